@@ -1,0 +1,82 @@
+import { isDeepStrictEqual } from 'node:util'
+import { groupBy } from '../memo.js'
+import { type Comparison, optionGroup } from '../rule/option.js'
+import type { Level, Rule } from '../rule/rule.js'
+import type { Change } from '../snapshot/change.js'
+import { inWords } from '../text/quote.js'
+import type { Config } from './config.js'
+import type { ConfigPair } from './load.js'
+
+/** One way in which a change's config lets more through than its base's. */
+export interface Loosening {
+  /** A rule's id, or a top-level key. */
+  subject: string
+  /** Such as "max rises from 500 to 5000". It names no file unless an option's own comparison does. */
+  how: string
+  /** The files that it frees; empty where it is not a matter of single files. */
+  files: readonly string[]
+}
+
+const STRICTNESS = { off: 0, warn: 1, error: 2 }
+/** Stands for files yet to be written, so that a general setting counts before any file falls under it. */
+const FUTURE_FILE = '\0'
+
+/** Compares effective settings on the files that exist, never the config's text. */
+export function findLoosenings({ before, after }: ConfigPair, change: Change): Loosening[] {
+  if (before === after) return []
+  const formerPath = (path: string): string => change.pathBefore(path) ?? path
+  const comparison: Comparison = { snapshot: change.head, root: after.root, formerPath }
+  const judged = change.head.files.filter((path) => before.covers(formerPath(path)))
+  const ignored = judged.filter((path) => !after.covers(path))
+  const kept = judged.filter((path) => after.covers(path))
+
+  const dropped = before.plugins.filter(({ prefix }) => !after.plugins.some((plugin) => plugin.prefix === prefix))
+  const remaining = before.plugins.filter((plugin) => !dropped.includes(plugin))
+  return [
+    ...(ignored.length > 0 ? [{ subject: 'ignore', how: 'covers more files', files: ignored }] : []),
+    ...dropped.map(({ name }) => ({ subject: 'plugins', how: `loses ${name}`, files: [] })),
+    ...remaining.flatMap(({ rules }) => rules).flatMap((rule) => ruleLoosenings(rule, before, after, kept, comparison)),
+    ...remaining.flatMap(({ prefix, settings }) => {
+      if (!settings || isDeepStrictEqual(before.settings(settings), after.settings(settings))) return []
+      const ways = settings.loosenings(before.settings(settings), after.settings(settings), comparison)
+      return ways.map((how) => ({ subject: prefix, how, files: [] }))
+    }),
+  ]
+}
+
+export function describeLoosening({ subject, how, files }: Loosening): string {
+  return `${subject} ${how}${files.length > 0 ? ` (${inWords(files, 'and', 3)})` : ''}`
+}
+
+function ruleLoosenings(
+  rule: Rule,
+  before: Config,
+  after: Config,
+  files: string[],
+  comparison: Comparison,
+): Loosening[] {
+  const settingIn = (config: Config, path: string): { level: Level; options: object } => ({
+    level: config.levelOf(rule, path),
+    options: config.optionsOf(rule, path) as object,
+  })
+  const cases = [
+    { path: FUTURE_FILE, old: settingIn(before, FUTURE_FILE), now: settingIn(after, FUTURE_FILE) },
+    ...files
+      .filter((path) => rule.selects?.(path) ?? true)
+      .map((path) => ({ path, old: settingIn(before, comparison.formerPath(path)), now: settingIn(after, path) })),
+  ]
+  const freed = [...groupBy(cases, ({ old, now }) => JSON.stringify([old, now])).values()].flatMap((alike) => {
+    const [{ old, now }] = alike as [(typeof cases)[number]]
+    if (old.level === 'off') return []
+    const lowered = STRICTNESS[now.level] < STRICTNESS[old.level] ? [`goes from ${old.level} to ${now.level}`] : []
+    const ways = [
+      ...lowered,
+      ...optionGroup<object>(rule.id, rule.options ?? {}).loosenings(old.options, now.options, comparison),
+    ]
+    return ways.flatMap((how) => alike.map(({ path }) => ({ how, path })))
+  })
+  return [...groupBy(freed, ({ how }) => how)].map(([how, group]) => {
+    const paths = group.map(({ path }) => path)
+    return { subject: rule.id, how, files: paths.includes(FUTURE_FILE) ? [] : paths }
+  })
+}

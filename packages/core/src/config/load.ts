@@ -1,0 +1,107 @@
+import { isRefusal, Refusal } from '../errors.js'
+import { corePlugin } from '../engine/unreadable.js'
+import type { Plugin } from '../rule/plugin.js'
+import type { Snapshot } from '../snapshot/snapshot.js'
+import { isRecord } from '../text/jsonc.js'
+import { childOf, folderOf, upwardFrom } from '../text/paths.js'
+import { Config } from './config.js'
+import { loadPlugin } from './packages.js'
+import { CONFIG_NAME, type ConfigFile, configSchema } from './schema.js'
+import { readSources, type Source } from './sources.js'
+import { validate } from './validate.js'
+
+/** Where a run starts, and what it brings. */
+export interface Setup {
+  /** The built-in plugins. */
+  plugins: readonly Plugin[]
+  /** The starting folder, as a path in the repository. */
+  folder: string
+  /** The folder on disk from which packages are looked up. */
+  top: string
+  /** Set where only some plugins are present, as in a host: what belongs to others is passed over. */
+  partial?: boolean
+}
+
+export function findConfigFile(snapshot: Snapshot, folder: string): string | undefined {
+  return upwardFrom(folder)
+    .map((home) => childOf(home, CONFIG_NAME))
+    .find((path) => snapshot.entries.has(path))
+}
+
+export function defaultConfig({ plugins }: Setup, root = ''): Config {
+  return new Config(root, [corePlugin, ...plugins])
+}
+
+/** The config that a snapshot holds. Of third-party plugins, only those that `mayLoad` allows are executed. */
+export function loadConfig(snapshot: Snapshot, setup: Setup, mayLoad: (name: string) => boolean = () => true): Config {
+  const file = findConfigFile(snapshot, setup.folder)
+  if (file === undefined) return defaultConfig(setup)
+
+  const sources = readSources(snapshot, file, setup.top, setup.plugins, setup.partial)
+  const named = sources.flatMap(({ content, diskPath }) => (content.plugins ?? []).map((name) => ({ name, diskPath })))
+  const loaded = named.filter(({ name }) => !setup.partial && mayLoad(name))
+  const plugins = [
+    ...new Set([corePlugin, ...setup.plugins, ...loaded.map(({ name, diskPath }) => loadPlugin(name, diskPath))]),
+  ]
+  const clash = plugins.find(({ prefix }, index) => plugins.findIndex((other) => other.prefix === prefix) < index)
+  if (clash) throw new Refusal(`${file}: the plugin ${clash.name} uses the prefix "${clash.prefix}", which is taken.`)
+
+  const schema = configSchema(plugins)
+  const hasAllPlugins = !setup.partial && loaded.length === named.length
+  for (const { name, content } of sources) validate(hasAllPlugins ? content : ownedBy(plugins, content), schema, name)
+  return new Config(folderOf(file), plugins, sources)
+}
+
+/** The configs on the two sides of a change. */
+export interface ConfigPair {
+  before: Config
+  /** The same object as `before` if the change leaves the config alone. */
+  after: Config
+  /** The base has a config file that cannot be loaded, so `before` holds the defaults. */
+  repaired: boolean
+}
+
+export function loadConfigPair(base: Snapshot, head: Snapshot, setup: Setup): ConfigPair {
+  let before: Config | undefined
+  try {
+    before = loadConfig(base, setup)
+  } catch (error) {
+    if (!isRefusal(error)) throw error
+  }
+  const trusted = new Set(before?.sources.flatMap(({ content }) => content.plugins ?? []))
+  // With a broken base, the head may load no plugin, yet must not pass just because it names one.
+  if (before === undefined && !editsConfig(base, head, setup)) loadConfig(base, setup)
+  const after = loadConfig(head, setup, (name) => trusted.has(name))
+
+  if (before?.file === undefined) {
+    const defaults = after.file === undefined ? after : defaultConfig(setup, after.root)
+    return { before: defaults, after, repaired: before === undefined }
+  }
+  const describe = ({ sources }: Config): string =>
+    JSON.stringify(sources.map(({ name, content }: Source) => [name, content]))
+  return { before, after: describe(before) === describe(after) ? before : after, repaired: false }
+}
+
+function editsConfig(base: Snapshot, head: Snapshot, { folder, top, plugins, partial }: Setup): boolean {
+  const file = findConfigFile(head, folder)
+  if (file === undefined) return true
+  return readSources(head, file, top, plugins, partial).some(
+    ({ path }) => path !== undefined && base.peek(path) !== head.peek(path),
+  )
+}
+
+/** A config file less the keys and rules of plugins that are not loaded. */
+function ownedBy(plugins: readonly Plugin[], content: ConfigFile): unknown {
+  const prefixes = new Set(plugins.map(({ prefix }) => prefix))
+  const keep = (value: unknown, test: (key: string) => boolean): unknown =>
+    isRecord(value) ? Object.fromEntries(Object.entries(value).filter(([key]) => test(key))) : value
+  const ownRules = (block: unknown): unknown =>
+    isRecord(block) && block.rules
+      ? { ...block, rules: keep(block.rules, (id) => prefixes.has(id.split('/')[0] ?? '')) }
+      : block
+  const overrides = Array.isArray(content.overrides) ? { overrides: content.overrides.map(ownRules) } : {}
+  return keep(
+    ownRules({ ...content, ...overrides }),
+    (key) => prefixes.has(key) || ['ignore', 'rules', 'overrides'].includes(key),
+  )
+}

@@ -1,0 +1,93 @@
+import { join } from 'node:path'
+import { isUnreadable, Refusal } from '../errors.js'
+import type { JsonSchema } from '../rule/option.js'
+import type { Plugin } from '../rule/plugin.js'
+import type { Snapshot } from '../snapshot/snapshot.js'
+import { isRecord, parseJsonc } from '../text/jsonc.js'
+import { nearest } from '../text/nearest.js'
+import { folderOf, joinPath } from '../text/paths.js'
+import { excerpt } from '../text/quote.js'
+import { readInstalledConfig } from './packages.js'
+import type { ConfigFile } from './schema.js'
+import { validate } from './validate.js'
+
+export type PresetName = 'recommended' | 'strict'
+
+/** One file, or built-in preset, in a chain of `extends`. */
+export interface Source {
+  /** For messages. */
+  name: string
+  /** Its path in the snapshot, if it has one. */
+  path?: string
+  /** Where the packages that it names are looked up. */
+  diskPath: string
+  content: ConfigFile
+  preset?: PresetName
+}
+
+const NAMES: JsonSchema = { type: 'array', items: { type: 'string' } }
+const OUTLINE: JsonSchema = {
+  type: 'object',
+  properties: { extends: { ...NAMES, type: ['array', 'string'] }, plugins: NAMES },
+}
+
+/** A config file and all that it extends, weakest first. `top` is the repository's folder on disk. */
+export function readSources(
+  snapshot: Snapshot,
+  path: string,
+  top: string,
+  plugins: readonly Plugin[],
+  partial = false,
+): Source[] {
+  const presets = new Map<string, object>(
+    plugins.flatMap(({ prefix, presets = {} }) =>
+      Object.entries(presets).map(([name, preset]) => [`${prefix}/${name}`, preset] as const),
+    ),
+  )
+
+  function fromSnapshot(file: string): Source {
+    const text = snapshot.peek(file)
+    if (text === undefined) throw new Refusal(`${file} is missing or is not text.`)
+    return { name: file, path: file, diskPath: join(top, file), content: parse(text, file) }
+  }
+
+  function parentOf(child: Source, name: string): Source {
+    const { diskPath } = child
+    if (name === 'recommended' || name === 'strict') return { name, diskPath, content: {}, preset: name }
+    if (presets.has(name)) return { name, diskPath, content: presets.get(name) as ConfigFile }
+
+    const local = child.path === undefined ? undefined : joinPath(folderOf(child.path), name)
+    if (local !== undefined && snapshot.kindOf(local) === 'file') return fromSnapshot(local)
+    // A file of the repository must come from the snapshot, or an unstaged edit to it would count.
+    const isInstalled = child.path === undefined || !/^[./]/.test(name) || name.includes('node_modules/')
+    const installed = isInstalled ? readInstalledConfig(name, diskPath) : undefined
+    if (installed) return { name: installed.file, diskPath: installed.file, content: parse(installed.text, name) }
+    // It may be the preset of a plugin that is not present.
+    if (partial && /^[a-z-]+\/[a-z-]+$/.test(name)) return { name, diskPath, content: {} }
+
+    const guess = nearest(name, ['recommended', 'strict', ...presets.keys()])
+    const cure = guess
+      ? `Did you mean "${guess}"?`
+      : 'Name a preset, a JSON file in the repository or an installed package.'
+    throw new Refusal(`${child.name} extends "${excerpt(name)}", which was not found. ${cure}`)
+  }
+
+  function chain(source: Source, children: readonly string[]): Source[] {
+    const trail = [...children, source.name]
+    if (children.includes(source.name)) throw new Refusal(`A config extends itself: ${trail.join(' -> ')}.`)
+    return [...[source.content.extends ?? []].flat().flatMap((name) => chain(parentOf(source, name), trail)), source]
+  }
+
+  return chain(fromSnapshot(path), [])
+}
+
+function parse(text: string, name: string): ConfigFile {
+  try {
+    const content = parseJsonc(text)
+    if (!isRecord(content) || content.extends !== undefined || content.plugins !== undefined)
+      validate(content, OUTLINE, name)
+    return content as ConfigFile
+  } catch (error) {
+    throw isUnreadable(error) ? new Refusal(`${name} is ${error.message}.`) : error
+  }
+}

@@ -1,0 +1,92 @@
+import { createHash } from 'node:crypto'
+import type { Problem } from '../rule/problem.js'
+import type { Level, Rule } from '../rule/rule.js'
+import { compareText, printable } from '../text/quote.js'
+import type { Span } from '../text/span.js'
+
+export type Severity = 'error' | 'warning'
+
+/** A finding as the JSON report has it. */
+export interface ReportedFinding extends Span {
+  rule: string
+  severity: Severity
+  file: string
+  message: string
+  why: string
+  fix: string
+  fingerprint: string
+}
+
+export interface Finding extends ReportedFinding {
+  /** What the rule returned. */
+  problem: Problem
+  /** It exists only as a difference between two snapshots, as a lost test does. */
+  fromChange: boolean
+}
+
+export interface Skipped {
+  file: string
+  reason: string
+}
+
+export function identityOf({ file, key, target = '' }: Problem): string {
+  return `${file}\0${key}\0${target}`
+}
+
+/** Makes findings of all the problems that a rule returned. Those alike are told apart by their order in the file. */
+export function toFindings(
+  rule: Rule,
+  problems: readonly Problem[],
+  levelOf: (path: string) => Level,
+  fromChange = false,
+): Finding[] {
+  const seen = new Map<string, number>()
+  const inOrder = problems.toSorted(
+    (a, b) => (a.at?.line ?? 1) - (b.at?.line ?? 1) || (a.at?.column ?? 1) - (b.at?.column ?? 1),
+  )
+  return inOrder.flatMap((problem) => {
+    const level = levelOf(problem.file)
+    if (level === 'off') return []
+    const identity = identityOf(problem)
+    const ordinal = seen.get(identity) ?? 0
+    seen.set(identity, ordinal + 1)
+    const { line = 1, column = 1, endLine = line, endColumn = column } = problem.at ?? {}
+    return {
+      rule: rule.id,
+      severity: level === 'error' && !problem.doubtful ? 'error' : 'warning',
+      file: problem.file,
+      line,
+      column,
+      endLine,
+      endColumn,
+      message: printable(problem.message),
+      why: printable(problem.why ?? rule.why),
+      fix: printable(problem.fix),
+      fingerprint: createHash('sha256').update(`${rule.id}\0${identity}\0${ordinal}`).digest('hex').slice(0, 16),
+      problem,
+      fromChange,
+    }
+  })
+}
+
+export function toReported(finding: Finding): ReportedFinding {
+  const { rule, severity, file, line, column, endLine, endColumn, message, why, fix, fingerprint } = finding
+  return { rule, severity, file, line, column, endLine, endColumn, message, why, fix, fingerprint }
+}
+
+/** Each finding once, at its highest severity, in the report's order. */
+export function unite(findings: readonly Finding[]): Finding[] {
+  const byFingerprint = new Map<string, Finding>()
+  for (const finding of findings) {
+    const known = byFingerprint.get(finding.fingerprint)
+    if (!known || (known.severity === 'warning' && finding.severity === 'error'))
+      byFingerprint.set(finding.fingerprint, finding)
+  }
+  return [...byFingerprint.values()].sort(
+    (a, b) =>
+      compareText(a.file, b.file) ||
+      a.line - b.line ||
+      a.column - b.column ||
+      compareText(a.rule + a.fingerprint, b.rule + b.fingerprint),
+  )
+}

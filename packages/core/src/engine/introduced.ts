@@ -1,0 +1,86 @@
+import type { Config } from '../config/config.js'
+import type { ChangeContext, Rule } from '../rule/rule.js'
+import type { Change } from '../snapshot/change.js'
+import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
+import { type Finding, toFindings } from './finding.js'
+import { keepNew } from './novelty.js'
+import { guarded, Policy } from './policy.js'
+import { type Assignment, isExempt, prepare, selectFiles, standingProblems } from './standing.js'
+
+/** One config's run over a change. */
+export interface Trial {
+  change: Change
+  config: Config
+  /** The config is the base's and the change edits it, so that its globs name files by their old paths. */
+  isOutdated: boolean
+  configChange: ChangeContext['config']
+}
+
+/** What a change introduces, under one config. */
+export function findIntroduced(trial: Trial, rules: readonly Rule[]): Finding[] {
+  const { change } = trial
+  const policy = policyOf(trial)
+  const touched = change.files.flatMap(({ after }) => after ?? [])
+
+  const assignments = rules
+    .filter((rule) => !rule.checkChange)
+    .map((rule) => {
+      const affected = guarded(rule, 'this change', () => [
+        ...(rule.affected?.(change, policy.context(rule, change.head)) ?? []),
+      ])
+      return { rule, files: selectFiles(rule, new Set([...touched, ...affected]), policy) }
+    })
+  prepare(change.head as ListedSnapshot, assignments)
+  return [
+    ...assignments.flatMap((assignment) => newlyStanding(assignment, change, policy)),
+    ...rules.flatMap((rule) => changeFindings(trial, rule)),
+  ]
+}
+
+export function changeFindings(trial: Trial, rule: Rule, hostOptions?: object): Finding[] {
+  if (!rule.checkChange) return []
+  const { change, config, configChange } = trial
+  // Moving a file to where a rule is off must not hide what the same change does to it.
+  const byOldPath = new Policy(config, change.base, formerPaths(change))
+  const context = {
+    ...policyOf(trial).context(rule, change.head, hostOptions),
+    judges: (path: string) => byOldPath.levelOf(rule, path) !== 'off',
+    config: configChange,
+  }
+  const problems = guarded(rule, 'this change', () => rule.checkChange?.(change, context) ?? [])
+  return toFindings(rule, problems, (path) => byOldPath.levelOf(rule, path), true)
+}
+
+function policyOf({ change, config, isOutdated }: Trial): Policy {
+  return new Policy(config, change.base, isOutdated ? formerPaths(change) : undefined)
+}
+
+function newlyStanding(assignment: Assignment, change: Change, policy: Policy): Finding[] {
+  const { rule } = assignment
+  const context = policy.context(rule, change.head)
+  // The base is seen with the options that each file has now, so that a move alone makes nothing new.
+  const baseContext = {
+    ...new Policy(policy.config, change.base).context(rule, change.base),
+    options: (path: string) => context.options(change.pathAfter(path) ?? path),
+    optionsOf: <Other>(other: Rule<Other>, path: string) => context.optionsOf(other, change.pathAfter(path) ?? path),
+  }
+  const isFreed = (path: string): boolean => {
+    const before = change.pathBefore(path)
+    return isExempt(rule, path, context) && (before === undefined || isExempt(rule, before, baseContext))
+  }
+  const problems = standingProblems(assignment, context).filter(({ file }) => !isFreed(file))
+  const findings = toFindings(rule, problems, (path) => policy.levelOf(rule, path))
+  if (findings.length === 0) return []
+
+  const files = rule.checkFile
+    ? [...new Set(findings.flatMap(({ file }) => change.pathBefore(file) ?? []))].filter(
+        (path) => rule.selects?.(path) ?? true,
+      )
+    : []
+  prepare(change.base as ListedSnapshot, [{ rule, files }])
+  return keepNew(findings, standingProblems({ rule, files }, baseContext), change)
+}
+
+function formerPaths(change: Change): (path: string) => string {
+  return (path) => change.pathBefore(path) ?? path
+}

@@ -1,0 +1,54 @@
+import type { Problem } from '../rule/problem.js'
+import type { Context, Rule } from '../rule/rule.js'
+import type { Facts } from '../snapshot/facts.js'
+import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
+import { type Finding, toFindings } from './finding.js'
+import { guarded, type Policy } from './policy.js'
+
+/** A rule and the files that its `checkFile` gets. */
+export interface Assignment {
+  rule: Rule
+  files: readonly string[]
+}
+
+export function selectFiles(rule: Rule, paths: Iterable<string>, policy: Policy): string[] {
+  if (!rule.checkFile) return []
+  return [...paths].filter((path) => (rule.selects?.(path) ?? true) && policy.levelOf(rule, path) !== 'off')
+}
+
+/** Extracts what all the rules declare, file by file. */
+export function prepare(snapshot: ListedSnapshot, assignments: readonly Assignment[]): void {
+  const wanted = new Map<string, Facts<unknown>[]>()
+  for (const { rule, files } of assignments) {
+    for (const path of rule.facts ? files : []) wanted.set(path, [...(wanted.get(path) ?? []), ...(rule.facts ?? [])])
+  }
+  snapshot.prepare([...wanted])
+}
+
+/** The problems that stand in some files and, for a rule on the whole snapshot, anywhere. */
+export function standingProblems({ rule, files }: Assignment, context: Context): Problem[] {
+  if (!rule.facts) context.snapshot.preload(files)
+  return [
+    ...files.flatMap((path) => guarded(rule, path, () => rule.checkFile?.(path, context) ?? [])),
+    ...guarded(rule, 'this repository', () => rule.checkSnapshot?.(context) ?? []),
+  ]
+}
+
+export function isExempt(rule: Rule, path: string, context: Context): boolean {
+  return guarded(rule, path, () => rule.exempts?.(path, context) ?? false)
+}
+
+/** Everything that stands in a snapshot. */
+export function findStanding(snapshot: ListedSnapshot, rules: readonly Rule[], policy: Policy): Finding[] {
+  const assignments = rules.map((rule) => ({ rule, files: selectFiles(rule, snapshot.files, policy) }))
+  prepare(snapshot, assignments)
+  return assignments.flatMap((assignment) =>
+    standingFindings(assignment, policy.context(assignment.rule, snapshot), policy),
+  )
+}
+
+export function standingFindings(assignment: Assignment, context: Context, policy: Policy): Finding[] {
+  const { rule } = assignment
+  const problems = standingProblems(assignment, context).filter(({ file }) => !isExempt(rule, file, context))
+  return toFindings(rule, problems, (path) => policy.levelOf(rule, path))
+}

@@ -1,0 +1,50 @@
+import { spawnSync } from 'node:child_process'
+import { Refusal } from '../errors.js'
+
+export interface GitResult {
+  ok: boolean
+  stdout: Buffer
+  stderr: string
+}
+
+export interface Git {
+  /** The output of a command that must succeed. */
+  text(args: readonly string[], input?: string): string
+  /** The trimmed output of a command, or undefined if it fails. */
+  attempt(args: readonly string[], input?: string): string | undefined
+  run(args: readonly string[], input?: string): GitResult
+}
+
+// No lock that a concurrent git could trip over, no network, and messages that we can recognise.
+const QUIET_AND_OFFLINE = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '', LC_ALL: 'C' }
+
+export function gitIn(cwd: string, environment: NodeJS.ProcessEnv): Git {
+  const env = { ...environment, ...QUIET_AND_OFFLINE }
+
+  function run(args: readonly string[], input?: string): GitResult {
+    const { status, stdout, stderr, error } = spawnSync('git', args, { cwd, env, input, maxBuffer: Infinity })
+    // EPIPE only means that git ended before it had read all its input.
+    if (error && (error as NodeJS.ErrnoException).code !== 'EPIPE') {
+      throw new Refusal(`Could not run git: ${error.message}. Install git and put it on the PATH.`)
+    }
+    return { ok: status === 0, stdout, stderr: stderr.toString().trim() }
+  }
+
+  return {
+    run,
+    text(args, input) {
+      const { ok, stdout, stderr } = run(args, input)
+      if (!ok) throw new Refusal(`git ${args[0]} failed: ${stderr}`)
+      return stdout.toString()
+    },
+    attempt(args, input) {
+      const { ok, stdout } = run(args, input)
+      return ok ? stdout.toString().trim() : undefined
+    },
+  }
+}
+
+/** The records of output that git wrote with `-z`. */
+export function records(output: string): string[] {
+  return output.split('\0').slice(0, -1)
+}

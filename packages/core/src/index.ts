@@ -1,0 +1,27 @@
+// What a rule is written with. To run rules, see ./engine/index.ts.
+export type { Loosening } from './config/compare.js'
+export { isUnreadable, Refusal, Unreadable } from './errors.js'
+export { groupBy, memoize, once, oncePer } from './memo.js'
+export { type Comparison, type JsonSchema, type Option, option, optionGroup, type Options } from './rule/option.js'
+export { definePlugin, type Plugin } from './rule/plugin.js'
+export type { Edit, Problem } from './rule/problem.js'
+export {
+  type ChangeContext,
+  type Context,
+  defineRule,
+  type Example,
+  type Files,
+  type Level,
+  type Rule,
+} from './rule/rule.js'
+export type { Change, ChangedFile } from './snapshot/change.js'
+export type { Entry } from './snapshot/entry.js'
+export { defineFacts, type Facts, type SourceFile } from './snapshot/facts.js'
+export type { History, PathKind, Snapshot } from './snapshot/snapshot.js'
+export { saysGenerated } from './text/generated.js'
+export { globMatcher } from './text/globs.js'
+export { isRecord, parseJsonc } from './text/jsonc.js'
+export { nearest } from './text/nearest.js'
+export { childOf, extensionOf, folderOf, isWithin, joinPath, nameOf, relativePath, upwardFrom } from './text/paths.js'
+export { compareText, count, excerpt, inWords, printable, withCommas } from './text/quote.js'
+export { locator, type Span } from './text/span.js'

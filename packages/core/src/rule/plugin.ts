@@ -1,0 +1,20 @@
+import type { Option } from './option.js'
+import type { Rule } from './rule.js'
+
+export interface Plugin {
+  /** The package's name. */
+  readonly name: string
+  /** What each rule's id starts with, without the slash. */
+  readonly prefix: string
+  readonly rules: readonly Rule[]
+  /** The top-level key of the config that is named by the prefix. */
+  readonly settings?: Option<unknown>
+  /** Configs that a `jidoka.json` can extend as `prefix/name`. */
+  readonly presets?: Readonly<Record<string, object>>
+}
+
+export function definePlugin(plugin: Plugin): Plugin {
+  const stray = plugin.rules.find(({ id }) => !id.startsWith(`${plugin.prefix}/`))
+  if (stray) throw new TypeError(`The rule ${stray.id} does not start with its plugin's prefix, ${plugin.prefix}/.`)
+  return plugin
+}

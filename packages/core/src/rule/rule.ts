@@ -1,0 +1,92 @@
+import type { Loosening } from '../config/compare.js'
+import type { Change } from '../snapshot/change.js'
+import type { Facts } from '../snapshot/facts.js'
+import type { Snapshot } from '../snapshot/snapshot.js'
+import type { Option, Options } from './option.js'
+import type { Problem } from './problem.js'
+
+export type Level = 'error' | 'warn' | 'off'
+
+/** Paths and their text; `null` deletes a file. */
+export type Files = Readonly<Record<string, string | null>>
+
+/** A small repository, a change to it that the rule reports, and one that it lets through. */
+export interface Example {
+  base: Files
+  failing: Files
+  passing: Files
+}
+
+export interface Context<Values = unknown> {
+  /** The files being judged. For a rule on changes, the state after the change. */
+  readonly snapshot: Snapshot
+  /** The project's folder, which the config's globs are relative to; '' for the repository's root. */
+  readonly root: string
+  /** This rule's options for a file. */
+  options(path: string): Values
+  /** Another rule's options for a file. */
+  optionsOf<Other>(rule: Rule<Other>, path: string): Other
+  /** The value of a plugin's top-level key in the config. */
+  settings<Value>(settings: Option<Value>): Value
+  /** Whether this rule is on for a file. Problems in other files are dropped, so this only saves work. */
+  judges(path: string): boolean
+  /** The path under which the config knows a file: its old one, if the change renames it and edits the config. */
+  configPath(path: string): string
+}
+
+export interface ChangeContext<Values = unknown> extends Context<Values> {
+  /** What the change does to jidoka's own config. */
+  readonly config: {
+    /** The config file on each side; undefined where there is none, or in the base a broken one. */
+    readonly before: string | undefined
+    readonly after: string | undefined
+    /** The base's plugins that are files of the repository. */
+    readonly localPlugins: readonly string[]
+    loosenings(): readonly Loosening[]
+  }
+}
+
+export interface Rule<Values = unknown> {
+  /** `prefix/name`. */
+  readonly id: string
+  /** The level under the `recommended` preset. */
+  readonly level: Level
+  /** What the rule finds, in one sentence. */
+  readonly summary: string
+  /** Why that matters, in one sentence. Every finding carries it. */
+  readonly why: string
+  /** Markdown for `jidoka explain` and the rule's page: what counts, what does not, and the limits. */
+  readonly details?: string
+  readonly example: Example
+  readonly options?: Options<Values>
+  /** Other defaults for some files. Options in the config win over them. */
+  readonly defaultsFor?: readonly { files: readonly string[]; options: Partial<NoInfer<Values>> }[]
+  /** Its findings count outside the project's folder and in ignored files too, since they concern the gate itself. */
+  readonly guardsConfig?: boolean
+
+  /** The files that `checkFile` gets. For other rules, the files that it may report on. */
+  selects?(path: string): boolean
+  /** What `checkFile` reads of each selected file, so that the engine can parse it once for all rules. */
+  readonly facts?: readonly Facts<unknown>[]
+  /** Frees a file from `checkFile`. A change cannot earn this for a file that it edits. */
+  exempts?(path: string, context: Context<NoInfer<Values>>): boolean
+  /** The problems that stand in one file. */
+  checkFile?(path: string, context: Context<NoInfer<Values>>): Problem[]
+  /** Untouched files in which a change may have caused a problem. */
+  affected?(change: Change, context: Context<NoInfer<Values>>): Iterable<string>
+  /** The problems that stand in the whole snapshot. */
+  checkSnapshot?(context: Context<NoInfer<Values>>): Problem[]
+  /** The problems that a change introduces. Where present it alone judges changes, and the other two serve `--all`. */
+  checkChange?(change: Change, context: ChangeContext<NoInfer<Values>>): Problem[]
+}
+
+/** Declares a rule. It must be synchronous and deterministic, and read nothing but its arguments. */
+export function defineRule<Values = Record<string, never>>(rule: Rule<Values>): Rule<Values> {
+  if (!/^[a-z][a-z\d-]*\/[a-z][a-z\d-]*$/.test(rule.id)) {
+    throw new TypeError(`The rule id "${rule.id}" must have the form prefix/name, in lower case.`)
+  }
+  if (!rule.checkFile && !rule.checkSnapshot && !rule.checkChange) {
+    throw new TypeError(`The rule ${rule.id} needs checkFile, checkSnapshot or checkChange.`)
+  }
+  return rule
+}

@@ -1,0 +1,54 @@
+import picomatch from 'picomatch'
+import { memoize, oncePer } from '../memo.js'
+import { childOf, folderOf, nameOf, upwardFrom } from '../text/paths.js'
+import type { Snapshot } from './snapshot.js'
+
+const ATTRIBUTES = ['linguist-generated', 'linguist-vendored']
+
+interface Assignment {
+  attribute: string
+  isSet: boolean
+  matches(relative: string): boolean
+}
+
+/** Tests whether a snapshot's .gitattributes mark a path as generated or vendored. */
+export const foreignFileMatcher = oncePer((snapshot: Snapshot): ((path: string) => boolean) => {
+  // Nearest folder first and last line first, so that the first match decides.
+  const assignmentsFor = memoize((folder) =>
+    upwardFrom(folder).flatMap((home) => assignmentsIn(home).map((assignment) => ({ home, ...assignment }))),
+  )
+  const assignmentsIn = memoize((folder) => {
+    const path = childOf(folder, '.gitattributes')
+    const text = snapshot.entries.has(path) ? snapshot.text(path) : undefined
+    return (text ?? '').split('\n').flatMap(parseLine).reverse()
+  })
+  return (path) => {
+    const assignments = assignmentsFor(folderOf(path))
+    return ATTRIBUTES.some(
+      (wanted) =>
+        assignments.find(
+          ({ attribute, home, matches }) =>
+            attribute === wanted && matches(home === '' ? path : path.slice(home.length + 1)),
+        )?.isSet,
+    )
+  }
+})
+
+function parseLine(line: string): Assignment[] {
+  if (!line.includes('linguist-')) return []
+  const [, quoted, bare, rest = ''] = /^\s*(?:"([^"]+)"|([^#\s]\S*))(.*)/.exec(line) ?? []
+  const glob = (quoted ?? bare)?.replace(/^\/$/, '')
+  if (!glob) return []
+  const isMatch = picomatch(glob.replace(/^\//, ''), {
+    dot: true,
+    nobrace: true,
+    noextglob: true,
+    nonegate: true,
+    windows: false,
+  })
+  const matches = (relative: string): boolean => isMatch(glob.includes('/') ? relative : nameOf(relative))
+  return rest.split(/\s+/).flatMap((word) => {
+    const [, unset, attribute = '', value] = /^([-!])?([\w-]+)(?:=(.*))?$/.exec(word) ?? []
+    return ATTRIBUTES.includes(attribute) ? [{ attribute, isSet: !unset && value !== 'false', matches }] : []
+  })
+}

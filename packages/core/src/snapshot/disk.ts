@@ -1,0 +1,52 @@
+import { createHash } from 'node:crypto'
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { messageOf, Refusal } from '../errors.js'
+import { childOf } from '../text/paths.js'
+import { type Entry, type Listing, MAX_FILE_BYTES } from './entry.js'
+import { gitignoreMatcher } from './gitignore.js'
+
+export type HashName = 'sha1' | 'sha256'
+
+export function hashBlob(bytes: Buffer, hash: HashName): string {
+  return createHash(hash).update(`blob ${bytes.length}\0`).update(bytes).digest('hex')
+}
+
+export function entryOfBytes(bytes: Buffer, hash: HashName, kind: Entry['kind'] = 'file'): Entry {
+  return { id: hashBlob(bytes, hash), kind, unsaved: bytes }
+}
+
+/** Undefined if no file or symlink is there. A symlink is never followed. */
+export function entryOnDisk(file: string, hash: HashName): Entry | undefined {
+  try {
+    const stats = lstatSync(file)
+    if (stats.isSymbolicLink()) return entryOfBytes(readlinkSync(file, 'buffer'), hash, 'symlink')
+    if (!stats.isFile()) return undefined
+    if (stats.size <= MAX_FILE_BYTES) return entryOfBytes(readFileSync(file), hash)
+    return { id: `unread-${stats.size}-${stats.mtimeMs}`, kind: 'file', unsaved: { size: stats.size } }
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined
+    throw new Refusal(`Could not read ${file}: ${messageOf(error)}. Make it readable, or add it to .gitignore.`)
+  }
+}
+
+/** The files of a folder outside git, less what its .gitignore files name. */
+export function listFolder(top: string): Listing {
+  const listing = new Map<string, Entry>()
+  const isIgnored = gitignoreMatcher((path) => {
+    const content = entryOnDisk(join(top, path), 'sha1')?.unsaved
+    return Buffer.isBuffer(content) ? content.toString() : undefined
+  })
+  for (const folders = ['']; folders.length > 0;) {
+    const folder = folders.pop() ?? ''
+    for (const child of readdirSync(join(top, folder), { withFileTypes: true })) {
+      const path = childOf(folder, child.name)
+      if (child.name === '.git' || child.name === 'node_modules') continue
+      if (isIgnored(child.isDirectory() ? `${path}/` : path)) continue
+      const entry = entryOnDisk(join(top, path), 'sha1')
+      if (entry) listing.set(path, entry)
+      else if (child.isDirectory()) folders.push(path)
+    }
+  }
+  return listing
+}

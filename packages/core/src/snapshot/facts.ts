@@ -1,0 +1,54 @@
+import { isRefusal, isUnreadable, messageOf, Refusal } from '../errors.js'
+import { extensionOf } from '../text/paths.js'
+
+/** All that an extractor may depend on. It has no path, so that its result holds for the same content anywhere. */
+export interface SourceFile {
+  readonly text: string
+  /** In lower case, with its dot. */
+  readonly extension: string
+}
+
+/** An extractor: what is kept of one file. */
+export interface Facts<Value> {
+  /** Unique among all plugins: `prefix/name`. */
+  readonly name: string
+  /** Raise it when the result changes for the same input. */
+  readonly version: number
+  /** Returns plain JSON data, which nobody may mutate. Throws `Unreadable` for a file that it cannot analyse. */
+  extract(file: SourceFile): Value
+}
+
+export function defineFacts<Value>(facts: Facts<Value>): Facts<Value> {
+  return facts
+}
+
+export type Outcome<Value = unknown> = { value: Value } | { unreadable: string }
+
+/** Outcomes of extractors, by extractor and then by blob hash and extension. */
+export interface FactStore {
+  get(facts: Facts<unknown>, key: string): Outcome | undefined
+  set(facts: Facts<unknown>, key: string, outcome: Outcome): void
+}
+
+export function memoryFactStore(): FactStore {
+  const outcomes = new Map<string, Outcome>()
+  return {
+    get: ({ name, version }, key) => outcomes.get(`${name}@${version} ${key}`),
+    set: ({ name, version }, key, outcome) => void outcomes.set(`${name}@${version} ${key}`, outcome),
+  }
+}
+
+export function factKey(path: string, blobId: string): string {
+  return blobId + extensionOf(path)
+}
+
+export function runExtractor<Value>(facts: Facts<Value>, path: string, text: string): Outcome<Value> {
+  try {
+    return { value: facts.extract({ text, extension: extensionOf(path) }) }
+  } catch (error) {
+    if (isUnreadable(error)) return { unreadable: error.message }
+    if (error instanceof RangeError && /call stack/.test(error.message)) return { unreadable: 'nested too deeply' }
+    if (isRefusal(error)) throw error
+    throw new Refusal(`The extractor ${facts.name} crashed on ${path}: ${messageOf(error)}`, { cause: error })
+  }
+}

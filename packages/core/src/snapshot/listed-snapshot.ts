@@ -1,0 +1,199 @@
+import { isUnreadable } from '../errors.js'
+import { once } from '../memo.js'
+import { childOf, folderOf, nameOf } from '../text/paths.js'
+import type { Blobs, Located } from './blobs.js'
+import { entryOfBytes } from './disk.js'
+import type { Listing } from './entry.js'
+import { factKey, type Facts, type FactStore, type Outcome, runExtractor } from './facts.js'
+import { gitignoreMatcher } from './gitignore.js'
+import type { History, PathKind, Snapshot } from './snapshot.js'
+
+export interface Stores {
+  blobs: Blobs
+  facts: FactStore
+}
+
+/** Why a file could not be analysed, and by which extractor if its text could be read. */
+export interface Failure {
+  reason: string
+  facts?: Facts<unknown>
+}
+
+const MAX_SYMLINK_HOPS = 40
+const BATCH_SIZE = 500
+
+/** The one implementation of a snapshot: a listing, with contents and facts looked up by blob hash. */
+export class ListedSnapshot implements Snapshot {
+  /** The files that a rule asked for in vain. */
+  readonly failures = new Map<string, Failure>()
+
+  constructor(
+    readonly entries: Listing,
+    readonly history: History,
+    private readonly stores: Stores,
+  ) {}
+
+  readonly #files = once(() => {
+    const files: string[] = []
+    this.entries.forEach(({ kind }, path) => kind === 'file' && files.push(path))
+    return files.sort()
+  })
+
+  readonly #folders = once(() => {
+    const folders = new Map<string, string[]>([['', []]])
+    const add = (path: string): void => {
+      const folder = folderOf(path)
+      if (!folders.has(folder)) {
+        folders.set(folder, [])
+        add(folder)
+      }
+      folders.get(folder)?.push(nameOf(path))
+    }
+    for (const path of this.entries.keys()) add(path)
+    return folders
+  })
+
+  readonly #gitignore = gitignoreMatcher((path) => (this.entries.has(path) ? this.peek(path) : undefined))
+
+  get files(): readonly string[] {
+    return this.#files()
+  }
+
+  /** This snapshot with some files replaced, or deleted by `null`. */
+  with(files: Readonly<Record<string, string | null>>): ListedSnapshot {
+    const entries = new Map(this.entries)
+    for (const [path, text] of Object.entries(files)) {
+      if (text === null) entries.delete(path)
+      else entries.set(path, entryOfBytes(Buffer.from(text), this.stores.blobs.hash))
+    }
+    return new ListedSnapshot(entries, this.history, this.stores)
+  }
+
+  realPath(path: string): string | undefined {
+    if (this.entries.get(path)?.kind === 'file') return path
+    const ahead = path.split('/').reverse()
+    let reached = ''
+    for (let hops = 0, name; (name = ahead.pop()) !== undefined;) {
+      if (name === '' || name === '.') continue
+      if (name === '..' && reached === '') return undefined
+      const next = name === '..' ? folderOf(reached) : childOf(reached, name)
+      const entry = this.entries.get(next)
+      if (entry?.kind === 'submodule') return next
+      if (entry?.kind === 'symlink') {
+        const target = this.#read([next, entry])
+        if (!('value' in target) || target.value.startsWith('/') || ++hops > MAX_SYMLINK_HOPS) return undefined
+        ahead.push(...target.value.split('/').reverse())
+      } else reached = next
+    }
+    return this.entries.has(reached) || this.#folders().has(reached) ? reached : undefined
+  }
+
+  kindOf(path: string): PathKind | undefined {
+    const real = this.realPath(path)
+    if (real === undefined) return undefined
+    const kind = this.entries.get(real)?.kind
+    return kind === undefined ? 'folder' : kind === 'submodule' ? kind : 'file'
+  }
+
+  children(folder: string): readonly string[] {
+    const real = this.realPath(folder)
+    return (real !== undefined && this.#folders().get(real)) || []
+  }
+
+  isGitIgnored(path: string): boolean {
+    return this.#gitignore(path) || this.#gitignore(`${path}/`)
+  }
+
+  text(path: string): string | undefined {
+    const file = this.#locate(path)
+    return file && this.#unwrap(file[0], this.#read(file))
+  }
+
+  peek(path: string): string | undefined {
+    const file = this.#locate(path)
+    const outcome = file && this.#read(file)
+    return outcome && 'value' in outcome ? outcome.value : undefined
+  }
+
+  facts<Value>(facts: Facts<Value>, path: string): Value | undefined {
+    const file = this.#locate(path)
+    if (file === undefined) return undefined
+    const key = factKey(file[0], file[1].id)
+    let outcome = this.stores.facts.get(facts, key) as Outcome<Value> | undefined
+    if (outcome === undefined) {
+      const text = this.#read(file)
+      if (!('value' in text)) return this.#unwrap<Value>(file[0], text, facts)
+      outcome = runExtractor(facts, file[0], text.value)
+      this.stores.facts.set(facts, key, outcome)
+    }
+    return this.#unwrap(file[0], outcome, facts)
+  }
+
+  factsOfAll<Value>(facts: Facts<Value>, paths: readonly string[]): Map<string, Value> {
+    this.prepare(paths.map((path) => [path, [facts]]))
+    const found = new Map<string, Value>()
+    for (const path of paths) {
+      const value = this.facts(facts, path)
+      if (value !== undefined) found.set(path, value)
+    }
+    return found
+  }
+
+  /** Runs extractors one file at a time, so that those of a file share its parse. */
+  prepare(work: readonly (readonly [path: string, wanted: readonly Facts<unknown>[]])[]): void {
+    const pending = work.filter(([path, wanted]) => {
+      const file = this.#locate(path)
+      return file && wanted.some((facts) => !this.stores.facts.get(facts, factKey(file[0], file[1].id)))
+    })
+    for (const batch of inBatches(pending)) {
+      this.preload(batch.map(([path]) => path))
+      for (const [path, wanted] of batch) for (const facts of wanted) this.facts(facts, path)
+    }
+  }
+
+  preload(paths: readonly string[]): void {
+    this.stores.blobs.load(paths.map((path) => this.#locate(path)).filter((file) => file !== undefined))
+  }
+
+  mentioning(needles: readonly string[], paths: readonly string[]): string[] {
+    if (needles.length === 0) return []
+    const anyNeedle = new RegExp(needles.map((needle) => needle.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'))
+    return inBatches(paths).flatMap((batch) => {
+      this.preload(batch)
+      return batch.filter((path) => anyNeedle.test(this.peek(path) ?? ''))
+    })
+  }
+
+  sizes(paths: readonly string[]): (number | undefined)[] {
+    const entries = paths.map((path) => this.#locate(path)?.[1])
+    const sizes = this.stores.blobs.sizes(entries.filter((entry) => entry !== undefined)).reverse()
+    return entries.map((entry) => entry && sizes.pop())
+  }
+
+  #locate(path: string): Located | undefined {
+    const real = this.realPath(path)
+    const entry = real === undefined ? undefined : this.entries.get(real)
+    return real !== undefined && entry?.kind === 'file' ? [real, entry] : undefined
+  }
+
+  #read(file: Located): Outcome<string> {
+    try {
+      return { value: this.stores.blobs.text(file) }
+    } catch (error) {
+      if (!isUnreadable(error)) throw error
+      return { unreadable: error.message }
+    }
+  }
+
+  #unwrap<Value>(path: string, outcome: Outcome<Value>, facts?: Facts<unknown>): Value | undefined {
+    if ('value' in outcome) return outcome.value
+    if (!this.failures.has(path)) this.failures.set(path, { reason: outcome.unreadable, facts })
+    return undefined
+  }
+}
+
+function inBatches<Item>(items: readonly Item[]): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / BATCH_SIZE) }, (_, index) =>
+    items.slice(index * BATCH_SIZE, (index + 1) * BATCH_SIZE),
+  )
+}

@@ -1,0 +1,47 @@
+import type { Listing } from './entry.js'
+import type { Facts } from './facts.js'
+
+export type PathKind = 'file' | 'folder' | 'submodule'
+
+export interface History {
+  /** Every path that an earlier commit deleted or renamed away. It reads the whole log, so keep it for `--all`. */
+  removedPaths(): ReadonlySet<string>
+  /** The text of a blob, if the repository still holds it. */
+  textOfBlob(id: string): string | undefined
+}
+
+/**
+ * A commit, the index or the working tree. Paths are relative to the repository's root, with exact letter case.
+ * Whatever takes a path follows symlinks, as long as they stay inside the repository.
+ */
+export interface Snapshot {
+  /** Every regular file, in order. */
+  readonly files: readonly string[]
+  /** Every file, symlink and submodule. */
+  readonly entries: Listing
+  readonly history: History
+
+  /** What is at a path. All below a submodule counts as `submodule`, since we cannot see into it. */
+  kindOf(path: string): PathKind | undefined
+  /** The path with its symlinks resolved; undefined if nothing is there. */
+  realPath(path: string): string | undefined
+  /** The names in a folder. */
+  children(folder: string): readonly string[]
+  /** Whether a .gitignore covers the path, as a file or as a folder. It need not exist. */
+  isGitIgnored(path: string): boolean
+
+  /** A file's text, with LF line ends. Undefined if it is missing, or unreadable, which the engine reports. */
+  text(path: string): string | undefined
+  /** Like `text`, for a file that may well be binary or huge: it is not reported as unreadable. */
+  peek(path: string): string | undefined
+  /** An extractor's result for a file. Undefined if it is missing, or unreadable, which the engine reports. */
+  facts<Value>(facts: Facts<Value>, path: string): Value | undefined
+  /** The same for many files, read in batches. Missing and unreadable ones are left out. */
+  factsOfAll<Value>(facts: Facts<Value>, paths: readonly string[]): Map<string, Value>
+  /** Reads files in one batch, ahead of calls to `text` or `facts`. Without it each read may start git. */
+  preload(paths: readonly string[]): void
+  /** Those of `paths` whose text holds any of `needles`. Much cheaper than parsing them. */
+  mentioning(needles: readonly string[], paths: readonly string[]): string[]
+  /** Each file's size in bytes as stored; undefined if it is missing. */
+  sizes(paths: readonly string[]): (number | undefined)[]
+}

@@ -1,0 +1,51 @@
+// A path in a snapshot is relative to the repository's root and uses `/`. The root itself is ''.
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')))
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1)
+}
+
+/** The last extension in lower case, with its dot; '' if there is none. */
+export function extensionOf(path: string): string {
+  const dot = path.lastIndexOf('.')
+  return dot > path.lastIndexOf('/') + 1 ? path.slice(dot).toLowerCase() : ''
+}
+
+/** Resolves `relative` against a folder. Undefined if it leaves the repository. */
+export function joinPath(folder: string, relative: string): string | undefined {
+  const segments = folder === '' ? [] : folder.split('/')
+  for (const segment of relative.split('/')) {
+    if (segment === '..') {
+      if (segments.pop() === undefined) return undefined
+    } else if (segment !== '' && segment !== '.') segments.push(segment)
+  }
+  return segments.join('/')
+}
+
+export function childOf(folder: string, name: string): string {
+  return folder === '' ? name : `${folder}/${name}`
+}
+
+/** How `path` is written from inside `folder`, without a leading `./`. */
+export function relativePath(folder: string, path: string): string {
+  const from = folder === '' ? [] : folder.split('/')
+  const to = path === '' ? [] : path.split('/')
+  let shared = 0
+  while (shared < from.length && from[shared] === to[shared]) shared += 1
+  return [...from.slice(shared).map(() => '..'), ...to.slice(shared)].join('/') || '.'
+}
+
+/** Whether `path` is `folder` or lies below it. */
+export function isWithin(folder: string, path: string): boolean {
+  return folder === '' || (path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/'))
+}
+
+/** The folder and its ancestors, nearest first, ending with the root. */
+export function upwardFrom(folder: string): string[] {
+  const folders = [folder]
+  for (let current = folder; current !== '';) folders.push((current = folderOf(current)))
+  return folders
+}

@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config'
+
+export default defineConfig({
+  // Workspaces resolve to their source, so a test needs no build unless it runs the CLI.
+  ssr: { resolve: { conditions: ['jidoka-source', 'node'] } },
+  test: {
+    include: ['packages/*/test/**/*.test.ts'],
+    // Tests start real git, ESLint and npm processes.
+    testTimeout: 120_000,
+    hookTimeout: 600_000,
+  },
+})
