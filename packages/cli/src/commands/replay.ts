@@ -1,0 +1,92 @@
+import { Refusal } from '@jidoka/core'
+import {
+  corePlugin,
+  isRefusal,
+  isShallow,
+  judgeChange,
+  type JudgeOptions,
+  type Location,
+  type Repository,
+  requireCommit,
+  setupOf,
+} from '@jidoka/core/engine'
+import { plugins } from '@jidoka/preset'
+import { defineCommand } from '../command.js'
+import { progressBar } from '../progress.js'
+import { type Replayed, replayJson, replayText } from '../report/replay.js'
+import { openRepository, requireKnownRules, RULE_FLAG, ruleFilter } from '../scope.js'
+import { print } from '../terminal.js'
+
+interface Commit {
+  commit: string
+  parent: string | undefined
+  subject: string
+}
+
+export const replayCommand = defineCommand({
+  name: 'replay',
+  summary: 'Show which past commits would have been blocked',
+  details:
+    'Judges each commit against its parent, by the config that it had. Merge commits are passed over.\nExits 0 whatever it finds.',
+  flags: {
+    last: { type: 'string', value: 'N', description: 'How many commits to judge (default 100)' },
+    head: { type: 'string', value: 'REV', description: 'Start from this commit instead of HEAD' },
+    skip: { type: 'string', value: 'N', description: 'Pass over the newest N commits first' },
+    ...RULE_FLAG,
+    format: { type: 'string', value: 'NAME', description: 'text (default), or json with every finding' },
+  },
+  run({ last = '100', skip = '0', head = 'HEAD', rule, format = 'text' }) {
+    if (!/^[1-9]\d{0,8}$/.test(last)) throw new Refusal('--last takes a whole number above 0.')
+    if (!/^\d{1,9}$/.test(skip)) throw new Refusal('--skip takes a whole number.')
+    if (format !== 'text' && format !== 'json') throw new Refusal('The format of a replay is text or json.')
+    requireKnownRules(
+      rule,
+      [corePlugin, ...plugins].flatMap(({ rules }) => rules),
+    )
+
+    const repository = openRepository()
+    const commits = listCommits(repository.requireGit(), head, last, skip)
+    const replayed = replay(repository, commits, { ...setupOf(repository, plugins), only: ruleFilter(rule) })
+    return print(format === 'json' ? replayJson(replayed) : replayText(replayed))
+  },
+})
+
+function listCommits(location: Location, head: string, last: string, skip: string): Commit[] {
+  const range = [`--max-count=${last}`, `--skip=${skip}`, requireCommit(location, head)]
+  const log = location.git.text([
+    'log',
+    '--no-merges',
+    '--no-show-signature',
+    '--format=%H%x00%P%x00%s',
+    ...range,
+    '--',
+  ])
+  const commits = log
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => {
+      const [commit = '', parent, subject = ''] = line.split('\0')
+      return { commit, parent: parent || undefined, subject }
+    })
+  // The oldest commit of a shallow clone only seems to add everything.
+  return commits.filter(({ parent }) => parent !== undefined || !isShallow(location))
+}
+
+function replay(repository: Repository, commits: readonly Commit[], options: JudgeOptions): Replayed[] {
+  const progress = progressBar('Replaying', commits.length)
+  const replayed = commits.map(({ commit, parent, subject }, index): Replayed => {
+    progress.show(index)
+    try {
+      return {
+        commit,
+        subject,
+        findings: judgeChange(repository.commit(parent), repository.commit(commit), options).findings,
+      }
+    } catch (error) {
+      if (!isRefusal(error)) throw error
+      return { commit, subject, findings: [], refusal: error.message }
+    }
+  })
+  progress.clear()
+  return replayed
+}

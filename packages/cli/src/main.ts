@@ -1,0 +1,45 @@
+import { nearest, printable, Refusal } from '@jidoka/core'
+import { isRefusal, messageOf } from '@jidoka/core/engine'
+import { type ExitCode, parseCommandLine } from './command.js'
+import { commands } from './commands/index.js'
+import { helpFor, overview } from './help.js'
+import { print } from './terminal.js'
+import { VERSION } from './version.js'
+
+const isHelp = (argument: string | undefined): boolean => argument === '--help' || argument === '-h'
+
+async function dispatch([name, ...args]: string[]): Promise<ExitCode> {
+  if (name === '--version' || name === '-v') return print(`${VERSION}\n`)
+  if (name === undefined || isHelp(name) || (name === 'help' && args.length === 0)) return print(overview(commands))
+  if (name === 'help') return dispatch([...args, '--help'])
+
+  const command = commands.find((candidate) => candidate.name === name)
+  if (command === undefined) {
+    const guess = nearest(
+      name,
+      commands.map((candidate) => candidate.name),
+      0.5,
+    )
+    throw new Refusal(`Unknown command "${name}". ${guess ? `Did you mean "${guess}"?` : 'See `jidoka --help`.'}`)
+  }
+  if (args.slice(0, args.includes('--') ? args.indexOf('--') : undefined).some(isHelp)) return print(helpFor(command))
+  const { flags, operands } = parseCommandLine(command, args)
+  return command.run(flags, operands)
+}
+
+function refuse(error: unknown): 2 {
+  const hint = isRefusal(error)
+    ? ''
+    : '\nThis is a bug in jidoka: report it, with the output of a run under JIDOKA_DEBUG=1.'
+  process.stderr.write(`jidoka: ${printable(messageOf(error))}${hint}\n`)
+  if (process.env.JIDOKA_DEBUG) console.error(error)
+  return 2
+}
+
+// A reader such as `head` may leave early; the verdict still stands.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') process.exitCode = refuse(error)
+})
+void dispatch(process.argv.slice(2))
+  .catch(refuse)
+  .then((code) => (process.exitCode ??= code))

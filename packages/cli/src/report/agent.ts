@@ -1,0 +1,28 @@
+import { groupBy } from '@jidoka/core'
+import type { CheckResult, Finding } from '@jidoka/core/engine'
+import { indent, remarksOf, showPath, summaryOf } from './summary.js'
+
+export const HONEST_WAY_OUT =
+  'If the person asked for exactly this, or a rule seems wrong here, stop and give them the finding.'
+
+export function agentReport(result: CheckResult): string {
+  const closing = result.findings.some(({ severity }) => severity === 'error')
+    ? ` Repair each error. ${HONEST_WAY_OUT}`
+    : ''
+  return `${[...repairOrders(result.findings), [...remarksOf(result), summaryOf(result) + closing].join('\n')].join('\n\n')}\n`
+}
+
+/** One paragraph for each reason, errors first. A fix that all its findings share is stated once too. */
+export function repairOrders(findings: readonly Finding[]): string[] {
+  const errorsFirst = findings.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
+  return [...groupBy(errorsFirst, ({ severity, rule, why }) => `${severity} ${rule}: ${why}`)].map(
+    ([heading, group]) => {
+      const lines = group.map(({ file, line, message, fix }, index) => {
+        const statesFix = group[index + 1]?.fix !== fix
+        const scope = group[index - 1]?.fix === fix ? 'Fix each' : 'Fix'
+        return `- ${showPath(file)}:${line} ${indent(message, '  ')}${statesFix ? `\n  ${scope}: ${indent(fix, '  ')}` : ''}`
+      })
+      return [heading, ...lines].join('\n')
+    },
+  )
+}

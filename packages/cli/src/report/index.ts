@@ -1,0 +1,27 @@
+import { excerpt, inWords, Refusal } from '@jidoka/core'
+import type { CheckResult } from '@jidoka/core/engine'
+import type { ExitCode, Flags } from '../command.js'
+import { agentReport } from './agent.js'
+import { jsonReport } from './json.js'
+import { textReport } from './text.js'
+
+export type Reporter = (result: CheckResult) => string
+
+const REPORTERS = new Map<string, Reporter>([
+  ['text', textReport],
+  ['agent', agentReport],
+  ['json', jsonReport],
+])
+const NAMES = inWords([...REPORTERS.keys()], 'or', Infinity)
+
+export const FORMAT_FLAG = { format: { type: 'string', value: 'NAME', description: NAMES } } as const satisfies Flags
+
+export function reporterFor(format = 'text'): Reporter {
+  const reporter = REPORTERS.get(format)
+  if (reporter === undefined) throw new Refusal(`Unknown format "${excerpt(format)}". Use ${NAMES}.`)
+  return reporter
+}
+
+export function exitCodeOf({ findings }: CheckResult): ExitCode {
+  return findings.some(({ severity }) => severity === 'error') ? 1 : 0
+}

@@ -1,0 +1,36 @@
+import { count, printable } from '@jidoka/core'
+import type { CheckResult, Finding } from '@jidoka/core/engine'
+
+/** A path on one line, whatever its name holds. */
+export function showPath(path: string): string {
+  return printable(path).replace(/[\n\t]/g, '\ufffd')
+}
+
+export function tally(findings: readonly Finding[]): string {
+  const errors = findings.filter(({ severity }) => severity === 'error').length
+  const parts = [
+    errors > 0 && count(errors, 'error'),
+    errors < findings.length && count(findings.length - errors, 'warning'),
+  ]
+  return parts.filter(Boolean).join(' and ') || 'No findings'
+}
+
+/** The last line of a report. */
+export function summaryOf({ findings, subject, change }: CheckResult): string {
+  if (change?.files.length === 0 && change.removedPaths.length === 0) {
+    return `Nothing to judge: ${printable(subject)}. To see what already stands, run \`jidoka check --all\`.`
+  }
+  return `${tally(findings)} in ${printable(subject)}.`
+}
+
+/** What a reader should know besides the findings. */
+export function remarksOf({ skipped, notes }: CheckResult): string[] {
+  return [
+    ...skipped.map(({ file, reason }) => `Skipped ${showPath(file)}: ${printable(reason)}.`),
+    ...notes.map(printable),
+  ]
+}
+
+export function indent(text: string, margin: string): string {
+  return text.replaceAll('\n', `\n${margin}`)
+}

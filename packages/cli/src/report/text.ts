@@ -1,0 +1,34 @@
+import { memoize } from '@jidoka/core'
+import type { CheckResult, Finding } from '@jidoka/core/engine'
+import { type Colors, terminalColors } from '../terminal.js'
+import { codeFrame } from './frame.js'
+import { indent, remarksOf, showPath, summaryOf } from './summary.js'
+
+export function textReport(result: CheckResult): string {
+  const { findings, head } = result
+  const colors = terminalColors()
+  head.preload(findings.map(({ file }) => file))
+  const linesOf = memoize((path) => head.peek(path)?.split('\n') ?? [])
+
+  const blocks = findings.map((finding) => describe(finding, linesOf(finding.file), colors))
+  const paint = findings.some(({ severity }) => severity === 'error')
+    ? colors.red
+    : findings.length > 0
+      ? colors.yellow
+      : colors.green
+  const closing = [...remarksOf(result), colors.bold(paint(summaryOf(result)))]
+  if (findings[0]) closing.push(colors.dim(`More on a rule: jidoka explain ${findings[0].rule}`))
+  return `${[...blocks, closing.join('\n')].join('\n\n')}\n`
+}
+
+function describe(finding: Finding, lines: readonly string[], colors: Colors): string {
+  const { file, line, column, severity, rule, message, why, fix, fingerprint } = finding
+  const label = severity === 'error' ? colors.red(severity) : colors.yellow(severity)
+  return [
+    `${colors.bold(`${showPath(file)}:${line}:${column}`)}  ${label}  ${rule}  ${colors.dim(fingerprint)}`,
+    indent(message, '  '),
+    ...codeFrame(lines, finding, colors),
+    `${colors.dim('Why:')} ${why}`,
+    `${colors.cyan('Fix:')} ${indent(fix, '       ')}`,
+  ].join('\n  ')
+}

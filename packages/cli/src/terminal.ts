@@ -1,0 +1,14 @@
+import { createColors } from 'picocolors'
+
+export type Colors = ReturnType<typeof createColors>
+
+/** Writes to stdout, and returns the exit code of a command that has nothing more to do. */
+export function print(text: string): 0 {
+  process.stdout.write(text)
+  return 0
+}
+
+export function terminalColors({ NO_COLOR, FORCE_COLOR, TERM } = process.env): Colors {
+  if (FORCE_COLOR) return createColors(FORCE_COLOR !== '0' && FORCE_COLOR !== 'false')
+  return createColors(!NO_COLOR && process.stdout.isTTY === true && TERM !== 'dumb')
+}

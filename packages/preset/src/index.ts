@@ -1,0 +1,8 @@
+import type { Plugin } from '@jidoka/core'
+import budget from '@jidoka/doc-budget'
+import drift from '@jidoka/doc-drift'
+import layers from '@jidoka/layers'
+import tests from '@jidoka/test-guard'
+
+/** Every built-in plugin. Each rule's level under `recommended` is declared with the rule. */
+export const plugins: readonly Plugin[] = [budget, drift, layers, tests]

@@ -1,0 +1,2 @@
+export { isScript, parseScript, type Script } from './parse.js'
+export { walkScript } from './tree.js'

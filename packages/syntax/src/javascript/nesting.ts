@@ -1,0 +1,60 @@
+import { spawnSync } from 'node:child_process'
+import { createRequire } from 'node:module'
+import { Unreadable } from '@jidoka/core'
+
+const require = createRequire(import.meta.url)
+
+// The native parser recurses, and a stack overflow there kills the process. It takes several thousand levels.
+const SAFE_DEPTH = 1000
+const PROBE = `require(process.argv[1]).parseSync('file', require('fs').readFileSync(0, 'utf8'), { lang: process.argv[2] })`
+
+/** Tries text that looks deeply nested in a child process first, and throws `Unreadable` if that dies. */
+export function refuseExtremeNesting(text: string, language: string): void {
+  if (text.length < SAFE_DEPTH || !mayNestDeeply(text)) return
+  const { status } = spawnSync(process.execPath, ['-e', PROBE, require.resolve('oxc-parser'), language], {
+    input: text,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  })
+  if (status !== 0) throw new Unreadable('nested too deeply')
+}
+
+const [OPENS, CLOSES, SEPARATES, CHAINS] = [1, 2, 3, 4]
+const ROLES = new Uint8Array(128)
+for (const [role, characters] of [
+  [OPENS, '([{'],
+  [CLOSES, ')]}'],
+  [SEPARATES, ',;'],
+  [CHAINS, '+-*/%&|^!~?:.<=`'],
+] as const) {
+  for (const character of characters) ROLES[character.charCodeAt(0)] = role
+}
+
+/** An estimate without a lexer: open brackets, plus the operators and calls chained inside each of them. */
+function mayNestDeeply(text: string): boolean {
+  const outer: number[] = []
+  let [depth, floor] = [0, 0]
+  for (let at = 0; at < text.length && depth <= SAFE_DEPTH; at += 1) {
+    const code = text.charCodeAt(at)
+    const role = code < 128 ? ROLES[code] : 0
+    if (role === CHAINS) depth += 1
+    else if (role === SEPARATES) depth = floor
+    else if (role === OPENS) {
+      outer.push(floor, depth)
+      floor = depth += 1
+    } else if (role === CLOSES && outer.length > 0) {
+      depth = (outer.pop() ?? 0) + 1
+      floor = outer.pop() ?? 0
+    } else if (code === 10 && endsStatement(text, at)) depth = floor
+  }
+  return (
+    depth > SAFE_DEPTH ||
+    (text.match(/\b(?:else|new|typeof|void|await|yield|as|do|keyof)\b/g)?.length ?? 0) > 3 * SAFE_DEPTH
+  )
+}
+
+const BETWEEN_STATEMENTS = /(?<=[\w)\]}'"`/])\n[ \t]*(?:[\w\n]|\/[/*])/y
+
+function endsStatement(text: string, at: number): boolean {
+  BETWEEN_STATEMENTS.lastIndex = at
+  return BETWEEN_STATEMENTS.test(text)
+}
