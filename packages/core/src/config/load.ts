@@ -37,7 +37,7 @@ export function loadConfig(snapshot: Snapshot, setup: Setup, mayLoad: (name: str
   const file = findConfigFile(snapshot, setup.folder)
   if (file === undefined) return defaultConfig(setup)
 
-  const sources = readSources(snapshot, file, setup.top, setup.plugins, setup.partial)
+  const sources = sourcesIn(snapshot, setup)
   const named = sources.flatMap(({ content, diskPath }) => (content.plugins ?? []).map((name) => ({ name, diskPath })))
   const loaded = named.filter(({ name }) => !setup.partial && mayLoad(name))
   const plugins = [
@@ -62,15 +62,10 @@ export interface ConfigPair {
 }
 
 export function loadConfigPair(base: Snapshot, head: Snapshot, setup: Setup): ConfigPair {
-  let before: Config | undefined
-  try {
-    before = loadConfig(base, setup)
-  } catch (error) {
-    if (!isRefusal(error)) throw error
-  }
-  const trusted = new Set(before?.sources.flatMap(({ content }) => content.plugins ?? []))
-  // With a broken base, the head may load no plugin, yet must not pass just because it names one.
-  if (before === undefined && !editsConfig(base, head, setup)) loadConfig(base, setup)
+  const before = unlessRefused(() => loadConfig(base, setup))
+  const baseSources = before?.sources ?? unlessRefused(() => sourcesIn(base, setup)) ?? []
+  const trusted = new Set(baseSources.flatMap(({ content }) => content.plugins ?? []))
+  // If the change leaves a broken config as it is, this refuses.
   const after = loadConfig(head, setup, (name) => trusted.has(name))
 
   if (before?.file === undefined) {
@@ -82,12 +77,18 @@ export function loadConfigPair(base: Snapshot, head: Snapshot, setup: Setup): Co
   return { before, after: describe(before) === describe(after) ? before : after, repaired: false }
 }
 
-function editsConfig(base: Snapshot, head: Snapshot, { folder, top, plugins, partial }: Setup): boolean {
-  const file = findConfigFile(head, folder)
-  if (file === undefined) return true
-  return readSources(head, file, top, plugins, partial).some(
-    ({ path }) => path !== undefined && base.peek(path) !== head.peek(path),
-  )
+function sourcesIn(snapshot: Snapshot, { folder, top, plugins, partial }: Setup): Source[] {
+  const file = findConfigFile(snapshot, folder)
+  return file === undefined ? [] : readSources(snapshot, file, top, plugins, partial)
+}
+
+function unlessRefused<Value>(load: () => Value): Value | undefined {
+  try {
+    return load()
+  } catch (error) {
+    if (isRefusal(error)) return undefined
+    throw error
+  }
 }
 
 /** A config file less the keys and rules of plugins that are not loaded. */

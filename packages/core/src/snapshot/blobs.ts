@@ -5,9 +5,9 @@ import { measureObjects, readObjects, requireOnlyLargeObjectsMissing } from '../
 import type { Git } from '../git/run.js'
 import { decodeText } from '../text/decode.js'
 import { hashBlob, type HashName } from './disk.js'
-import { type Entry, MAX_FILE_BYTES } from './entry.js'
+import { type StoredEntry, MAX_FILE_BYTES } from './entry.js'
 
-export type Located = readonly [path: string, entry: Entry]
+export type Located = readonly [path: string, entry: StoredEntry]
 
 const KEPT_CHARACTERS = 64 * 1024 * 1024
 const TOO_LARGE = 'larger than 10 MB'
@@ -39,10 +39,10 @@ export class Blobs {
     return typeof text === 'string' ? text : undefined
   }
 
-  sizes(entries: readonly Entry[]): (number | undefined)[] {
+  sizes(entries: readonly StoredEntry[]): (number | undefined)[] {
     this.#measure(entries.filter(({ unsaved }) => !unsaved).map(({ id }) => id))
     return entries.map(({ id, unsaved }) =>
-      Buffer.isBuffer(unsaved) ? unsaved.length : (unsaved?.size ?? this.#sizes.get(id)),
+      unsaved instanceof Uint8Array ? unsaved.length : (unsaved?.size ?? this.#sizes.get(id)),
     )
   }
 

@@ -3,7 +3,7 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf, Refusal } from '../errors.js'
 import { childOf } from '../text/paths.js'
-import { type Entry, type Listing, MAX_FILE_BYTES } from './entry.js'
+import { type StoredEntry, type Listing, MAX_FILE_BYTES } from './entry.js'
 import { gitignoreMatcher } from './gitignore.js'
 
 export type HashName = 'sha1' | 'sha256'
@@ -12,12 +12,12 @@ export function hashBlob(bytes: Buffer, hash: HashName): string {
   return createHash(hash).update(`blob ${bytes.length}\0`).update(bytes).digest('hex')
 }
 
-export function entryOfBytes(bytes: Buffer, hash: HashName, kind: Entry['kind'] = 'file'): Entry {
+export function entryOfBytes(bytes: Buffer, hash: HashName, kind: StoredEntry['kind'] = 'file'): StoredEntry {
   return { id: hashBlob(bytes, hash), kind, unsaved: bytes }
 }
 
 /** Undefined if no file or symlink is there. A symlink is never followed. */
-export function entryOnDisk(file: string, hash: HashName): Entry | undefined {
+export function entryOnDisk(file: string, hash: HashName): StoredEntry | undefined {
   try {
     const stats = lstatSync(file)
     if (stats.isSymbolicLink()) return entryOfBytes(readlinkSync(file, 'buffer'), hash, 'symlink')
@@ -32,7 +32,7 @@ export function entryOnDisk(file: string, hash: HashName): Entry | undefined {
 
 /** The files of a folder outside git, less what its .gitignore files name. */
 export function listFolder(top: string): Listing {
-  const listing = new Map<string, Entry>()
+  const listing = new Map<string, StoredEntry>()
   const isIgnored = gitignoreMatcher((path) => {
     const content = entryOnDisk(join(top, path), 'sha1')?.unsaved
     return Buffer.isBuffer(content) ? content.toString() : undefined

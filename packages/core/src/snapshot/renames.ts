@@ -9,6 +9,9 @@ const MIN_SIMILARITY_OF_NAMESAKES = 0.3
 /** A line in more deleted files than this says nothing about which one moved. */
 const MAX_HOLDERS = 50
 
+const SENTENCE_END = /\n|[.;] |。/
+const PIECE = /.{1,64}/g
+
 interface Candidate {
   from: string
   to: string
@@ -81,10 +84,10 @@ function similar(base: Snapshot, head: Snapshot, deleted: string[], added: strin
   })
 }
 
-/** The distinct lines of a file. Long ones are cut into sentences, so that an edit to a paragraph spares the rest. */
+/** The distinct lines of a file. Long ones are cut into sentences and pieces, so that an edit to a paragraph spares the rest. */
 function linesOf(snapshot: Snapshot, path: string): { lines: Set<string>; weight: number } {
-  const lines = new Set((snapshot.peek(path) ?? '').split(/\n|[.;] |。/).map((line) => line.trim()))
-  lines.delete('')
+  const text = snapshot.peek(path) ?? ''
+  const lines = new Set(text.split(SENTENCE_END).flatMap((line) => line.trim().match(PIECE) ?? []))
   let weight = 0
   for (const line of lines) weight += line.length
   return { lines, weight }

@@ -1,4 +1,4 @@
-import type { Listing } from './entry.js'
+import type { Entry } from './entry.js'
 import type { Facts } from './facts.js'
 
 export type PathKind = 'file' | 'folder' | 'submodule'
@@ -18,7 +18,7 @@ export interface Snapshot {
   /** Every regular file, in order. */
   readonly files: readonly string[]
   /** Every file, symlink and submodule. */
-  readonly entries: Listing
+  readonly entries: ReadonlyMap<string, Entry>
   readonly history: History
 
   /** What is at a path. All below a submodule counts as `submodule`, since we cannot see into it. */

@@ -1,0 +1,25 @@
+import { expect, it } from 'vitest'
+import { parseScript } from '../src/javascript/index.js'
+
+it.each([
+  ['.js', 'export const a = <b>文</b>'],
+  ['.js', 'if (done) return\nmodule.exports = 010'],
+  ['.ts', 'const a = <number>b'],
+  ['.ts', 'export const version: string'],
+  ['.mjs', 'await 1'],
+])('parses a %s file: %j', (extension, text) => {
+  expect(parseScript({ text, extension }).program.end).toBe(text.length)
+})
+
+it('names the line of a syntax error', () => {
+  expect(() => parseScript({ text: 'a\nconst = 1', extension: '.ts' })).toThrow('syntax error on line 2')
+})
+
+it.each([
+  ['brackets', `${'['.repeat(5e4)}${']'.repeat(5e4)}`],
+  ['a sum', `1${' + 1'.repeat(3e5)}`],
+  ['calls', `a${'()'.repeat(3e5)}`],
+  ['else branches', `if (a) b;${'\nelse if (a) b;'.repeat(1e5)}`],
+])('refuses %s deep enough to kill the native parser', (_name, text) => {
+  expect(() => parseScript({ text, extension: '.js' })).toThrow('nested too deeply')
+})
