@@ -26,7 +26,7 @@ export function findIntroduced(trial: Trial, rules: readonly Rule[]): Finding[] 
     .filter((rule) => !rule.checkChange)
     .map((rule) => {
       const affected = guarded(rule, 'this change', () => [
-        ...(rule.affected?.(change, policy.context(rule, change.head)) ?? []),
+        ...(rule.affected?.(change, { ...policy.context(rule, change.head), change }) ?? []),
       ])
       return { rule, files: selectFiles(rule, new Set([...touched, ...affected]), policy) }
     })
@@ -45,6 +45,7 @@ export function changeFindings(trial: Trial, rule: Rule, hostOptions?: object): 
   const context = {
     ...policyOf(trial).context(rule, change.head, hostOptions),
     judges: (path: string) => byOldPath.levelOf(rule, path) !== 'off',
+    change,
     config: configChange,
   }
   const problems = guarded(rule, 'this change', () => rule.checkChange?.(change, context) ?? [])
@@ -57,7 +58,7 @@ function policyOf({ change, config, isOutdated }: Trial): Policy {
 
 function newlyStanding(assignment: Assignment, change: Change, policy: Policy): Finding[] {
   const { rule } = assignment
-  const context = policy.context(rule, change.head)
+  const context = { ...policy.context(rule, change.head), change }
   // The base is seen with the options that each file has now, so that a move alone makes nothing new.
   const baseContext = {
     ...new Policy(policy.config, change.base).context(rule, change.base),

@@ -20,6 +20,8 @@ export interface Example {
 export interface Context<Values = unknown> {
   /** The files being judged. For a rule on changes, the state after the change. */
   readonly snapshot: Snapshot
+  /** The change that led to `snapshot`, where one is being judged. Use it for a better fix, not to decide what stands. */
+  readonly change?: Change
   /** The project's folder, which the config's globs are relative to; '' for the repository's root. */
   readonly root: string
   /** This rule's options for a file. */
