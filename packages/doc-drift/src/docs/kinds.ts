@@ -1,0 +1,32 @@
+import { type Context, globMatcher, nameOf, oncePer, option, optionGroup, type Snapshot } from '@jidoka/core'
+import { isMarkdown } from '@jidoka/syntax/markdown'
+
+export const settings = optionGroup('What the drift rules know about the documents.', {
+  historical: option.globs({
+    description: 'More documents that record the past or plan the future, and so may name what does not exist.',
+    default: [],
+    looser: 'more',
+  }),
+})
+
+const TEST_DATA =
+  /(?:^|\/)(?:_*(?:test[-_]?)?fixtures?_*|test[-_]?data|__snapshots__|(?:tests?|__tests__|spec)\/(?:[^/]+\/)*(?:snapshots|cases|data|resources|expected))\/|\.(?:expected|snap|golden)\.\w+$/i
+const FOREIGN = /(?:^|\/)(?:node_modules|vendor|third[-_]?party)\//
+const RECORD_NAME =
+  /(?:^|[-_. ])(?:change[-_ ]?logs?|release[-_ ]?notes?|post[-_ ]?mortems?|(?:work|dev|decision|progress)[-_ ]?log|migrat(?:ion|ing)[-_ ](?:guide|from|to|v?\d+)|upgrad(?:e|ing)[-_ ](?:guides?|from|to|v?\d+))(?:[-_. ]|$)|^(?:changes|history|news|releases|breaking[-_]changes|migration|migrating|upgrade|upgrading|roadmap|plans?|todo|decisions|journal|log|deprecations)\.|[-_.]plan\.|^(?:adr|rfc)[-_]?\d|^\d{4}-\d\d-\d\d/i
+const RECORD_FOLDER =
+  /(?:^|\/)[._]?(?:change[-_]?logs?(?:\.d)?|changesets?|changes|release[-_]?notes|releases|adrs?|decisions|decision[-_]records|rfcs?|proposals|(?:exec[-_])?plans|logs|journal|archives?|archived|post[-_]?mortems?|blog|posts|versioned_docs)\//i
+
+/** Markdown that speaks of this repository, unlike the input of a test or a copy of another project. */
+export function isDoc(path: string): boolean {
+  return isMarkdown(path) && !TEST_DATA.test(path) && !FOREIGN.test(path)
+}
+
+export const docsOf = oncePer((snapshot: Snapshot) => snapshot.files.filter(isDoc))
+
+const matcherOf = oncePer((context: Context) => globMatcher(context.settings(settings).historical, context.root))
+
+/** Changelogs, decision records, plans, logs and archives are true of another time. */
+export function isHistorical(path: string, context: Context): boolean {
+  return RECORD_NAME.test(nameOf(path)) || RECORD_FOLDER.test(path) || matcherOf(context)(context.configPath(path))
+}

@@ -1,0 +1,72 @@
+import { defineFacts } from '@jidoka/core'
+import { parseMarkdown, walkMarkdown } from '@jidoka/syntax/markdown'
+import type { Nodes } from 'mdast'
+import { type Range, rangeOf } from '../docs/place.js'
+import { elementsOf } from './elements.js'
+import { normalizeLabel, type Reference, undefinedReferences } from './references.js'
+
+/** The range is that of the address if it stands in the text as it is, and of the whole link otherwise. */
+export interface Link extends Range {
+  url: string
+}
+
+export interface Links {
+  /** Those that point into the repository. */
+  links: Link[]
+  /** The labels that the doc defines. */
+  labels: string[]
+  /** Bracketed text that would be a link if its label were defined. */
+  references: Reference[]
+}
+
+const EXTERNAL = /^(?:[a-z][a-z\d+.-]*:|\/\/)/i
+const PLACEHOLDER = /[{}<>*|]|\$[A-Z_(]|^%\w+%|^@[A-Z_]+@|…|(?:^|\/)\.{3}(?:\/|$)/
+const LINKING_TAGS = new Set(['a', 'area', 'img', 'source', 'video', 'audio', 'track', 'iframe', 'embed', 'Link'])
+
+export const linksOf = defineFacts({
+  name: 'drift/links',
+  version: 1,
+  extract(file): Links {
+    const found: Links = { links: [], labels: [], references: [] }
+    walkMarkdown(parseMarkdown(file), (node) => {
+      if (node.type === 'definition') found.labels.push(normalizeLabel(node.identifier))
+      for (const reference of undefinedReferences(node, file.text)) found.references.push(reference)
+      for (const link of linksIn(node, file.text)) if (isLocal(link.url)) found.links.push(narrowed(link, file.text))
+    })
+    return found
+  },
+})
+
+function linksIn(node: Nodes, text: string): Link[] {
+  if (node.type === 'link' || node.type === 'image') return [{ url: node.url, ...rangeOf(node) }]
+  if (node.type === 'definition') return isComment(node.identifier) ? [] : [{ url: node.url, ...rangeOf(node) }]
+  return elementsOf(node, text)
+    .filter(({ name }) => LINKING_TAGS.has(name))
+    .flatMap(({ attributes: { href, to, src, poster, srcset }, start, end }) => {
+      const candidates = srcset?.includes(':') ? [] : (srcset?.split(',') ?? [])
+      return [href, to, src, poster, ...candidates.map((candidate) => candidate.trim().split(/\s/)[0])]
+        .filter((url) => url !== undefined)
+        .map((url) => ({ url: url.trim(), start, end }))
+    })
+}
+
+/** `[//]: words` and `[comment]: words` are the usual ways to write a comment without HTML. */
+function isComment(label: string): boolean {
+  return label === '//' || label === 'comment' || label.startsWith('_metadata_')
+}
+
+function isLocal(url: string): boolean {
+  return url !== '' && !EXTERNAL.test(url) && !PLACEHOLDER.test(url)
+}
+
+function narrowed(link: Link, text: string): Link {
+  const source = text.slice(link.start, link.end)
+  // The same words may stand in the link's text or title, but only the address follows one of these.
+  const openers = source.startsWith('<') ? ['="', "='", '=', ', '] : ['](', '](<', ']: ', ']: <', ']:']
+  for (const opener of openers) {
+    const at = source.startsWith('<') ? source.indexOf(opener + link.url) : source.lastIndexOf(opener + link.url)
+    const start = link.start + at + opener.length
+    if (at !== -1) return { url: link.url, start, end: start + link.url.length }
+  }
+  return link
+}
