@@ -15,7 +15,8 @@ const FOREIGN = /(?:^|\/)(?:node_modules|vendor|third[-_]?party)\//
 const RECORD_NAME =
   /(?:^|[-_. ])(?:change[-_ ]?logs?|release[-_ ]?notes?|post[-_ ]?mortems?|(?:work|dev|decision|progress)[-_ ]?log|migrat(?:ion|ing)[-_ ](?:guide|from|to|v?\d+)|upgrad(?:e|ing)[-_ ](?:guides?|from|to|v?\d+))(?:[-_. ]|$)|^(?:changes|history|news|releases|breaking[-_]changes|migration|migrating|upgrade|upgrading|roadmap|plans?|todo|decisions|journal|log|deprecations)\.|[-_.]plan\.|^(?:adr|rfc)[-_]?\d|^\d{4}-\d\d-\d\d/i
 const RECORD_FOLDER =
-  /(?:^|\/)[._]?(?:change[-_]?logs?(?:\.d)?|changesets?|changes|release[-_]?notes|releases|adrs?|decisions|decision[-_]records|rfcs?|proposals|(?:exec[-_])?plans|logs|journal|archives?|archived|post[-_]?mortems?|blog|posts|versioned_docs)\//i
+  /(?:^|\/)[._]?(?:change[-_]?logs?(?:\.d)?|changesets?|changes|release[-_]?notes|releases|adrs?|decisions|decision[-_]records|rfcs?|proposals|(?:exec[-_])?plans|logs|journal|post[-_]?mortems?|blog|posts)\//i
+const ARCHIVE = /(?:^|\/)[._]?(?:archives?|archived|attic|versioned_docs)\//i
 
 /** Markdown that speaks of this repository, unlike the input of a test or a copy of another project. */
 export function isDoc(path: string): boolean {
@@ -28,5 +29,15 @@ const matcherOf = oncePer((context: Context) => globMatcher(context.settings(set
 
 /** Changelogs, decision records, plans, logs and archives are true of another time. */
 export function isHistorical(path: string, context: Context): boolean {
-  return RECORD_NAME.test(nameOf(path)) || RECORD_FOLDER.test(path) || matcherOf(context)(context.configPath(path))
+  return (
+    isArchived(path) ||
+    RECORD_NAME.test(nameOf(path)) ||
+    RECORD_FOLDER.test(path) ||
+    matcherOf(context)(context.configPath(path))
+  )
+}
+
+/** An archive is kept as it was, so that nobody is asked to repair it. */
+export function isArchived(path: string): boolean {
+  return ARCHIVE.test(path)
 }

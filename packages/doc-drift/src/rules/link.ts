@@ -1,5 +1,5 @@
 import { type Change, type Context, count, defineRule, excerpt, extensionOf, nearest, type Problem } from '@jidoka/core'
-import { isDoc, isHistorical } from '../docs/kinds.js'
+import { isArchived, isDoc, isHistorical } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 import { parseAddress } from '../links/address.js'
 import { changeOf, docsAffectedBy } from '../links/affected.js'
@@ -24,7 +24,8 @@ In a VitePress, Docusaurus or MkDocs site, found by its config, a link may also 
 an extension and the site's root. Routes of other generators are not judged.
 
 External addresses, GitHub's own pages such as \`../../issues\`, placeholders, paths that git ignores and the inside of
-submodules are left alone. In a changelog or another historical document, only a newly written link is an error.`,
+submodules are left alone. In a changelog or another historical document, only a newly written link is an error, and
+the old links of an archive are not reported.`,
   example: {
     base: { 'README.md': 'See [how to install](docs/guide.md#install).\n', 'docs/guide.md': GUIDE },
     failing: { 'docs/guide.md': GUIDE.replace('Install', 'Set up') },
@@ -53,10 +54,11 @@ function checkLink(doc: string, { url, start, end }: Link, context: Context): Pr
   const address = parseAddress(url)
   const fault = faultOf(snapshot, doc, address)
   if (!fault) return []
+  const isNew = change !== undefined && !formerLinks(change, doc)?.links.some((old) => old.url === url)
+  if (!isNew && isArchived(doc)) return []
 
   const broken = { doc, url, address, fault }
   const repair = repairOf(broken, snapshot, change)
-  const isNew = change !== undefined && !formerLinks(change, doc)?.links.some((old) => old.url === url)
   const isRouteOfUnknownSite =
     fault.kind === 'missing' && url.startsWith('/') && !extensionOf(address.path) && !repair && !siteOf(snapshot, doc)
   const canEdit = repair?.isCertain && snapshot.text(doc)?.slice(start, end) === url
