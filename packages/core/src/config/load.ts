@@ -49,7 +49,12 @@ export function loadConfig(snapshot: Snapshot, setup: Setup, mayLoad: (name: str
   const schema = configSchema(plugins)
   const hasAllPlugins = !setup.partial && loaded.length === named.length
   for (const { name, content } of sources) validate(hasAllPlugins ? content : ownedBy(plugins, content), schema, name)
-  return new Config(folderOf(file), plugins, sources)
+  const config = new Config(folderOf(file), plugins, sources)
+  for (const { settings } of plugins) {
+    const fault = settings?.faultOf?.(config.settings(settings))
+    if (fault !== undefined) throw new Refusal(`${file}: ${fault}`)
+  }
+  return config
 }
 
 /** The configs on the two sides of a change. */

@@ -22,6 +22,8 @@ export interface Option<Value> {
   readonly default: Value
   /** Each way in which `after` lets more through than `before`, as a phrase such as "rises from 5 to 9". */
   loosenings(before: Value, after: Value, comparison: Comparison): string[]
+  /** For a plugin's top-level key: what is wrong with a value that a schema cannot tell. */
+  faultOf?(value: Value): string | undefined
 }
 
 export type Options<Values> = { readonly [Name in keyof Values]: Option<Values[Name]> }
