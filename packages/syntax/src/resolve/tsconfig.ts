@@ -1,0 +1,112 @@
+import { childOf, defineFacts, folderOf, globMatcher, joinPath, once, oncePer, type Snapshot } from '@jidoka/core'
+import { type Json, recordIn, recordOf, stringsOf } from './json.js'
+import { exportMap, subpathTargets } from './subpaths.js'
+import { findLocalPackage, splitSpecifier } from './workspaces.js'
+
+const FOLDER_SETTINGS = ['baseUrl', 'rootDir', 'rootDirs', 'outDir', 'declarationDir'] as const
+const FILE_SETTINGS = ['files', 'include', 'exclude'] as const
+type Setting = (typeof FOLDER_SETTINGS)[number] | (typeof FILE_SETTINGS)[number]
+
+interface TsconfigFacts {
+  extends: string[]
+  references: string[]
+  paths?: Json
+  /** Those that are set, each as a list of paths. */
+  settings: Partial<Record<Setting, string[]>>
+}
+
+export const tsconfigFacts = defineFacts<TsconfigFacts>({
+  name: 'syntax/tsconfig',
+  version: 1,
+  extract({ text }) {
+    const json = recordIn(text)
+    const options = recordOf(json.compilerOptions)
+    const written = [
+      ...FOLDER_SETTINGS.map((name) => [name, options[name]] as const),
+      ...FILE_SETTINGS.map((name) => [name, json[name]] as const),
+    ].filter(([, value]) => value !== undefined)
+    return {
+      extends: stringsOf(json.extends),
+      references: stringsOf([json.references].flat().map((reference) => recordOf(reference).path)),
+      ...(options.paths !== undefined && { paths: recordOf(options.paths) }),
+      settings: Object.fromEntries(written.map(([name, value]) => [name, stringsOf(value)])),
+    }
+  },
+})
+
+/** A tsconfig or jsconfig with what it extends. Its paths are paths of the snapshot. */
+export interface Project {
+  folder: string
+  paths?: Json
+  references: readonly string[]
+  /** Undefined where no config in the chain sets it. */
+  setting(name: Setting): string[] | undefined
+  /** Where a target of `paths` lies. */
+  locate(target: string): string | undefined
+  includes(path: string): boolean
+}
+
+interface Link extends TsconfigFacts {
+  folder: string
+}
+
+const projects = oncePer((_: Snapshot) => new Map<string, Project | undefined>())
+
+export function projectAt(snapshot: Snapshot, path: string): Project | undefined {
+  const known = projects(snapshot)
+  if (!known.has(path)) known.set(path, snapshot.entries.has(path) ? load(snapshot, path) : undefined)
+  return known.get(path)
+}
+
+function load(snapshot: Snapshot, path: string): Project {
+  const folder = folderOf(path)
+  const chain = chainOf(snapshot, path, new Set())
+  const place = (home: string, written: string): string | undefined => {
+    const route = written.replaceAll('\\', '/')
+    return route.startsWith('${configDir}') ? joinPath(folder, route.slice(12)) : joinPath(home, route)
+  }
+  const setting = (name: Setting): string[] | undefined => {
+    const link = chain.find(({ settings }) => settings[name])
+    return link?.settings[name]?.flatMap((written) => place(link.folder, written) ?? [])
+  }
+  const aliasing = chain.find(({ paths }) => paths)
+  const aliasHome = setting('baseUrl')?.[0] ?? aliasing?.folder ?? folder
+  const matcher = once(() => {
+    const [files, include] = [setting('files'), setting('include')]
+    const excluded = setting('exclude')?.map((glob) => `!${glob}`) ?? []
+    return globMatcher([...(include ?? (files ? [] : [folder])), ...excluded, ...(files ?? [])])
+  })
+  const references = (chain[0]?.references ?? []).flatMap((reference) => place(folder, reference) ?? [])
+  return {
+    folder,
+    paths: aliasing?.paths,
+    references: references.map((target) => (target.endsWith('.json') ? target : childOf(target, 'tsconfig.json'))),
+    setting,
+    locate: (target) => place(aliasHome, target),
+    includes: (file) => matcher()(file),
+  }
+}
+
+/** A config and its parents, strongest first. */
+function chainOf(snapshot: Snapshot, path: string, seen: Set<string>): Link[] {
+  const facts = seen.has(path) ? undefined : snapshot.facts(tsconfigFacts, path)
+  if (facts === undefined) return []
+  seen.add(path)
+  const folder = folderOf(path)
+  const parents = facts.extends.toReversed().flatMap((name) => parentPath(snapshot, folder, name) ?? [])
+  return [{ ...facts, folder }, ...parents.flatMap((parent) => chainOf(snapshot, parent, seen))]
+}
+
+/** Undefined for a parent that is installed or generated, and so not in the snapshot. */
+function parentPath(snapshot: Snapshot, folder: string, name: string): string | undefined {
+  let places = [joinPath(folder, name)]
+  if (!name.startsWith('.')) {
+    const [packageName, subpath] = splitSpecifier(name)
+    const home = findLocalPackage(snapshot, folder, packageName)
+    if (home === undefined) return undefined
+    places = [...subpathTargets(exportMap(home.exports), subpath), subpath].map((to) => joinPath(home.folder, to))
+  }
+  return places
+    .flatMap((place) => (place === undefined ? [] : [place, `${place}.json`, childOf(place, 'tsconfig.json')]))
+    .find((candidate) => candidate.endsWith('.json') && snapshot.entries.has(candidate))
+}
