@@ -1,0 +1,1 @@
+export { type Book, findBooks } from './books'

@@ -1,0 +1,3 @@
+import { cruiserConfig } from './cruiser/config.js'
+
+export default cruiserConfig(import.meta.url)

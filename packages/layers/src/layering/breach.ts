@@ -1,0 +1,32 @@
+import { packageNameOf } from '@jidoka/syntax/resolve'
+import type { Edge } from '../graph/edges.js'
+import { bypassesEntry, denies, type Layering, type Objection, type Place } from './layering.js'
+
+/** An import against the layers. `target` is a path or, when `denied`, the name of a package or a built-in. */
+export type Breach = { edge: Edge; target: string } & (
+  | { kind: Objection; from: Place; to: Place }
+  | { kind: 'denied'; from: Place; to?: undefined }
+  | { kind: 'entry'; from: Place | undefined; to: Place }
+)
+
+/** `configPath` gives the path under which the config knows a file. */
+export function breachOf(layering: Layering, edge: Edge, configPath = (path: string) => path): Breach | undefined {
+  const from = layering.placeOf(configPath(edge.file))
+  const denied = from && deniedModule(from, edge)
+  if (from && denied !== undefined) return { kind: 'denied', edge, from, target: denied }
+
+  const target = edge.to.kind === 'file' ? edge.to.path : undefined
+  const to = target === undefined ? undefined : layering.placeOf(configPath(target))
+  if (target === undefined || to === undefined) return undefined
+  const objection = from && layering.objectionTo(from, to)
+  if (from && objection) return { kind: objection, edge, from, to, target }
+  return bypassesEntry(from, to) ? { kind: 'entry', edge, from, to, target } : undefined
+}
+
+function deniedModule({ layer }: Place, { to, specifier }: Edge): string | undefined {
+  if (layer.deny === undefined || specifier.startsWith('.')) return undefined
+  if (to.kind === 'builtin') return denies(layer, to.name, true) ? `node:${to.name}` : undefined
+  if (to.kind === 'package' && denies(layer, to.name, false)) return to.name
+  // A workspace package, a subpath or a virtual module is denied by the name under which it is imported.
+  return denies(layer, specifier, false) ? (packageNameOf(specifier) ?? specifier) : undefined
+}
