@@ -8,8 +8,6 @@ import { anchorsOf } from './anchors.js'
 import { outlineOf } from './outline.js'
 import { countLines } from './resolve.js'
 
-export const changeOf = new WeakMap<Snapshot, Change>()
-
 /** The names of the files whose lines a doc links to. It is found without a parse, since most edits ask for it. */
 const lineLinksOf = defineFacts({
   name: 'drift/line-links',

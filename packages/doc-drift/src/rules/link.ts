@@ -2,7 +2,7 @@ import { type Change, type Context, count, defineRule, excerpt, extensionOf, nea
 import { isArchived, isDoc, isHistorical } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 import { parseAddress } from '../links/address.js'
-import { changeOf, docsAffectedBy } from '../links/affected.js'
+import { docsAffectedBy } from '../links/affected.js'
 import { type Link, type Links, linksOf } from '../links/links.js'
 import { outlineOf } from '../links/outline.js'
 import { type BrokenLink, type Repair, repairOf } from '../links/repair.js'
@@ -37,10 +37,7 @@ the old links of an archive are not reported.`,
 
   selects: isDoc,
   facts: [linksOf, outlineOf],
-  affected(change) {
-    changeOf.set(change.head, change)
-    return docsAffectedBy(change)
-  },
+  affected: docsAffectedBy,
   checkFile(doc, context) {
     const found = context.snapshot.facts(linksOf, doc)
     if (!found) return []
@@ -49,8 +46,7 @@ the old links of an archive are not reported.`,
 })
 
 function checkLink(doc: string, { url, start, end }: Link, context: Context): Problem[] {
-  const { snapshot } = context
-  const change = changeOf.get(snapshot)
+  const { snapshot, change } = context
   const address = parseAddress(url)
   const fault = faultOf(snapshot, doc, address)
   if (!fault) return []
@@ -107,9 +103,8 @@ function fixOf({ fault }: BrokenLink, repair: Repair | undefined): string {
     : `The nearest path is ${excerpt(repair.target, 200)}. Change the link to ${url} if that is meant, or ${otherwise}.`
 }
 
-function checkReferences(doc: string, { references, labels }: Links, { snapshot }: Context): Problem[] {
+function checkReferences(doc: string, { references, labels }: Links, { snapshot, change }: Context): Problem[] {
   if (references.length === 0) return []
-  const change = changeOf.get(snapshot)
   const wereDefined = new Set(change && formerLinks(change, doc)?.labels)
   return references
     .filter(({ label, ambiguous }) => wereDefined.has(label) || (!ambiguous && !mayBeDefinedElsewhere()))

@@ -1,0 +1,20 @@
+import { brief, findingsOfChange, findingsOfTree } from '@jidoka/testkit'
+import plugin from '../src/index.js'
+
+export const fence = (info, code) => `\`\`\`${info}\n${code}\n\`\`\`\n`
+
+export const changed = (base, head) => findingsOfChange(plugin, base, head)
+export const verdictOf = (base, head) => brief(changed(base, head))
+export const standing = (files) => brief(findingsOfTree(plugin, files))
+
+export function applied(text, edits) {
+  return edits
+    .toSorted((a, b) => b.start - a.start)
+    .reduce((result, { start, end, text }) => result.slice(0, start) + text + result.slice(end), text)
+}
+
+/** Applies the edits for one doc, and returns its new text. */
+export function fixed(repo, doc) {
+  const edits = repo.check(plugin).findings.flatMap(({ file, problem }) => (file === doc && problem.edits) || [])
+  return repo.write({ [doc]: applied(repo.read(doc), edits) }).read(doc)
+}
