@@ -40,7 +40,7 @@ function toRemarkRule(plugin: Plugin, rule: Rule): RemarkRule {
   function attach(config?: unknown): Transformer | undefined {
     const hostSetsSeverity = Array.isArray(config)
     const blocks = new WeakMap<object, boolean>()
-    const lint = lintRule(origin, (_tree, file, options?: object) => {
+    const lint = lintRule(origin, (tree, file, options?: object) => {
       if (!file.path) return
       const given = typeof options === 'object' ? options : undefined
       if (given) validate(given, optionsSchema(rule), `The options of ${rule.id}`)
@@ -55,7 +55,7 @@ function toRemarkRule(plugin: Plugin, rule: Rule): RemarkRule {
         const message = file.message(hostMessage(finding), {
           place: { start: { line, column }, end: { line: endLine, column: endColumn } },
         })
-        message.note = finding.why
+        Object.assign(message, { note: finding.why }, pointWithinText(tree, finding))
         if (fromChange || problem.doubtful || !hostSetsSeverity) blocks.set(message, severity === 'error')
       }
     })(config as undefined) as Transformer | undefined
@@ -78,4 +78,23 @@ function toRemarkRule(plugin: Plugin, rule: Rule): RemarkRule {
 
 function textOf(value: string | Uint8Array): string {
   return typeof value === 'string' ? value : decodeText(Buffer.from(value))
+}
+
+interface Point {
+  line: number
+  column: number
+}
+
+interface TreeNode {
+  children?: TreeNode[]
+  position?: { start: Point; end: Point }
+}
+
+/** remark-lint drops a message that starts after the last leaf, as the address of a closing link does. */
+function pointWithinText(tree: TreeNode, { line, column }: Point): Point {
+  let leaf = tree
+  for (let child; (child = leaf.children?.at(-1));) leaf = child
+  const { start, end } = leaf.position ?? {}
+  const isPastEnd = end && (line > end.line || (line === end.line && column >= end.column))
+  return start && isPastEnd ? { line: start.line, column: start.column } : { line, column }
 }

@@ -1,0 +1,3 @@
+const PRICES = { tea: 4, pot: 30 }
+
+export const priceOf = (sku) => PRICES[sku]

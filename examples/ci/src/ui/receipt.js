@@ -1,0 +1,4 @@
+import { money } from './money.js'
+import { total } from '../service/cart.js'
+
+export const receipt = (skus) => `Total: ${money(total(skus))}`

@@ -1,0 +1,1 @@
+export const notes = ['Water the plants', 'Buy tea']

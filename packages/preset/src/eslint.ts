@@ -1,0 +1,21 @@
+import type { EslintConfig, EslintPlugin } from '@jidoka/core/eslint'
+import layers from '@jidoka/layers/eslint'
+import tests from '@jidoka/test-guard/eslint'
+
+const PLUGINS: readonly EslintPlugin[] = [layers, tests]
+
+function merged(preset: keyof EslintPlugin['configs']): EslintConfig {
+  const parts = PLUGINS.map((plugin) => plugin.configs[preset])
+  return {
+    name: `jidoka/${preset}`,
+    plugins: Object.fromEntries(parts.flatMap(({ plugins }) => Object.entries(plugins))),
+    rules: Object.fromEntries(parts.flatMap(({ rules }) => Object.entries(rules))),
+  }
+}
+
+export const configs: EslintPlugin['configs'] = { recommended: merged('recommended'), strict: merged('strict') }
+
+/** It has no rules of its own: each config registers the plugins under their prefixes, so ids match the CLI's. */
+const jidoka: EslintPlugin = { meta: { name: '@jidoka/preset', namespace: 'jidoka' }, rules: {}, configs }
+
+export default jidoka

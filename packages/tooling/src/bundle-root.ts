@@ -1,0 +1,60 @@
+import { cp, rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { build } from 'esbuild'
+import { rollup } from 'rollup'
+import { dts } from 'rollup-plugin-dts'
+import { bundleOptions } from './esbuild.js'
+import { ROOT } from './workspace.js'
+
+// The root package holds the workspaces bundled, because an install from a git URL cannot link them.
+
+const DIST = join(ROOT, 'dist')
+/** Each export of the root package, as a workspace and a module in it. */
+const ENTRIES = {
+  index: ['core', 'index'],
+  eslint: ['preset', 'eslint'],
+  remark: ['preset', 'remark'],
+  'dependency-cruiser': ['preset', 'dependency-cruiser'],
+} as const
+
+function entryFiles(folder: string, extension: string): Record<string, string> {
+  const files = Object.entries(ENTRIES).map(([name, [workspace, module]]) => [
+    name,
+    join(ROOT, 'packages', workspace, folder, module + extension),
+  ])
+  return Object.fromEntries(files) as Record<string, string>
+}
+
+async function bundleCode(): Promise<void> {
+  await build({
+    ...bundleOptions('.'),
+    entryPoints: entryFiles('src', '.ts'),
+    outdir: DIST,
+    format: 'esm',
+    splitting: true,
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'\nconst require = requireFrom(import.meta.url)",
+    },
+  })
+}
+
+async function bundleTypes(): Promise<void> {
+  const types = await rollup({
+    input: entryFiles('dist', '.d.ts'),
+    external: (id) => !/^(?:\.|@jidoka\/)/.test(id) && !id.startsWith(ROOT),
+    plugins: [dts({ respectExternal: true, tsconfig: join(ROOT, 'packages/preset/tsconfig.json') })],
+  })
+  await types.write({ dir: DIST, entryFileNames: '[name].d.ts' })
+}
+
+async function writeSchema(): Promise<void> {
+  const preset = (await import(pathToFileURL(join(ROOT, 'packages/preset/dist/index.js')).href)) as { schema(): object }
+  await writeFile(join(ROOT, 'packages/cli/dist/schema.json'), `${JSON.stringify(preset.schema(), null, 2)}\n`)
+}
+
+await rm(DIST, { recursive: true, force: true })
+await Promise.all([bundleCode(), bundleTypes(), writeSchema()])
+await cp(join(ROOT, 'packages/cli/dist'), DIST, { recursive: true })
+// dependency-cruiser ignores a package's exports when it resolves `extends`.
+await writeFile(join(ROOT, 'dependency-cruiser.js'), "export { default } from './dist/dependency-cruiser.js'\n")

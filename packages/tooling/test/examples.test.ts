@@ -1,0 +1,69 @@
+import { spawnSync } from 'node:child_process'
+import { cpSync, mkdirSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { CHECKOUT, TestRepo } from '@jidoka/testkit'
+import { expect, it } from 'vitest'
+
+/** A committed copy of an example, with this checkout linked in as the package `jidoka`. */
+function copyOf(example) {
+  const repo = new TestRepo()
+  cpSync(join(CHECKOUT, 'examples', example), repo.top, { recursive: true })
+  mkdirSync(join(repo.top, 'node_modules'))
+  symlinkSync(CHECKOUT, join(repo.top, 'node_modules/jidoka'), 'junction')
+  for (const name of ['.bin', 'eslint', 'remark-gfm']) {
+    symlinkSync(join(CHECKOUT, 'node_modules', name), join(repo.top, 'node_modules', name), 'junction')
+  }
+  repo.commit({ '.gitignore': 'node_modules\n' }).git('switch', '-qc', 'work')
+  return repo
+}
+
+const edit = (repo, path, from, to) => repo.write({ [path]: repo.read(path).replace(from, to) })
+const output = ({ stdout, stderr }) => stdout + stderr
+
+it('the ESLint example fails on an upward import and warns of a lost assertion', () => {
+  const repo = copyOf('eslint')
+  expect(repo.run('npm', ['test']).status).toBe(0)
+  expect(repo.run('eslint', ['.', '--max-warnings=0']).status).toBe(0)
+  edit(repo, 'src/db/notes.js', /^/, "import '../ui/list.js'\n")
+  edit(repo, 'test/list.test.js', /.*list\(0\).*\n/, '')
+  const run = repo.run('npm', ['run', 'lint'])
+  expect(run.status).toBe(1)
+  expect(output(run)).toMatch(/error .* layers\/direction[^]*warning .*list\(0\).* tests\/removed/)
+})
+
+it('the remark example fails on a retitled heading', () => {
+  const repo = copyOf('remark')
+  expect(repo.run('npm', ['run', 'lint']).status).toBe(0)
+  const run = edit(repo, 'docs/on-call.md', 'Hand-over', 'Handover').run('npm', ['run', 'lint'])
+  expect(run.status).toBe(1)
+  expect(output(run)).toMatch(/#handover.* drift\/link/)
+})
+
+it('the CI example fails on a deleted assertion although its tests pass', () => {
+  const repo = copyOf('ci')
+  expect(repo.run('sh', ['ci.sh', 'main']).status).toBe(0)
+  const run = edit(repo, 'test/cart.test.js', /.*total\(\[\]\).*\n/, '')
+    .commit()
+    .run('sh', ['ci.sh', 'main'])
+  expect(run.status).toBe(1)
+  expect(output(run)).toContain('tests/removed')
+})
+
+it('the demo shows four kinds of slop and then a green run', () => {
+  const { status, stdout } = spawnSync(process.execPath, [join(CHECKOUT, 'packages/tooling/dist/demo.js')], {
+    encoding: 'utf8',
+    env: { PATH: process.env.PATH },
+  })
+  expect(status).toBe(0)
+  for (const rule of ['budget/words', 'drift/link', 'layers/direction', 'tests/removed'])
+    expect(stdout).toContain(`error  ${rule}`)
+  expect(stdout).toMatch(/No findings in .*\n\nExit 0\.\n$/)
+})
+
+it('the plugin example blocks an edit to a merged migration, and explains itself', () => {
+  const repo = copyOf('plugin').write({ 'migrations/002-notes.sql': 'alter table orders add note text;\n' })
+  expect(repo.jidoka(['check']).status).toBe(0)
+  const run = edit(repo, 'migrations/001-orders.sql', 'integer', 'text').jidoka(['check'])
+  expect(run).toMatchObject({ status: 1, stdout: expect.stringContaining('migrations/frozen') })
+  expect(repo.jidoka(['explain', 'migrations/frozen']).stdout).toContain('Where migrations live.')
+})
