@@ -1,5 +1,5 @@
 import type { JsonSchema, Plugin } from '@jidoka/core'
-import { configSchema, corePlugin } from '@jidoka/core/engine'
+import { ALWAYS_LOADED, configSchema } from '@jidoka/core/engine'
 import budget from '@jidoka/doc-budget'
 import drift from '@jidoka/doc-drift'
 import layers from '@jidoka/layers'
@@ -10,5 +10,5 @@ export const plugins: readonly Plugin[] = [budget, drift, layers, tests]
 
 /** The JSON Schema of `jidoka.json`. */
 export function schema(): JsonSchema {
-  return configSchema([corePlugin, ...plugins])
+  return configSchema([...ALWAYS_LOADED, ...plugins])
 }

@@ -67,5 +67,10 @@ function narrow(result: CheckResult, repository: Repository, operands: readonly 
     return path
   })
   const isWanted = ({ file }: { file: string }): boolean => paths.some((path) => isWithin(path, file))
-  return { ...result, findings: result.findings.filter(isWanted), skipped: result.skipped.filter(isWanted) }
+  return {
+    ...result,
+    findings: result.findings.filter(isWanted),
+    waived: result.waived.filter(isWanted),
+    skipped: result.skipped.filter(isWanted),
+  }
 }

@@ -3,5 +3,6 @@ import { checkCommand } from './check.js'
 import { ciCommand } from './ci.js'
 import { explainCommand } from './explain.js'
 import { replayCommand } from './replay.js'
+import { waiveCommand } from './waive.js'
 
-export const commands: readonly Command[] = [checkCommand, ciCommand, explainCommand, replayCommand]
+export const commands: readonly Command[] = [checkCommand, ciCommand, waiveCommand, explainCommand, replayCommand]

@@ -9,7 +9,10 @@ export function agentReport(result: CheckResult): string {
   const closing = result.findings.some(({ severity }) => severity === 'error')
     ? ` Repair each error. ${HONEST_WAY_OUT}`
     : ''
-  return `${[...repairOrders(result.findings), [...remarksOf(result), summaryOf(result) + closing].join('\n')].join('\n\n')}\n`
+  const pending = result.approval
+    ? ` New waivers await a person's approval (digest ${result.approval.digest}). That is not yours to give.`
+    : ''
+  return `${[...repairOrders(result.findings), [...remarksOf(result), summaryOf(result) + closing + pending].join('\n')].join('\n\n')}\n`
 }
 
 /** One paragraph for each reason, errors first. A fix that all its findings share is stated once too. */

@@ -22,6 +22,6 @@ export function reporterFor(format = 'text'): Reporter {
   return reporter
 }
 
-export function exitCodeOf({ findings }: CheckResult): ExitCode {
-  return findings.some(({ severity }) => severity === 'error') ? 1 : 0
+export function exitCodeOf({ findings, approval }: CheckResult): ExitCode {
+  return approval || findings.some(({ severity }) => severity === 'error') ? 1 : 0
 }

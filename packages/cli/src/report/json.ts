@@ -1,5 +1,17 @@
-import { type CheckResult, toReported } from '@jidoka/core/engine'
+import { type CheckResult, toReported, type Waiver } from '@jidoka/core/engine'
 
-export function jsonReport({ findings, skipped, notes }: CheckResult): string {
-  return `${JSON.stringify({ version: 1, findings: findings.map(toReported), waived: [], skipped, notes }, null, 2)}\n`
+export function jsonReport({ findings, waived, skipped, notes, approval }: CheckResult): string {
+  const report = {
+    version: 1,
+    findings: findings.map(toReported),
+    waived: waived.map((finding) => ({ ...toReported(finding), waiver: reportedWaiver(finding.waiver) })),
+    skipped,
+    notes,
+    approval: approval && { digest: approval.digest, waivers: approval.waivers.map(reportedWaiver) },
+  }
+  return `${JSON.stringify(report, null, 2)}\n`
+}
+
+export function reportedWaiver({ path, finding, reason, by, at, expires }: Waiver): object {
+  return { path, finding, reason, by, at, expires }
 }

@@ -1,5 +1,5 @@
-import { count, printable } from '@jidoka/core'
-import type { CheckResult, Finding } from '@jidoka/core/engine'
+import { count, excerpt, printable } from '@jidoka/core'
+import type { CheckResult, Finding, WaivedFinding } from '@jidoka/core/engine'
 
 /** A path on one line, whatever its name holds. */
 export function showPath(path: string): string {
@@ -16,19 +16,24 @@ export function tally(findings: readonly Finding[]): string {
 }
 
 /** The last line of a report. */
-export function summaryOf({ findings, subject, change }: CheckResult): string {
+export function summaryOf({ findings, waived, subject, change }: CheckResult): string {
   if (change?.files.length === 0 && change.removedPaths.length === 0) {
     return `Nothing to judge: ${printable(subject)}. To see what already stands, run \`jidoka check --all\`.`
   }
-  return `${tally(findings)} in ${printable(subject)}.`
+  return `${tally(findings)} in ${printable(subject)}${waived.length > 0 ? `, and ${waived.length} waived` : ''}.`
 }
 
 /** What a reader should know besides the findings. */
-export function remarksOf({ skipped, notes }: CheckResult): string[] {
+export function remarksOf({ waived, skipped, notes }: CheckResult): string[] {
   return [
+    ...waived.map(describeWaived),
     ...skipped.map(({ file, reason }) => `Skipped ${showPath(file)}: ${printable(reason)}.`),
     ...notes.map(printable),
   ]
+}
+
+export function describeWaived({ rule, file, line, message, waiver }: WaivedFinding): string {
+  return `Waived ${rule} at ${showPath(file)}:${line}: ${excerpt(message, 160)} (${excerpt(waiver.by, 60)}: ${excerpt(waiver.reason, 200)})`
 }
 
 export function indent(text: string, margin: string): string {

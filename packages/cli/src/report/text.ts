@@ -1,6 +1,7 @@
 import { memoize } from '@jidoka/core'
 import type { CheckResult, Finding } from '@jidoka/core/engine'
 import { type Colors, terminalColors } from '../terminal.js'
+import { approvalRequest } from './approval.js'
 import { codeFrame } from './frame.js'
 import { indent, remarksOf, showPath, summaryOf } from './summary.js'
 
@@ -18,6 +19,10 @@ export function textReport(result: CheckResult): string {
       : colors.green
   const closing = [...remarksOf(result), colors.bold(paint(summaryOf(result)))]
   if (findings[0]) closing.push(colors.dim(`More on a rule: jidoka explain ${findings[0].rule}`))
+  // An agent reads through a pipe, and is not shown the way around.
+  if (findings[0] && process.stdout.isTTY)
+    closing.push(colors.dim('A person can make an exception: jidoka waive FINGERPRINT --reason TEXT'))
+  if (result.approval) closing.push('', approvalRequest(result.approval).join('\n'))
   return `${[...blocks, closing.join('\n')].join('\n\n')}\n`
 }
 

@@ -4,11 +4,14 @@ import type { Plugin } from '../rule/plugin.js'
 import type { Snapshot } from '../snapshot/snapshot.js'
 import { isRecord } from '../text/jsonc.js'
 import { childOf, folderOf, upwardFrom } from '../text/paths.js'
+import { waiverPlugin } from '../waivers/settings.js'
 import { Config } from './config.js'
 import { loadPlugin } from './packages.js'
 import { CONFIG_NAME, type ConfigFile, configSchema } from './schema.js'
 import { readSources, type Source } from './sources.js'
 import { validate } from './validate.js'
+
+export const ALWAYS_LOADED: readonly Plugin[] = [corePlugin, waiverPlugin]
 
 /** Where a run starts, and what it brings. */
 export interface Setup {
@@ -29,7 +32,7 @@ export function findConfigFile(snapshot: Snapshot, folder: string): string | und
 }
 
 export function defaultConfig({ plugins }: Setup, root = ''): Config {
-  return new Config(root, [corePlugin, ...plugins])
+  return new Config(root, [...ALWAYS_LOADED, ...plugins])
 }
 
 /** The config that a snapshot holds. Of third-party plugins, only those that `mayLoad` allows are executed. */
@@ -41,7 +44,7 @@ export function loadConfig(snapshot: Snapshot, setup: Setup, mayLoad: (name: str
   const named = sources.flatMap(({ content, diskPath }) => (content.plugins ?? []).map((name) => ({ name, diskPath })))
   const loaded = named.filter(({ name }) => !setup.partial && mayLoad(name))
   const plugins = [
-    ...new Set([corePlugin, ...setup.plugins, ...loaded.map(({ name, diskPath }) => loadPlugin(name, diskPath))]),
+    ...new Set([...ALWAYS_LOADED, ...setup.plugins, ...loaded.map(({ name, diskPath }) => loadPlugin(name, diskPath))]),
   ]
   const clash = plugins.find(({ prefix }, index) => plugins.findIndex((other) => other.prefix === prefix) < index)
   if (clash) throw new Refusal(`${file}: the plugin ${clash.name} uses the prefix "${clash.prefix}", which is taken.`)

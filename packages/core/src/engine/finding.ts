@@ -75,8 +75,8 @@ export function toReported(finding: Finding): ReportedFinding {
 }
 
 /** Each finding once, at its highest severity, in the report's order. */
-export function unite(findings: readonly Finding[]): Finding[] {
-  const byFingerprint = new Map<string, Finding>()
+export function unite<Kind extends Finding>(findings: readonly Kind[]): Kind[] {
+  const byFingerprint = new Map<string, Kind>()
   for (const finding of findings) {
     const known = byFingerprint.get(finding.fingerprint)
     if (!known || (known.severity === 'warning' && finding.severity === 'error'))

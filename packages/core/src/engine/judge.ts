@@ -7,22 +7,25 @@ import { type Change, compareSnapshots } from '../snapshot/change.js'
 import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
 import { folderOf, joinPath } from '../text/paths.js'
 import { compareText, inWords } from '../text/quote.js'
-import { type Finding, type Skipped, unite } from './finding.js'
+import { type Excused, Ledger, type LedgerOptions } from '../waivers/ledger.js'
+import type { Waiver } from '../waivers/waiver.js'
+import { type Skipped, unite } from './finding.js'
 import { findIntroduced, type Trial } from './introduced.js'
 import { Policy } from './policy.js'
 import { findStanding } from './standing.js'
 import { unreadable } from './unreadable.js'
 
-export interface JudgeOptions extends Setup {
+export interface JudgeOptions extends Setup, LedgerOptions {
   /** Runs only some of the rules. */
   only?(rule: Rule): boolean
 }
 
-export interface Verdict {
-  findings: Finding[]
+export interface Verdict extends Excused {
   skipped: Skipped[]
   /** What a reader should know about the run, in sentences. */
   notes: string[]
+  /** The waivers that the change adds, whether or not they excuse anything. */
+  addedWaivers: Waiver[]
   head: ListedSnapshot
   /** The config that judged. */
   config: Config
@@ -31,37 +34,53 @@ export interface Verdict {
 }
 
 /** Everything that stands in a snapshot, by the config found there. */
-export function judgeSnapshot(snapshot: ListedSnapshot, options: JudgeOptions): Verdict {
-  const config = loadConfig(snapshot, options)
-  const findings = findStanding(snapshot, rulesOf(config, options), new Policy(config, snapshot))
-  return { findings: unite(findings), skipped: skippedIn(snapshot, config), notes: [], head: snapshot, config }
+export function judgeSnapshot(head: ListedSnapshot, options: JudgeOptions): Verdict {
+  const config = loadConfig(head, options)
+  const ledger = new Ledger(head, config.root, options)
+  const excused = ledger.excuse(unite(findStanding(head, rulesOf(config, options), new Policy(config, head))))
+  return {
+    ...excused,
+    skipped: skippedIn(head, config),
+    notes: expiryNotes(ledger, excused),
+    addedWaivers: [],
+    head,
+    config,
+  }
 }
 
 /** What `head` introduces over `base`, by the base's config and, where the change edits that, by the new one too. */
 export function judgeChange(base: ListedSnapshot, head: ListedSnapshot, options: JudgeOptions): Verdict {
   const configs = loadConfigPair(base, head, options)
+  const { before: config } = configs
   const change = compareSnapshots(base, head)
-  const trials = trialsOf(change, configs)
+  const ledger = new Ledger(head, config.root, { merged: () => base, ...options })
   const isEmpty = change.files.length === 0 && change.removedPaths.length === 0
-  const findings = isEmpty ? [] : trials.flatMap((trial) => findIntroduced(trial, rulesOf(trial.config, options)))
+  const trials = trialsOf(change, configs)
+  const [byBase = [], byHead = []] = isEmpty
+    ? []
+    : trials.map((trial) => findIntroduced(trial, rulesOf(trial.config, options)))
 
-  const loosenings = trials[0].configChange.loosenings().map(describeLoosening)
-  const notes =
-    loosenings.length > 0
-      ? [
-          `This change's config is looser than the one that judged it: ${inWords(loosenings)}. It applies once it is merged.`,
-        ]
-      : []
+  // Once a person has waived what the change does to the config, its own config is the one that applies.
+  const guards = new Set(config.rules.filter(({ guardsConfig }) => guardsConfig).map(({ id }) => id))
+  const onConfig = byBase.filter(({ rule }) => guards.has(rule))
+  const { findings: open, waived } = ledger.excuse(onConfig)
+  const isAdopted = trials.length > 1 && waived.length > 0 && open.every(({ severity }) => severity === 'warning')
+  const excused = ledger.excuse(unite([...(isAdopted ? onConfig : byBase), ...byHead]))
+
+  const loosenings = isAdopted ? [] : trials[0].configChange.loosenings().map(describeLoosening)
+  const notes = expiryNotes(ledger, excused)
+  if (loosenings.length > 0)
+    notes.push(`This change's config is looser than the one that judged it: ${inWords(loosenings)}.`)
   if (configs.repaired)
     notes.push("The base's config is broken, so the defaults and the repaired config judged this change.")
-  return {
-    findings: unite(findings),
-    skipped: skippedIn(head, configs.before),
-    notes,
-    head,
-    config: configs.before,
-    change,
-  }
+  return { ...excused, skipped: skippedIn(head, config), notes, addedWaivers: ledger.added, head, config, change }
+}
+
+function expiryNotes({ expired }: Ledger, { findings }: Excused): string[] {
+  const open = new Set(findings.map(({ fingerprint }) => fingerprint))
+  return expired
+    .filter(({ finding }) => finding !== 'everything' && open.has(finding.fingerprint))
+    .map(({ path, expires }) => `The waiver ${path} expired on ${expires?.slice(0, 10)} and no longer counts.`)
 }
 
 /** The base's config first. */

@@ -4,6 +4,7 @@ import { memoize } from '../memo.js'
 import type { Context, Level, Rule } from '../rule/rule.js'
 import { foreignFileMatcher } from '../snapshot/attributes.js'
 import type { Snapshot } from '../snapshot/snapshot.js'
+import { isWithin } from '../text/paths.js'
 
 /** What one config says about each file of one snapshot. */
 export class Policy {
@@ -21,7 +22,8 @@ export class Policy {
   }
 
   levelOf(rule: Rule, path: string): Level {
-    if (rule.guardsConfig) return this.config.levelOf(rule, this.configPath(path))
+    if (rule.guardsConfig || (rule.reachesOutside && !isWithin(this.config.root, path)))
+      return this.config.levelOf(rule, this.configPath(path))
     return this.#covers(path) ? this.config.levelOf(rule, this.configPath(path)) : 'off'
   }
 

@@ -16,6 +16,7 @@ import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
 import { Repository } from '../snapshot/repository.js'
 import { normalizeText } from '../text/decode.js'
 import { folderOf } from '../text/paths.js'
+import { Ledger } from '../waivers/ledger.js'
 
 /** A file as a host has it, perhaps unsaved. */
 export interface HostFile {
@@ -92,13 +93,14 @@ class View {
   readonly #projects = oncePer((plugin: Plugin) =>
     memoize((folder) => {
       const setup: Setup = { ...setupOf(this.repository, [plugin]), folder, partial: true }
-      return { setup, policy: new Policy(loadConfig(this.snapshot, setup), this.snapshot) }
+      const policy = new Policy(loadConfig(this.snapshot, setup), this.snapshot)
+      return { setup, policy, ledger: new Ledger(this.snapshot, folder, { merged: this.base }) }
     }),
   )
 
   lint(plugin: Plugin, rule: Rule, path: string, options?: object): Finding[] {
     const root = folderOf(findConfigFile(this.snapshot, folderOf(path)) ?? '')
-    const { setup, policy } = this.#projects(plugin)(root)
+    const { setup, policy, ledger } = this.#projects(plugin)(root)
     if (policy.levelOf(rule, path) === 'off') return []
 
     const context = policy.context(rule, this.snapshot, options)
@@ -117,7 +119,7 @@ class View {
     )
     const findings = [...inFile, ...(this.#wide.get(key)?.get(path) ?? [])].filter(({ file }) => file === path)
     const standingLines = new Set(findings.filter(({ fromChange }) => !fromChange).map(({ line }) => line))
-    return findings.filter(({ fromChange, line }) => !fromChange || !standingLines.has(line))
+    return ledger.excuse(findings.filter(({ fromChange, line }) => !fromChange || !standingLines.has(line))).findings
   }
 
   #advice(rule: Rule, setup: Setup, options?: object): Finding[] {

@@ -63,7 +63,9 @@ export interface Rule<Values = unknown> {
   readonly options?: Options<Values>
   /** Other defaults for some files. Options in the config win over them. */
   readonly defaultsFor?: readonly { files: readonly string[]; options: Partial<NoInfer<Values>> }[]
-  /** Its findings count outside the project's folder and in ignored files too, since they concern the gate itself. */
+  /** Its findings count outside the project's folder too, as those on a CI workflow must. */
+  readonly reachesOutside?: boolean
+  /** It judges jidoka's own config: no `ignore` hides its findings, and waiving them lets the new config apply. */
   readonly guardsConfig?: boolean
 
   /** The files that `checkFile` gets. For other rules, the files that it may report on. */

@@ -1,0 +1,31 @@
+import { count, excerpt, groupBy } from '@jidoka/core'
+import type { CheckResult, Waiver } from '@jidoka/core/engine'
+import { showPath } from './summary.js'
+
+export const APPROVAL_LABEL_PREFIX = 'jidoka-approve:'
+
+/** For the reviewer: what is being excused, and how to approve it. It quotes the findings, not what a waiver claims. */
+export function approvalRequest({ digest, waivers, excused }: NonNullable<CheckResult['approval']>): string[] {
+  const byWaiver = groupBy(excused, ({ waiver }) => waiver.id)
+  const lines = waivers.flatMap((waiver) => {
+    const findings = (byWaiver.get(waiver.id) ?? []).map(
+      ({ rule, file, line, message }) => `    ${rule} at ${showPath(file)}:${line}: ${excerpt(message, 300)}`,
+    )
+    return [
+      `  ${describeWaiver(waiver)}`,
+      ...(findings.length > 0 ? findings : ['    It excuses nothing in this change.']),
+    ]
+  })
+  return [
+    `This change adds ${count(waivers.length, 'waiver')} that a person must approve:`,
+    ...lines,
+    `To approve exactly these, add the label ${APPROVAL_LABEL_PREFIX}${digest}, or run \`jidoka ci --approve ${digest}\`.`,
+  ]
+}
+
+export function describeWaiver({ finding, reason, by, at, expires }: Waiver): string {
+  const subject = finding === 'everything' ? 'EVERYTHING' : `${excerpt(finding.rule)} in ${excerpt(finding.file, 200)}`
+  const limit = finding !== 'everything' && finding.upTo !== undefined ? ` up to ${finding.upTo}` : ''
+  const until = expires === undefined ? '' : `, until ${expires.slice(0, 10)}`
+  return `${subject}${limit}, by ${excerpt(by, 80)} on ${at.slice(0, 10)}${until}: "${excerpt(reason, 300)}"`
+}
