@@ -1,8 +1,8 @@
 import { cp, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
+import { fileURLToPath, pathToFileURL } from 'node:url'
 import { build } from 'esbuild'
-import { rollup } from 'rollup'
+import { type Plugin, rollup } from 'rollup'
 import { dts } from 'rollup-plugin-dts'
 import { bundleOptions } from './esbuild.js'
 import { ROOT } from './workspace.js'
@@ -39,11 +39,20 @@ async function bundleCode(): Promise<void> {
   })
 }
 
+const workspaceTypes: Plugin = {
+  name: 'workspace-types',
+  resolveId: (id) =>
+    id.startsWith('@jidoka/') ? fileURLToPath(import.meta.resolve(id)).replace(/\.js$/, '.d.ts') : null,
+}
+
 async function bundleTypes(): Promise<void> {
   const types = await rollup({
     input: entryFiles('dist', '.d.ts'),
     external: (id) => !/^(?:\.|@jidoka\/)/.test(id) && !id.startsWith(ROOT),
-    plugins: [dts({ respectExternal: true, tsconfig: join(ROOT, 'packages/preset/tsconfig.json') })],
+    plugins: [workspaceTypes, dts()],
+    onwarn(warning) {
+      throw new Error(warning.message)
+    },
   })
   await types.write({ dir: DIST, entryFileNames: '[name].d.ts' })
 }
