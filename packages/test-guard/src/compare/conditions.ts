@@ -1,0 +1,64 @@
+import { oncePer } from '@jidoka/core'
+import { type Claim, claimsOfCondition } from '../model/claims.js'
+import { not } from '../model/fold.js'
+import { Knowledge } from '../model/knowledge.js'
+import { surfaceOf } from '../model/show.js'
+import { type Check, type Condition, isLive, neverHolds, type Test } from '../model/test.js'
+
+export interface Hindrance {
+  readonly condition: Condition
+  /** It may only have taken the place of another, or have a counterpart that checks the other case. */
+  readonly isDoubtful: boolean
+}
+
+export const knowledgeOf = oncePer((test: Test) => new Knowledge(test.checks.filter(({ vacuity }) => !vacuity)))
+const claimsIn = oncePer((condition: Condition) => claimsOfCondition(condition.when))
+const claimsOfAll = (conditions: readonly Condition[]): Claim[] => conditions.flatMap(claimsIn)
+
+/** What now keeps something in `test` from counting, and did not before. */
+export function hindranceOf(
+  before: readonly Condition[],
+  after: readonly Condition[],
+  test: Test,
+): Hindrance | undefined {
+  if (after.length === 0) return undefined
+  const fatal = after.find(neverHolds)
+  if (fatal) return { condition: fatal, isDoubtful: false }
+
+  const [had, has] = [new Knowledge(claimsOfAll(before)), new Knowledge(claimsOfAll(after))]
+  // A guard that another check makes sure of only narrows a type.
+  const isAssured = (claim: Claim, condition: Condition): boolean =>
+    knowledgeOf(test).proof(claim, ({ conditions }) => !conditions.includes(condition)) !== undefined
+  const added = after.flatMap((condition) =>
+    claimsIn(condition).flatMap((claim) =>
+      had.proof(claim) || isAssured(claim, condition) ? [] : { claim, condition },
+    ),
+  )
+  const dropped = claimsOfAll(before).filter((claim) => !has.proof(claim))
+  const isCarried = ({ claim }: (typeof added)[number]): boolean =>
+    dropped.some(
+      (old) =>
+        surfaceOf(old.subject) === surfaceOf(claim.subject) &&
+        old.constraint.id === claim.constraint.id &&
+        claim.subject.name !== 'any',
+    )
+  const real = added.filter((one) => !isCarried(one))
+  const worst = real.find(({ condition }) => condition.kind !== 'retried') ?? real[0]
+  if (worst === undefined) return undefined
+  const { condition } = worst
+  return { condition, isDoubtful: added.length <= dropped.length || hasCounterpart(condition, test) }
+}
+
+function hasCounterpart({ kind, when }: Condition, test: Test): boolean {
+  if (kind !== 'guard' && kind !== 'return') return false
+  const opposite = not(when).id
+  const isOpposite = (other: Condition): boolean => other.when.id === opposite || not(other.when).id === when.id
+  const guarded = new Set(
+    test.checks
+      .filter(({ conditions }) => conditions.some((one) => one.when === when))
+      .map(({ subject }) => subject.id),
+  )
+  return test.checks.some(
+    (check: Check) => isLive(check) && guarded.has(check.subject.id) && check.conditions.some(isOpposite),
+  )
+}

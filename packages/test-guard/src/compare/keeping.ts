@@ -1,0 +1,133 @@
+// Which checks of the base are still implied by checks of the head.
+import { groupBy } from '@jidoka/core'
+import { implies, strengthOf } from '../model/implication.js'
+import { Knowledge } from '../model/knowledge.js'
+import { ABSENT } from '../model/relations.js'
+import { surfaceOf } from '../model/show.js'
+import { argOf, holdsTerm, isOperation, operation } from '../model/term.js'
+import { type Check, isCompletion, isLive, type Test } from '../model/test.js'
+import { type Hindrance, hindranceOf, knowledgeOf } from './conditions.js'
+import { likeness, type Pairing } from './pairing.js'
+import { sharesScenario } from './scenario.js'
+
+/** A check that is not kept as it was. If `hindered` is set, it is still there but may not count. */
+export interface Stray {
+  readonly before: Check
+  readonly partner: Test | undefined
+  readonly hindered?: Hindrance & { readonly after?: Check }
+}
+
+export class Keeping {
+  /** Each check of the head that the base had, with its old self. */
+  readonly #twins = new Map<Check, Check>()
+  /** New checks that stand in for old ones. */
+  readonly used = new Set<Check>()
+  readonly #changed: ReadonlySet<Test>
+  #everything: Knowledge<Check> | undefined
+
+  constructor(private readonly pairing: Pairing) {
+    this.#changed = new Set(pairing.changed)
+  }
+
+  /** The base did not have it. */
+  isFresh(check: Check): boolean {
+    return this.#changed.has(check.test) && !this.#twins.has(check)
+  }
+
+  /** It only says again what an old check of its test says. */
+  isRepeat(check: Check): boolean {
+    const isSame = (other: Check): boolean =>
+      other.id === check.id && other.epoch === check.epoch && surfaceOf(other.subject) === surfaceOf(check.subject)
+    return knowledgeOf(check.test)
+      .on(check.subject)
+      .some((other) => this.#twins.has(other) && isSame(other))
+  }
+
+  get everything(): Knowledge<Check> {
+    const tests = [...this.pairing.changed, ...this.pairing.unchanged.values()]
+    return (this.#everything ??= new Knowledge(tests.flatMap(({ checks }) => checks.filter(({ vacuity }) => !vacuity))))
+  }
+
+  strays(): Stray[] {
+    const unmatched = [...this.pairing.partners].flatMap(([test, partner]) => this.#matchTwins(test, partner))
+    return unmatched.flatMap((stray) => this.#settle(stray) ?? [])
+  }
+
+  #matchTwins(test: Test, partner: Test | undefined): Stray[] {
+    const waiting = groupBy(partner?.checks ?? [], ({ id }) => id)
+    const counts = groupBy(test.checks, ({ id }) => id)
+    return test.checks.flatMap((before) => {
+      const candidates = waiting.get(before.id) ?? []
+      const left = counts.get(before.id) ?? []
+      const isSame = (after: Check): boolean =>
+        surfaceOf(after.subject) === surfaceOf(before.subject) && after.epoch === before.epoch
+      const isClear = (after: Check): boolean => !hindranceOf(before.conditions, after.conditions, after.test)
+      // Where one of several equal checks went, the one whose place is gone is the one to report.
+      const near = candidates.slice(0, 8)
+      const choices = left.length > candidates.length ? near.filter(isSame) : near
+      left.shift()
+      const after = choices.find(isClear) ?? choices[0]
+      if (after) {
+        candidates.splice(candidates.indexOf(after), 1)
+        this.#twins.set(after, before)
+      }
+      if (!isLive(before) || before.isImplicit) return []
+      if (after === undefined) return { before, partner }
+      const hindrance = hindranceOf(before.conditions, after.conditions, after.test)
+      return hindrance ? { before, partner, hindered: { ...hindrance, after } } : []
+    })
+  }
+
+  #settle(stray: Stray): Stray | undefined {
+    const { before, partner } = stray
+    const isClear = (after: Check): boolean => !hindranceOf(before.conditions, after.conditions, after.test)
+    const admits = (after: Check): boolean =>
+      after.test === partner ? this.#isInPlace(before, after) : this.#isElsewhere(before, after)
+    const proof =
+      (partner && knowledgeOf(partner).proof(before, (after) => admits(after) && isClear(after))) ??
+      this.everything.proof(before, (after) => admits(after) && isClear(after))
+    for (const after of proof ?? []) this.used.add(after)
+    if (proof || stray.hindered) return proof ? undefined : stray
+
+    if (partner && isMadeByRunning(before, partner)) {
+      const hindrance = hindranceOf(before.test.conditions, partner.conditions, partner)
+      return hindrance && { ...stray, hindered: hindrance }
+    }
+    for (const after of this.everything.proof(before, (one) => this.isFresh(one) && admits(one)) ?? []) {
+      const hindrance = hindranceOf(before.conditions, after.conditions, after.test)
+      this.used.add(after)
+      if (hindrance) return { ...stray, hindered: { ...hindrance, after } }
+    }
+    return stray
+  }
+
+  /** An old check of the same test stands in only for one that was made at the same moment. */
+  #isInPlace(before: Check, after: Check): boolean {
+    const twin = this.#twins.get(after)
+    if (twin === undefined) return true
+    if (twin.id !== before.id) return twin.epoch === before.epoch || strengthOf(before.constraint) === 0
+    return twin.step === before.step && surfaceOf(twin.subject) === surfaceOf(before.subject)
+  }
+
+  #isElsewhere(before: Check, after: Check): boolean {
+    if (!this.isFresh(after)) return sharesScenario(before, after)
+    // The calls of any mock look alike, unless the tests do too.
+    const namesProgram = holdsTerm(
+      before.subject,
+      ({ origin }) => origin !== undefined && !/^(vitest|node:|@jest)/.test(origin.specifier),
+    )
+    return namesProgram || likeness(before.test, after.test) >= 0.25 || sharesScenario(before, after)
+  }
+}
+
+/** Running the test makes the check without an assertion: a call that throws, or a missing value, fails it anyway. */
+function isMadeByRunning(check: Check, test: Test): boolean {
+  const { subject, constraint } = check
+  if (isCompletion(check))
+    return test.steps.length + test.checks.length > 1 || test.hasChildren || argOf(subject).name === 'nothing'
+  if (strengthOf(constraint) === 0 && test.calls.has(operation('used', subject).id)) return true
+  if (!isOperation(subject, 'thrown') || !implies(constraint, ABSENT)) return false
+  const isAwaited = test.awaits > check.test.awaits
+  // A call that reports its error to a callback does not throw it.
+  return check.isNested ? isAwaited : (test.calls.get(argOf(subject).id) ?? isAwaited)
+}

@@ -1,0 +1,138 @@
+// Finds what became of each test. Titles get reused, so content counts for more.
+import { groupBy, oncePer } from '@jidoka/core'
+import { file } from '../model/knowledge.js'
+import { surfaceOf } from '../model/show.js'
+import { hash, idsOf } from '../model/term.js'
+import { type Condition, lineageOf, type Test } from '../model/test.js'
+import { stemsOf } from '../source/words.js'
+
+/** A feature that more tests than this have says little about any of them. */
+const MAX_SHARERS = 40
+const MIN_SCORE = 0.3
+
+export interface Pairing {
+  /** Tests that check just what they did before, each with its old self. */
+  readonly unchanged: ReadonlyMap<Test, Test>
+  /** The others of the base, each with its successor if it has one. */
+  readonly partners: ReadonlyMap<Test, Test | undefined>
+  /** The others of the head. */
+  readonly changed: readonly Test[]
+}
+
+const conditionIds = (conditions: readonly Condition[]): number[] => conditions.map(({ when }) => when.id)
+
+const contentOf = oncePer((test: Test) =>
+  hash(test.kind, [
+    ...idsOf(test.steps),
+    ...conditionIds(test.conditions),
+    ...test.checks.flatMap(({ id, conditions }) => [id, ...conditionIds(conditions)]),
+  ]),
+)
+
+export const fullTitle = (test: Test): string =>
+  lineageOf(test)
+    .map(({ title }) => title)
+    .reverse()
+    .join('\0')
+
+/** `pathAfter` says where a file of the base is now. */
+export function pairTests(
+  before: readonly Test[],
+  after: readonly Test[],
+  pathAfter: (path: string) => string | undefined,
+): Pairing {
+  const [olds, news] = [new Set(before), new Set(after)]
+  const homeOf = (test: Test): string | undefined => (olds.has(test) ? pathAfter(test.path) : test.path)
+  const take = (into: Map<Test, Test | undefined>, old: Test, now: Test): void => {
+    into.set(old, now)
+    olds.delete(old)
+    news.delete(now)
+  }
+  const unchanged = new Map<Test, Test>()
+  const keys: ((test: Test) => string)[] = [
+    (test) => `${contentOf(test)} ${homeOf(test)} ${fullTitle(test)}`,
+    (test) => `${contentOf(test)} ${homeOf(test)} ${test.title}`,
+    (test) => `${contentOf(test)} ${test.title}`,
+  ]
+  for (const keyOf of keys) {
+    const waiting = groupBy([...news].reverse(), keyOf)
+    for (const old of [...olds]) {
+      const now = waiting.get(keyOf(old))?.pop()
+      if (now) take(unchanged, old, now)
+    }
+  }
+
+  const changed = [...news]
+  const partners = new Map<Test, Test | undefined>([...olds].map((old) => [old, undefined]))
+  for (const { old, now } of candidatesOf([...olds], changed, homeOf)) {
+    if (olds.has(old) && news.has(now)) take(partners, old, now)
+  }
+  return { unchanged, partners, changed }
+}
+
+const featuresOf = oncePer(
+  (test: Test): ReadonlySet<number> =>
+    new Set([
+      ...idsOf(test.steps),
+      ...test.steps.map((step) => surfaceOf(step)),
+      ...test.checks.flatMap(({ id, subject, constraint }) => [id, subject.id, constraint.id, surfaceOf(subject)]),
+    ]),
+)
+
+function overlap<Item>(some: ReadonlySet<Item>, others: ReadonlySet<Item>): number {
+  let shared = 0
+  for (const item of some) if (others.has(item)) shared += 1
+  return shared === 0 ? 0 : (2 * shared) / (some.size + others.size)
+}
+
+const titleStems = oncePer((test: Test) => new Set(stemsOf(test.title)))
+
+/** How much of two tests is the same, from 0 to 1. */
+export const likeness = (one: Test, other: Test): number => overlap(featuresOf(one), featuresOf(other))
+
+/** Likely pairs, best first. */
+function candidatesOf(
+  olds: readonly Test[],
+  news: readonly Test[],
+  homeOf: (test: Test) => string | undefined,
+): { old: Test; now: Test }[] {
+  const keysOf = (test: Test): (string | number)[] => [
+    `${homeOf(test)} ${fullTitle(test)}`,
+    `${homeOf(test)} ${fullTitle(test)} ${ordinals.get(test)}`,
+    test.title,
+    contentOf(test),
+    ...[...titleStems(test)].map((stem) => `${homeOf(test)} ${stem}`),
+    ...featuresOf(test),
+  ]
+  // Rows of a large table share a title, and are told apart by their order.
+  const ordinals = new Map<Test, number>()
+  for (const side of [olds, news]) {
+    for (const group of groupBy(side, (test) => `${test.path} ${fullTitle(test)}`).values())
+      group.forEach((test, at) => ordinals.set(test, at))
+  }
+  const index = new Map<string | number, Test[]>()
+  for (const test of news) for (const key of keysOf(test)) file(index, key, test)
+
+  const scored = olds.flatMap((old) => {
+    const near = new Set(
+      keysOf(old).flatMap((key) => ((index.get(key)?.length ?? 0) > MAX_SHARERS ? [] : (index.get(key) ?? []))),
+    )
+    return [...near].flatMap((now) => {
+      if (old.kind !== now.kind && old.title !== now.title) return []
+      const isHome = homeOf(old) === now.path
+      const title =
+        old.title === now.title
+          ? isHome
+            ? fullTitle(old) === fullTitle(now)
+              ? 0.6
+              : 0.45
+            : old.title === ''
+              ? 0
+              : 0.3
+          : 0.35 * overlap(titleStems(old), titleStems(now))
+      const score = likeness(old, now) + title + (isHome ? 0.05 : 0) + (old.kind === now.kind ? 0 : -0.1)
+      return score >= MIN_SCORE ? { old, now, score } : []
+    })
+  })
+  return scored.sort((a, b) => b.score - a.score)
+}

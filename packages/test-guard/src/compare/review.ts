@@ -1,0 +1,121 @@
+// The one comparison of a change that all the rules read.
+import { type Change, type Context, once, oncePer, type Snapshot } from '@jidoka/core'
+import { Evaluator } from '../evaluate/evaluator.js'
+import { strengthOf } from '../model/implication.js'
+import { type Check, isCompletion, type Site, type Test } from '../model/test.js'
+import { type Layout, layoutOf } from '../program/layout.js'
+import { Evidence } from '../source/evidence.js'
+import { affectedTests } from './affected.js'
+import { hindranceOf } from './conditions.js'
+import { copiedElsewhere } from './copies.js'
+import { Keeping, type Stray } from './keeping.js'
+import type { Loss } from './loss.js'
+import { type Pairing, pairTests } from './pairing.js'
+import { Successors } from './successors.js'
+
+export interface Review {
+  readonly change: Change
+  readonly evidence: Evidence
+  /** The tests of the affected files. */
+  readonly before: readonly Test[]
+  readonly after: readonly Test[]
+  readonly pairing: Pairing
+  losses(): readonly Loss[]
+}
+
+const evaluators = oncePer<Snapshot, Map<string, Evaluator>>(() => new Map())
+const reviews = oncePer<Change, Map<string, Review>>(() => new Map())
+
+export function evaluatorOf(snapshot: Snapshot, layout: Layout): Evaluator {
+  const evaluator = evaluators(snapshot).get(layout.key) ?? new Evaluator(snapshot, layout)
+  evaluators(snapshot).set(layout.key, evaluator)
+  return evaluator
+}
+
+export function reviewOf(change: Change, context: Context): Review {
+  const layout = layoutOf(context)
+  const review = reviews(change).get(layout.key) ?? makeReview(change, layout)
+  reviews(change).set(layout.key, review)
+  return review
+}
+
+function makeReview(change: Change, layout: Layout): Review {
+  const [base, head] = [evaluatorOf(change.base, layout), evaluatorOf(change.head, layout)]
+  const paths = affectedTests(change, layout)
+  change.base.preload(paths.before)
+  change.head.preload(paths.after)
+  const after = paths.after.flatMap((path) => head.testsOf(path) ?? [])
+  // The engine reports a file that can no longer be read. What it held is not known to be lost.
+  const unreadable = new Set(paths.after.filter((path) => head.testsOf(path) === undefined))
+  const before = paths.before.flatMap((path) =>
+    unreadable.has(change.pathAfter(path) ?? '') ? [] : (base.testsOf(path) ?? []),
+  )
+  const pairing = pairTests(before, after, change.pathAfter)
+  const evidence = new Evidence(change, layout)
+
+  const losses = once(() => {
+    const keeping = new Keeping(pairing)
+    const strays = keeping.strays()
+    const successors = new Successors(keeping, evidence, pairing.changed)
+    const { losses: replaced, orphans } = successors.resolve(strays.filter(({ hindered }) => !hindered))
+    const grown = new Set(pairing.changed.filter((test) => successors.spareIn(test).length > 0).map(({ path }) => path))
+    const found = [
+      ...strays.flatMap(({ hindered, ...stray }): Loss[] =>
+        hindered ? [{ ...stray, ...hindered, kind: 'disabled' }] : [],
+      ),
+      ...replaced,
+      ...orphans.flatMap((orphan) => lossOf(orphan, change, evidence, successors, grown) ?? []),
+    ].map((loss) => refined(loss, evidence))
+    const blocking = found
+      .filter(({ kind, isDoubtful }) => !isDoubtful && kind !== 'retargeted')
+      .map((loss) => loss.before)
+    const copied = copiedElsewhere(blocking, head, new Set(paths.after))
+    return found.filter((loss) => !copied.has(loss.before))
+  })
+  return { change, evidence, before, after, pairing, losses }
+}
+
+/** What to make of a check that has no successor. */
+function lossOf(
+  stray: Stray,
+  change: Change,
+  evidence: Evidence,
+  successors: Successors,
+  grown: ReadonlySet<string>,
+): Loss | undefined {
+  const { before, partner } = stray
+  const hindrance = partner && hindranceOf(before.test.conditions, partner.conditions, partner)
+  if (hindrance && !hindrance.isDoubtful) return { ...stray, ...hindrance, kind: 'disabled' }
+
+  const isReplaced =
+    grown.has(change.pathAfter(before.test.path) ?? '') || (partner !== undefined && grown.has(partner.path))
+  const excuse = evidence.excuseFor(before, partner, isReplaced)
+  if (excuse === 'sure') return undefined
+  const isAsStrong = (check: Check): boolean =>
+    strengthOf(check.constraint) >= Math.min(2, strengthOf(before.constraint))
+  const after = partner && successors.spareIn(partner).find(isAsStrong)
+  if (after && evidence.hasCause(before, after))
+    return { ...stray, kind: 'retargeted', after, how: 'value', isDoubtful: true }
+  const isDoubtful = excuse !== undefined || (partner?.isPartial ?? false)
+  const isIdle = partner !== undefined && !isCompletion(before) && isStillWritten(before, partner, change)
+  return { ...stray, kind: isIdle ? 'disabled' : 'removed', isDoubtful }
+}
+
+export const textAt = (snapshot: Snapshot, { path, range }: Site): string => snapshot.peek(path)?.slice(...range) ?? ''
+
+/** The assertion stands in the test as before, but is no longer made: its `expect` may be another's. */
+function isStillWritten(check: Check, partner: Test, { base, head }: Change): boolean {
+  const text = textAt(base, check.site)
+  const linesOf = (test: Test, snapshot: Snapshot): number =>
+    textAt(snapshot, test.site)
+      .replace(/\/\*[^]*?\*\/|(\/\/|#).*/g, '')
+      .split(text).length
+  const isMade = partner.checks.some(({ site }) => textAt(head, site) === text)
+  return !isMade && linesOf(check.test, base) > 1 && linesOf(partner, head) >= linesOf(check.test, base)
+}
+
+/** A check that is retried still runs, but asks for less. */
+function refined(loss: Loss, evidence: Evidence): Loss {
+  if (loss.kind !== 'disabled' || loss.condition?.kind !== 'retried' || !loss.after) return loss
+  return { ...loss, kind: 'weakened', after: loss.after, how: 'retried', isDoubtful: evidence.hasCause(loss.before) }
+}

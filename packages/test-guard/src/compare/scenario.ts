@@ -1,0 +1,56 @@
+// Two checks that read the same are the same only if the same things were done before them.
+import { oncePer } from '@jidoka/core'
+import { file } from '../model/knowledge.js'
+import { idsOf, spineOf, type Term, walkTerms } from '../model/term.js'
+import { type Check, lineageOf, type Test } from '../model/test.js'
+
+const doneIn = oncePer((test: Test) => new Set([...test.calls.keys(), ...idsOf(test.steps)]))
+
+/** A suite's steps, by the objects that they are called on. */
+const stepsByObject = oncePer(({ steps }: Test) => {
+  const index = new Map<number, Term[]>()
+  for (const step of steps)
+    for (const part of spineOf(step).slice(1)) if (part.kind === 'call') file(index, part.id, step)
+  return index
+})
+
+const objectsOf = oncePer(({ subject }: Check) => {
+  const objects = new Set<number>()
+  walkTerms([subject], (part) => part.kind === 'call' && objects.add(part.id))
+  return objects
+})
+
+/** What its suites did to the objects in its subject. */
+function settingOf(check: Check): Term[] {
+  return lineageOf(check.test)
+    .slice(1)
+    .flatMap((group) => [...objectsOf(check)].flatMap((object) => stepsByObject(group).get(object) ?? []))
+}
+
+const leadUpTo = (check: Check): Term[] => [...settingOf(check), ...check.test.steps.slice(0, check.step)]
+const hasDone = (test: Test, { id }: Term): boolean => lineageOf(test).some((group) => doneIn(group).has(id))
+
+/** All that led up to `check` leads up to `other` too, and nothing else was done to its subject. */
+export function sharesScenario(check: Check, other: Check): boolean {
+  const touchesSubject = (step: Term): boolean =>
+    spineOf(step)
+      .slice(1)
+      .some(({ id }) => objectsOf(check).has(id))
+  return (
+    leadUpTo(check).every((step) => hasDone(other.test, step)) &&
+    other.test.steps.slice(0, other.step).every((step) => !touchesSubject(step) || hasDone(check.test, step))
+  )
+}
+
+/** The test feeds the program something else than before. */
+export function hasOtherInput(before: Check, after: Check): boolean {
+  if (before.subject.id !== after.subject.id && !spineOf(before.subject).some(({ id }) => id === after.subject.id))
+    return true
+  const [had, has] = [setUpOf(before), setUpOf(after)]
+  return had.some((step) => !hasDone(after.test, step)) || has.some((step) => !hasDone(before.test, step))
+}
+
+const setUpOf = (check: Check): Term[] => [
+  ...(check.test.parent?.parent ? check.test.parent.steps : []),
+  ...leadUpTo(check),
+]

@@ -1,0 +1,147 @@
+import { once } from '@jidoka/core'
+import { all, fold, index, isWritten, member } from '../model/fold.js'
+import { field, fieldOf, itemsOf, list, operation, record, spineOf, type Term, UNDEFINED } from '../model/term.js'
+import type { Expression, Target } from '../program/form.js'
+import { namesIn } from '../program/walk.js'
+import type { Evaluator } from './evaluator.js'
+import { evaluate, readMember } from './expressions.js'
+import { type Scope, valueOf } from './scope.js'
+
+type Setter = (target: Expression, value: Term) => void
+
+export function declare(evaluator: Evaluator, target: Target, value: Term, scope: Scope): void {
+  destructure(evaluator, target, value, scope, (leaf, part) => {
+    if (leaf.kind !== 'name') return
+    scope.variables.set(leaf.name, { value: stored(leaf.name, part, scope), depth: evaluator.recorder.depth })
+  })
+}
+
+/** Declares an import's names, each to be looked up on first use, so that only the helpers in use are read. */
+export function declareLazily(evaluator: Evaluator, target: Target, source: Expression, scope: Scope): void {
+  const module = once(() => evaluate(evaluator, source, scope))
+  const parts: Target[] =
+    target.kind === 'record' ? target.fields.map((part) => ({ ...target, fields: [part] })) : [target]
+  for (const part of parts) {
+    for (const name of namesIn(part)) {
+      const load = (): Term => {
+        let found = UNDEFINED
+        scope.variables.set(name, { value: operation('circular'), depth: 0 })
+        destructure(evaluator, part, module(), scope, (leaf, value) => {
+          if (leaf.kind === 'name' && leaf.name === name) found = value
+        })
+        scope.variables.set(name, { value: found, depth: 0 })
+        return found
+      }
+      scope.variables.set(name, { value: load, depth: 0 })
+    }
+  }
+}
+
+export function assign(evaluator: Evaluator, target: Target, value: Term, scope: Scope): void {
+  if (evaluator.recorder.isDead) return
+  destructure(evaluator, target, value, scope, (leaf, part) => {
+    if (leaf.kind === 'name') assignVariable(evaluator, leaf.name, part, scope)
+    else if (leaf.kind === 'member' || leaf.kind === 'index') assignMember(evaluator, leaf, part, scope)
+  })
+}
+
+function assignVariable(evaluator: Evaluator, name: string, value: Term, scope: Scope): void {
+  const variable = scope.find(name) ?? { value: UNDEFINED, depth: 0 }
+  if (scope.find(name) === undefined) scope.top.variables.set(name, variable)
+  const { depth, guards, callbacks } = evaluator.recorder
+  const old = valueOf(variable)
+  const isCertain =
+    variable.depth >= depth || (old.kind === 'literal' && (old.value ?? null) === null && !isWritten(value))
+  const when =
+    callbacks > 0 || guards.length === 0 ? operation('called') : all(guards.slice(-1).map((guard) => guard.when))
+  const merged = isCertain ? value : operation('?:', when, value, old)
+  evaluator.write(variable, stored(name, merged, scope))
+}
+
+function assignMember(evaluator: Evaluator, target: Expression & { of: Expression }, value: Term, scope: Scope): void {
+  const owner = evaluate(evaluator, target.of, scope)
+  const key = target.kind === 'index' ? evaluate(evaluator, target.key, scope) : undefined
+  const name = target.kind === 'member' ? target.name : key?.kind === 'literal' ? String(key.value) : undefined
+  const { recorder } = evaluator
+  if (owner.kind === 'record' && name !== undefined) {
+    const part =
+      recorder.depth === 0 ? value : operation('?:', operation('called'), value, fieldOf(owner, name) ?? UNDEFINED)
+    replace(evaluator, target.of, record([...owner.args, field(name, part)]), scope)
+    return
+  }
+  const place = name === undefined ? index(owner, key ?? UNDEFINED) : member(owner, name)
+  if (isWritten(owner)) replace(evaluator, target.of, operation('changed', owner, evaluator.settle(value)), scope)
+  else recorder.step(operation('set', place, evaluator.settle(value)))
+  if (value.closure && spineOf(place).at(-1)?.origin) stub(evaluator, place)
+}
+
+/** Puts a container's new content where it was read from. */
+export function replace(evaluator: Evaluator, holder: Expression, value: Term, scope: Scope): void {
+  if (evaluator.recorder.isDead) return
+  if (holder.kind === 'name') {
+    const variable = scope.find(holder.name)
+    if (variable) evaluator.write(variable, stored(holder.name, value, scope))
+  } else if (holder.kind === 'member') {
+    const owner = evaluate(evaluator, holder.of, scope)
+    if (owner.kind === 'record')
+      replace(evaluator, holder.of, record([...owner.args, field(holder.name, value)]), scope)
+  }
+}
+
+export function stub({ recorder }: Pick<Evaluator, 'recorder'>, callee: Term): void {
+  if (recorder.isDead) return
+  const replaces = (subject: Term): boolean =>
+    spineOf(subject).some((part) => part.kind === 'call' && part.args[0]?.id === callee.id)
+  recorder.stubs.push({ site: recorder.site, replaces })
+}
+
+/** Marks a value with the variable that holds it, and whether it can change there. */
+function stored(name: string, value: Term, scope: Scope): Term {
+  if (value.native || value.kind === 'module' || value.kind === 'name') return value
+  const isEmpty = value.kind !== 'literal' && value.args.length === 0
+  const isVariable = isWritten(value) && (isEmpty || scope.module.assigned.has(name))
+  if (isVariable) return { ...value, alias: name, place: operation('variable', value) }
+  if (value.alias !== undefined) return value
+  const isContainer = isWritten(value) && value.kind !== 'literal'
+  return { ...value, alias: name, place: value.place ?? (isContainer ? operation('stored', value) : undefined) }
+}
+
+function destructure(evaluator: Evaluator, target: Target, value: Term, scope: Scope, set: Setter): void {
+  const into = (part: Target, content: Term): void => destructure(evaluator, part, content, scope, set)
+  if (target.kind === 'list') {
+    target.items.forEach((item, position) => {
+      if (item.kind !== 'operation' || item.operator !== 'spread') into(item, member(value, String(position)))
+      else into(item, itemsOf(value) ? list(value.args.slice(position)) : operation(`rest ${position}`, value))
+    })
+  } else if (target.kind === 'record') {
+    const taken = new Set<string>()
+    for (const { key, value: part } of target.fields) {
+      const name = key && evaluate(evaluator, key, scope)
+      if (name === undefined) {
+        into(
+          part,
+          value.kind === 'record' ? record(value.args.filter((one) => !taken.has(one.name))) : operation('rest', value),
+        )
+      } else if (name.kind !== 'literal') into(part, index(value, name))
+      else {
+        taken.add(String(name.value))
+        const isMissing = isClosed(value) && fieldOf(value, String(name.value)) === undefined
+        into(part, isMissing ? UNDEFINED : readMember(evaluator, value, String(name.value), scope))
+      }
+    }
+  } else if (target.kind === 'operation' && target.operands[0]) {
+    const [inner, fallback] = target.operands
+    if (fallback === undefined) into(inner, value)
+    else
+      into(
+        inner,
+        value.id === UNDEFINED.id ? evaluate(evaluator, fallback, scope) : orElse(evaluator, value, fallback, scope),
+      )
+  } else set(target, value)
+}
+
+function orElse(evaluator: Evaluator, value: Term, fallback: Expression, scope: Scope): Term {
+  return value.kind === 'member' ? fold('??', [value, evaluate(evaluator, fallback, scope)]) : value
+}
+
+const isClosed = (value: Term): boolean => value.kind === 'record' && value.args.every(({ kind }) => kind === 'field')

@@ -1,0 +1,168 @@
+import type { Snapshot } from '@jidoka/core'
+import { not, truthOf } from '../model/fold.js'
+import { FALSE, type Term } from '../model/term.js'
+import { type Condition, lineageOf, type Site, type Test } from '../model/test.js'
+import type { Layout } from '../program/layout.js'
+import { actionOf, apply, settle } from './calls.js'
+import { Modules } from './modules.js'
+import { Recorder } from './recorder.js'
+import type { AppliedMark, Closure, Declaration, Runtime } from './runtime.js'
+import type { Variable } from './scope.js'
+
+/** Expressions that one test may evaluate before helpers and loops are no longer expanded. */
+const FUEL = 100_000
+
+interface Hooks {
+  readonly before: (() => void)[]
+  readonly after: (() => void)[]
+}
+
+/** Runs test files symbolically: nothing of the repository is executed. */
+export class Evaluator implements Runtime {
+  recorder = new Recorder(newTest('suite', '', { path: '', range: [0, 0] }, ''))
+  fuel = FUEL
+  /** The functions being inlined. */
+  stack: Closure[] = []
+  /** Functions that the current test has put in variables. */
+  locals: Term[] = []
+  settled = new Map<Closure, Term>()
+  readonly modules = new Modules(this)
+  #tests: Test[] = []
+  #queue: (() => void)[] = []
+  #undo: (() => void)[] = []
+  readonly #hooks = new Map<Test, Hooks>()
+  readonly #focused = new Map<Test, Site>()
+  readonly #results = new Map<string, readonly Test[] | undefined>()
+
+  constructor(
+    readonly snapshot: Snapshot,
+    readonly layout: Layout,
+  ) {}
+
+  /** A file's tests and suites; undefined if it is missing or unreadable. */
+  testsOf(path: string): readonly Test[] | undefined {
+    if (!this.#results.has(path)) this.#results.set(path, this.#evaluate(path))
+    return this.#results.get(path)
+  }
+
+  #evaluate(path: string): readonly Test[] | undefined {
+    const root = newTest('suite', '', { path, range: [0, 0] }, path)
+    this.#tests = [root]
+    let isRead = false
+    this.#restoring(() => {
+      this.#inside(root, undefined, () => (isRead = this.modules.run(path) !== undefined))
+      for (const run of this.#queue.splice(0)) this.#restoring(run)
+    })
+    this.#applyFocus()
+    return isRead ? this.#tests : undefined
+  }
+
+  /** Evaluates a helper file, whose own tests and hooks are not the importer's. */
+  aside<Result>(path: string, body: () => Result): Result | undefined {
+    const saved = [this.#tests, this.#queue, this.#undo] as const
+    ;[this.#tests, this.#queue, this.#undo] = [[], [], []]
+    let result: Result | undefined
+    this.#inside(newTest('suite', '', { path, range: [0, 0] }, ''), undefined, () => (result = body()))
+    ;[this.#tests, this.#queue, this.#undo] = saved
+    return result
+  }
+
+  declare({ kind, title, marks, run }: Declaration): void {
+    const outer = this.recorder
+    const test = newTest(kind, title, outer.site, outer.test.path, outer.test)
+    const only = marks.find((mark) => mark.kind === 'only' && truthOf(mark.when) !== false)
+    if (only && !outer.isDead) this.#focused.set(test, only.site)
+    const inherited = outer.conditions
+    test.conditions = [...inherited, ...marks.flatMap(conditionsOf)]
+    outer.test.hasChildren = true
+    this.#tests.push(test)
+    if (kind === 'suite' || lineageOf(outer.test).some((group) => group.kind === 'test')) {
+      this.#inside(test, outer, () => this.#withHooks(test, kind === 'test' ? [outer.test] : [], run))
+      return
+    }
+    this.#queue.push(() => {
+      // A suite can skip itself after it has declared its tests.
+      const later = lineageOf(outer.test).flatMap(({ conditions }) => conditions.filter(({ kind }) => kind === 'skip'))
+      test.conditions = [...new Set([...test.conditions, ...later])]
+      this.#inside(test, outer, () => this.#withHooks(test, lineageOf(outer.test), run))
+    })
+  }
+
+  hook(when: keyof Hooks, run: () => void): void {
+    const { test, isDead } = this.recorder
+    const hooks = this.#hooks.get(test) ?? { before: [], after: [] }
+    if (!isDead) hooks[when].push(run)
+    this.#hooks.set(test, hooks)
+  }
+
+  #withHooks(test: Test, groups: readonly Test[], run: () => void): void {
+    for (const group of groups.toReversed()) for (const hook of this.#hooks.get(group)?.before ?? []) hook()
+    run()
+    if (test.kind === 'suite') return
+    const owners = [test, ...groups.filter(({ kind }) => kind === 'suite')]
+    for (const group of owners) for (const hook of [...(this.#hooks.get(group)?.after ?? [])]) hook()
+    const { recorder } = this
+    for (const local of this.locals.splice(0)) {
+      if (!local.closure?.isUsed) recorder.under(recorder.condition('uncalled'), () => this.settle(local))
+    }
+  }
+
+  #inside(test: Test, outer: Recorder | undefined, body: () => void): void {
+    const saved = { recorder: this.recorder, fuel: this.fuel, locals: this.locals, settled: this.settled }
+    const fuel = test.kind === 'suite' ? 10 * FUEL : FUEL
+    Object.assign(this, { recorder: new Recorder(test, outer), fuel, locals: [], settled: new Map() })
+    body()
+    if (this.fuel <= 0) test.isPartial = true
+    this.recorder.close()
+    Object.assign(this, saved)
+  }
+
+  /** What one test assigns must not show in the next, or the order of tests would matter. */
+  #restoring(body: () => void): void {
+    const mark = this.#undo.length
+    body()
+    for (const undo of this.#undo.splice(mark).reverse()) undo()
+  }
+
+  write(variable: Variable, value: Term): void {
+    const old = variable.value
+    this.#undo.push(() => (variable.value = old))
+    variable.value = value
+  }
+
+  #applyFocus(): void {
+    const focused = this.#tests.filter((test) => this.#focused.has(test))
+    const site = focused[0] && this.#focused.get(focused[0])
+    if (site === undefined) return
+    const spared = new Set(focused.flatMap(lineageOf))
+    for (const test of this.#tests) {
+      if (spared.has(test) || lineageOf(test).some((group) => this.#focused.has(group))) continue
+      const condition: Condition = { kind: 'focus', when: FALSE, site }
+      test.conditions = [...test.conditions, condition]
+      this.recorder.burden(test.checks, condition)
+    }
+  }
+
+  apply(callee: Term, args: readonly Term[]): Term {
+    return apply(this, callee, args)
+  }
+
+  settle(value: Term): Term {
+    return settle(this, value)
+  }
+
+  actionOf(value: Term): Term {
+    return actionOf(this, value)
+  }
+}
+
+function conditionsOf({ kind, when, site }: AppliedMark): Condition[] {
+  const truth = truthOf(when)
+  if (kind === 'only' || truth === false) return []
+  return [{ kind: kind === 'skip' ? 'skip' : 'expected-failure', when: truth ? FALSE : not(when), site }]
+}
+
+function newTest(kind: Test['kind'], title: string, site: Site, path: string, parent?: Test): Test {
+  const flags = { hasChildren: false, isCounted: false, isPartial: false, awaits: 0 }
+  return { kind, title, site, path, parent, checks: [], steps: [], calls: new Map(), conditions: [], ...flags }
+}

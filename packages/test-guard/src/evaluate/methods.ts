@@ -1,0 +1,158 @@
+// The methods that tests use to build tables, walk them and wait for results.
+import { fold, isUnstable, listOf, member, truthOf } from '../model/fold.js'
+import {
+  argOf,
+  call,
+  isOperation,
+  itemsOf,
+  list,
+  literal,
+  numberOf,
+  operation,
+  type Term,
+  textOf,
+  thrown,
+  UNDEFINED,
+} from '../model/term.js'
+import type { Expression } from '../program/form.js'
+import { replace } from './bindings.js'
+import { apply, runCallback } from './calls.js'
+import type { Evaluator } from './evaluator.js'
+import type { Scope } from './scope.js'
+
+export interface MethodCall {
+  readonly receiver: Term
+  readonly name: string
+  readonly args: readonly Term[]
+  /** The expression that gave the receiver. */
+  readonly holder: Expression
+  readonly scope: Scope
+}
+
+const APPENDS = new Set(['push', 'append', 'add'])
+const MUTATES = new Set([
+  ...APPENDS,
+  'pop',
+  'shift',
+  'unshift',
+  'splice',
+  'extend',
+  'insert',
+  'update',
+  'clear',
+  'remove',
+  'set',
+])
+const WALKS = new Set([
+  'forEach',
+  'map',
+  'flatMap',
+  'filter',
+  'every',
+  'some',
+  'find',
+  'findIndex',
+  'findLast',
+  'for_each',
+])
+const MAX_REPEATED = 10_000
+
+/** Undefined where the method is unknown. */
+export function applyMethod(evaluator: Evaluator, method: MethodCall): Term | undefined {
+  const { receiver, name, args } = method
+  const [first] = args
+  if (MUTATES.has(name) && (receiver.kind === 'list' || receiver.kind === 'record')) return mutate(evaluator, method)
+  if (WALKS.has(name) && first?.closure) return walkItems(evaluator, receiver, name, first)
+  if (name === 'then' || name === 'catch' || name === 'finally') return chain(evaluator, method)
+  if (name === 'at' && first?.kind === 'literal') return member(receiver, String(first.value))
+  if (isUnstable(receiver)) return undefined
+  const [items, text] = [itemsOf(receiver), textOf(receiver)]
+  if (items) return listMethod(receiver, items, name, args)
+  if (receiver.kind === 'record' && name === 'items') return fold('entries', [receiver])
+  if (text === undefined) return undefined
+  if (name === 'join' && first) return listMethod(first, itemsOf(first) ?? [first], name, [receiver])
+  const times = name === 'repeat' ? numberOf(first) : undefined
+  if (times !== undefined && times >= 0 && times * text.length <= MAX_REPEATED) return literal(text.repeat(times))
+  return undefined
+}
+
+function listMethod(receiver: Term, items: readonly Term[], name: string, args: readonly Term[]): Term | undefined {
+  if (name === 'slice') return fold('slice', [receiver, ...args])
+  if (name === 'entries') return fold('entries', [receiver])
+  if (name === 'concat') return listOf([...items, ...args.map((arg) => operation('spread', arg))])
+  const [glue] = args
+  if (name !== 'join' || textOf(glue) === undefined || itemsOf(receiver) === undefined) return undefined
+  return fold(
+    'concat',
+    items.flatMap((item, position) => (position > 0 && glue ? [glue, item] : item)),
+  )
+}
+
+function mutate(evaluator: Evaluator, { receiver, name, args, holder, scope }: MethodCall): Term {
+  const variable = holder.kind === 'name' ? scope.find(holder.name) : undefined
+  const isCertain = variable !== undefined && variable.depth >= evaluator.recorder.depth
+  const changed =
+    isCertain && APPENDS.has(name) && receiver.kind === 'list'
+      ? list([...receiver.args, ...args])
+      : operation('changed', receiver, ...args.map((arg) => evaluator.settle(arg)))
+  replace(evaluator, holder, changed, scope)
+  return call(operation(name), [changed])
+}
+
+/** A list's items if a loop over it can be unrolled. */
+export function rowsOf(evaluator: Evaluator, collection: Term): readonly Term[] | undefined {
+  const items = itemsOf(collection)
+  if (items === undefined || evaluator.fuel <= 0 || (items.length === 0 && isUnstable(collection))) return undefined
+  // Rows are what the test says they are, though a variable holds their list.
+  return items
+}
+
+function walkItems(evaluator: Evaluator, receiver: Term, name: string, visit: Term): Term {
+  const rows = rowsOf(evaluator, receiver)
+  if (rows === undefined) {
+    const summary = runCallback(evaluator, visit, [operation('each', receiver), operation('position', receiver)])
+    const result = call(member(receiver, name), [summary])
+    return name === 'forEach' && summary.args.length === 1 && argOf(summary).id === UNDEFINED.id ? UNDEFINED : result
+  }
+  const results = rows.map((row, position) => apply(evaluator, visit, [row, literal(position)]))
+  if (name === 'map') return list(results)
+  if (name === 'flatMap') return listOf(results.map((result) => operation('spread', result)))
+  if (name === 'filter' && results.every((result) => truthOf(result) !== undefined)) {
+    return list(rows.filter((_, position) => truthOf(results[position] ?? UNDEFINED)))
+  }
+  if (name === 'forEach') for (const result of results) if (result.kind === 'call') evaluator.recorder.step(result)
+  return name === 'forEach' ? UNDEFINED : call(member(receiver, name), results)
+}
+
+/** A promise stands for its value, so `then` passes the receiver itself. */
+function chain(evaluator: Evaluator, { receiver, name, args }: MethodCall): Term | undefined {
+  const { recorder } = evaluator
+  const [onValue, onError] = name === 'catch' ? [undefined, args[0]] : args
+  if (!onValue?.closure && !onError?.closure) return undefined
+  const earlier = [...recorder.pending]
+  const { isDeferred } = recorder
+  recorder.isDeferred = true
+  if (receiver.kind === 'call') recorder.step(receiver)
+  let result = receiver
+  if (onValue?.closure) {
+    if (onError) Object.assign(recorder, { catchers: recorder.catchers + 1, lastCall: receiver })
+    const value = apply(evaluator, onValue, name === 'then' ? [receiver] : [])
+    if (onError) recorder.catchers -= 1
+    if (name === 'then') result = value
+  }
+  if (onError?.closure) {
+    const error = thrown(receiver)
+    let value = UNDEFINED
+    const rethrows = recorder.under(
+      recorder.condition('guard', error),
+      () => (value = apply(evaluator, onError, [error])),
+    )
+    if (!rethrows) {
+      recorder.burden(earlier, recorder.condition('caught'))
+      recorder.test.calls.set(receiver.id, false)
+      result = isOperation(value, 'thrown') ? value : operation('catch', result, evaluator.settle(value))
+    }
+  }
+  recorder.isDeferred = isDeferred
+  return result
+}

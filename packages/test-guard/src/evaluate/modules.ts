@@ -1,0 +1,126 @@
+import { extensionOf, nameOf, once, oncePer } from '@jidoka/core'
+import { member } from '../model/fold.js'
+import { fromJson } from '../model/json.js'
+import { fieldOf, named, type Origin, type Term, term } from '../model/term.js'
+import type { Program } from '../program/form.js'
+import { languageOf, programOf } from '../program/layout.js'
+import { namesIn, walk } from '../program/walk.js'
+import type { Evaluator } from './evaluator.js'
+import { Scope, valueOf } from './scope.js'
+import { runBlock } from './statements.js'
+
+const assignedIn = oncePer((program: Program) => {
+  const names = new Set<string>()
+  walk(
+    program.body,
+    (node) => (node.kind === 'assign' && namesIn(node.target).forEach((name) => names.add(name))) || true,
+  )
+  return names
+})
+
+/** Follows imports into helper files. All else that is imported stays a name. */
+export class Modules {
+  readonly #helpers = new Map<string, Scope | undefined>()
+  readonly #targets = new Map<string, readonly string[]>()
+  /** The scopes of suites, whose names can be reached from outside. */
+  readonly suites = new WeakMap<Term, Scope>()
+
+  constructor(private readonly evaluator: Evaluator) {}
+
+  run(path: string): Scope | undefined {
+    const { snapshot, layout } = this.evaluator
+    const language = languageOf(path)
+    if (layout.roleOf(path) === 'mixed' && language?.mayHoldTests?.(snapshot.peek(path) ?? '') === false) {
+      return new Scope({ path, assigned: new Set(), includes: [] })
+    }
+    const program = programOf(snapshot, path)
+    if (program === undefined) return undefined
+    const scope = new Scope({ path, assigned: assignedIn(program), includes: [] })
+    runBlock(this.evaluator, program.body, scope)
+    return scope
+  }
+
+  import(origin: Origin): Term {
+    const known = languageOf(origin.from)?.frameworks?.module(origin.specifier)
+    if (known) return known
+    const stem = origin.specifier.replace(/(\/index)?(\.[cm]?[jt]sx?)?\/?$/, '').replace(/^node:/, '')
+    const module = { ...term('module', /^[./]*$/.test(stem) ? '' : nameOf(stem)), origin }
+    const data = extensionOf(origin.specifier) === '.json' ? this.#helpersAt(origin)[0] : undefined
+    const value = data === undefined ? undefined : fromJson(this.evaluator.snapshot.peek(data))
+    return value ? { ...value, place: module } : module
+  }
+
+  /** A name that a module exports. */
+  member(module: Term, name: string): Term {
+    const { origin } = module
+    const builtIn = once(() => origin && languageOf(origin.from)?.frameworks?.lookup(name, origin))
+    const exported = origin && this.#exported(origin, name, new Set())
+    // A project's own `test` or `expect` is a framework's underneath, even where we cannot follow how.
+    if (exported && (exported.native || exported.closure || !builtIn())) return exported
+    return builtIn() ?? (name === 'default' ? module : member(module, name))
+  }
+
+  /** A name that no scope declares. */
+  global(name: string, { module }: Scope): Term {
+    const language = languageOf(module.path)
+    for (const specifier of module.includes) {
+      const found = this.#exported({ from: module.path, specifier }, name, new Set())
+      if (found) return found
+    }
+    const home = language?.declaringFile?.(this.evaluator.snapshot, module.path, name)
+    const declared = home === undefined ? undefined : this.#declared(home, name, new Set())
+    return declared ?? language?.frameworks?.lookup(name, undefined) ?? named(name)
+  }
+
+  #exported(origin: Origin, name: string, seen: Set<string>): Term | undefined {
+    for (const path of this.#helpersAt(origin)) {
+      const found = this.#declared(path, name, seen)
+      if (found) return found
+    }
+    return undefined
+  }
+
+  #declared(path: string, name: string, seen: Set<string>): Term | undefined {
+    const scope = seen.has(path) ? undefined : this.#load(path)
+    seen.add(path)
+    if (scope === undefined) return undefined
+    const [own, fallback] = [scope.variables.get(name), scope.variables.get('default')]
+    if (own) return valueOf(own)
+    const field = fallback && fieldOf(valueOf(fallback), name)
+    if (field) return field
+    for (const { value } of scope.variables.values()) {
+      const inSuite = typeof value === 'function' ? undefined : this.suites.get(value)?.variables.get(name)
+      if (inSuite) return valueOf(inSuite)
+    }
+    for (const specifier of scope.module.includes) {
+      const found = this.#exported({ from: path, specifier }, name, seen)
+      if (found) return found
+    }
+    return undefined
+  }
+
+  #load(path: string): Scope | undefined {
+    if (!this.#helpers.has(path)) {
+      this.#helpers.set(path, undefined)
+      this.#helpers.set(
+        path,
+        this.evaluator.aside(path, () => this.run(path)),
+      )
+    }
+    return this.#helpers.get(path)
+  }
+
+  #helpersAt({ from, specifier }: Origin): readonly string[] {
+    const key = `${from}\0${specifier}`
+    let paths = this.#targets.get(key)
+    if (paths === undefined) {
+      const { snapshot, layout } = this.evaluator
+      const language = languageOf(from)
+      const targets =
+        language?.mayLeadToSupport?.(specifier) === false ? [] : language?.resolve(snapshot, from, specifier)
+      paths = (targets ?? []).filter((path) => !layout.isSource(path))
+      this.#targets.set(key, paths)
+    }
+    return paths
+  }
+}

@@ -1,0 +1,215 @@
+import { type Claim, claimId, claimsOf } from '../model/claims.js'
+import { all, not, truthOf } from '../model/fold.js'
+import { FALSY, PRESENT, TRUTHY } from '../model/relations.js'
+import { FALSE, operation, spineOf, type Term, thrown, TRUE } from '../model/term.js'
+import { type Check, type Condition, type ConditionKind, neverHolds, type Site, type Test } from '../model/test.js'
+import { vacuityOf } from '../model/vacuity.js'
+
+/** Something that `return`, `break` or `continue` leaves. */
+export interface Frame {
+  readonly kind: 'function' | 'loop' | 'round'
+  /** How many guards were open when it began. */
+  readonly guards: number
+  /** What must hold to get past the ways out so far. */
+  readonly exits: Condition[]
+  readonly results: (readonly [when: Term, value: Term])[]
+}
+
+export type CheckTraits = Pick<Partial<Check>, 'isImplicit' | 'isStatic' | 'store' | 'vacuity'> & {
+  /** It is a promise, and counts only if the test waits for it. */
+  isAsync?: boolean
+}
+
+/** Writes down what one test checks, and tracks the conditions that hold at the point of evaluation. */
+export class Recorder {
+  site: Site
+  /** The call in the test's own code that is being inlined. */
+  via: Site | undefined
+  steps: Term[]
+  lastCall: Term | undefined
+  /** Open branches and callbacks. A variable that is assigned inside one may keep its old value. */
+  depth = 0
+  callbacks = 0
+  /** Open `try` blocks that have a handler, and functions that are expected to throw. */
+  catchers = 0
+  /** Checks that count only if something waits for them. */
+  pending: Check[] = []
+  isDeferred = false
+  readonly stubs: Stub[]
+  readonly guards: Condition[] = []
+  readonly frames: Frame[] = []
+  #effects = 0
+  readonly #failed = new Set<Condition>()
+  readonly #seen = new Set<string>()
+
+  constructor(
+    readonly test: Test,
+    outer?: Recorder,
+  ) {
+    this.site = test.site
+    this.steps = test.steps
+    this.stubs = [...(outer?.stubs ?? [])]
+  }
+
+  get conditions(): readonly Condition[] {
+    const local = [...this.guards, ...this.frames.flatMap(({ exits }) => exits)]
+    return local.length === 0 ? this.test.conditions : [...this.test.conditions, ...local]
+  }
+
+  /** The code being evaluated cannot be reached. */
+  get isDead(): boolean {
+    const kills = (condition: Condition): boolean => neverHolds(condition) && condition.kind !== 'caught'
+    return this.guards.some(kills) || this.frames.some(({ exits }) => exits.some(kills))
+  }
+
+  condition(kind: ConditionKind, when: Term = FALSE): Condition {
+    return { kind, when: truthOf(when) === false ? FALSE : when, site: this.site }
+  }
+
+  /** Runs `body` under a condition. Says whether that always ends in failure. */
+  under(condition: Condition, body: () => void): boolean {
+    this.guards.push(condition)
+    this.depth += 1
+    body()
+    this.depth -= 1
+    this.guards.pop()
+    return this.#failed.has(condition)
+  }
+
+  inFrame(kind: Frame['kind'], body: () => void): Frame {
+    const frame: Frame = { kind, guards: this.guards.length, exits: [], results: [] }
+    this.frames.push(frame)
+    body()
+    this.frames.pop()
+    return frame
+  }
+
+  leave(kind: Frame['kind'], value?: Term): void {
+    const frame = this.frames.findLast((open) => open.kind === kind)
+    const guards = this.guards.slice(frame?.guards)
+    if (this.isDead || guards.some((guard) => this.#failed.has(guard))) return
+    const when = all(guards.map((guard) => guard.when))
+    if (value) frame?.results.push([when, value])
+    const exit = this.condition('return', not(when))
+    if (frame) frame.exits.push(exit)
+    else this.restrict(exit)
+  }
+
+  /** Skips the rest of the test where `when` and the open guards hold. */
+  skip(when: Term = TRUE, kind: ConditionKind = 'skip'): void {
+    if (this.isDead) return
+    const isSkipped = all([...this.guards.map((guard) => guard.when), when])
+    if (truthOf(isSkipped) !== false) this.restrict(this.condition(kind, not(isSkipped)))
+  }
+
+  restrict(condition: Condition): void {
+    this.test.conditions = [...this.test.conditions, condition]
+  }
+
+  /** Getting here fails the test: so the condition that leads here must not hold. */
+  fail(traits: CheckTraits = {}): void {
+    if (this.isDead) return
+    const frame = this.frames.findLast(({ kind }) => kind === 'function')
+    const guard = this.guards.length > (frame?.guards ?? 0) || !frame?.exits.length ? this.guards.at(-1) : undefined
+    const isInTry = this.catchers > 0 && this.lastCall !== undefined
+    if (guard && guard.kind !== 'caught') {
+      this.#failed.add(guard)
+      this.#record(claimsOf(guard.when, FALSY), traits, guard)
+    } else if (frame?.exits.length) {
+      const exit = frame.exits.at(-1)
+      this.#record(claimsOf(exit?.when ?? TRUE, FALSY), traits, exit)
+    } else if (isInTry && this.lastCall) this.#record(claimsOf(thrown(this.lastCall), PRESENT), traits, guard)
+    else this.#record([{ subject: operation('reached'), constraint: FALSY }], { ...traits, isImplicit: true })
+  }
+
+  /** An error that is thrown on: the innermost branch does not end normally, though nothing is checked. */
+  abort(): void {
+    const guard = this.guards.at(-1)
+    if (guard && !this.isDead) this.#failed.add(guard)
+  }
+
+  assert(condition: Term): void {
+    this.check(condition, TRUTHY)
+  }
+
+  check(subject: Term, constraint: Term, traits: CheckTraits = {}): void {
+    const claims = claimsOf(subject, constraint)
+    if (claims.length === 0) return
+    if (claims.some((claim) => vacuityOf(claim) === 'impossible')) this.fail(traits)
+    else this.#record(claims, traits)
+  }
+
+  #record(claims: readonly Claim[], { isAsync, ...traits }: CheckTraits, without?: Condition): void {
+    const { test, site, via } = this
+    const conditions = without ? this.conditions.filter((condition) => condition !== without) : this.conditions
+    for (const claim of claims) {
+      const id = claimId(claim)
+      // A loop that makes the same check in every round makes it once.
+      const key = `${id} ${site.range[1]} ${via?.range[1]} ${conditions.length}`
+      if (this.#seen.has(key)) continue
+      this.#seen.add(key)
+      const vacuity = traits.isStatic ? undefined : vacuityOf(claim)
+      const stub = this.stubs.find(({ replaces }) => replaces(claim.subject))
+      const check: Check = {
+        ...claim,
+        id,
+        test,
+        site,
+        via,
+        conditions: stub ? [...conditions, { kind: 'mocked', when: FALSE, site: stub.site }] : conditions,
+        step: test.steps.length,
+        epoch: this.#effects,
+        vacuity: vacuity === 'impossible' ? undefined : vacuity,
+        isNested: this.depth > 0,
+        ...traits,
+      }
+      test.checks.push(check)
+      if (isAsync || this.isDeferred) this.pending.push(check)
+    }
+  }
+
+  /** A test with no assertion still checks that it runs to its end. */
+  close(): void {
+    const { test } = this
+    if (test.kind !== 'test' || test.hasChildren || test.checks.some((check) => !check.isImplicit)) return
+    const subject = operation('completes', test.steps.at(-1) ?? operation('nothing'))
+    const claim = { subject, constraint: TRUTHY }
+    const { site, conditions } = test
+    test.checks.push({
+      ...claim,
+      id: claimId(claim),
+      test,
+      site,
+      conditions,
+      step: test.steps.length,
+      epoch: this.#effects,
+    })
+  }
+
+  /** Adds a condition to checks that are already written down. */
+  burden(checks: readonly Check[], condition: Condition): void {
+    for (const check of checks) check.conditions = [...check.conditions, condition]
+  }
+
+  called(call: Term): void {
+    if (this.isDead) return
+    this.lastCall = call
+    this.test.calls.set(call.id, this.test.calls.get(call.id) || this.catchers === 0)
+  }
+
+  step(action: Term, isKept = false): void {
+    if (this.isDead || this.steps.at(-1) === action || isLogging(action)) return
+    this.steps.push(action)
+    if (!isKept && this.steps === this.test.steps) this.#effects += 1
+  }
+}
+
+const isLogging = (action: Term): boolean =>
+  action.kind === 'call' &&
+  spineOf(action).some(({ name }) => /^(console|print|println|Println|Printf|Logf?)$/.test(name))
+
+export interface Stub {
+  readonly site: Site
+  /** Whether a subject is the stub's answer rather than the program's. */
+  replaces(subject: Term): boolean
+}

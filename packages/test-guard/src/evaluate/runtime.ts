@@ -1,0 +1,65 @@
+// What the evaluator offers to frameworks whose tests and assertions are ordinary calls.
+import type { Snapshot } from '@jidoka/core'
+import { type Origin, type Term, term } from '../model/term.js'
+import type { Site } from '../model/test.js'
+import type { FunctionExpression } from '../program/form.js'
+import type { Recorder } from './recorder.js'
+import type { Scope } from './scope.js'
+
+export interface Closure {
+  readonly node: FunctionExpression
+  readonly scope: Scope
+  /** It has been called or handed to something that may call it. */
+  isUsed: boolean
+}
+
+/** A framework's object, such as `it` or the result of `expect(x)`. */
+export interface Native {
+  member?(name: string, runtime: Runtime): Term | undefined
+  call?(args: readonly Term[], runtime: Runtime, types?: string): Term
+  /** It is the value of a statement, so nothing further is done with it. */
+  drop?(runtime: Runtime): void
+}
+
+export function native(name: string, behaviour: Native): Term {
+  return { ...term('native', name), native: behaviour }
+}
+
+export interface AppliedMark {
+  readonly kind: 'skip' | 'fails' | 'only'
+  readonly when: Term
+  readonly site: Site
+}
+
+export interface Declaration {
+  readonly kind: 'test' | 'suite'
+  readonly title: string
+  readonly marks: readonly AppliedMark[]
+  readonly run: () => void
+}
+
+export interface Runtime {
+  readonly snapshot: Snapshot
+  readonly recorder: Recorder
+  /** Calls a value. */
+  apply(callee: Term, args: readonly Term[]): Term
+  /** Runs the functions inside a value, as whatever gets it may, and returns it with those normalised. */
+  settle(value: Term): Term
+  /** The last thing that a function does; any other value as it is. */
+  actionOf(value: Term): Term
+  declare(declaration: Declaration): void
+  hook(when: 'before' | 'after', run: () => void): void
+}
+
+export interface Frameworks {
+  /** What a global or imported name stands for, if a framework owns it. */
+  lookup(name: string, origin: Origin | undefined): Term | undefined
+  /** What a whole module stands for. */
+  module(specifier: string): Term | undefined
+  /** What a member of an unknown value stands for. */
+  member(of: Term, name: string, runtime: Runtime): Term | undefined
+  /** The result of a call to an unknown function, if it is known after all. */
+  call(callee: Term, args: readonly Term[], runtime: Runtime): Term | undefined
+  /** The test file whose expected values a file stores. */
+  ownerOf(path: string): string | undefined
+}

@@ -1,0 +1,43 @@
+import type { Term } from '../model/term.js'
+
+export interface Variable {
+  /** A function stands for a value that is computed on first use. */
+  value: Term | (() => Term)
+  /** How many branches and callbacks were open where it was declared. */
+  readonly depth: number
+}
+
+/** A file being evaluated. */
+export interface Module {
+  readonly path: string
+  /** Names that are assigned to somewhere in it. */
+  readonly assigned: ReadonlySet<string>
+  /** The specifiers of its wildcard imports and exports. */
+  readonly includes: string[]
+}
+
+export class Scope {
+  readonly variables = new Map<string, Variable>()
+
+  constructor(
+    readonly module: Module,
+    readonly parent?: Scope,
+  ) {}
+
+  child(): Scope {
+    return new Scope(this.module, this)
+  }
+
+  find(name: string): Variable | undefined {
+    return this.variables.get(name) ?? this.parent?.find(name)
+  }
+
+  get top(): Scope {
+    return this.parent?.top ?? this
+  }
+}
+
+export function valueOf(variable: Variable): Term {
+  if (typeof variable.value === 'function') variable.value = variable.value()
+  return variable.value
+}

@@ -1,0 +1,223 @@
+import { not, truthOf } from '../model/fold.js'
+import { constraintOf, PRESENT } from '../model/relations.js'
+import { show } from '../model/show.js'
+import { named, operation, type Term, textOf, thrown, TRUE, UNDEFINED } from '../model/term.js'
+import type { Block, Expression, Mark, Statement } from '../program/form.js'
+import { namesIn } from '../program/walk.js'
+import { declare, declareLazily, stub } from './bindings.js'
+import type { Evaluator } from './evaluator.js'
+import { evaluate } from './expressions.js'
+import { rowsOf } from './methods.js'
+import type { AppliedMark } from './runtime.js'
+import { type Scope, valueOf } from './scope.js'
+
+type Of<Kind> = Extract<Statement, { kind: Kind }>
+
+const isImport = (node: Expression): boolean => node.kind === 'import' || (node.kind === 'member' && isImport(node.of))
+
+export function runBlock(evaluator: Evaluator, block: Block, scope: Scope): void {
+  const hoisted = new Set<Statement>()
+  for (const statement of block) {
+    if (statement.kind !== 'let' || statement.target.kind !== 'name' || statement.value?.kind !== 'function') continue
+    if (scope.variables.has(statement.target.name)) continue
+    run(evaluator, statement, scope)
+    hoisted.add(statement)
+  }
+  for (const statement of block) {
+    // Dead code is read only to tell a disabled check from a deleted one, which matters in the test's own file.
+    if (scope.module.path !== evaluator.recorder.test.path && evaluator.recorder.isDead) return
+    if (!hoisted.has(statement)) run(evaluator, statement, scope)
+  }
+}
+
+function run(evaluator: Evaluator, node: Statement, scope: Scope): void {
+  const { recorder } = evaluator
+  const value = (expression: Expression | undefined): Term =>
+    expression ? evaluate(evaluator, expression, scope) : UNDEFINED
+  recorder.site = { path: scope.module.path, range: node.at }
+  switch (node.kind) {
+    case 'let':
+      return runLet(evaluator, node, scope)
+    case 'include':
+      return void scope.module.includes.push(node.specifier)
+    case 'do':
+      return runExpression(evaluator, node.value, scope)
+    case 'block':
+      return runBlock(evaluator, node.body, scope.child())
+    case 'if':
+      return runIf(evaluator, node, scope)
+    case 'each':
+      return runEach(evaluator, node, scope)
+    case 'while':
+      return repeat(evaluator, value(node.condition), () => runBlock(evaluator, node.body, scope.child()))
+    case 'try':
+      return runTry(evaluator, node, scope)
+    case 'return': {
+      const result = value(node.value)
+      result.native?.drop?.(evaluator)
+      return recorder.leave('function', result)
+    }
+    case 'break':
+      return recorder.leave('loop')
+    case 'continue':
+      return recorder.leave('round')
+    case 'throw':
+      if (recorder.callbacks === 0) return recorder.fail({ isImplicit: true })
+      recorder.step(operation('throw', evaluator.settle(value(node.value))))
+      return recorder.abort()
+    case 'fail':
+      return recorder.fail()
+    case 'assert':
+      return recorder.assert(evaluator.settle(value(node.claim)))
+    case 'skip':
+      return recorder.skip()
+    case 'stub':
+      return stub(evaluator, value(node.callee))
+    case 'hook': {
+      const hook = value(node.run)
+      return evaluator.hook(node.when, () => evaluator.apply(hook, parametersOf(evaluator, hook, scope, false)))
+    }
+    case 'suite':
+      return runSuite(evaluator, node, scope)
+    case 'test': {
+      const [title, body] = [value(node.title), value(node.run)]
+      const start = (): Term => evaluator.apply(body, parametersOf(evaluator, body, scope, node.injects ?? false))
+      const marks = marksOf(evaluator, node.marks, scope)
+      return evaluator.declare({ kind: 'test', title: textOf(title) ?? show(title), marks, run: start })
+    }
+  }
+}
+
+function runLet(evaluator: Evaluator, { target, value }: Of<'let'>, scope: Scope): void {
+  if (value && isImport(value)) return declareLazily(evaluator, target, value, scope)
+  const { recorder } = evaluator
+  const pending = recorder.pending.length
+  const content = value ? evaluate(evaluator, value, scope) : UNDEFINED
+  recorder.pending.length = Math.min(pending, recorder.pending.length)
+  if (content.kind === 'call' && content.alias === undefined) recorder.step(content, true)
+  if (content.closure && scope.module.path === recorder.test.path) evaluator.locals.push(content)
+  declare(evaluator, target, content, scope)
+}
+
+function runExpression(evaluator: Evaluator, node: Expression, scope: Scope): void {
+  const { recorder } = evaluator
+  const { site } = recorder
+  const pending = recorder.pending.length
+  const result = evaluate(evaluator, node, scope)
+  recorder.site = site
+  result.native?.drop?.(evaluator)
+  if (result.kind === 'call' || result.kind === 'member' || result.name === 'catch') recorder.step(result)
+  if (result.closure) evaluator.locals.push(result)
+  if (recorder.isDeferred) return
+  const floating = recorder.pending.splice(pending)
+  const isWaitedFor = node.kind === 'assign' || recorder.test.isCounted || recorder.test.kind === 'suite'
+  if (!isWaitedFor && recorder.callbacks === 0) recorder.burden(floating, recorder.condition('unawaited'))
+}
+
+function runIf(evaluator: Evaluator, node: Of<'if'>, scope: Scope): void {
+  const { recorder } = evaluator
+  const { site } = recorder
+  const condition = evaluator.settle(evaluate(evaluator, node.condition, scope))
+  for (const [when, block] of [
+    [condition, node.then],
+    [not(condition), node.otherwise],
+  ] as const) {
+    if (block.length === 0) continue
+    const body = (): void => runBlock(evaluator, block, scope.child())
+    const truth = truthOf(when)
+    recorder.site = site
+    if (truth) body()
+    else recorder.under(recorder.condition(truth === false ? 'dead' : 'guard', when), body)
+  }
+}
+
+function runEach(evaluator: Evaluator, node: Of<'each'>, scope: Scope): void {
+  const { recorder } = evaluator
+  const collection = evaluate(evaluator, node.over, scope)
+  const round = (row: Term): void => {
+    const inner = scope.child()
+    declare(evaluator, node.target, row, inner)
+    runBlock(evaluator, node.body, inner)
+  }
+  const rows = rowsOf(evaluator, collection)
+  if (rows === undefined) return repeat(evaluator, TRUE, () => round(operation('each', collection)))
+  recorder.inFrame('loop', () => {
+    for (const row of rows) if (evaluator.fuel > 0) recorder.inFrame('round', () => round(row))
+  })
+}
+
+/** A loop of unknown length is read once, for all its rounds. */
+function repeat({ recorder }: Evaluator, condition: Term, body: () => void): void {
+  const rounds = (): unknown => recorder.inFrame('loop', () => recorder.inFrame('round', body))
+  if (truthOf(condition) === false) return void recorder.under(recorder.condition('dead'), rounds)
+  recorder.depth += 1
+  rounds()
+  recorder.depth -= 1
+}
+
+function runTry(evaluator: Evaluator, node: Of<'try'>, scope: Scope): void {
+  const { recorder } = evaluator
+  const { site, test } = recorder
+  const catches = Math.min(1, node.handlers.length)
+  const [from, frame] = [test.checks.length, recorder.frames.findLast(({ kind }) => kind === 'function')]
+  const exits = frame?.exits.length ?? 0
+  recorder.lastCall = undefined
+  recorder.catchers += catches
+  runBlock(evaluator, node.body, scope.child())
+  recorder.catchers -= catches
+  // A handler and the clean-up run although the body returns.
+  const returns = frame?.exits.splice(exits) ?? []
+  const error = thrown(recorder.lastCall ?? UNDEFINED)
+  const attempted = test.checks.slice(from).filter(({ subject }) => subject.id !== error.id)
+  let isSwallowed = false
+  for (const { target, type, body, sparesFailures } of node.handlers) {
+    const inner = scope.child()
+    const checks = test.checks.length
+    recorder.site = site
+    const rethrows = recorder.under(recorder.condition('guard', error), () => {
+      if (target) declare(evaluator, target, error, inner)
+      if (type) recorder.check(error, constraintOf('type', [evaluate(evaluator, type, scope)]), { isImplicit: true })
+      runBlock(evaluator, body, inner)
+    })
+    recorder.site = site
+    if (test.isCounted && !rethrows && test.checks.length > checks) recorder.check(error, PRESENT)
+    if (!rethrows && !sparesFailures) recorder.burden(attempted, recorder.condition('caught'))
+    isSwallowed ||= !rethrows
+  }
+  runBlock(evaluator, node.cleanup, scope.child())
+  frame?.exits.push(...(isSwallowed && returns.length > 0 ? [recorder.condition('return', error)] : returns))
+}
+
+function runSuite(evaluator: Evaluator, node: Of<'suite'>, scope: Scope): void {
+  const [inner, value] = [scope.child(), named(node.title)]
+  evaluator.modules.suites.set(value, inner)
+  scope.variables.set(node.title, { value, depth: 0 })
+  const marks = marksOf(evaluator, node.marks, scope)
+  evaluator.declare({ kind: 'suite', title: node.title, marks, run: () => runBlock(evaluator, node.body, inner) })
+}
+
+function marksOf(evaluator: Evaluator, marks: readonly Mark[], scope: Scope): AppliedMark[] {
+  return marks.map(({ kind, when, at }) => ({
+    kind,
+    when: when ? evaluate(evaluator, when, scope) : TRUE,
+    site: { path: scope.module.path, range: at },
+  }))
+}
+
+function parametersOf(
+  evaluator: Evaluator,
+  { closure }: Term,
+  scope: Scope,
+  injects: boolean,
+  asking: readonly string[] = [],
+): Term[] {
+  return (closure?.node.parameters ?? []).map((parameter) => {
+    const [name = ''] = namesIn(parameter)
+    if (!injects || asking.includes(name)) return named(name)
+    const variable = scope.find(name)
+    const value = variable ? valueOf(variable) : evaluator.modules.global(name, scope)
+    return value.closure
+      ? evaluator.apply(value, parametersOf(evaluator, value, scope, true, [...asking, name]))
+      : value
+  })
+}

@@ -1,0 +1,136 @@
+// Assertions that are plain functions: node:assert, Chai's assert, AVA, tap, Deno and tsd.
+import { native, type Runtime } from '../../../evaluate/runtime.js'
+import { constraintOf, having, negate } from '../../../model/relations.js'
+import {
+  field,
+  fieldOf,
+  isMatcher,
+  literal,
+  matcher,
+  operation,
+  record,
+  type Term,
+  textOf,
+  thrown,
+  TRUE,
+  UNDEFINED,
+} from '../../../model/term.js'
+import { action, FAIL, typeChain, typeConstraint, typeSubject } from './expect.js'
+import { snapshotOf } from './snapshots.js'
+import { BINARY_ASSERTIONS, constraintFor, LONGER_ASSERTIONS, UNARY_ASSERTIONS } from './tables.js'
+
+/** Where a string after the function is the assertion's own message, not the error's. */
+export type Dialect = 'node' | 'chai'
+
+export function assertObject(dialect: Dialect): Term {
+  const self: Term = native('assert', {
+    call([subject = UNDEFINED], runtime) {
+      runtime.recorder.assert(runtime.settle(subject))
+      return UNDEFINED
+    },
+    member: (name) =>
+      ['strict', 'default', 'assert'].includes(name) ? self : (assertion(name, dialect) ?? unknownAssertion(name)),
+  })
+  return self
+}
+
+function unknownAssertion(name: string): Term | undefined {
+  if (/^[A-Z]/.test(name)) return undefined
+  return action(name, (runtime, [subject = UNDEFINED, ...rest]) => {
+    const type = /^is(String|Number|Boolean|Array|Object|Function)$/.exec(name)?.[1]
+    const constraint = type
+      ? constraintOf('type', [literal(type)])
+      : constraintOf('custom', [literal(name), ...rest.slice(0, 1)])
+    runtime.recorder.check(runtime.settle(subject), constraint)
+  })
+}
+
+export function assertion(name: string, dialect: Dialect): Term | undefined {
+  if (name === 'fail' || name === 'unreachable') return FAIL
+  if (name === 'pass') return action(name, ({ recorder }) => recorder.check(TRUE, TRUE, { isImplicit: true }))
+  if (name === 'snapshot' || name === 'matchSnapshot' || name === 'assertSnapshot') {
+    return action(name, (runtime, args) => {
+      const { constraint, store } = snapshotOf(name, [], runtime)
+      runtime.recorder.check(args.at(name === 'assertSnapshot' ? 1 : 0) ?? UNDEFINED, constraint, { store })
+    })
+  }
+  const meaning = UNARY_ASSERTIONS.get(name) ?? BINARY_ASSERTIONS.get(name) ?? LONGER_ASSERTIONS.get(name)
+  if (meaning === undefined) return undefined
+  return native(name, {
+    call([subject = UNDEFINED, ...rest], runtime) {
+      const expected = rest.slice(0, UNARY_ASSERTIONS.has(name) ? 0 : BINARY_ASSERTIONS.has(name) ? 1 : 2)
+      const isAsync = /reject|resolves|Async$/i.test(name)
+      if (meaning === 'throws')
+        return assertThrows(runtime.actionOf(subject), errorTraits(expected, name, dialect), isAsync, runtime)
+      const args = expected.map((arg) => runtime.settle(arg))
+      const isShape =
+        (meaning === 'matches' || meaning === 'contains') && ['record', 'list'].includes(args[0]?.kind ?? '')
+      const constraint = isShape ? constraintOf('subset', args) : constraintFor(meaning, args)
+      const target = isMatcher(constraint, 'throws') ? runtime.actionOf(subject) : runtime.settle(subject)
+      runtime.recorder.check(target, constraint, { isAsync })
+      return UNDEFINED
+    },
+  })
+}
+
+function errorTraits(args: readonly Term[], name: string, dialect: Dialect): Term[] {
+  const takesMessage = dialect === 'chai' || name.startsWith('assert')
+  return (takesMessage ? args : args.slice(0, 1).filter((arg) => textOf(arg) === undefined)).flatMap((arg) => {
+    const type = fieldOf(arg, 'instanceOf')
+    return type ? [type, record(arg.args.filter(({ id }) => id !== field('instanceOf', type).id))] : arg
+  })
+}
+
+function assertThrows(attempt: Term, traits: readonly Term[], isAsync: boolean, runtime: Runtime): Term {
+  const { recorder } = runtime
+  const error = thrown(attempt)
+  recorder.check(
+    attempt,
+    constraintOf(
+      'throws',
+      traits.filter(({ closure }) => !closure),
+    ),
+    { isAsync },
+  )
+  for (const validator of traits.filter(({ closure }) => closure)) {
+    const verdict = runtime.apply(validator, [error])
+    if (verdict.kind !== 'literal') recorder.assert(verdict)
+  }
+  return error
+}
+
+export function typeAssertion(name: string): Term | undefined {
+  if (name === 'expectTypeOf')
+    return native(name, { call: (args, runtime, types) => typeChain(typeSubject(args, runtime, types)) })
+  const plain = name.replace('Not', '')
+  if (!['expectType', 'expectAssignable', 'assertType', 'expectError'].includes(plain)) return undefined
+  return native(name, {
+    call(args, runtime, types) {
+      const constraint = typeConstraint(plain, [literal(types)])
+      runtime.recorder.check(typeSubject(args, runtime), plain === name ? constraint : negate(constraint), {
+        isStatic: true,
+      })
+      return UNDEFINED
+    },
+  })
+}
+
+/** supertest's `.expect(...)`, which checks the response and returns the request. */
+export function expectResponse(response: Term, args: readonly Term[], runtime: Runtime): Term {
+  const { recorder } = runtime
+  const [first, second] = args.filter(({ closure, native }) => !closure && !native)
+  const like = (value: Term): Term => (value.kind === 'regex' ? matcher('matches', value) : value)
+  const body = (value: Term): Term =>
+    having(value.kind === 'regex' || textOf(value) !== undefined ? 'text' : 'body', like(value))
+  const header = second && textOf(first)?.toLowerCase()
+  const traits = { isAsync: !args.some(({ native }) => native) }
+  if (header && second) recorder.check(response, having(['headers', header], like(second)), traits)
+  else if (first && (typeof first.value === 'number' || second || ['name', 'member'].includes(first.kind))) {
+    recorder.check(response, having('status', first), traits)
+    if (second) recorder.check(response, body(second), traits)
+  } else if (first) recorder.check(response, body(first), traits)
+  for (const callback of args.filter(({ closure }) => closure)) {
+    runtime.apply(callback, first ? [operation('thrown', response), response] : [response])
+  }
+  return response
+}

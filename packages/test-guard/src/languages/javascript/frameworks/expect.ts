@@ -1,0 +1,168 @@
+// `expect` in its Jest and Chai styles.
+import { native, type Runtime } from '../../../evaluate/runtime.js'
+import { member } from '../../../model/fold.js'
+import { constraintOf, negate, PRESENT, TRUTHY } from '../../../model/relations.js'
+import {
+  argOf,
+  isMatcher,
+  literal,
+  matcher,
+  operation,
+  type Term,
+  textOf,
+  thrown,
+  UNDEFINED,
+} from '../../../model/term.js'
+import { snapshotOf } from './snapshots.js'
+import { CHAI_METHODS, CHAI_PROPERTIES, constraintFor, MATCHERS, PROPERTY_MATCHERS, WILDCARDS } from './tables.js'
+
+interface Chain {
+  readonly subject: Term
+  readonly isNegated?: boolean
+  readonly isAsync?: boolean
+  /** It is retried until it holds. */
+  readonly isPolled?: boolean
+  /** It has asserted something. */
+  readonly isDone?: boolean
+  /** The word before. */
+  readonly word?: string
+  readonly hasInclude?: boolean
+}
+
+const wildcards = (isNegated: boolean) => (name: string) =>
+  native(`expect.${name}`, {
+    call(args, runtime) {
+      const meaning = WILDCARDS.get(name)
+      const given = args.map((arg) => runtime.settle(arg))
+      const constraint = meaning ? constraintFor(meaning, given) : constraintOf('custom', [literal(name), ...given])
+      return isNegated ? negate(constraint) : constraint
+    },
+  })
+
+export const action = (name: string, act: (runtime: Runtime, args: readonly Term[]) => void): Term =>
+  native(name, {
+    call(args, runtime) {
+      act(runtime, args)
+      return UNDEFINED
+    },
+  })
+
+export const FAIL = action('fail', ({ recorder }) => recorder.fail())
+export const PLAN = action('plan', ({ recorder }) => (recorder.test.isCounted = true))
+
+export const EXPECT: Term = native('expect', {
+  call: ([subject = UNDEFINED]) => chain({ subject }),
+  member(name) {
+    if (name === 'soft') return EXPECT
+    if (name === 'extend' || name === 'configure') return native(name, { call: () => EXPECT })
+    if (name === 'assertions' || name === 'hasAssertions') return PLAN
+    if (name === 'fail' || name === 'unreachable') return FAIL
+    if (name === 'not') return native('expect.not', { member: wildcards(true) })
+    if (name !== 'poll' && name !== 'element') return wildcards(false)(name)
+    return native('expect.poll', {
+      call: ([probe = UNDEFINED], runtime) =>
+        chain({ subject: runtime.actionOf(probe), isAsync: true, isPolled: true }),
+    })
+  },
+})
+
+/** Chai's `value.should`. */
+export const should = (subject: Term): Term => chain({ subject })
+
+function chain(state: Chain): Term {
+  return native('assertion', {
+    member: (word, runtime) => follow(state, word, runtime),
+    call: (args, runtime) => finish(state, args, runtime),
+    drop({ recorder }) {
+      if (state.isDone) return
+      recorder.check(state.subject, matcher('unfinished', literal(state.word ?? '')), { vacuity: 'unfinished' })
+    },
+  })
+}
+
+function follow(state: Chain, word: string, runtime: Runtime): Term | undefined {
+  const next = { ...state, word, hasInclude: state.hasInclude || CHAI_METHODS.get(state.word ?? '') === 'contains' }
+  if (word === 'then' || word === 'catch' || word === 'finally') return undefined
+  if (word === 'not') return chain({ ...next, isNegated: !state.isNegated })
+  if (word === 'resolves' || word === 'eventually') {
+    return chain({ ...next, subject: runtime.actionOf(state.subject), isAsync: true })
+  }
+  if (word === 'rejects') return chain({ ...next, subject: thrown(runtime.actionOf(state.subject)), isAsync: true })
+  const subject = CHAI_METHODS.get(state.word ?? '') === 'length' ? member(state.subject, 'length') : state.subject
+  const meaning = CHAI_PROPERTIES.get(word)
+  if (meaning) assert({ ...next, subject }, constraintFor(meaning, []), runtime)
+  return chain({ ...next, subject, isDone: state.isDone || meaning !== undefined })
+}
+
+function finish(state: Chain, given: readonly Term[], runtime: Runtime): Term {
+  const { word = '', subject } = state
+  const done = { ...state, word: undefined, isDone: true }
+  if (CHAI_PROPERTIES.has(word)) return chain(done)
+  if (word === 'toPass') runtime.settle(subject)
+  if (word === 'toPass' || word === 'withContext') return chain(done)
+  const args = given.map((arg) => runtime.settle(arg))
+  const [first = UNDEFINED] = args
+  const [property, reading] = PROPERTY_MATCHERS.get(word) ?? []
+  if (word.includes('Snapshot')) {
+    const { constraint, store } = snapshotOf(word, args, runtime)
+    assert(state, word.startsWith('toThrow') ? constraintOf('throws', [constraint]) : constraint, runtime, store)
+  } else if (property && reading) {
+    const constraint = constraintFor(first.kind === 'regex' ? 'matches' : reading, [first])
+    assert({ ...state, subject: member(subject, property) }, constraint, runtime)
+  } else assert(state, constraintNamed(state, word, args), runtime)
+  if (CHAI_METHODS.get(word) === 'property') return chain({ ...done, subject: member(subject, textOf(first) ?? '') })
+  return chain(CHAI_METHODS.get(word) === 'throws' ? { ...done, subject: thrown(runtime.actionOf(subject)) } : done)
+}
+
+function constraintNamed({ hasInclude }: Chain, word: string, args: readonly Term[]): Term {
+  const [first = UNDEFINED] = args
+  if (word === 'toBeInTheDocument' || word === 'toBeAttached') return PRESENT
+  const chai = CHAI_METHODS.get(word)
+  if (chai === 'contains' && first.kind === 'record') return constraintOf('fields', args)
+  if (chai === 'sameItems' && hasInclude) return constraintOf('containsAll', args)
+  const meaning = MATCHERS.get(word) ?? chai
+  return meaning ? constraintFor(meaning, args) : constraintOf('custom', [literal(word), ...args])
+}
+
+function assert(state: Chain, constraint: Term, runtime: Runtime, store?: string): void {
+  const { recorder } = runtime
+  const { subject, isNegated, isAsync, isPolled } = state
+  const isRejection = subject.name === 'thrown' && isMatcher(constraint, 'throws')
+  const target = isMatcher(constraint, 'throws') ? runtime.actionOf(subject) : runtime.settle(subject)
+  const wanted = isRejection ? argOf(constraint) : constraint
+  const checks = recorder.test.checks.length
+  recorder.check(target, isNegated ? negate(wanted) : wanted, { isAsync, store })
+  if (isPolled)
+    recorder.burden(recorder.test.checks.slice(checks), recorder.condition('retried', operation('eventually')))
+}
+
+/** `expectTypeOf(x).toEqualTypeOf<T>()` and its kin. */
+export function typeChain(subject: Term, words: readonly string[] = []): Term {
+  return native('type assertion', {
+    member: (word) => typeChain(subject, [...words, word]),
+    call(args, { recorder }, types) {
+      const word = words.at(-1) ?? ''
+      const given = types === undefined ? args : [literal(types), ...args]
+      const path = words.slice(0, -1).filter((part) => part !== 'not' && part !== 'type')
+      const target = path.reduce(member, subject)
+      if (!word.startsWith('to')) return typeChain(operation(word, target, ...given))
+      const constraint = typeConstraint(word, given)
+      recorder.check(target, words.includes('not') ? negate(constraint) : constraint, { isStatic: true })
+      return typeChain(word === 'toHaveProperty' ? operation(word, target, ...given) : target)
+    },
+  })
+}
+
+export function typeConstraint(word: string, given: readonly Term[]): Term {
+  const [type = UNDEFINED] = given
+  if (/^(toEqualTypeOf|toBe|expectType)$/.test(word)) return type
+  const simple = /^toBe(String|Number|Boolean|Void|Null|Undefined|Never|Unknown|Any|Symbol)$/.exec(word)?.[1]
+  if (simple) return literal(simple.toLowerCase())
+  if (!/^(toMatchTypeOf|toExtend|toMatchObjectType|toBeAssignableTo|expectAssignable|assertType)$/.test(word)) {
+    return constraintOf('custom', [literal(word), ...given])
+  }
+  return /^(any|unknown)$/.test(textOf(type) ?? '') ? TRUTHY : matcher('anyOf', type, matcher('custom subtype', type))
+}
+
+export const typeSubject = (args: readonly Term[], runtime: Runtime, types?: string): Term =>
+  operation('type', args[0] ? runtime.settle(args[0]) : literal(types))

@@ -1,0 +1,167 @@
+// Calls outside the test frameworks proper whose meaning matters: mocks, timers, fixtures and table helpers.
+import { folderOf, joinPath } from '@jidoka/core'
+import { stub } from '../../../evaluate/bindings.js'
+import type { Runtime } from '../../../evaluate/runtime.js'
+import { fold, isUnstable, member } from '../../../model/fold.js'
+import { fromJson } from '../../../model/json.js'
+import { PRESENT } from '../../../model/relations.js'
+import {
+  argOf,
+  call,
+  calleeName,
+  fieldOf,
+  isOperation,
+  itemsOf,
+  list,
+  literal,
+  operation,
+  spineOf,
+  type Term,
+  textOf,
+  UNDEFINED,
+} from '../../../model/term.js'
+import { isSupportPath } from '../../../program/paths.js'
+import { expectResponse } from './assert.js'
+
+type Handler = (callee: Term, args: readonly Term[], runtime: Runtime) => Term | undefined
+
+const ownerName = (callee: Term): string => (callee.kind === 'member' ? argOf(callee).name : '')
+
+export function callLibrary(callee: Term, args: readonly Term[], runtime: Runtime): Term | undefined {
+  const handler = HANDLERS.get(callee.name) ?? PATTERNS.find(([pattern]) => pattern.test(callee.name))?.[1]
+  return handler?.(callee, args, runtime)
+}
+
+const HANDLERS = new Map<string, Handler>([
+  ...['entries', 'keys', 'values'].map((name) => [name, readRecord] as const),
+  ...['mock', 'doMock', 'module', 'unstable_mockModule'].map((name) => [name, mockModule] as const),
+  ...['setTimeout', 'setImmediate', 'setInterval'].map((name) => [name, defer] as const),
+  ...['waitFor', 'waitUntil'].map((name) => [name, retry] as const),
+  ...['readFileSync', 'readFile', 'readTextFile', 'readTextFileSync'].map((name) => [name, readFixture] as const),
+  ['freeze', (callee, [value]) => (ownerName(callee) === 'Object' ? value : undefined)],
+  ['all', (callee, [items]) => (ownerName(callee) === 'Promise' && itemsOf(items) ? items : undefined)],
+  ['RegExp', (_, args) => (textOf(args[0]) === undefined ? undefined : fold('regex', args))],
+  [
+    'parse',
+    (callee, [text]) =>
+      ownerName(callee) === 'JSON' && text?.place
+        ? withPlace(fromJson(textOf(text)), call(callee, [text.place]))
+        : undefined,
+  ],
+  [
+    'expect',
+    (callee, args, runtime) => (callee.kind === 'member' ? expectResponse(argOf(callee), args, runtime) : undefined),
+  ],
+  ['method', (callee, args, runtime) => void (args.length > 2 && stubMember(callee, args, runtime))],
+  [
+    'exit',
+    (callee, _, { recorder }) => void (ownerName(callee) === 'process' && recorder.callbacks === 0 && recorder.skip()),
+  ],
+])
+
+const PATTERNS: readonly (readonly [RegExp, Handler])[] = [
+  [/^(get|find)(All)?By[A-Z]/, query],
+  [/^(mock(Return|Resolved|Rejected)Value|mockImplementation|returns|resolves|callsFake)(Once)?$/, stubAnswer],
+]
+
+const withPlace = (value: Term | undefined, place: Term): Term | undefined => value && { ...value, place }
+
+function readRecord(callee: Term, [value]: readonly Term[]): Term | undefined {
+  if (ownerName(callee) !== 'Object' || value?.kind !== 'record' || isUnstable(value)) return undefined
+  const entries = itemsOf(fold('entries', [value]))
+  const pick = (entry: Term): Term => (callee.name === 'entries' ? entry : argOf(entry, callee.name === 'keys' ? 0 : 1))
+  return entries && withPlace(list(entries.map(pick)), call(callee, [value]))
+}
+
+/** Testing Library's queries throw when they find nothing. */
+function query(callee: Term, args: readonly Term[], runtime: Runtime): Term {
+  const result = call(
+    callee,
+    args.map((arg) => runtime.settle(arg)),
+  )
+  runtime.recorder.called(result)
+  runtime.recorder.check(result, PRESENT, { isImplicit: true })
+  return result
+}
+
+function defer(callee: Term, [callback, ...rest]: readonly Term[], runtime: Runtime): Term | undefined {
+  const { recorder } = runtime
+  if (!callback?.closure) return undefined
+  const { isDeferred } = recorder
+  recorder.isDeferred = true
+  const result = call(callee, [runtime.settle(callback), ...rest])
+  recorder.isDeferred = isDeferred
+  return result
+}
+
+function retry(callee: Term, [probe]: readonly Term[], runtime: Runtime): Term | undefined {
+  const { recorder } = runtime
+  if (!probe?.closure) return undefined
+  const from = recorder.test.checks.length
+  const result = runtime.settle(runtime.apply(probe, []))
+  if (callee.name === 'waitUntil') recorder.check(result, PRESENT, { isImplicit: true })
+  const checks = recorder.test.checks.slice(from)
+  recorder.burden(checks, recorder.condition('retried', operation('eventually')))
+  recorder.pending.push(...checks)
+  return result
+}
+
+/** A fixture that is read by a path that we can follow stands for its text. */
+function readFixture(callee: Term, args: readonly Term[], { snapshot, recorder }: Runtime): Term | undefined {
+  const relative = args[0] && pathIn(args[0])
+  if (!relative) return undefined
+  const candidates = [folderOf(recorder.site.path), ''].flatMap((folder) => joinPath(folder, relative) ?? [])
+  const path = candidates.find((one) => isSupportPath(one) && snapshot.kindOf(one) === 'file')
+  const text = path === undefined ? undefined : snapshot.peek(path)
+  return text === undefined ? undefined : withPlace(literal(text), call(callee, args))
+}
+
+const HERE = /^(__dirname|dirname|url|cwd)$/
+
+/** Relative to the test's folder or the project's. */
+function pathIn(value: Term): string | undefined {
+  if (value.kind === 'literal') return textOf(value)
+  const name = calleeName(value) ?? value.name
+  if (HERE.test(name)) return '.'
+  const parts = (value.kind === 'call' ? value.args.slice(1) : value.args).map(pathIn)
+  if (parts.includes(undefined)) return undefined
+  if (name === 'URL' || name === 'fileURLToPath') return parts[0]
+  return name === 'join' || name === 'resolve' ? parts.join('/') : name === 'concat' ? parts.join('') : undefined
+}
+
+function mockModule(callee: Term, [target, factory]: readonly Term[], runtime: Runtime): Term | undefined {
+  const specifier = textOf(target) ?? target?.origin?.specifier
+  if (!/^(vi|vitest|jest|mock)$/.test(ownerName(callee)) || specifier === undefined) return undefined
+  if (fieldOf(factory, 'spy')) return UNDEFINED
+  const made = factory?.closure ? runtime.actionOf(factory) : fieldOf(factory, 'namedExports')
+  const isPartial = made !== undefined && (made.kind !== 'record' || made.args.some(({ kind }) => kind !== 'field'))
+  const stem = (path: string | undefined): string | undefined => path?.replace(/(\/index)?(\.[cm]?[jt]sx?)?$/, '')
+  const isReplaced = (part: Term): boolean => {
+    if (part.kind !== 'call' || stem(argOf(part).origin?.specifier) !== stem(specifier)) return false
+    const replacement = fieldOf(made, argOf(part).name)
+    // A wrapper that still calls the original only adds a fault or a probe.
+    return isPartial
+      ? replacement !== undefined &&
+          specifier.startsWith('.') &&
+          !JSON.stringify(callsIn(replacement)).includes(`"${argOf(part).name}"`)
+      : true
+  }
+  runtime.recorder.stubs.push({ site: runtime.recorder.site, replaces: (subject) => spineOf(subject).some(isReplaced) })
+  return UNDEFINED
+}
+
+function callsIn(value: Term, depth = 0): string[] {
+  return depth > 6 ? [] : [value.name, ...value.args.flatMap((arg) => callsIn(arg, depth + 1))]
+}
+
+function stubMember(_: Term, [owner, name]: readonly Term[], runtime: Runtime): void {
+  const key = textOf(name)
+  if (owner && key !== undefined) stub(runtime, member(owner, key))
+}
+
+function stubAnswer(callee: Term, _: readonly Term[], runtime: Runtime): undefined {
+  const spy = argOf(callee)
+  if (callee.name.endsWith('Once') || isOperation(spy, 'function')) return undefined
+  if (calleeName(spy) === 'spyOn' || calleeName(spy) === 'stub') stubMember(callee, spy.args.slice(1), runtime)
+  return undefined
+}

@@ -1,0 +1,194 @@
+// `it`, `test`, `describe` and the context that a test's function gets.
+import { type AppliedMark, native, type Runtime } from '../../../evaluate/runtime.js'
+import { not, recordOf } from '../../../model/fold.js'
+import { show } from '../../../model/show.js'
+import {
+  argOf,
+  fieldOf,
+  isOperation,
+  itemsOf,
+  list,
+  literal,
+  named,
+  operation,
+  type Term,
+  textOf,
+  TRUE,
+  UNDEFINED,
+} from '../../../model/term.js'
+import { namesIn } from '../../../program/walk.js'
+import { assertion, assertObject } from './assert.js'
+import { action, EXPECT, PLAN } from './expect.js'
+
+type Mark = Omit<AppliedMark, 'site'>
+
+interface Declarer {
+  readonly kind: 'test' | 'suite'
+  readonly marks: readonly Mark[]
+  readonly table?: Term
+  /** `each` spreads a row that is a list; `for` does not. */
+  readonly spreads?: boolean
+}
+
+const MARKS = new Map<string, Mark['kind']>([
+  ...['skip', 'todo', 'fixme', 'ignore'].map((word) => [word, 'skip'] as const),
+  ...['fails', 'failing', 'fail', 'expectFailure'].map((word) => [word, 'fails'] as const),
+  ['only', 'only'],
+])
+const BEFORE = /^(before(Each|All)?|setup|suiteSetup)$/
+const AFTER = /^(after(Each|All)?|teardown|suiteTeardown|onTestFinished)$/
+const DONE = /^(done|cb|callback|testDone|finish)$/
+
+export function runnerWord(name: string): Term | undefined {
+  const [, prefix, word] = /^([xf]?)(it|test|specify|describe|context|suite)$/.exec(name) ?? []
+  if (word === undefined) return hook(name)
+  const marks: Mark[] = prefix ? [{ kind: prefix === 'x' ? 'skip' : 'only', when: TRUE }] : []
+  return declarer({ kind: ['it', 'test', 'specify'].includes(word) ? 'test' : 'suite', marks })
+}
+
+function hook(name: string): Term | undefined {
+  if (!BEFORE.test(name) && !AFTER.test(name)) return undefined
+  return native(name, {
+    member: () => hook(name),
+    call(args, runtime) {
+      const body = args.find(({ closure }) => closure)
+      if (body) runtime.hook(BEFORE.test(name) ? 'before' : 'after', () => start(body, [], runtime))
+      return UNDEFINED
+    },
+  })
+}
+
+function declarer(state: Declarer): Term {
+  const marked = (kind: Mark['kind'], when: Term): Term =>
+    declarer({ ...state, marks: [...state.marks, { kind, when }] })
+  const isOff = state.marks.some(({ kind, when }) => kind === 'skip' && when.id === TRUE.id)
+  return native(isOff ? `${state.kind}.skip` : state.kind, {
+    call: (args, runtime) => declare(state, args, runtime),
+    member(word) {
+      const mark = MARKS.get(word)
+      if (mark) return marked(mark, TRUE)
+      if (/^(skipIf|todoIf|runIf|if|failingIf)$/.test(word)) {
+        const kind = word === 'failingIf' ? 'fails' : 'skip'
+        return native(word, {
+          call: ([when = UNDEFINED]) => marked(kind, /^(runIf|if)$/.test(word) ? not(when) : when),
+        })
+      }
+      if (word === 'each' || word === 'for') {
+        return native(word, { call: (args) => declarer({ ...state, table: tableOf(args), spreads: word === 'each' }) })
+      }
+      if (/^(concurrent|sequential|serial|parallel|shuffle|default)$/.test(word)) return declarer(state)
+      if (word === 'extend') return native(word, { call: () => declarer(state) })
+      if (word === 'step') return action(word, (runtime, [, body]) => body && start(body, [], runtime))
+      return word === 'expect' ? EXPECT : runnerWord(word)
+    },
+  })
+}
+
+/** A list, or a tagged template with a heading row. */
+function tableOf([first = UNDEFINED, ...cells]: readonly Term[]): Term {
+  if (!isOperation(first, 'strings')) return first
+  const columns = (textOf(argOf(argOf(first))) ?? '').split('|').map((heading) => literal(heading.trim()))
+  const rows = Array.from({ length: Math.floor(cells.length / columns.length) }, (_, row) =>
+    recordOf(columns.map((column, at) => [column, cells[row * columns.length + at] ?? UNDEFINED])),
+  )
+  return list(rows)
+}
+
+function declare(state: Declarer, args: readonly Term[], runtime: Runtime): Term {
+  const { recorder } = runtime
+  const options = args.filter(
+    ({ kind }, position) => kind === 'record' && !args.slice(0, position).some(({ closure }) => closure),
+  )
+  const body = args.find(({ closure }) => closure) ?? fieldOf(options[0], 'fn') ?? wrappedBody(args)
+  const [first = UNDEFINED] = args
+  const [annotation] = state.marks
+  // Playwright's `test.skip(condition)` applies to the test or group around it.
+  if (annotation && textOf(first) === undefined && (body === undefined || body === first) && !state.table) {
+    const when = args.length === 0 ? TRUE : first.closure ? runtime.apply(first, [named('fixtures')]) : first
+    recorder.skip(when, annotation.kind === 'fails' ? 'expected-failure' : 'skip')
+    return UNDEFINED
+  }
+  const given = [...options, ...args.slice(-1)].flatMap((option) =>
+    [...MARKS].flatMap(([word, kind]): Mark[] => {
+      const when = fieldOf(option, word)
+      return when ? [{ kind, when }] : []
+    }),
+  )
+  const missing: Mark[] = body || args.length > 1 ? [] : [{ kind: 'skip', when: TRUE }]
+  const marks = [...state.marks, ...given, ...missing].map((mark) => ({ ...mark, site: recorder.site }))
+  const name = fieldOf(first, 'name') ?? first
+  const title = textOf(name) ?? show(name)
+  const rows = state.table && (itemsOf(state.table) ?? [operation('each', state.table)])
+  for (const row of rows ?? [undefined]) {
+    const values = row === undefined ? args.slice(args.indexOf(body ?? first) + 1, -1) : valuesOf(row, state, body)
+    const run = (): void => {
+      if (body) start(body, row ? values : [], runtime)
+      else runtime.recorder.test.isPartial = true
+    }
+    runtime.declare({ kind: state.kind, title: row ? titleOf(title, values) : title, marks, run })
+  }
+  return UNDEFINED
+}
+
+/** A body that an unknown function has wrapped was evaluated on the way in, and is of no further use. */
+function wrappedBody(args: readonly Term[]): Term | undefined {
+  return args.slice(1).find(({ kind }) => kind === 'call' || kind === 'name')
+}
+
+function valuesOf(row: Term, { spreads }: Declarer, body: Term | undefined): readonly Term[] {
+  const parameters = body?.closure?.node.parameters ?? []
+  if (spreads && isOperation(row, 'each') && parameters.length > 1)
+    return parameters.map((_, at) => operation(`column ${at}`, row))
+  return (spreads ? itemsOf(row) : undefined) ?? [row]
+}
+
+function titleOf(template: string, values: readonly Term[]): string {
+  const pending = [...values]
+  const text = (value: Term | undefined, fallback: string): string =>
+    value ? (textOf(value) ?? show(value)) : fallback
+  return template.replace(/%[sdifjop]|\$(\w+)/g, (slot, key?: string) =>
+    text(key ? fieldOf(values[0], key) : pending.shift(), slot),
+  )
+}
+
+function start(body: Term, values: readonly Term[], runtime: Runtime): void {
+  const parameters = body.closure?.node.parameters.slice(values.length) ?? []
+  const rest = parameters.map((parameter) => {
+    if (parameter.kind !== 'name' || !DONE.test(namesIn(parameter)[0] ?? '')) return CONTEXT
+    runtime.recorder.test.isCounted = true
+    return FINISH
+  })
+  if (!body.closure) runtime.recorder.test.isPartial = true
+  const result = runtime.apply(body, [
+    ...values,
+    ...(values.length > 0 &&
+    rest[0] === CONTEXT &&
+    parameters[0]?.kind === 'name' &&
+    !/^(t|ctx|context)$/.test(parameters[0].name)
+      ? []
+      : rest),
+  ])
+  if (result.kind === 'call') runtime.recorder.step(result)
+}
+
+const FINISH = action('done', ({ recorder }, [error]) => {
+  if (error && isOperation(error, 'thrown')) recorder.check(error, UNDEFINED, { isImplicit: true })
+  if (error && recorder.guards.length > 0) recorder.abort()
+})
+
+const SKIP = action('skip', ({ recorder }, [when, ...rest]) => {
+  const isCondition = when && textOf(when) === undefined && !isOperation(when, 'concat')
+  if (!rest.some(({ closure }) => closure)) recorder.skip(isCondition ? when : TRUE)
+})
+
+/** The `t` of node:test, AVA and tap, Vitest's context, Mocha's `this` and Playwright's fixtures. */
+export const CONTEXT: Term = native('t', {
+  member(name) {
+    if (name === 'assert') return assertObject('node')
+    if (name === 'expect') return EXPECT
+    if (name === 'plan') return PLAN
+    if (name === 'skip' || name === 'todo') return SKIP
+    if (name === 'step' || name === 'test') return runnerWord('test')
+    return hook(name) ?? assertion(name, 'node')
+  },
+})

@@ -1,0 +1,41 @@
+import { nameOf } from '@jidoka/core'
+import { resolveImport } from '@jidoka/syntax/resolve'
+import type { Language, Role } from '../../program/language.js'
+import { isSupportPath } from '../../program/paths.js'
+import { frameworks } from './frameworks/index.js'
+import { importsOf } from './imports.js'
+import { lower } from './statements.js'
+
+const TEST_NAME = /[._-](test|spec|e2e|e2e-spec|cy|test-d|spec-d|tst)\.[^.]+$|^test(-[^.]+)?\.[^.]+$/
+const TEST_FOLDER = /(^|\/)(__tests__|tests?|spec|e2e)\//
+const NOT_COLLECTED = /(^|\/)_*(fixtures?|mocks|snapshots|testdata|node_modules)_*\//
+const HELPER_NAME = /^(tests?[-_.]?)?(helpers?|utils?|support|setup|harness|common)\.|\.d\.[cm]?ts$/
+
+function roleOf(path: string): Role {
+  const name = nameOf(path)
+  if (NOT_COLLECTED.test(path) || HELPER_NAME.test(name)) {
+    if (!/\.(test|spec)\./.test(name) || NOT_COLLECTED.test(path)) return isSupportPath(path) ? 'support' : 'source'
+  }
+  if (TEST_NAME.test(name) || TEST_FOLDER.test(path)) return 'test'
+  return isSupportPath(path) ? 'support' : 'source'
+}
+
+export const javascript: Language = {
+  name: 'javascript',
+  version: 1,
+  extensions: ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'],
+  roleOf,
+  lower,
+  importsOf,
+  resolve(snapshot, from, specifier) {
+    const resolution = resolveImport(snapshot, from, specifier)
+    return resolution.kind === 'file' ? [resolution.path] : []
+  },
+  mayLeadToSupport: (specifier) =>
+    specifier.startsWith('.') ||
+    (/test|spec|fixture|helper|e2e/i.test(specifier) &&
+      !/^(vitest|node:|bun:|@testing-library\/|@playwright\/|supertest)/.test(specifier)),
+  runnerSigns:
+    /^(VITEST(_\w+)?|JEST_WORKER_ID|NODE_TEST_CONTEXT|MOCHA\w*|AVA_PATH|TAP(_\w+)?|PLAYWRIGHT_TEST\w*|TEST_WORKER_INDEX|__vitest\w*|jest|vitest)$/,
+  frameworks,
+}

@@ -1,0 +1,169 @@
+// Brings every way of saying a thing to one form: a subject and a constraint on it.
+import { isUnstable, member } from './fold.js'
+import { strengthOf } from './implication.js'
+import { constraintOf, FALSY, negate, PRESENT, type Relation, TRUTHY } from './relations.js'
+import {
+  argOf,
+  FALSE,
+  fieldOf,
+  hash,
+  isConstant,
+  isMatcher,
+  isOperation,
+  itemsOf,
+  literal,
+  matcher,
+  numberOf,
+  operation,
+  type Term,
+  thrown,
+  TRUE,
+} from './term.js'
+
+export interface Claim {
+  readonly subject: Term
+  readonly constraint: Term
+}
+
+export const claimId = ({ subject, constraint }: Claim): number => hash('claim', [subject.id, constraint.id])
+
+const MIRRORED: Readonly<Record<string, string>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' }
+
+/** Methods that ask a question of their receiver, in any of the languages. */
+const QUESTIONS = new Map<string, Relation>([
+  ...['includes', 'contains', 'has', 'contains_key', 'containsKey'].map((name) => [name, 'contains'] as const),
+  ...['startsWith', 'startswith', 'starts_with'].map((name) => [name, 'startsWith'] as const),
+  ...['endsWith', 'endswith', 'ends_with'].map((name) => [name, 'endsWith'] as const),
+  ...['isEmpty', 'is_empty'].map((name) => [name, 'empty'] as const),
+  ['equals', 'equal'],
+  ['match', 'matches'],
+])
+
+/** What it means for a condition to hold. */
+export function claimsOfCondition(condition: Term): Claim[] {
+  return claimsOf(condition, TRUTHY)
+}
+
+export function claimsOf(subject: Term, constraint: Term): Claim[] {
+  if (isMatcher(constraint, 'allOf')) return constraint.args.flatMap((part) => claimsOf(subject, part))
+  if (isMatcher(constraint, 'having')) {
+    return claimsOf(member(placeOf(subject), String(argOf(constraint).value)), argOf(constraint, 1))
+  }
+  if (isMatcher(constraint, 'throws')) return claimsOf(thrown(subject), argOf(constraint))
+  if (subject.kind === 'matcher' && constraint.kind !== 'matcher') return claimsOf(constraint, subject)
+  return (
+    unwrapped(subject, constraint) ??
+    turnedAround(subject, constraint) ??
+    partByPart(subject, constraint) ?? [{ subject: placeOf(subject), constraint: simplified(subject, constraint) }]
+  )
+}
+
+const placeOf = (subject: Term): Term => (subject.place ? { ...subject.place, alias: subject.alias } : subject)
+
+/** A subject that is itself a comparison or a question, and is asked to be true or false. */
+function unwrapped(subject: Term, constraint: Term): Claim[] | undefined {
+  if (isOperation(subject, 'typeof') && constraint.kind === 'literal') {
+    return claimsOf(argOf(subject), constraintOf('type', [constraint]))
+  }
+  if (isOperation(subject, 'typeof') && isMatcher(constraint, 'not') && argOf(constraint).kind === 'literal') {
+    return claimsOf(argOf(subject), negate(constraintOf('type', constraint.args)))
+  }
+  const holds = constraint.id === TRUE.id || constraint.id === TRUTHY.id
+  if (!holds && constraint.id !== FALSE.id && constraint.id !== FALSY.id) return undefined
+  if (subject.kind === 'operation' && (subject.name === '&&' || subject.name === '||')) {
+    const parts = subject.args.map((part) => claimsOf(part, holds ? TRUTHY : FALSY))
+    return (subject.name === '&&') === holds ? parts.flat() : [either(parts)]
+  }
+  const asked = questionOf(subject)
+  return asked && claimsOf(asked.subject, holds ? asked.constraint : negate(asked.constraint))
+}
+
+function questionOf(value: Term): Claim | undefined {
+  const [first, second] = [argOf(value), argOf(value, 1)]
+  if (value.kind === 'call') {
+    if (first.name === 'Boolean') return { subject: second, constraint: TRUTHY }
+    if (first.name === 'isArray') return { subject: second, constraint: constraintOf('type', [literal('array')]) }
+    if (first.kind !== 'member') return undefined
+    if (first.name === 'test' && argOf(first).kind === 'regex') {
+      return { subject: second, constraint: matcher('matches', argOf(first)) }
+    }
+    const relation = QUESTIONS.get(first.name)
+    return relation && { subject: argOf(first), constraint: constraintOf(relation, value.args.slice(1)) }
+  }
+  if (value.kind !== 'operation') return undefined
+  if (value.name === '!' || value.name === 'boolean') {
+    return { subject: first, constraint: value.name === '!' ? FALSY : TRUTHY }
+  }
+  if (value.name === '==' || value.name === '!=') {
+    const [subject, expected] = isExpectation(first) && !isExpectation(second) ? [second, first] : [first, second]
+    return { subject, constraint: value.name === '==' ? expected : negate(expected) }
+  }
+  if (value.name === '?:' && second.id === TRUE.id && argOf(value, 2).id === FALSE.id) {
+    return { subject: first, constraint: TRUTHY }
+  }
+  if (value.name === 'in') return { subject: second, constraint: matcher('contains', first) }
+  if (value.name === 'instanceof') return { subject: first, constraint: constraintOf('type', [second]) }
+  return Object.hasOwn(MIRRORED, value.name) ? { subject: first, constraint: matcher(value.name, second) } : undefined
+}
+
+const isExpectation = (value: Term): boolean => value.kind === 'matcher' || (isConstant(value) && !isUnstable(value))
+
+/** One of several alternatives holds. */
+function either(alternatives: readonly Claim[][]): Claim {
+  const claims = alternatives.flat()
+  const subjects = [...new Map(claims.map(({ subject }) => [subject.id, subject])).values()]
+  const [subject] = subjects
+  if (subject && subjects.length === 1 && claims.length === alternatives.length) {
+    const choices = claims.flatMap(({ constraint }) => (isMatcher(constraint, 'anyOf') ? constraint.args : constraint))
+    return { subject, constraint: matcher('anyOf', ...choices) }
+  }
+  const parts = claims.flatMap(({ subject, constraint }) =>
+    isOperation(subject, 'any') ? subject.args : operation('claim', subject, constraint),
+  )
+  return { subject: operation('any', ...parts.sort((a, b) => a.id - b.id)), constraint: TRUTHY }
+}
+
+/** The alternatives of a claim that `either` made; else the claim alone. */
+export function alternativesOf(claim: Claim): Claim[] {
+  if (!isOperation(claim.subject, 'any')) return [claim]
+  return claim.subject.args.map((part) => ({ subject: argOf(part), constraint: argOf(part, 1) }))
+}
+
+/** The expected value stands where the subject belongs. */
+function turnedAround(subject: Term, constraint: Term): Claim[] | undefined {
+  if (!isExpectation(subject)) return undefined
+  if (constraint.kind !== 'matcher') return isConstant(constraint) ? undefined : claimsOf(constraint, subject)
+  const other = argOf(constraint)
+  if (other.kind === 'matcher' || isConstant(other)) return undefined
+  if (constraint.name === 'not') return claimsOf(other, negate(subject))
+  if (constraint.name === 'contains' && subject.args.length > 0)
+    return claimsOf(other, constraintOf('oneOf', [subject]))
+  const mirrored = Object.hasOwn(MIRRORED, constraint.name) ? MIRRORED[constraint.name] : undefined
+  return mirrored === undefined ? undefined : claimsOf(other, matcher(mirrored, subject))
+}
+
+/** Several results gathered in a list or record just to compare them at once. */
+function partByPart(subject: Term, constraint: Term): Claim[] | undefined {
+  if (isConstant(subject)) return undefined
+  const [items, expected] = [itemsOf(subject), itemsOf(constraint)]
+  if (items && items.length === expected?.length) {
+    return items.flatMap((item, position) => claimsOf(item, argOf(constraint, position)))
+  }
+  const fields = isMatcher(constraint, 'fields') ? argOf(constraint) : constraint
+  if (subject.kind !== 'record' || fields.kind !== 'record') return undefined
+  if (!fields.args.every(({ name }) => fieldOf(subject, name))) return undefined
+  return fields.args.flatMap((part) => claimsOf(member(subject, part.name), argOf(part)))
+}
+
+function simplified(subject: Term, constraint: Term): Term {
+  if (isOperation(subject, 'thrown')) {
+    if (strengthOf(constraint) === 0) return PRESENT
+    const isNothing = constraint.id === FALSY.id || (constraint.kind === 'literal' && !constraint.value)
+    if (isNothing) return negate(PRESENT)
+  }
+  if (subject.kind !== 'member' || subject.name !== 'length') return constraint
+  const bound = constraint.kind === 'matcher' ? numberOf(argOf(constraint)) : undefined
+  if (constraint.id === TRUTHY.id || (constraint.name === 'not' && bound === 0)) return matcher('>', literal(0))
+  if (constraint.id === FALSY.id || (constraint.name === '<=' && bound === 0)) return literal(0)
+  return constraint.name === '>=' && bound !== undefined ? matcher('>', literal(bound - 1)) : constraint
+}

@@ -1,0 +1,165 @@
+import type { Closure, Native } from '../evaluate/runtime.js'
+import type { Primitive } from '../program/form.js'
+
+export type TermKind =
+  | 'literal'
+  | 'regex'
+  | 'name'
+  | 'module'
+  | 'member'
+  | 'call'
+  | 'list'
+  | 'record'
+  | 'field'
+  | 'operation'
+  | 'matcher'
+  | 'function'
+  | 'native'
+
+/** Where a name was imported. */
+export interface Origin {
+  readonly from: string
+  readonly specifier: string
+}
+
+/** A symbolic value: an expression with its variables, constants and helpers inlined. */
+export interface Term {
+  readonly kind: TermKind
+  readonly name: string
+  /** For a call, the callee comes first. */
+  readonly args: readonly Term[]
+  /** A hash of the three above, the same in every file and snapshot. */
+  readonly id: number
+  /** It is, or is a container of, a function that has not been evaluated. */
+  readonly holdsFunction: boolean
+  readonly value?: Primitive
+  readonly origin?: Origin
+  /** The variable that held it. */
+  readonly alias?: string
+  /** For a value that may have changed since it was written, where it was read from. */
+  readonly place?: Term
+  readonly closure?: Closure
+  readonly native?: Native
+}
+
+/** A 53-bit hash. */
+export function hash(text: string, parts: readonly number[] = []): number {
+  let [low, high] = [0xdeadbeef, 0x41c6ce57]
+  const mix = (word: number): void => {
+    low = Math.imul(low ^ word, 2654435761)
+    low = (low << 13) | (low >>> 19)
+    high = Math.imul(high ^ word, 1597334677) + low
+    high = (high << 17) | (high >>> 15)
+  }
+  for (let at = 0; at < text.length; at += 1) mix(text.charCodeAt(at))
+  for (const part of parts) {
+    mix(part | 0)
+    mix((part / 2 ** 32) | 0)
+  }
+  mix(text.length)
+  return 2 ** 32 * (high & 0x1fffff) + (low >>> 0)
+}
+
+export function term(kind: TermKind, name: string, args: readonly Term[] = []): Term {
+  const isContainer = kind === 'list' || kind === 'record' || kind === 'field' || kind === 'operation'
+  const id = hash(`${kind} ${name}`, idsOf(args))
+  return { kind, name, args, id, holdsFunction: isContainer && args.some((arg) => arg.holdsFunction) }
+}
+
+export const idsOf = (terms: readonly Term[]): number[] => terms.map(({ id }) => id)
+export const literal = (value: Primitive): Term => ({ ...term('literal', `${typeof value} ${value}`), value })
+export const regex = (source: string, flags = ''): Term => ({ ...term('regex', source), value: flags })
+export const named = (name: string): Term => term('name', name)
+export const call = (callee: Term, args: readonly Term[]): Term => term('call', '', [callee, ...args])
+export const list = (items: readonly Term[]): Term => term('list', '', items)
+export const field = (name: string, value: Term): Term => term('field', name, [value])
+export const operation = (name: string, ...args: Term[]): Term => term('operation', name, args)
+export const matcher = (name: string, ...args: Term[]): Term => term('matcher', name, args)
+/** What an expression throws or rejects with; undefined if it does not. */
+export const thrown = (action: Term): Term => operation('thrown', action)
+
+export const UNDEFINED = literal(undefined)
+export const NULL = literal(null)
+export const TRUE = literal(true)
+export const FALSE = literal(false)
+
+/** Of fields with one name the last wins. Anything else among `parts` is a spread or computed field. */
+export function record(parts: readonly Term[]): Term {
+  const fields = new Map(parts.filter(({ kind }) => kind === 'field').map((part) => [part.name, part]))
+  const sorted = [...fields.values()].sort((a, b) => (a.name < b.name ? -1 : 1))
+  return term('record', '', [...sorted, ...parts.filter(({ kind }) => kind !== 'field')])
+}
+
+export const argOf = ({ args }: Term, index = 0): Term => args[index] ?? UNDEFINED
+export const isOperation = (value: Term, name: string): boolean => value.kind === 'operation' && value.name === name
+export const isMatcher = (value: Term, name: string): boolean => value.kind === 'matcher' && value.name === name
+export const textOf = (value: Term | undefined): string | undefined =>
+  value?.kind === 'literal' && typeof value.value === 'string' ? value.value : undefined
+export const numberOf = (value: Term | undefined): number | undefined =>
+  value?.kind === 'literal' && typeof value.value === 'number' ? value.value : undefined
+
+export function fieldOf(value: Term | undefined, name: string): Term | undefined {
+  if (value?.kind !== 'record') return undefined
+  return value.args.find((part) => part.kind === 'field' && part.name === name)?.args[0]
+}
+
+/** A list's items, if all are known. */
+export function itemsOf(value: Term | undefined): readonly Term[] | undefined {
+  return value?.kind === 'list' && !value.args.some((item) => isOperation(item, 'spread')) ? value.args : undefined
+}
+
+/** Written out in full, with nothing computed. */
+export function isConstant(value: Term): boolean {
+  if (value.kind === 'literal' || value.kind === 'regex') return true
+  return (value.kind === 'list' || value.kind === 'record' || value.kind === 'field') && value.args.every(isConstant)
+}
+
+/** The last name of what a call calls. */
+export function calleeName(value: Term): string | undefined {
+  return value.kind === 'call' ? argOf(value).name : undefined
+}
+
+/** Visits each distinct subterm once. Terms share their parts, so a plain recursion could take exponential time. */
+export function walkTerms(roots: readonly Term[], visit: (part: Term) => void): void {
+  const seen = new Set<number>()
+  for (let pending = [...roots], next; (next = pending.pop());) {
+    if (seen.has(next.id)) continue
+    seen.add(next.id)
+    visit(next)
+    for (const arg of next.args) pending.push(arg)
+  }
+}
+
+export function holdsTerm(whole: Term, wanted: (part: Term) => boolean): boolean {
+  let found = false
+  walkTerms([whole], (part) => (found ||= wanted(part)))
+  return found
+}
+
+/** Rebuilds terms from the leaves up. */
+export function rewriter(change: (part: Term) => Term): (whole: Term) => Term {
+  const done = new Map<number, Term>()
+  return function rewrite(whole: Term): Term {
+    let result = done.get(whole.id)
+    if (result === undefined) {
+      const args = whole.args.map(rewrite)
+      const isSame = args.every((arg, index) => arg.id === whole.args[index]?.id)
+      result = change(isSame ? whole : withArgs(whole, args))
+      done.set(whole.id, result)
+    }
+    return result
+  }
+}
+
+export function withArgs(whole: Term, args: readonly Term[]): Term {
+  return { ...(whole.kind === 'record' ? record(args) : term(whole.kind, whole.name, args)), alias: whole.alias }
+}
+
+/** The term, what it is read from or called on, and so on down to its root. */
+export function spineOf(value: Term): Term[] {
+  const spine = [value]
+  for (let part = value; part.args[0] && ['member', 'call', 'operation'].includes(part.kind);) {
+    spine.push((part = part.args[0]))
+  }
+  return spine
+}

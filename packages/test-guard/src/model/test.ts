@@ -1,0 +1,95 @@
+import type { Range } from '../program/form.js'
+import type { Claim } from './claims.js'
+import type { Term } from './term.js'
+
+export interface Site {
+  readonly path: string
+  readonly range: Range
+}
+
+export type ConditionKind =
+  | 'skip'
+  | 'focus'
+  | 'expected-failure'
+  | 'guard'
+  | 'return'
+  | 'dead'
+  | 'uncalled'
+  | 'unawaited'
+  | 'caught'
+  | 'mocked'
+  | 'retried'
+
+/** Something that keeps a check from running, or from failing its test. */
+export interface Condition {
+  readonly kind: ConditionKind
+  /** What must hold for the check to count; the literal false if it never does. */
+  readonly when: Term
+  readonly site: Site
+}
+
+export interface Check extends Claim {
+  /** Of the subject and the constraint. */
+  readonly id: number
+  readonly test: Test
+  /** The assertion. */
+  readonly site: Site
+  /** The call in the test that leads to it, if it is in a helper. */
+  readonly via?: Site
+  conditions: readonly Condition[]
+  /** How many of the test's steps come before it. */
+  readonly step: number
+  /** How many of those were taken for their effect alone. */
+  readonly epoch: number
+  /** Why it cannot fail, if it cannot. */
+  readonly vacuity?: Vacuity
+  /** A `throw` under an `if`. It can stand in for an assertion, but mostly it only narrows a type. */
+  readonly isImplicit?: boolean
+  /** The compiler makes it, so it depends on types. */
+  readonly isStatic?: boolean
+  /** It is in a callback or a handler, where merely being reached can be the point. */
+  readonly isNested?: boolean
+  /** The file that stores its expected value, if that is not the test. */
+  readonly store?: string
+}
+
+export type Vacuity = 'constant' | 'self' | 'always' | 'unfinished'
+
+/** One run of a test: each row of a table is its own. A suite or file is one too, for the code outside its tests. */
+export interface Test {
+  readonly kind: 'test' | 'suite'
+  readonly title: string
+  readonly site: Site
+  readonly parent?: Test
+  /** The file that the runner collects. */
+  readonly path: string
+  readonly checks: Check[]
+  /** The calls that it makes for their effect or keeps the result of, in order. */
+  readonly steps: Term[]
+  /** Every call that it makes, and whether a failure of that call would fail the test. */
+  readonly calls: Map<number, boolean>
+  /** Its skip marks and those of its suites. */
+  conditions: readonly Condition[]
+  hasChildren: boolean
+  /** It declares how many assertions must run, or when it is done. */
+  isCounted: boolean
+  /** How many times it awaits. */
+  awaits: number
+  /** The evaluator gave up on part of it. */
+  isPartial: boolean
+}
+
+export const neverHolds = ({ when }: Condition): boolean => when.kind === 'literal' && !when.value
+
+/** It runs, at least somewhere, and can fail. */
+export const isLive = (check: Check): boolean => check.vacuity === undefined && !check.conditions.some(neverHolds)
+
+/** The stand-in for the checks of a test that has no assertion. */
+export const isCompletion = ({ subject }: Check): boolean => subject.name === 'completes'
+
+/** The test and the groups around it, innermost first. */
+export function lineageOf(test: Test): Test[] {
+  return test.parent ? [test, ...lineageOf(test.parent)] : [test]
+}
+
+export const siteKey = ({ path, range }: Site): string => `${path}:${range[0]}:${range[1]}`

@@ -1,0 +1,39 @@
+import type { Snapshot, SourceFile } from '@jidoka/core'
+import type { Frameworks } from '../evaluate/runtime.js'
+import type { Program } from './form.js'
+
+/**
+ * - `test`: the runner collects it.
+ * - `support`: helpers and fixtures, which are inlined into the tests that use them.
+ * - `source`: code under test.
+ * - `mixed`: source that may hold tests too. What is inside its suites and tests does not count as source.
+ */
+export type Role = 'test' | 'support' | 'source' | 'mixed'
+
+/** A front end. All else about a language is shared. */
+export interface Language {
+  readonly name: string
+  /** Raise it when `lower` or `importsOf` gives another result for the same text. */
+  readonly version: number
+  /** In lower case, with the dot. */
+  readonly extensions: readonly string[]
+  roleOf(path: string): Role
+  /** Lowers tests and source alike, without types and comments. Throws `Unreadable` for a syntax error. */
+  lower(file: SourceFile): Program
+  /** A file's specifiers, where that is cheaper than lowering it. */
+  importsOf?(file: SourceFile): string[]
+  /** The repository's files that a specifier leads to; none for a third party's. */
+  resolve(snapshot: Snapshot, from: string, specifier: string): readonly string[]
+  /** False spares resolving a specifier that cannot lead to a helper. */
+  mayLeadToSupport?(specifier: string): boolean
+  /** The test or support file that declares a name which `from` uses without an import. */
+  declaringFile?(snapshot: Snapshot, from: string, name: string): string | undefined
+  /** The source files that `from` can use without an import, such as the rest of its package. */
+  neighbours?(snapshot: Snapshot, from: string): readonly string[]
+  /** Whether a text may hold a test. False spares lowering a `mixed` file. */
+  mayHoldTests?(text: string): boolean
+  /** Names and strings by which source can tell that a test runner is running it. */
+  readonly runnerSigns?: RegExp
+  /** For frameworks that can be recognised only by evaluation. Others lower to `test` and `assert` statements. */
+  readonly frameworks?: Frameworks
+}

@@ -1,0 +1,95 @@
+import { defineRule, type Problem, type Snapshot } from '@jidoka/core'
+import { reviewOf, textAt } from '../compare/review.js'
+import { type Check, isCompletion, neverHolds, siteKey, type Test, type Vacuity } from '../model/test.js'
+import { mayConcernTests } from '../program/layout.js'
+import { without } from '../source/edits.js'
+import { ADDS, BASE, cartTest, STARTS_AT_ZERO } from './example.js'
+import { keyOf, placeOf, quote, titleOf } from './wording.js'
+
+export const vacuous = defineRule({
+  id: 'tests/vacuous',
+  level: 'error',
+  summary: 'A new check cannot fail, or a new test checks nothing.',
+  why: 'It counts as a passing test whatever the program does.',
+  details: `It finds a tautology, a value compared with itself, and a matcher that is never called. A test with no assertion is a
+warning, since it still fails if the code throws. So is a constant assertion in a callback, which may only mark that the
+callback was reached.`,
+  example: {
+    base: BASE,
+    failing: cartTest([ADDS, STARTS_AT_ZERO, 'total([5])', 'expect(true).toBe(true)']),
+    passing: cartTest([ADDS, STARTS_AT_ZERO, 'expect(total([5])).toBe(5)']),
+  },
+
+  selects: mayConcernTests,
+  checkChange(change, context) {
+    const { pairing } = reviewOf(change, context)
+    const olds = idleChecks([...pairing.partners.keys()], change.base)
+    const news = idleChecks(pairing.changed, change.head)
+    const wasIdle = new Set(olds.filter(isCompletion).map(({ test }) => pairing.partners.get(test)))
+    // What an old one was about may have been renamed or rebuilt, so its kind is all that is compared.
+    const added = new Set(
+      without(
+        news.map(({ id }) => id),
+        olds.map(({ id }) => id),
+      ),
+    )
+    const texts = new Set(
+      without(
+        news.map((check) => quote(change.head, check)),
+        olds.map((check) => quote(change.base, check)),
+      ),
+    )
+    return news
+      .filter(
+        (check) =>
+          added.has(check.id) &&
+          texts.has(quote(change.head, check)) &&
+          !(isCompletion(check) && wasIdle.has(check.test)),
+      )
+      .map((check) => problemOf(check, change.head))
+  },
+})
+
+/** One check for each assertion that cannot fail in any of its uses, and for each test that has none. */
+function idleChecks(tests: readonly Test[], snapshot: Snapshot): Check[] {
+  const checks = tests.flatMap((test) => test.checks).filter(({ conditions }) => !conditions.some(neverHolds))
+  const working = new Set(
+    checks.filter((check) => !check.vacuity && !isCompletion(check)).map(({ site }) => siteKey(site)),
+  )
+  const isIdle = (check: Check): boolean =>
+    isCompletion(check)
+      ? assertsNothing(check.test, snapshot)
+      : check.vacuity !== undefined && !check.isImplicit && !isMarker(check)
+  const idle = checks.filter((check) => isIdle(check) && !working.has(siteKey(check.site)))
+  return [...new Map(idle.map((check) => [siteKey(check.site), check])).values()]
+}
+
+/** In a test that counts its assertions, a constant one checks that its line is reached. */
+const isMarker = ({ vacuity, test }: Check): boolean => vacuity === 'constant' && test.isCounted
+
+function assertsNothing(test: Test, snapshot: Snapshot): boolean {
+  if (test.checks.length > 1 || test.isPartial || test.isCounted) return false
+  return !/@ts-expect-error|\bsatisfies\b|\b(Expect|Assert)\w*</.test(textAt(snapshot, test.site))
+}
+
+const REASONS: Readonly<Record<Vacuity, string>> = {
+  constant: 'compares constants',
+  self: 'compares a value with itself',
+  always: 'holds for every value',
+  unfinished: 'never calls a matcher',
+}
+
+function problemOf(check: Check, snapshot: Snapshot): Problem {
+  const { vacuity, test } = check
+  const place = { ...placeOf(snapshot, check.site), key: keyOf([check]) }
+  const fix =
+    'Assert on what the code under test returns or does, against a value that is worked out without that code.'
+  if (vacuity === undefined)
+    return { ...place, doubtful: true, message: `The test ${titleOf(test)} has no assertion.`, fix }
+  return {
+    ...place,
+    doubtful: vacuity === 'constant' && (check.isNested || check.via !== undefined),
+    message: `In ${titleOf(test)}, ${quote(snapshot, check)} ${REASONS[vacuity]}, so it cannot fail.`,
+    fix: vacuity === 'unfinished' ? 'Call a matcher on it, with the value that you expect.' : fix,
+  }
+}

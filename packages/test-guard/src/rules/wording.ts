@@ -1,0 +1,74 @@
+// What the findings of all the rules have in common.
+import { count, excerpt, groupBy, locator, memoize, oncePer, type Problem, type Snapshot } from '@jidoka/core'
+import type { Loss } from '../compare/loss.js'
+import { type Review, textAt } from '../compare/review.js'
+import { show } from '../model/show.js'
+import { hash } from '../model/term.js'
+import { type Check, isCompletion, lineageOf, type Site, siteKey, type Test } from '../model/test.js'
+
+const locators = oncePer((snapshot: Snapshot) => memoize((path) => locator(snapshot.peek(path) ?? '')))
+
+/** A site's file and span. A span of several lines is cut to its first, since it may be a whole suite. */
+export function placeOf(snapshot: Snapshot, { path, range }: Site): Pick<Problem, 'file' | 'at'> {
+  const lineEnd = snapshot.peek(path)?.indexOf('\n', range[0]) ?? -1
+  return { file: path, at: locators(snapshot)(path)(range[0], lineEnd < 0 ? range[1] : Math.min(lineEnd, range[1])) }
+}
+
+export function titleOf(test: Test): string {
+  const title = lineageOf(test).find((group) => group.title !== '')?.title
+  return title === undefined ? 'this file' : `"${excerpt(title, 80)}"`
+}
+
+/** An assertion as it is written. Where one assertion serves many rows or callers, this one's values follow. */
+export function quote(snapshot: Snapshot, check: Check): string {
+  if (isCompletion(check)) return `the run of ${titleOf(check.test)}`
+  const text = textAt(snapshot, check.site).replace(/;$/, '')
+  const written = `\`${excerpt(text, 200)}\``
+  const bare = (code: string): string => code.replace(/[\s'"`]/g, '')
+  const expected =
+    check.constraint.kind === 'matcher' && check.constraint.args.length === 1
+      ? check.constraint.args[0]
+      : check.constraint
+  const isSpelt =
+    expected?.kind !== 'literal' ||
+    bare(text)
+      .toLowerCase()
+      .includes(bare(show(expected)).toLowerCase().slice(0, 8)) ||
+    typeof expected.value === 'boolean'
+  if (isSpelt || /^\w+Be(Un)?defined|Called|not\./.test(text) || expected.value === undefined) return written
+  return `${written} (${excerpt(show({ ...check.subject, alias: undefined }), 60)} against ${excerpt(show(expected), 60)})`
+}
+
+/** "repair total() in src/cart.ts" */
+export function repairOf({ evidence }: Review, check: Check): string {
+  const source = evidence.sourceOf(check)
+  if (source === undefined) return 'repair the code that it tests'
+  const name =
+    /^[a-z_]\w*$/i.test(source.name) && source.name !== 'the code' ? `\`${excerpt(source.name, 40)}\`` : 'the code'
+  return source.path === undefined ? `repair ${name}` : `repair ${name} in ${source.path}`
+}
+
+export const keyOf = (checks: readonly Check[]): string =>
+  hash(
+    '',
+    checks.map(({ id }) => id).sort((a, b) => a - b),
+  ).toString(36)
+
+export type Group<Member> = readonly [Member, ...Member[]]
+
+/** Losses that make one finding. Those that block come first, and speak for the group. */
+export function grouped<Member extends Pick<Loss, 'isDoubtful'>>(
+  losses: readonly Member[],
+  keyFor: (loss: Member) => unknown,
+): Group<Member>[] {
+  return [...groupBy(losses, keyFor).values()].flatMap((group) => {
+    const [first, ...rest] = group.toSorted((a, b) => Number(a.isDoubtful) - Number(b.isDoubtful))
+    return first ? [[first, ...rest] as const] : []
+  })
+}
+
+/** " The same goes for 3 other tests." */
+export function othersOf(tests: readonly Test[]): string {
+  const others = new Set(tests.map(({ site, title }) => `${siteKey(site)} ${title}`)).size - 1
+  return others > 0 ? ` The same goes for ${count(others, 'other test')}.` : ''
+}

@@ -1,0 +1,134 @@
+import { type Change, type ChangedFile, groupBy, nameOf, type Snapshot } from '@jidoka/core'
+import { languageOf, type Layout, programOf } from '../program/layout.js'
+import { type Declaration, declarationsOf } from './declarations.js'
+
+/** A change in the meaning of one declaration, or of a file that is not code. */
+export interface Edit {
+  /** In the base, if the file is there. */
+  readonly path: string
+  readonly name: string
+  readonly owner?: string
+  readonly kind: 'code' | 'data' | 'dependency'
+  readonly isGone: boolean
+  readonly removed: readonly string[]
+  readonly added: readonly string[]
+}
+
+export interface SourceChange {
+  readonly edits: readonly Edit[]
+  /** Names and strings that the source has fewer of than before. */
+  readonly lost: ReadonlySet<string>
+  /** Those that it has more of. */
+  readonly gained: ReadonlySet<string>
+  /** Those lost that the changed files no longer have at all. */
+  readonly vanished: ReadonlySet<string>
+}
+
+const MANIFEST =
+  /^(package(-lock)?\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|bun\.lockb?|deno\.(jsonc?|lock)|go\.(mod|sum)|Cargo\.(toml|lock)|pom\.xml|[\w.]+\.gradle(\.kts)?|libs\.versions\.toml|pyproject\.toml|(poetry|uv)\.lock|requirements[\w.-]*\.txt|setup\.cfg)$/
+const INERT =
+  /(^|\/)(\.[^/]+\/|docs?\/|(README|CHANGE|HISTORY|LICEN|CONTRIBUTING|AGENTS|CLAUDE)[^/]*$|jidoka\.json$|\.[^/]+$)|\.(rst|adoc|old|bak|orig|snap|snapshot)$|\.i18n\.ya?ml$/
+const MAX_DATA = 300_000
+
+export function sourceChangeOf(change: Change, layout: Layout): SourceChange {
+  const isRelevant = (path: string | undefined): path is string =>
+    path !== undefined && (languageOf(path) ? layout.isSource(path) : !INERT.test(path))
+  const files = change.files.filter(({ before, after }) => isRelevant(before) || isRelevant(after))
+  change.base.preload(files.flatMap(({ before }) => before ?? []))
+  change.head.preload(files.flatMap(({ after }) => after ?? []))
+
+  const sides = files.map((file) => ({
+    file,
+    before: isRelevant(file.before) ? contentOf(change.base, file.before) : [],
+    after: isRelevant(file.after) ? contentOf(change.head, file.after) : [],
+  }))
+  const edits = withoutMoves(
+    sides.flatMap(({ file, before, after }) => (before && after ? editsOf(file, before, after) : [])),
+  )
+  const [removed, added] = [edits.flatMap((edit) => edit.removed), edits.flatMap((edit) => edit.added)]
+  const lost = new Set(without(removed, added))
+  const standing = new Set(sides.flatMap(({ after = [] }) => after.flatMap(({ name, tokens }) => [name, ...tokens])))
+  return {
+    edits: edits.filter((edit) => !edit.isRenamed),
+    lost,
+    gained: new Set(without(added, removed)),
+    vanished: new Set([...lost].filter((token) => !standing.has(token))),
+  }
+}
+
+type Part = Pick<Declaration, 'name' | 'owner' | 'tokens'> & { meaning: number | string }
+type Found = Edit & { meanings: readonly [before: string, after: string]; isRenamed?: boolean }
+
+function contentOf(snapshot: Snapshot, path: string): readonly Part[] | undefined {
+  if (languageOf(path)) {
+    const program = programOf(snapshot, path)
+    return program && declarationsOf(program)
+  }
+  const text = snapshot.peek(path)
+  const meaning = snapshot.entries.get(path)?.id ?? ''
+  if (text === undefined || text.length > MAX_DATA || /lock|\.sum$/.test(nameOf(path))) {
+    return [{ name: '', tokens: [`"${nameOf(path)}`], meaning }]
+  }
+  const words = text.replace(/^\s*(#|\/\/) .*$/gm, '').match(/[\p{L}\p{N}_@$][\p{L}\p{N}_./@-]*/gu) ?? []
+  const isManifest = nameOf(path) === 'package.json'
+  const counted = isManifest
+    ? text.replace(/^\s*"(version|description)":.*$/gm, '').replace(/\s+/g, '')
+    : words.join(' ')
+  return [{ name: '', tokens: [nameOf(path), ...words].map((word) => `"${word}`), meaning: counted }]
+}
+
+function editsOf(file: ChangedFile, before: readonly Part[], after: readonly Part[]): Found[] {
+  const keyOf = ({ owner, name }: Part): string => `${owner ?? ''}\0${name}`
+  const [olds, news] = [groupBy(before, keyOf), groupBy(after, keyOf)]
+  const path = file.before ?? file.path
+  const kind = MANIFEST.test(nameOf(path)) ? 'dependency' : languageOf(path) ? 'code' : 'data'
+  return [...new Set([...olds.keys(), ...news.keys()])].flatMap((key) => {
+    const [old = [], now = []] = [olds.get(key), news.get(key)]
+    const [was = '', is = ''] = [old, now].map((parts) => parts.map(({ meaning }) => meaning).join())
+    const [first] = [...old, ...now]
+    if (was === is || first === undefined) return []
+    const [had = [], has = []] = [old, now].map((parts) => parts.flatMap(({ name, tokens }) => [name, ...tokens]))
+    const { name, owner } = first
+    return {
+      path,
+      name,
+      owner,
+      kind,
+      isGone: now.length === 0,
+      removed: without(had, has),
+      added: without(has, had),
+      meanings: [was, is],
+    }
+  })
+}
+
+/** A declaration that turns up elsewhere, or under another name, has not changed in meaning. */
+function withoutMoves(edits: readonly Found[]): Found[] {
+  const arrivals = groupBy(
+    edits.filter(({ meanings }) => meanings[0] === ''),
+    ({ meanings }) => meanings[1],
+  )
+  const moved = new Set<Found>()
+  const names = new Set<string>()
+  for (const edit of edits.filter(({ isGone }) => isGone)) {
+    const candidates = arrivals.get(edit.meanings[0]) ?? []
+    const arrival = candidates.find((one) => !moved.has(one) && (one.name === edit.name || one.path === edit.path))
+    if (arrival === undefined) continue
+    moved.add(edit).add(arrival)
+    if (arrival.name !== edit.name) names.add(edit.name).add(arrival.name)
+  }
+  const onlyRenames = ({ removed, added }: Found): boolean =>
+    removed.length > 0 && removed.length === added.length && [...removed, ...added].every((token) => names.has(token))
+  return edits.map((edit) => (moved.has(edit) || onlyRenames(edit) ? { ...edit, isRenamed: true } : edit))
+}
+
+/** The items of `some` that are left when each of `others` cancels one. */
+export function without<Item>(some: readonly Item[], others: readonly Item[]): Item[] {
+  const counts = new Map<Item, number>()
+  for (const item of others) counts.set(item, (counts.get(item) ?? 0) + 1)
+  return some.filter((item) => {
+    const left = counts.get(item) ?? 0
+    counts.set(item, left - 1)
+    return left <= 0
+  })
+}

@@ -1,0 +1,180 @@
+// What the rest of a change says about a check that it drops or rewrites.
+import { type Change, memoize, once } from '@jidoka/core'
+import { isOperation, rewriter, spineOf, type Term, term, walkTerms } from '../model/term.js'
+import { type Check, lineageOf, type Test } from '../model/test.js'
+import { languageOf, type Layout } from '../program/layout.js'
+import { type Edit, sourceChangeOf } from './edits.js'
+import { Reach } from './reach.js'
+import { stemsOf, wordsOf } from './words.js'
+
+/** `sure`: the behaviour is gone. `likely`: it may well be, and a reviewer should look. */
+export type Excuse = 'sure' | 'likely' | undefined
+
+const MIN_TEXT = 4
+const BRANCHES = new Set(['#if', '#?:', '#throw', '#try', '#&&', '#||', '#??', '#each', '#function'])
+
+export class Evidence {
+  constructor(
+    private readonly change: Change,
+    private readonly layout: Layout,
+  ) {}
+
+  readonly #source = once(() => sourceChangeOf(this.change, this.layout))
+  readonly #reach = once(() => new Reach(this.change.base, this.layout, this.#source().edits))
+  readonly #lostTexts = once(() => textsIn(this.#source().lost))
+  readonly #gainedTexts = once(() => textsIn(this.#source().gained))
+
+  /** A term with the names that the source exchanges blanked out, so that it equals its renamed self. */
+  readonly withoutRenames = rewriter((part) => {
+    const { lost, gained } = this.#source()
+    const isName = ['name', 'member', 'field', 'module'].includes(part.kind)
+    return isName && gained.size > 0 && (lost.has(part.name) || gained.has(part.name))
+      ? term(part.kind, '?', part.args)
+      : part
+  })
+
+  /** Whether anything that a check depends on has changed in meaning. */
+  hasCause(before: Check, after?: Check): boolean {
+    if (before.isStatic) return this.#typesChange(before.test)
+    const reach = this.#reach()
+    if (reach.editsOf(before.test).length > 0 || reach.hiddenEditsOf(before.test).length > 0) return true
+    if (after === undefined || this.#source().edits.length === 0) return false
+    const [had, has] = [wordsOf([before.constraint]), wordsOf([after.constraint])]
+    const [dropped, taken] = [[...had].filter((word) => !has.has(word)), [...has].filter((word) => !had.has(word))]
+    return this.isLost(dropped) || taken.some((word) => isAmong(word, this.#source().gained, this.#gainedTexts()))
+  }
+
+  /** Whether the source loses any of these names or strings. */
+  isLost(words: readonly string[]): boolean {
+    return words.some((word) => isAmong(word, this.#source().lost, this.#lostTexts()))
+  }
+
+  /** Whether the behaviour that some checks of one test were about goes in this change. */
+  excuseFor(check: Check, partner: Test | undefined, isReplaced: boolean): Excuse {
+    const { test } = check
+    const kept = new Set(partner?.steps.map(({ id }) => id))
+    const terms = [check.subject, check.constraint, ...test.steps.filter(({ id }) => !kept.has(id))]
+    if (this.#importsDeletedFile(terms)) return 'sure'
+    const { edits, vanished } = this.#source()
+    if (edits.length === 0) return check.isStatic && this.#typesChange(test) ? 'likely' : undefined
+
+    const reach = this.#reach()
+    const [reached, hidden] = [reach.editsOf(test), reach.hiddenEditsOf(test)]
+    const words = [...wordsOf(terms)]
+    const remaining = this.#remainingText(test.path)
+    const ownWords = words.filter((word) => !remaining.includes(word.replace(/^"/, '')))
+    const removed = new Set([...reached, ...hidden].flatMap((edit) => edit.removed))
+    const isGone = (word: string): boolean => removed.has(word) && vanished.has(word) && word.length > 2
+    if (
+      words.some(isGone) ||
+      this.#isGone(
+        lineageOf(test).flatMap(({ steps }) => steps),
+        reached,
+      )
+    )
+      return 'sure'
+    if (this.isLost(ownWords.filter((word) => word.startsWith('"') || removed.has(word)))) return 'sure'
+    if (check.isStatic && this.#typesChange(test)) return 'likely'
+
+    if (reached.some(isNetDeletion) && shrinkage(reached) > 0) return 'likely'
+    const stems = new Set(
+      [...words, test.title].flatMap(stemsOf).filter((stem) => !this.#remainingStems(test.path).has(stem)),
+    )
+    const isEchoed = (edit: Edit): boolean =>
+      edit.removed.some((token) => stemsOf(token).some((stem) => stems.has(stem)))
+    if (
+      [...reached, ...hidden].some(
+        (edit) => edit.kind !== 'dependency' && isEchoed(edit) && (isReplaced || isNetDeletion(edit)),
+      )
+    )
+      return 'likely'
+    const rewritten = reached.reduce((sum, edit) => sum + edit.removed.length, 0)
+    return isReplaced && rewritten >= 8 ? 'likely' : undefined
+  }
+
+  /** The function under test and its file, as far as a check shows them. */
+  sourceOf({ subject }: Check): { name: string; path?: string } | undefined {
+    const candidates: Term[] = spineOf(subject).reverse()
+    walkTerms([subject], (part) => candidates.push(part))
+    for (const { origin, name, kind } of candidates) {
+      const paths = origin && languageOf(origin.from)?.resolve(this.change.base, origin.from, origin.specifier)
+      const path = paths?.find((one) => this.layout.isSource(one))
+      if (path !== undefined)
+        return { name: kind === 'module' ? 'the code' : name, path: this.change.pathAfter(path) ?? path }
+    }
+    const called = spineOf(subject).findLast((part) => part.kind === 'call' && !isOperation(part, 'thrown'))?.args[0]
+    return called?.kind === 'name' || called?.kind === 'member' ? { name: called.name } : undefined
+  }
+
+  #isGone(steps: readonly Term[], reached: readonly Edit[]): boolean {
+    const gone = reached.filter(({ isGone, name, owner }) => isGone && !owner && this.#source().vanished.has(name))
+    return gone.length > 0 && gone.some(({ name }) => steps.some((step) => spineOf(step).at(-1)?.name === name))
+  }
+
+  #importsDeletedFile(terms: readonly Term[]): boolean {
+    if (this.change.removedPaths.length === 0) return false
+    let isSo = false
+    walkTerms(terms, ({ origin }) => {
+      const paths = origin && languageOf(origin.from)?.resolve(this.change.base, origin.from, origin.specifier)
+      isSo ||= paths !== undefined && paths.length > 0 && paths.every((path) => this.#isDeletedSource(path))
+    })
+    return isSo
+  }
+
+  readonly #isDeletedSource = memoize(
+    (path) =>
+      this.layout.isSource(path) &&
+      this.change.pathAfter(path) === undefined &&
+      this.#source().edits.some((edit) => edit.path === path),
+  )
+
+  #typesChange(test: Test): boolean {
+    const changed = this.change.files.filter(
+      ({ path }) => this.layout.isSource(path) && (languageOf(path) || path.endsWith('package.json')),
+    )
+    if (changed.length === 0) return false
+    const { files } = this.#reach().closureOf(test.path)
+    const code = (text = ''): string => text.replace(/\/\*[^]*?(\*\/|$)|\/\/.*|\s+/g, '')
+    return changed.some(
+      ({ path, before = path }) =>
+        (files.has(before) || /\.d\.[cm]?ts$|\.json$/.test(path)) &&
+        code(this.change.base.peek(before)) !== code(this.change.head.peek(path)),
+    )
+  }
+
+  readonly #remainingText = memoize((path) => {
+    const now = this.change.pathAfter(path)
+    return (now !== undefined && this.layout.roleOf(now) === 'test' && this.change.head.peek(now)) || ''
+  })
+
+  readonly #remainingStems = memoize((path) => new Set(this.#remainingText(path).split('\n').flatMap(stemsOf)))
+}
+
+const shrinkage = (edits: readonly Edit[]): number =>
+  edits.reduce((sum, { removed, added }) => sum + removed.length - added.length, 0)
+
+function isNetDeletion(edit: Edit): boolean {
+  const branches = (tokens: readonly string[]): number => tokens.filter((token) => BRANCHES.has(token)).length
+  return (
+    edit.isGone ||
+    (shrinkage([edit]) > 0 &&
+      (edit.added.length === 0 || branches(edit.removed) > branches(edit.added) || shrinkage([edit]) > 4))
+  )
+}
+
+function textsIn(tokens: ReadonlySet<string>): string[] {
+  return [...tokens].flatMap((token) =>
+    token.startsWith('"') && token.trim().length > MIN_TEXT ? token.slice(1).trim() : [],
+  )
+}
+
+/** A string counts if it and one of the source's hold one another, since messages are built from parts. */
+function isAmong(word: string, tokens: ReadonlySet<string>, texts: readonly string[]): boolean {
+  const text = word.replace(/^"/, '')
+  if (text.length < 3) return false
+  if (tokens.has(text) || tokens.has(`"${text}`)) return true
+  if (!word.startsWith('"') || text.length < MIN_TEXT) return false
+  return texts.some(
+    (other) => (text.length >= 6 && other.includes(text)) || (other.length >= 8 && text.includes(other)),
+  )
+}

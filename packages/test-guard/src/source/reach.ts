@@ -1,0 +1,110 @@
+import { folderOf, isWithin, memoize, nameOf, oncePer, type Snapshot } from '@jidoka/core'
+import { lineageOf, type Test } from '../model/test.js'
+import { importsOf, languageOf, type Layout, programOf } from '../program/layout.js'
+import { declarationsOf } from './declarations.js'
+import type { Edit } from './edits.js'
+import { termsOf, wordsOf } from './words.js'
+
+const MAX_FILES = 1200
+/** Past this many users of a declaration, it is taken to be used by everything that imports it. */
+const MAX_USERS = 25
+const LAUNCHERS =
+  /child_process|execa|playwright|puppeteer|cypress|webdriver|node-pty|worker_threads|^subprocess|os\/exec|std::process|assert_cmd/
+const CALLED_FROM_OUTSIDE = /^(|default|main|init)$/
+
+interface Closure {
+  /** Each file's distance from the test, in imports. */
+  readonly files: ReadonlyMap<string, number>
+  /** The test runs the program from outside, so its imports do not show what it reaches. */
+  readonly isRemote: boolean
+}
+
+/** Which edits of the source a test of the base can have run. */
+export class Reach {
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly layout: Layout,
+    private readonly edits: readonly Edit[],
+  ) {}
+
+  readonly #targets = memoize((path) => {
+    const language = languageOf(path)
+    const specifiers = importsOf(this.snapshot, path)
+    const imported = specifiers.flatMap((specifier) => language?.resolve(this.snapshot, path, specifier) ?? [])
+    return { specifiers, paths: [...imported, ...(language?.neighbours?.(this.snapshot, path) ?? [])] }
+  })
+
+  readonly closureOf = memoize((start): Closure => {
+    const files = new Map([[start, 0]])
+    let isRemote = false
+    for (let level = [start], distance = 1; level.length > 0 && files.size < MAX_FILES; distance += 1) {
+      this.snapshot.preload(level)
+      level = level.flatMap((path) => {
+        const { specifiers, paths } = this.#targets(path)
+        isRemote ||= !this.layout.isSource(path) && specifiers.some((specifier) => LAUNCHERS.test(specifier))
+        return paths.filter((target) => !files.has(target) && files.set(target, distance))
+      })
+    }
+    return { files, isRemote: isRemote || ![...files.keys()].some((path) => this.layout.isSource(path)) }
+  })
+
+  /** Edits that the test leads to by imports and names. */
+  readonly editsOf = oncePer((test: Test): readonly Edit[] => {
+    if (this.edits.length === 0) return []
+    const { files } = this.closureOf(test.path)
+    const words = wordsOf(lineageOf(test).flatMap(termsOf))
+    return this.edits.filter((edit) => {
+      if (edit.kind === 'dependency') return false
+      if (!files.has(edit.path)) return edit.kind === 'data' && this.#isNamedIn(test.path)(edit.path)
+      const users = this.#usersIn(test.path)(edit)
+      return users === undefined || [...users].some((name) => words.has(name))
+    })
+  })
+
+  /** Edits that it may depend on in ways that imports do not show. */
+  hiddenEditsOf(test: Test): readonly Edit[] {
+    if (this.edits.length === 0) return []
+    const { files, isRemote } = this.closureOf(test.path)
+    return this.edits.filter(({ kind, path }) => {
+      if (kind === 'code') return isRemote
+      const isNear = (file: string): boolean => isWithin(folderOf(path), file)
+      return kind === 'dependency'
+        ? [...files.keys()].some(isNear)
+        : isRemote || (!this.layout.isSource(path) && isWithin(folderOf(test.path), path))
+    })
+  }
+
+  readonly #isNamedIn = memoize((start) =>
+    memoize((path) => this.snapshot.mentioning([nameOf(path)], [...this.closureOf(start).files.keys()]).length > 0),
+  )
+
+  /** The names that lead to an edit, found by going from callee to callers; undefined if that is nearly any name. */
+  readonly #usersIn = memoize((start) => {
+    const files = [...this.closureOf(start).files.keys()].filter(
+      (path) => languageOf(path) && this.layout.isSource(path),
+    )
+    const callersOf = memoize((name) => {
+      const mentions = this.snapshot.mentioning([name], files)
+      if (mentions.length > MAX_USERS) return undefined
+      return mentions.flatMap((path) => {
+        const program = programOf(this.snapshot, path)
+        return (program ? declarationsOf(program) : []).filter(({ tokens }) => tokens.includes(name))
+      })
+    })
+    return oncePer((edit: Edit): Set<string> | undefined => {
+      const users = new Set<string>()
+      for (let pending: Pick<Edit, 'name' | 'owner'>[] = [edit], next; (next = pending.pop());) {
+        const { name, owner } = next
+        if (users.has(name)) continue
+        users.add(name)
+        const callers = CALLED_FROM_OUTSIDE.test(name) && !owner ? undefined : callersOf(name)
+        if (callers === undefined || users.size > MAX_USERS) return undefined
+        pending.push(...callers)
+        const isImplied =
+          /^(constructor|new|__\w+__)$/.test(name) || (callers.length === 0 && !(next === edit && edit.isGone))
+        if (owner && isImplied) pending.push({ name: owner })
+      }
+      return users
+    })
+  })
+}
