@@ -3,7 +3,7 @@ export type { Loosening } from './config/compare.js'
 export { isUnreadable, Refusal, Unreadable } from './errors.js'
 export { groupBy, memoize, once, oncePer } from './memo.js'
 export { type Comparison, type JsonSchema, type Option, option, optionGroup, type Options } from './rule/option.js'
-export { definePlugin, type Plugin } from './rule/plugin.js'
+export { type Defect, definePlugin, type Plugin } from './rule/plugin.js'
 export type { Edit, Problem } from './rule/problem.js'
 export {
   type ChangeContext,

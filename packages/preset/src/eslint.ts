@@ -1,8 +1,9 @@
 import type { EslintConfig, EslintPlugin } from '@jidoka/core/eslint'
+import code from '@jidoka/code-slop/eslint'
 import layers from '@jidoka/layers/eslint'
 import tests from '@jidoka/test-guard/eslint'
 
-const PLUGINS: readonly EslintPlugin[] = [layers, tests]
+const PLUGINS: readonly EslintPlugin[] = [layers, tests, code]
 
 function merged(preset: keyof EslintPlugin['configs']): EslintConfig {
   const parts = PLUGINS.map((plugin) => plugin.configs[preset])

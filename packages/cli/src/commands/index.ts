@@ -3,6 +3,22 @@ import { checkCommand } from './check.js'
 import { ciCommand } from './ci.js'
 import { explainCommand } from './explain.js'
 import { replayCommand } from './replay.js'
+import { setupCommands } from './setup-list.js'
+import { hookCommands } from './hook-list.js'
+import { pairCommands } from './pair-list.js'
+import { sweepCommands } from './sweep-list.js'
+import { graphCommands } from './graph-list.js'
 import { waiveCommand } from './waive.js'
 
-export const commands: readonly Command[] = [checkCommand, ciCommand, waiveCommand, explainCommand, replayCommand]
+export const commands: readonly Command[] = [
+  checkCommand,
+  ciCommand,
+  ...setupCommands,
+  ...hookCommands,
+  waiveCommand,
+  ...pairCommands,
+  ...graphCommands,
+  ...sweepCommands,
+  explainCommand,
+  replayCommand,
+]

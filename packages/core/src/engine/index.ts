@@ -16,5 +16,6 @@ export { isExpired, readWaivers, type Waiver, WAIVER_FOLDER, waiverPath, type Wa
 export { check, type CheckOptions, type CheckResult, setupOf } from './check.js'
 export { type Finding, type ReportedFinding, type Severity, type Skipped, toReported } from './finding.js'
 export { judgeChange, type JudgeOptions, judgeSnapshot, type Verdict } from './judge.js'
+export { Policy } from './policy.js'
 export { branchPointOf, type Scope } from './scope.js'
 export { corePlugin } from './unreadable.js'

@@ -1,5 +1,13 @@
 import type { Option } from './option.js'
-import type { Rule } from './rule.js'
+import type { Context, Files, Rule } from './rule.js'
+
+/** A change that a rule must block. `jidoka drill` commits `base`, then `change`, through the installed hooks. */
+export interface Defect {
+  rule: Rule
+  /** Paths are relative to the repository's root. */
+  base: Files
+  change: Files
+}
 
 export interface Plugin {
   /** The package's name. */
@@ -11,6 +19,8 @@ export interface Plugin {
   readonly settings?: Option<unknown>
   /** Configs that a `jidoka.json` can extend as `prefix/name`. */
   readonly presets?: Readonly<Record<string, object>>
+  /** Defects that fit the config in `context`, best first. Without it, the drill tries the rules' examples. */
+  defects?(context: Context): Defect[]
 }
 
 export function definePlugin(plugin: Plugin): Plugin {

@@ -1,0 +1,3 @@
+import { definePlugin } from '@jidoka/core'
+
+export default definePlugin({ name: '@jidoka/doc-pairs', prefix: 'pairs', rules: [] })
