@@ -1,8 +1,17 @@
 import { definePlugin } from '@jidoka/core'
 import { settings } from './docs/kinds.js'
+import { command } from './rules/command.js'
 import { covers } from './rules/covers.js'
 import { link } from './rules/link.js'
+import { path } from './rules/path.js'
+import { snippet } from './rules/snippet.js'
+import { symbol } from './rules/symbol.js'
 
 export { docsWithCovers, stampCovers } from './covers/confirm.js'
 
-export default definePlugin({ name: '@jidoka/doc-drift', prefix: 'drift', rules: [link, covers], settings })
+export default definePlugin({
+  name: '@jidoka/doc-drift',
+  prefix: 'drift',
+  rules: [link, path, command, symbol, snippet, covers],
+  settings,
+})

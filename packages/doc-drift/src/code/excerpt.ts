@@ -14,6 +14,7 @@ export interface Excerpt {
   tokens: readonly Token[]
   /** Each declaration by itself, where a symbol is overloaded. */
   parts: readonly (readonly Token[])[]
+  isDeclaration?: true
 }
 
 /** Why a pointer leads nowhere, and what to write instead. */
@@ -59,7 +60,7 @@ export function excerptOf(file: string, source: Source, part: string): Excerpt |
   }
   const parts = declarationsNamed(source.declarations(), part).map(({ tokens }) => tokens)
   const text = parts.map((tokens) => textOf(source, tokens)).join('\n')
-  return parts.length === 0 ? undefined : { file, source, tokens: parts.flat(), parts, text }
+  return parts.length === 0 ? undefined : { file, source, tokens: parts.flat(), parts, text, isDeclaration: true }
 }
 
 function lineRange(lines: readonly string[], part: string): [number, number] | undefined {

@@ -1,0 +1,91 @@
+import { type Change, defineRule, excerpt, type Problem, type Snapshot } from '@jidoka/core'
+import { isTest } from '../code/language.js'
+import { successorOf } from '../code/successor.js'
+import { type ClaimInChange, claimsUnder } from '../docs/claims.js'
+import { isDoc, isHistorical } from '../docs/kinds.js'
+import { spanIn } from '../docs/place.js'
+import { toneAt } from '../docs/tone.js'
+import { namedOutsideDocs } from '../elsewhere.js'
+import { type Export, exportsLostBy, isOwnPackage, mayImport } from '../symbols/exports.js'
+import { type Name, namesOf } from '../symbols/names.js'
+
+const sum = (name: string): string => `export function ${name}(lines: Line[]): number {\n  return lines.length\n}\n`
+
+export const symbol = defineRule({
+  id: 'drift/symbol',
+  level: 'error',
+  summary: 'A document names an export that no code has any more.',
+  why: 'Code that is written from the document calls something that is not there.',
+  details: `Names count in inline code and in the imports of a fence. One is reported when it was an export, or a public member of
+one, in JavaScript, TypeScript, Python, Go, Rust or Java, and is now in no tracked file but documents. The finding names
+its successor where the change shows one. An export that merely moves is not reported.
+
+A plain lower-case word outside an import is a warning at most. So is a name that a fence imports from one of the
+repository's packages and that no code has. Historical documents are left alone.`,
+  example: {
+    base: { 'README.md': 'Call `orderTotal()` for the sum.\n', 'src/order.ts': sum('orderTotal') },
+    failing: { 'src/order.ts': sum('sumOrder') },
+    passing: { 'README.md': 'Call `sumOrder()` for the sum.\n', 'src/order.ts': sum('sumOrder') },
+  },
+
+  selects: isDoc,
+  checkChange(change, context) {
+    const lost = exportsLostBy(change)
+    return claimsUnder(change, context, namesOf, [...lost.keys()]).flatMap((said) => {
+      const gone = lost.get(said.claim.text)
+      return (
+        (gone
+          ? brokenBy(change, said, gone)
+          : said.former
+            ? undefined
+            : unknownIn(change.head, said.doc, said.claim)) ?? []
+      )
+    })
+  },
+  facts: [namesOf],
+  checkFile(doc, context) {
+    const { snapshot } = context
+    if (isHistorical(doc, context)) return []
+    return (snapshot.facts(namesOf, doc) ?? []).flatMap((name) => unknownIn(snapshot, doc, name) ?? [])
+  },
+})
+
+function brokenBy(
+  change: Change,
+  { doc, formerDoc, claim, former }: ClaimInChange<Name>,
+  gone: Export,
+): Problem | undefined {
+  const { base, head } = change
+  const { text, from } = claim
+  if (from !== undefined && !mayImport(base, from, gone.file)) return undefined
+  const isPast = (snapshot: Snapshot, file: string, at: Name): boolean =>
+    toneAt(snapshot.text(file) ?? '', at) === 'past'
+  if (isPast(head, doc, claim) && !(former && isPast(base, formerDoc, former))) return undefined
+  if (namedOutsideDocs(head, text)) return undefined
+
+  const heir = successorOf(change, gone.file, gone.owner ? `${gone.owner}.${text}` : text)
+  const role = gone.owner ? `a member of ${excerpt(gone.owner)} in` : 'an export of'
+  return {
+    file: doc,
+    at: spanIn(head, doc, claim),
+    key: text,
+    message: `\`${excerpt(text)}\` was ${role} ${excerpt(gone.file)}, and after this change no code has it.`,
+    fix: heir
+      ? `Its successor seems to be \`${excerpt(heir.name)}\` in ${excerpt(heir.file)}. Write that instead, and check what the text says of it.`
+      : 'Name what does this now, or remove what the document says of it.',
+    doubtful: from === undefined && (/^[a-z]+$/.test(text) || (gone.owner !== undefined && isTest(gone.file))),
+  }
+}
+
+function unknownIn(snapshot: Snapshot, doc: string, name: Name): Problem | undefined {
+  const { text, from } = name
+  if (from === undefined || !isOwnPackage(snapshot, from) || namedOutsideDocs(snapshot, text)) return undefined
+  return {
+    file: doc,
+    at: spanIn(snapshot, doc, name),
+    key: text,
+    message: `The example imports \`${excerpt(text)}\` from ${excerpt(from)}, and no code in this repository has that name.`,
+    fix: `Look up what ${excerpt(from)} exports, and correct the example.`,
+    doubtful: true,
+  }
+}

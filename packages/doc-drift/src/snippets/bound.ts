@@ -1,0 +1,128 @@
+import { type Context, defineFacts, excerpt, groupBy, nameOf, oncePer, type Snapshot } from '@jidoka/core'
+import { type Declaration, declarationsNamed } from '../code/declarations.js'
+import { excerptAt, explainPointer, splitPointer } from '../code/excerpt.js'
+import { isCode, isTest, languageNamed, languageOf } from '../code/language.js'
+import { type Source, sourceAt, textOf } from '../code/source.js'
+import { likenessOf, successorOf } from '../code/successor.js'
+import { hasWord } from '../elsewhere.js'
+import { isAbridged, shows, withCode } from './compare.js'
+import type { Drift } from './drift.js'
+import { declaredNames, type Snippet, sourceOfSnippet } from './fences.js'
+
+/** A fence marked `source=`. */
+export function driftFromPointer(context: Context, doc: string, snippet: Snippet, pointer: string): Drift[] {
+  const { snapshot } = context
+  const text = snapshot.text(doc) ?? ''
+  const [path, part] = splitPointer(pointer)
+  const code = excerptAt(snapshot, doc, pointer)
+  if (!code) {
+    const dead = explainPointer(context, doc, pointer)
+    if (!dead) return []
+    const { cause, replacement, isCertain } = dead
+    const start = text.indexOf(path, text.indexOf('source=', snippet.opening))
+    const moved = isCertain && replacement ? splitPointer(replacement)[0] : undefined
+    return [
+      {
+        key: `dead ${nameOf(path)}#${part}`,
+        message: `The source of this snippet is missing: ${cause}.`,
+        remedy: `Point \`source=\` at ${replacement ? excerpt(replacement) : 'the code that it shows'} and copy that, or remove the snippet.`,
+        ...(moved && !/\s/.test(moved) && { edits: [{ start, end: start + path.length, text: moved }] }),
+      },
+    ]
+  }
+
+  const fence = sourceOfSnippet(snippet, text, code.source.language)
+  if ([code.tokens, ...code.parts].some((tokens) => shows(fence, tokens))) return []
+  const content = code.isDeclaration ? withCode(fence, fence.tokens(), code.text) : code.text
+  // Lines are counted from the top, so that after an edit above them they hold other code.
+  const isSafe = !isAbridged(fence) && !/^L\d/.test(part)
+  return [
+    {
+      key: `#${part}`,
+      target: code.file,
+      message: `This snippet differs from ${excerpt(pointer)}.`,
+      remedy: { copy: pointer, before: fence.text, after: content, content: isSafe ? content : undefined },
+    },
+  ]
+}
+
+const declaredNamesOf = defineFacts({ name: 'drift/declared', version: 1, extract: ({ text }) => declaredNames(text) })
+
+const filesByName = oncePer((snapshot: Snapshot) => {
+  const declared = [...snapshot.factsOfAll(declaredNamesOf, snapshot.files.filter(isCode))]
+  return groupBy(
+    declared.flatMap(([file, names]) => names.map((name) => ({ name, file }))),
+    ({ name }) => name,
+  )
+})
+
+/** A `type-equiv` fence: each of its declarations must equal one of the same name somewhere in the code. */
+export function driftFromNamesakes(context: Context, doc: string, snippet: Snippet): Drift[] {
+  const { snapshot, change } = context
+  const named = languageNamed(snippet.lang)
+  const fence = sourceOfSnippet(snippet, snapshot.text(doc) ?? '', named === 'text' ? 'script' : named)
+  const changed = change?.files.flatMap(({ after }) => (after !== undefined && isCode(after) ? after : [])) ?? []
+
+  return fence.declarations().flatMap((shown): Drift | [] => {
+    const { name, owner, keyword } = shown
+    if (owner !== undefined && keyword !== 'func') return []
+    const alone: Source = { ...fence, text: textOf(fence, shown.tokens), tokens: () => shown.tokens }
+    const holds = ({ declaration }: Namesake): boolean => shows(alone, declaration.tokens)
+    // The changed files are at hand, and spare the search of the whole repository.
+    if (namesakesIn(snapshot, changed, shown, fence).some(holds)) return []
+    const files = (filesByName(snapshot).get(name) ?? []).map(({ file }) => file)
+    const namesakes = namesakesIn(snapshot, files, shown, fence)
+    if (namesakes.some(holds)) return []
+
+    const rank = ({ file, declaration }: Namesake): number =>
+      likenessOf(shown.tokens, declaration.tokens) - Number(isTest(file))
+    const [best, second] = namesakes.sort((a, b) => rank(b) - rank(a))
+    if (!best)
+      return {
+        key: name,
+        message: `This snippet shows \`${excerpt(name)}\`, which no code declares.`,
+        remedy: heirOf(context, name),
+      }
+    const content = withCode(fence, shown.tokens, best.text)
+    const isSafe = !isAbridged(alone) && (!second || rank(best) - rank(second) > 0.2)
+    return {
+      key: name,
+      message: `This snippet differs from the declaration of \`${excerpt(name)}\` in ${excerpt(best.file)}.`,
+      remedy: {
+        copy: `${best.file}#${name}`,
+        before: fence.text,
+        after: content,
+        content: isSafe ? content : undefined,
+      },
+    }
+  })
+}
+
+interface Namesake {
+  file: string
+  declaration: Declaration
+  text: string
+}
+
+function namesakesIn(
+  snapshot: Snapshot,
+  files: readonly string[],
+  { name, owner }: Declaration,
+  fence: Source,
+): Namesake[] {
+  return files.flatMap((file) => {
+    const source = languageOf(file) === fence.language ? sourceAt(snapshot, file) : undefined
+    if (!source || !hasWord(source.text, name)) return []
+    const found = declarationsNamed(source.declarations(), owner ? `${owner}.${name}` : name).filter(
+      ({ keyword }) => keyword !== '',
+    )
+    return found.map((declaration) => ({ file, declaration, text: textOf(source, declaration.tokens) }))
+  })
+}
+
+function heirOf({ change }: Context, name: string): string {
+  const formerFiles =
+    change?.files.flatMap(({ before }) => (before !== undefined && isCode(before) ? before : [])) ?? []
+  const heir = change && formerFiles.map((file) => successorOf(change, file, name)).find((found) => found !== undefined)
+  return `Copy ${heir ? excerpt(`${heir.file}#${heir.name}`) : 'the declaration that took its place'} into it, or remove the snippet.`
+}

@@ -1,0 +1,97 @@
+import { defineFacts, nameOf } from '@jidoka/core'
+import { splitPointer } from '../code/excerpt.js'
+import { type Language, languageNamed } from '../code/language.js'
+import { type Source, sourceOf } from '../code/source.js'
+import { type Fence, fencesIn, linesOf } from '../docs/code.js'
+import { openingsOfFence } from './openings.js'
+
+/** A fence that may hold a copy of source code. */
+export interface Snippet extends Fence {
+  /** From `source=`. */
+  pointer?: string
+  isTypeEquiv?: true
+}
+
+/** What a doc's fences may be copies of. */
+export interface SnippetIndex {
+  /** The names of the files in `source=`. */
+  files: string[]
+  /** The names that `type-equiv` fences declare. */
+  types: string[]
+  /** How the statements of the other fences begin. */
+  openings: string[]
+}
+
+const ATTRIBUTE = /(?:^|[\s{,])(source|region)=(?:"([^"]+)"|'([^']+)'|([^\s,}]+))/g
+const TYPE_EQUIV = /(?:^|\s)type-equiv(?:\s|$)/
+const FENCE_LINE = /^[\s>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})(.*)/
+
+export const snippetsOf = defineFacts({
+  name: 'drift/snippets',
+  version: 1,
+  extract: (file): Snippet[] =>
+    fencesIn(file).flatMap((fence) => {
+      const info = `${fence.lang} ${fence.meta}`
+      const pointer = pointerIn(info)
+      if (pointer !== undefined) return { ...fence, pointer }
+      if (TYPE_EQUIV.test(info)) return { ...fence, isTypeEquiv: true }
+      return fence.lang === '' || languageNamed(fence.lang) !== 'text' ? fence : []
+    }),
+})
+
+/** Every edit of source code asks for this of every doc, so it finds fences by their lines and parses nothing. */
+export const snippetIndexOf = defineFacts({
+  name: 'drift/snippet-index',
+  version: 1,
+  extract({ text }): SnippetIndex {
+    const index: SnippetIndex = { files: [], types: [], openings: [] }
+    for (const { info, code } of roughFences(text)) {
+      const [pointer, language] = [pointerIn(info), languageNamed(info)]
+      if (pointer !== undefined) index.files.push(nameOf(splitPointer(pointer)[0]))
+      else if (TYPE_EQUIV.test(info)) index.types.push(...declaredNames(code))
+      else if (language !== 'text' || info === '') index.openings.push(...openingsOfFence(code))
+    }
+    return index
+  },
+})
+
+export function sourceOfSnippet(snippet: Snippet, text: string, language: Language): Source {
+  return sourceOf(
+    linesOf(snippet, text)
+      .map((line) => line.text)
+      .join('\n'),
+    language,
+  )
+}
+
+/** The names that follow a declaring keyword: more than a file declares, but found without a lexer. */
+export function declaredNames(code: string): string[] {
+  const names = code.matchAll(
+    /^[ \t]*(?:[a-z]+(?:\(\w+\))? ){0,4}(?:interface|type|class|enum|struct|trait|record|function|func|fn|def) +([\w$]+)|^(?:export )?(?:pub )?const +([\w$]+)/gm,
+  )
+  return [...new Set([...names].map(([, type, constant]) => type ?? constant ?? ''))]
+}
+
+function pointerIn(info: string): string | undefined {
+  if (!info.includes('source=')) return undefined
+  const { source, region } = Object.fromEntries(
+    [...info.matchAll(ATTRIBUTE)].map(([, key = '', ...values]) => [key, values.join('')]),
+  )
+  if (source === undefined || /^[a-z]+:\/\//i.test(source)) return undefined
+  return region === undefined ? source : `${source}#${region}`
+}
+
+function roughFences(text: string): { info: string; code: string }[] {
+  const fences: { info: string; code: string }[] = []
+  if (!text.includes('```') && !text.includes('~~~')) return fences
+  let open: { marks: string; info: string; lines: string[] } | undefined
+  for (const line of [...text.split('\n'), undefined]) {
+    const [, marks = '', info = ''] = FENCE_LINE.exec(line ?? '') ?? []
+    if (open && (line === undefined || (marks.startsWith(open.marks) && info.trim() === ''))) {
+      fences.push({ info: open.info, code: open.lines.join('\n') })
+      open = undefined
+    } else if (open) open.lines.push(line?.replace(/^ *> ?/, '') ?? '')
+    else if (marks !== '' && !info.includes('`')) open = { marks, info: info.trim(), lines: [] }
+  }
+  return fences
+}

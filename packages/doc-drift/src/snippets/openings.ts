@@ -1,0 +1,43 @@
+// A cheap sign that a fence may be a copy of a file: one of its statements begins with the same words as a line there.
+
+const LENGTH = 5
+const SHORTEST = 2
+const COMMENT = /\/\*[^]*?(?:\*\/|$(?![^]))|\/\/.*|(?:^|\s)#(?![[\w]).*|"""[^]*?(?:"""|$(?![^]))/gm
+const WORD = /[\w$]+/g
+const MODIFIER = /^(?:export|declare|default|pub)$/
+
+export function openingsOfFence(code: string): string[] {
+  const lines = code
+    .replace(COMMENT, '')
+    .split('\n')
+    .filter((line) => /\w/.test(line))
+  const margin = lines[0]?.search(/\S/) ?? 0
+  const statements: string[][] = []
+  for (const line of lines) {
+    if (line.search(/\S/) <= margin && /^\s*[\w@#]/.test(line)) statements.push([])
+    const words = statements.at(-1)
+    if (words && words.length < LENGTH) words.push(...wordsOf(line).slice(0, LENGTH))
+  }
+  // What a fence imports tells nothing of where the rest is from.
+  const telling = statements.filter(
+    (words) => words.length >= SHORTEST && !/^(?:import|from|use|package)$/.test(words[0] ?? ''),
+  )
+  return telling.map((words) => words.slice(0, LENGTH).join(' '))
+}
+
+export function openingsOfFile(code: string): Set<string> {
+  const openings = new Set<string>()
+  const lines = code.replace(COMMENT, '').split('\n').map(wordsOf)
+  const words = lines.flat()
+  let at = 0
+  for (const { length } of lines) {
+    for (let size = SHORTEST; size <= LENGTH && length > 0; size += 1)
+      openings.add(words.slice(at, at + size).join(' '))
+    at += length
+  }
+  return openings
+}
+
+function wordsOf(line: string): string[] {
+  return (line.match(WORD) ?? []).filter((word) => !MODIFIER.test(word))
+}
