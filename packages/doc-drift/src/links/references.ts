@@ -16,6 +16,13 @@ export function normalizeLabel(label: string): string {
   return label.trim().replace(/\s+/g, ' ').toLowerCase()
 }
 
+/** As in `[Step 1][Step 2]`. */
+function isSeries(first: string, second: string): boolean {
+  return (
+    first !== second && first.replace(/\d+/, '') === second.replace(/\d+/, '') && /\d/.test(first) && /\d/.test(second)
+  )
+}
+
 /** The parser leaves a reference without a definition as text, so it is looked for in the source of a block of prose. */
 export function undefinedReferences(block: Nodes, text: string): Reference[] {
   if (block.type !== 'paragraph' && block.type !== 'heading' && block.type !== 'tableCell') return []
@@ -37,6 +44,7 @@ export function undefinedReferences(block: Nodes, text: string): Reference[] {
     const ambiguous =
       label === undefined ||
       text[range.end] === '[' ||
+      isSeries(words, label) ||
       (NOT_A_NAME.test(words) && (label === '' || NOT_A_NAME.test(label))) ||
       /^\^|^["']|::/.test(label || words)
     return { label: normalizeLabel(label || words), ...range, ...(ambiguous && { ambiguous }) }

@@ -1,4 +1,4 @@
-import { childOf, extensionOf, folderOf, joinPath, type Snapshot } from '@jidoka/core'
+import { type Change, childOf, extensionOf, folderOf, joinPath, type Snapshot } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
 import { siteOf } from '../sites/detect.js'
 import { mayServe, pageAt, placesOf } from '../sites/routes.js'
@@ -16,22 +16,30 @@ const LINE_ANCHOR = /^L(\d+)(?:C\d+)?(?:-L?(\d+)(?:C\d+)?)?$/
 /** The pages of a repository or its other branches, which a link reaches by climbing out of the tree. */
 const FORGE_ROUTE =
   /(?:^|\/)\.\.\/(?:-|issues|pulls?|merge_requests|discussions|wikis?|releases|tags|actions|commits?|compare|branches|graphs|contributors|network|projects|milestones?|labels|security|settings|stargazers|watchers|forks?|pulse|archive|pkgs|deployments|generate|main|master)(?:\/|$)|\/(?:blob|tree|raw)\//
-/** GitHub shows these in an issue or a pull request, where an address is relative to that page. */
-const FORGE_TEMPLATE = /(?:^|\/)(?:issue|pull_request|merge_request|discussion)_templates?[./]/i
+/** A template's addresses count from where it will be used: an issue, a pull request or a new project. */
+const TEMPLATE =
+  /(?:issue|pull_request|merge_request|discussion)_templates?[./]|(?:^|[/_.-])template\.\w+$|(?:^|\/)_?templates?\//i
 
 /** What is wrong with a link in `doc`. It is sound if GitHub or the doc's site can follow it. */
 export function faultOf(snapshot: Snapshot, doc: string, address: Address): Fault | undefined {
   const target = targetOf(snapshot, doc, address.path)
   if (target !== undefined) return address.fragment === '' ? undefined : fragmentFault(snapshot, doc, target, address)
-  if (FORGE_TEMPLATE.test(doc)) return undefined
 
   const site = siteOf(snapshot, doc)
-  if (site && mayServe(snapshot, site, doc, address.path)) return undefined
+  if (site ? mayServe(snapshot, site, doc, address.path) : TEMPLATE.test(doc)) return undefined
   const places = [...(site ? placesOf(site, doc, address.path) : []), literalTarget(doc, address.path)]
   const [missing] = places
   if (missing === undefined) return isForgePage(doc, address.path) ? undefined : { kind: 'outside' }
   const isBuilt = (place?: string): boolean => place !== undefined && snapshot.isGitIgnored(place)
   return places.some(isBuilt) ? undefined : { kind: 'missing', target: missing }
+}
+
+/** A link that has the benefit of the doubt, but led to a file that the change removes. A redirect may yet serve it. */
+export function lostTargetOf(change: Change, doc: string, { path }: Address): Fault | undefined {
+  if (change.removedPaths.length === 0 || targetOf(change.head, doc, path) !== undefined) return undefined
+  const target = targetOf(change.base, change.pathBefore(doc) ?? doc, path)
+  const isLost = target !== undefined && change.head.kindOf(target) === undefined && !change.head.isGitIgnored(target)
+  return isLost ? { kind: 'missing', target } : undefined
 }
 
 /** The file or folder that the path of a link in `doc` leads to. */

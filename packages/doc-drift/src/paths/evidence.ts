@@ -1,7 +1,7 @@
-import { type Change, extensionOf, folderOf, joinPath, nameOf, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
+import { type Change, extensionOf, folderOf, nameOf, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
 import { isCode } from '../code/language.js'
 import type { ClaimInChange } from '../docs/claims.js'
-import { toneAt } from '../docs/tone.js'
+import { toneAt, toneOfLine } from '../docs/tone.js'
 import { namedOutsideDocs } from '../elsewhere.js'
 import { destinationOf } from '../moves.js'
 import type { Mention } from './mentions.js'
@@ -72,7 +72,18 @@ export function deadIn(snapshot: Snapshot, doc: string, mention: Mention): DeadP
   if (path === undefined) return guessed(snapshot, doc, mention)
   if (isBare && isKnownToCode(snapshot, mention)) return undefined
   const isSupposed = mention.tree === undefined && toneAt(snapshot.text(doc) ?? '', mention) === 'supposed'
-  return { evidence: 'history', path, doubtful: isBare || isSupposed }
+  // With its first folder gone too, the path may as well be one in the reader's project.
+  const isAdrift = mention.tree === undefined && !startsInFolder(snapshot, path, mention)
+  return isAdrift && isSupposed ? undefined : { evidence: 'history', path, doubtful: isAdrift || isSupposed }
+}
+
+function startsInFolder(snapshot: Snapshot, path: string, { text }: Mention): boolean {
+  const depth = depthOf(text)
+  return depth > 1 && snapshot.kindOf(upwardFrom(path)[depth - 1] ?? '') === 'folder'
+}
+
+function depthOf(text: string): number {
+  return text.split('/').filter((name) => !/^\.*$/.test(name)).length
 }
 
 const onceHeld = oncePer(({ history }: Snapshot) => {
@@ -102,19 +113,20 @@ function guessed(snapshot: Snapshot, doc: string, mention: Mention): DeadPath | 
   const candidates = candidatesOf(snapshot, doc, mention)
   const guess = (path: string | undefined): DeadPath | undefined =>
     path === undefined ? undefined : { evidence: 'guess', path, doubtful: true }
-  if (tree !== undefined) return guess(candidates[0])
+  if (tree !== undefined) return toneOfLine(snapshot.text(doc) ?? '', mention) ? undefined : guess(candidates[0])
   if (isImport && extensionOf(text) === '.md') return guess(candidates[0])
 
-  const names = (joinPath('', text.replace(/^(?:\.\.\/)+/, '')) ?? '').split('/')
   // Without an extension, words with slashes are as often an event, a route, a branch or a package.
   const hasForm = /^\.[a-z]/.test(extensionOf(text)) || text.endsWith('/')
-  if (names.length < 2 || /[[(]/.test(text) || toneAt(snapshot.text(doc) ?? '', mention) !== undefined) return undefined
+  if (depthOf(text) < 2 || /[[(]/.test(text) || toneAt(snapshot.text(doc) ?? '', mention) !== undefined)
+    return undefined
   if (candidates.some((path) => isCode(path) && moduleAt(snapshot, path.slice(0, -extensionOf(path).length))))
     return undefined
-  const path = candidates.find((candidate) => {
-    const start = upwardFrom(candidate)[hasForm ? names.length - 1 : 1] ?? ''
-    return snapshot.kindOf(start) === 'folder' && (hasForm || names.length > 2)
-  })
+  const path = candidates.find((candidate) =>
+    hasForm
+      ? startsInFolder(snapshot, candidate, mention)
+      : depthOf(text) > 2 && snapshot.kindOf(folderOf(candidate)) === 'folder',
+  )
   return path === undefined || isKnownToCode(snapshot, mention) ? undefined : guess(path)
 }
 

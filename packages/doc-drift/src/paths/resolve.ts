@@ -103,7 +103,7 @@ function placementOf(snapshot: Snapshot, doc: string, entries: readonly string[]
     return {
       place,
       found,
-      fits: isRenamed ? found >= 2 && found >= 0.7 * paths.length : found >= 0.5 * paths.length && found > 0,
+      fits: found >= (index < folders.length || isRenamed ? 2 : 1) && found >= (isRenamed ? 0.7 : 0.5) * paths.length,
     }
   })
   return scored.filter(({ fits }) => fits).sort((a, b) => b.found - a.found)[0]?.place

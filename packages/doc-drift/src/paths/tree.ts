@@ -19,13 +19,16 @@ export function entriesOfTree(lines: readonly Line[]): TreeEntry[] {
     return { name, column: prefix.length, start: start + prefix.length, isDrawn: BRANCH.test(prefix) }
   })
   const named = rows.filter(({ name }) => LOOKS_LIKE_PATH.test(name))
+  // Patterns to ignore, and routes, start with a slash.
+  if (rows.slice(1).some(({ name }) => name.startsWith('/')) || (/^\/./.test(rows[0]?.name ?? '') && !rows[1]?.isDrawn))
+    return []
   const isIndented = named.length >= 2 && named.length * 2 > rows.length && named.some(({ name }) => name.includes('/'))
   if (!isIndented && !rows.some(({ isDrawn }) => isDrawn)) return []
 
   const parents: { column: number; path: string }[] = []
   return rows.flatMap(({ name, column, start, isDrawn }, index) => {
     // A description may run on in the next line.
-    const isRoot = index === 0 && rows[1]?.isDrawn
+    const isRoot = rows[index + 1]?.isDrawn && column === rows[0]?.column
     if (!isDrawn && !isRoot && !LOOKS_LIKE_PATH.test(name)) return []
     while (column <= (parents.at(-1)?.column ?? -1)) parents.pop()
     const path = (parents.at(-1)?.path ?? '') + name

@@ -6,7 +6,7 @@ import { docsAffectedBy } from '../links/affected.js'
 import { type Link, type Links, linksOf } from '../links/links.js'
 import { outlineOf } from '../links/outline.js'
 import { type BrokenLink, type Repair, repairOf } from '../links/repair.js'
-import { faultOf } from '../links/resolve.js'
+import { faultOf, lostTargetOf } from '../links/resolve.js'
 import { siteOf } from '../sites/detect.js'
 
 const GUIDE = '# Guide\n\n## Install\n\nRun the installer.\n'
@@ -48,7 +48,8 @@ the old links of an archive are not reported.`,
 function checkLink(doc: string, { url, start, end }: Link, context: Context): Problem[] {
   const { snapshot, change } = context
   const address = parseAddress(url)
-  const fault = faultOf(snapshot, doc, address)
+  const proven = faultOf(snapshot, doc, address)
+  const fault = proven ?? (change && lostTargetOf(change, doc, address))
   if (!fault) return []
   const isNew = change !== undefined && !formerLinks(change, doc)?.links.some((old) => old.url === url)
   if (!isNew && isArchived(doc)) return []
@@ -65,7 +66,7 @@ function checkLink(doc: string, { url, start, end }: Link, context: Context): Pr
       ...identityOf(broken),
       message: `The link to ${excerpt(url)} is broken: ${causeOf(broken)}.`,
       fix: fixOf(broken, repair),
-      doubtful: isRouteOfUnknownSite || (!isNew && isHistorical(doc, context)),
+      doubtful: !proven || isRouteOfUnknownSite || (!isNew && isHistorical(doc, context)),
       ...(canEdit && { edits: [{ start, end, text: repair.url }] }),
     },
   ]

@@ -9,6 +9,8 @@ import { namedOutsideDocs } from '../elsewhere.js'
 import { type Export, exportsLostBy, isOwnPackage, mayImport } from '../symbols/exports.js'
 import { type Name, namesOf } from '../symbols/names.js'
 
+const PLACEHOLDER = /XXX|Xxx|^(?:[Mm]y|[Yy]our|[Ss]ome|[Ff]oo|[Bb]ar)(?![a-z])/
+
 const sum = (name: string): string => `export function ${name}(lines: Line[]): number {\n  return lines.length\n}\n`
 
 export const symbol = defineRule({
@@ -79,7 +81,8 @@ function brokenBy(
 
 function unknownIn(snapshot: Snapshot, doc: string, name: Name): Problem | undefined {
   const { text, from } = name
-  if (from === undefined || !isOwnPackage(snapshot, from) || namedOutsideDocs(snapshot, text)) return undefined
+  if (from === undefined || PLACEHOLDER.test(text) || !isOwnPackage(snapshot, from) || namedOutsideDocs(snapshot, text))
+    return undefined
   return {
     file: doc,
     at: spanIn(snapshot, doc, name),

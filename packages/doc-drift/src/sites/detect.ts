@@ -25,7 +25,7 @@ const CONFIGS: [RegExp, (home: string, config: string) => Site[]][] = [
   [/(?:^|\/)docusaurus\.config\.[cm]?[jt]s$/, docusaurus],
   [/(?:^|\/)mkdocs\.ya?ml$/, mkdocs],
   [
-    /(?:^|\/)(?:book\.toml|conf\.py|_config\.yml|hugo\.(?:toml|ya?ml)|(?:mint|docfx)\.json|_sidebar\.md|_quarto\.yml|\.vuepress\/config\.[jt]s|\.?(?:astro|eleventy|rspress|next|nuxt|svelte)\.config\.[cm]?[jt]s|gatsby-config\.[jt]s)$/,
+    /(?:^|\/)(?:book\.toml|conf\.py|_config\.yml|hugo\.(?:toml|ya?ml)|(?:mint|docfx|docs|sidebars?)\.json|_sidebar\.md|_quarto\.yml|\.vuepress\/config\.[jt]s|\.?(?:astro|eleventy|rspress|next|nuxt|svelte)\.config\.[cm]?[jt]s|gatsby-config\.[jt]s)$/,
     other,
   ],
 ]

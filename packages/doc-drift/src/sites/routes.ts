@@ -14,6 +14,8 @@ import { outlineOf } from '../links/outline.js'
 import type { Site } from './detect.js'
 
 const PAGE_FORMS = ['.md', '.mdx', '/index.md', '/index.mdx', '/README.md', '/_index.md']
+const LOCALE_FOLDER = /^[a-z]{2}(?:[-_][A-Za-z]{2,4})?\/(.*)/
+const DOCUSAURUS_TRANSLATION = /\/docusaurus-plugin-content-docs\/current\/(.*)/
 const DOCUSAURUS_MADE = /(?:^|\/)(?:category|tags|next|v?\d+\.[\dx.]+)(?:\/|$)/
 
 /** The file that a site serves at an address written in `doc`. */
@@ -58,11 +60,19 @@ export function placesOf(site: Site, doc: string, address: string): string[] {
     return [inPages, ...[...site.assets, site.home].map((folder) => joinPath(folder, route))].filter(isDefined)
   }
   if (address.startsWith('@site/')) return [joinPath(site.home, address.slice('@site/'.length))].filter(isDefined)
-  const folders = [folderOf(doc)]
+  // A translation falls back on the original's files.
+  const folders = [folderOf(doc), ...originalFoldersOf(site, doc)]
   // MkDocs serves `a/b.md` at `a/b/`, and leaves an address that is not a doc's as it stands.
   if (site.generator !== 'vitepress' && !isMarkdown(address)) folders.push(doc.slice(0, -extensionOf(doc).length))
   if (site.generator === 'docusaurus' && !address.startsWith('.')) folders.push(site.pages, site.home)
   return folders.map((folder) => joinPath(folder, address)).filter(isDefined)
+}
+
+function originalFoldersOf({ generator, home, pages, isDynamic }: Site, doc: string): string[] {
+  const inPages = LOCALE_FOLDER.exec(`${relativePath(pages, folderOf(doc))}/`)?.[1]
+  if (generator === 'mkdocs' && isDynamic && inPages !== undefined) return [joinPath(pages, inPages)].filter(isDefined)
+  const inDocs = DOCUSAURUS_TRANSLATION.exec(`${folderOf(doc)}/`)?.[1]
+  return inDocs === undefined ? [] : [joinPath(home, `docs/${inDocs}`)].filter(isDefined)
 }
 
 /** Docusaurus drops numbers in front of names, and lets the front matter rename a page. */

@@ -1,0 +1,178 @@
+import { brief, TestRepo } from '@jidoka/testkit'
+import { describe, expect, it } from 'vitest'
+import plugin from '../src/index.js'
+import { changed, fence, fixed, standing, verdictOf } from './helpers.js'
+
+const MANUAL =
+  '# Manual\n\nIt tells how.\n\n## Setup & use\n\n## 配置\n\n## Notes\n\n## Notes\n\n<h2>In HTML</h2>\n<span id="Spot"></span>\n'
+const FILES = {
+  'docs/manual.md': MANUAL,
+  'docs/two words.md': '# Two\n',
+  'tool/README.md': '# Tool\n\n## Flags\n',
+  'tool/main.py': 'one = 1\ntwo = 2\n',
+  '.gitignore': 'site/\n',
+}
+
+/** The lines, each a paragraph of `doc`, that are reported. */
+function brokenAmong(lines, files = FILES, doc = 'README.md') {
+  const { findings } = new TestRepo().write({ ...files, [doc]: `${lines.join('\n\n')}\n` }).check(plugin, { all: true })
+  return findings.filter(({ file }) => file === doc).map(({ line }) => lines[(line - 1) / 2])
+}
+
+describe('drift/link on GitHub', () => {
+  it('follows what GitHub follows, and leaves alone what it cannot know', () => {
+    expect(
+      brokenAmong([
+        '[a](docs/manual.md#setup--use) [b](/docs/manual.md#notes-1) [c](./docs/manual.md#in-html)',
+        '[a](docs/manual.md#配置) [b](docs/manual.md#%E9%85%8D%E7%BD%AE) [c](docs/manual.md#Notes) [d](docs/manual.md#Spot)',
+        '[a](docs/two%20words.md) [b](<docs/two words.md>) [c](tool#flags) [d](tool/) [e](#top) [f](#)',
+        '[a](tool/main.py#L1-L2) [b](tool/main.py?raw=true) [c](docs/manual.md?plain=1#L3) [d](docs/manual.md#:~:text=how)',
+        '[a](../../issues) [b](../../releases/latest) [c](/../../wiki/Home) [d](../../../other-repo)',
+        '[a](https://example.invalid/x) [b]({{url}}) [c]($DOCS/x.md) [d](site/index.html) `[e](no.md)` <!-- [f](no.md) -->',
+        'grid[0][1], [a-z][0-9], [optional], \\[not][one] and [Step 1][Step 2]',
+      ]),
+    ).toEqual([])
+  })
+
+  it('reports each kind of dead link', () => {
+    const lines = [
+      '[a](docs/Manual.md)',
+      '[a](docs/manual)',
+      '[a](docs/manual.md#setup-use)',
+      '[a](docs/manual.md#notes-2)',
+      '[a](tool#options)',
+      '[a](tool/main.py#L2-L3)',
+      '[a](../outside.md)',
+      '![a](logo.png)',
+      '<a href="gone.md">a</a>',
+      '> <source srcset="tool/main.py 1x, dark.png 2x">',
+      '[label]: gone.md',
+      '[`text`][nowhere]',
+    ]
+    expect(brokenAmong(lines)).toEqual(lines)
+  })
+
+  it('names the nearest path or anchor', () => {
+    const fixes = changed(FILES, { 'a.md': '[a](docs/manul.md) [b](tool/README.md#flag) [c](main.py)\n' }).map(
+      ({ fix }) => fix,
+    )
+    expect(fixes).toEqual([
+      expect.stringContaining('to docs/manual.md if'),
+      expect.stringContaining('to tool/README.md#flags if'),
+      expect.stringContaining('to tool/main.py if'),
+    ])
+  })
+
+  it('follows symlinks, and does not look into submodules, fixtures or templates', () => {
+    const dead = '[a](gone.md)\n'
+    const repo = new TestRepo({ ...FILES, 'test/fixtures/a.md': dead, '.github/pull_request_template.md': dead })
+    repo.run('ln', ['-s', 'docs', 'pages'])
+    repo.stage({ 'a.md': '[a](pages/manual.md#notes) [b](lib/x.md#y)\n\n[c](pages/manual.md#no)\n' })
+    repo.git('update-index', '--add', '--cacheinfo', `160000,${repo.git('rev-parse', 'HEAD')},lib`)
+    repo.run('mkdir', ['lib'])
+    expect(brief(repo.check(plugin, { all: true }).findings)).toEqual(['error drift/link a.md:3'])
+  })
+})
+
+describe('drift/link in a change', () => {
+  const after = (text, head, doc = 'a.md') => fixed(new TestRepo({ ...FILES, [doc]: text }).write(head), doc)
+
+  it('follows a renamed file or folder and a retitled heading in untouched docs', () => {
+    const text = '[docs/manual.md](./docs/manual.md#notes "docs/manual.md") <a href="docs/manual.md">b</a>\n'
+    expect(after(text, { 'docs/manual.md': null, 'docs/user guide.md': MANUAL })).toBe(
+      '[docs/manual.md](./docs/user%20guide.md#notes "docs/manual.md") <a href="docs/user%20guide.md">b</a>\n',
+    )
+    const moved = { tool: null, 'cli/README.md': FILES['tool/README.md'], 'cli/main.py': FILES['tool/main.py'] }
+    expect(after('[a]: tool/\n', moved)).toBe('[a]: cli/\n')
+    const retitled = { 'docs/manual.md': MANUAL.replace('配置', 'Options') }
+    expect(after('[a](docs/manual.md#%E9%85%8D%E7%BD%AE)\n', retitled)).toBe('[a](docs/manual.md#options)\n')
+  })
+
+  it('adjusts the links of a doc that moves', () => {
+    const text = '# Start\n\nRead [the manual](docs/manual.md).\n'
+    const repo = new TestRepo({ ...FILES, 'a.md': text }).write({ 'a.md': null, 'tool/a.md': text })
+    expect(fixed(repo, 'tool/a.md')).toContain('(../docs/manual.md)')
+  })
+
+  it('blames a shortened file, and a definition that is taken away', () => {
+    expect(verdictOf({ ...FILES, 'a.md': '[a](tool/main.py#L2)\n' }, { 'tool/main.py': 'one = 1\n' })).toEqual([
+      'error drift/link a.md:1',
+    ])
+    expect(verdictOf({ 'a.md': 'See [spec].\n\n[spec]: https://example.com\n' }, { 'a.md': 'See [spec].\n' })).toEqual([
+      'error drift/link a.md:1',
+    ])
+  })
+
+  it('does not block on old damage when its doc moves, but on a second link like it', () => {
+    const text = (link) => `# Start\n\nA first line that stays.\n\nAnd a second that stays.\n\n[a](${link}) [b](#no)\n`
+    for (const link of ['gone.md', '../gone.md'])
+      expect(verdictOf({ 'a.md': text('gone.md') }, { 'a.md': null, 'docs/a.md': `\n${text(link)}` })).toEqual([])
+    expect(verdictOf({ 'a.md': text('gone.md') }, { 'a.md': `${text('gone.md')}\n[c](gone.md)\n` })).toEqual([
+      'error drift/link a.md:9',
+    ])
+  })
+
+  it('only warns of an old link in a changelog, and spares an archive', () => {
+    const text = '[a](/tool/main.py)\n'
+    const base = { ...FILES, 'CHANGELOG.md': text, 'archive/a.md': text }
+    expect(verdictOf(base, { 'tool/main.py': null })).toEqual(['warning drift/link CHANGELOG.md:1'])
+    expect(verdictOf(base, { 'CHANGELOG.md': '[a](no.md)\n' })).toEqual(['error drift/link CHANGELOG.md:1'])
+  })
+})
+
+describe('drift/link in a docs site', () => {
+  const PAGE = '# Use\n\n## First steps {#start}\n\n## Read & write\n'
+
+  it.each([
+    [
+      'VitePress',
+      {
+        'docs/.vitepress/config.mts': 'export default {}\n',
+        'docs/guide/use.md': PAGE,
+        'docs/public/logo.svg': '<svg/>',
+      },
+      ['[a](/guide/use#start) [b](./guide/use.html#read-write) ![c](/logo.svg) [d](/)'],
+      ['[a](/guide/usage)', '[a](guide/use#first-steps)', '![a](/icon.svg)'],
+    ],
+    [
+      'Docusaurus',
+      {
+        'website/docusaurus.config.ts': "export default { presets: [['classic', { docs: { path: '../docs' } }]] }\n",
+        'docs/01-guide/02-use.mdx': PAGE,
+        'docs/other.md': '---\nslug: /renamed\n---\n',
+        'website/static/img/logo.svg': '<svg/>',
+      },
+      ['[a](/docs/guide/use#start) [b](/docs/renamed) ![c](/img/logo.svg) [d](/docs/category/guide) [e](/blog)'],
+      ['[a](/docs/guide/usage)', '[a](01-guide/02-use.mdx#nope)', '![a](/img/icon.svg)'],
+    ],
+    [
+      'MkDocs',
+      {
+        'mkdocs.yml': 'site_name: X\n',
+        'docs/guide/use.md': PAGE.replace('{#start}', '{: #start }'),
+        'docs/api.md': '::: pkg.Client\n',
+      },
+      ['[a](guide/use.md#start) [b](guide/use/#read-write) [c](/guide/use/) [d](api.md#pkg.Client.get)'],
+      ['[a](guide/usage/)', '[a](guide/use.md#nope)'],
+    ],
+  ])('knows the conventions of %s', (_, files, sound, dead) => {
+    expect(brokenAmong([...sound, ...dead], files, 'docs/index.md')).toEqual(dead)
+  })
+
+  it('takes no explicit id for an anchor without a site', () => {
+    expect(brokenAmong(['[a](use.md#start)'], { 'use.md': PAGE })).toHaveLength(1)
+  })
+
+  it('follows a renamed page in the style of its route, with a warning where a redirect may serve it', () => {
+    const base = { 'docs/use.md': PAGE, 'docs/index.md': '[a](/use#start)\n' }
+    const moved = { 'docs/use.md': null, 'docs/guide/usage.md': PAGE }
+    const repo = new TestRepo({ ...base, 'docs/.vitepress/config.js': '' }).write(moved)
+    expect(fixed(repo, 'docs/index.md')).toBe('[a](/guide/usage#start)\n')
+    expect(verdictOf({ ...base, 'docs/_config.yml': '' }, moved)).toEqual(['warning drift/link docs/index.md:1'])
+  })
+
+  it('reads links inside JSX, and none in its expressions', () => {
+    const text = `import X from './x'\n\n<X>\n    [a](gone.md)\n</X>\n\n<img src="gone.png" />\n\n{/* [b](gone.md) */}\n\n${fence('md', '[c](gone.md)')}`
+    expect(standing({ 'a.mdx': text })).toEqual(['error drift/link a.mdx:4', 'error drift/link a.mdx:7'])
+  })
+})

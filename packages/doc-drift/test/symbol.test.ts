@@ -1,0 +1,72 @@
+import { describe, expect, it } from 'vitest'
+import { changed, fence, verdictOf } from './helpers.js'
+
+const PACKAGE = {
+  'package.json': { name: 'shop' },
+  'go.mod': 'module example.com/shop\n',
+  'Cargo.toml': '[package]\nname = "my-shop"\n',
+}
+const SCRIPT =
+  'export function netPrice(gross) {\n  return round(gross)\n}\nexport const discount = 1\nfunction roundDown() {}\n'
+
+describe('drift/symbol', () => {
+  it.each([
+    ['a.ts', SCRIPT, '`shop.netPrice(10)`', 'netPrice', 'costOf'],
+    ['a.ts', SCRIPT, fence('ts', "import { type A, netPrice as net } from 'shop'"), 'netPrice', 'costOf'],
+    ['a.js', 'function netPrice(x) { return x }\nmodule.exports = { netPrice }\n', '`netPrice`', 'netPrice', 'costOf'],
+    ['a.ts', 'export class Cart {\n  addItem(item: Item) {}\n}\n', '`cart.addItem()`', 'addItem', 'push'],
+    [
+      'shop/a.py',
+      'def net_price(gross):\n    return gross\n',
+      fence('python', 'from shop.a import net_price'),
+      'net_price',
+      'cost',
+    ],
+    [
+      'a.go',
+      'package shop\n\nfunc NetPrice(n int) int { return n }\n',
+      fence('go', 'import "example.com/shop"\n\nshop.NetPrice(1)'),
+      'NetPrice',
+      'Cost',
+    ],
+    [
+      'a.rs',
+      'pub fn net_price(n: u32) -> u32 { n }\n',
+      fence('rust', 'use my_shop::{net_price, Other as O};'),
+      'net_price',
+      'cost',
+    ],
+    ['A.java', 'public class A {\n  public int netPrice(int n) { return n; }\n}\n', '`A#netPrice`', 'netPrice', 'cost'],
+  ])('names the successor of an export of %s in %#', (file, code, doc, name, successor) => {
+    const findings = changed(
+      { ...PACKAGE, [file]: code, 'README.md': doc },
+      { [file]: code.replaceAll(name, successor) },
+    )
+    expect(findings).toMatchObject([
+      { rule: 'drift/symbol', severity: 'error', fix: expect.stringContaining(`\`${successor}\``) },
+    ])
+  })
+
+  it('only warns of a plain word', () => {
+    expect(verdictOf({ 'a.ts': SCRIPT, 'a.md': '`discount`\n' }, { 'a.ts': null })).toEqual([
+      'warning drift/symbol a.md:1',
+    ])
+  })
+
+  it.each([
+    ['moves', '`netPrice`', { 'a.ts': '', 'lib/b.ts': `import './x'\n${SCRIPT}` }],
+    ['lives on in a config', '`netPrice`', { 'a.ts': null, 'schema.yml': 'netPrice: number\n' }],
+    ['was private', '`roundDown()`', { 'a.ts': null }],
+    ['is imported from another project', fence('js', "import { netPrice } from 'taxes'"), { 'a.ts': null }],
+    ['is now said to be gone', '`netPrice`', { 'a.ts': null, 'a.md': '`netPrice` was removed.\n' }],
+  ])('is silent on a name that %s', (_, doc, head) => {
+    expect(verdictOf({ ...PACKAGE, 'a.ts': SCRIPT, 'a.md': doc }, head)).toEqual([])
+  })
+
+  it('warns of an invented import from its own package', () => {
+    const doc = fence('js', "import { netPrice, grossPrice } from 'shop'\nimport { other } from 'other'")
+    expect(changed({ ...PACKAGE, 'a.ts': SCRIPT }, { 'a.md': doc })).toMatchObject([
+      { severity: 'warning', line: 2, column: 20 },
+    ])
+  })
+})
