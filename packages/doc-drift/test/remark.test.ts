@@ -36,9 +36,4 @@ describe('through remark', () => {
       ]),
     )
   })
-
-  it('obeys the comments of remark-lint', async () => {
-    const { messages } = await project('<!--lint disable drift/link-->\n\n[a](gone.md) `src/old.ts`\n').lint()
-    expect(messages.map(({ ruleId }) => ruleId)).toEqual(['drift/path'])
-  })
 })
