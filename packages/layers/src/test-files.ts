@@ -13,3 +13,11 @@ export const exemptTests = option.boolean({
   default: true,
   looser: true,
 })
+
+const SUPPORT_FILE =
+  /(?:^|\/)\.|\.(?:config|setup|gen|generated)\.[^/]+$|(?<!(?:^|\/)src\/.*)(?:^|\/)(?:scripts|tools|bin|docs|examples?|benchmarks?|bench|public|vendor|dist|build)\//
+
+/** Tests, tool configs, scripts and the like: code that is no part of the product. */
+export function isSupportFile(path: string, root: string): boolean {
+  return isTestFile(path, root) || SUPPORT_FILE.test(relativePath(root, path))
+}

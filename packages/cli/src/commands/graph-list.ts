@@ -1,3 +1,4 @@
 import type { Command } from '../command.js'
+import { graphCommand } from './graph.js'
 
-export const graphCommands: Command[] = []
+export const graphCommands: Command[] = [graphCommand]

@@ -70,6 +70,6 @@ function isImportable(path: string): boolean {
   return isModule(path) || IMPORTABLE_ASSET.test(path)
 }
 
-function stemOf(path: string): string {
+export function stemOf(path: string): string {
   return path.replace(/(?:\.d)?\.[^./]+$/, '')
 }

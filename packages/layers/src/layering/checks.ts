@@ -4,6 +4,7 @@ import { edgesOf, preloadImports } from '../graph/edges.js'
 import { addedPaths, newlyConnected, reroutedModules, touchedModules } from '../graph/rerouted.js'
 import { exemptTests, isTestFile } from '../test-files.js'
 import { type Breach, breachOf } from './breach.js'
+import { editsConfig } from './config-file.js'
 import type { Layering } from './layering.js'
 import { layeringIn } from './settings.js'
 
@@ -85,8 +86,7 @@ export function breachChecks<Kind extends Breach>({ owns, concerns, describe }: 
  * imports are left to the old config, which can.
  */
 function movedWithConfig(file: string, change: Change, context: ChangeContext): Pick<Breach, 'edge' | 'target'>[] {
-  const { config } = context
-  if (!change.files.some(({ path }) => path === config.after)) return []
+  if (!editsConfig(change, context)) return []
   const isLost = (path: string): boolean => change.pathAfter(path) !== path && !layeringIn(context).placeOf(path)
   return edgesOf(change.base, file).flatMap((edge) => {
     const target = edge.to.kind === 'file' ? edge.to.path : undefined

@@ -1,4 +1,5 @@
 import type * as Oxc from 'oxc-parser'
+import { Landmarks } from './landmarks.js'
 import type { Script } from './parse.js'
 import { walkScript } from './tree.js'
 
@@ -19,13 +20,10 @@ export interface ImportSite {
   optional?: true
 }
 
-type Range = Pick<Oxc.Node, 'start' | 'end'>
-
 /** Nothing below these nodes exists at run time. */
 const TYPE_CONTEXT =
   /^TS(?:Type(?!Assertion)|Interface|ClassImplements|Declare|ImportType|IndexSignature|Abstract|EmptyBody)/
 const DEFERRING = new Set(['FunctionDeclaration', 'FunctionExpression', 'ArrowFunctionExpression'])
-const CALLS = /\b(?:import|require)\s*(?:\(|\/\*)/g
 const IN_JSDOC = /(?:\bimport\(\s*|@import\s[^'"@]{1,500})((['"])[^'"\n]+\2)/g
 const REFERENCE = /^\/\s*<reference\s+path=((['"])[^'"]+\2)/g
 
@@ -41,11 +39,11 @@ export function importSites(
 ): ImportSite[] {
   const sites: ImportSite[] = []
   /** Imports that stay type imports until one of their local names is seen as a value. */
-  const unproven = new Map<string, ImportSite>()
-  const calls = Array.from(text.matchAll(CALLS), ({ index }) => index)
+  const unproven = new Map<string, { site: ImportSite; locals: string[] }>()
   const ends = { type: 0, lazy: 0, optional: 0 }
   const invoked = new Set<Oxc.Node>()
-  let nextCall = 0
+  /** Names of properties, which use no binding. */
+  const labels = new Set<Oxc.Node>()
 
   function add(source: Oxc.Node | undefined, kind: ImportKind, names: string[]): ImportSite | undefined {
     const specifier = source && constantOf(source)
@@ -64,7 +62,7 @@ export function importSites(
     // JSX uses its factory without naming it.
     const mayBeErased = erases && locals.length > 0 && !locals.some((name) => name === 'React' || usedElsewhere(name))
     const site = add(source, isType || mayBeErased ? 'type' : 'eager', specifiers.map(importedName))
-    if (site && mayBeErased) for (const name of locals) unproven.set(name, site)
+    if (site && mayBeErased) for (const name of locals) unproven.set(name, { site, locals })
   }
 
   function addStatement(node: Oxc.Node): boolean {
@@ -80,47 +78,63 @@ export function importSites(
     return true
   }
 
-  function holdsCall({ start, end }: Range): boolean {
-    while ((calls[nextCall] ?? Infinity) < start) nextCall += 1
-    return (calls[nextCall] ?? Infinity) < end
-  }
+  const statements = program.body.filter((node) => !addStatement(node))
+  const landmarks = new Landmarks(text, [
+    ...unproven.keys(),
+    'import',
+    'require',
+    ...(text.includes('declare module') ? ['from'] : []),
+  ])
 
   function prove(name: string): void {
-    const site = unproven.get(name)
-    if (site === undefined) return
+    const { site, locals = [] } = unproven.get(name) ?? {}
+    if (site?.kind !== 'type') return
     site.kind = 'eager'
-    for (const [other, owner] of unproven) if (owner === site) unproven.delete(other)
+    landmarks.forget(locals)
   }
 
   function visit(node: Oxc.Node): boolean {
+    if (!landmarks.anyWithin(node) && !mayOutgrowItsRange(node)) return false
     const inType = node.start < ends.type
     if (node.type === 'Identifier' || node.type === 'JSXIdentifier') {
-      if (!inType) prove(node.name)
+      if (!inType && !labels.has(node)) prove(node.name)
     } else if (node.type === 'CallExpression') {
       invoked.add(node.callee)
-      if (node.callee.type === 'Identifier' && node.callee.name === 'require' && node.arguments.length === 1) {
+      if (isRequire(node.callee) && node.arguments.length === 1) {
         add(node.arguments[0], node.start < ends.lazy ? 'lazy' : 'eager', ['*'])
       }
     } else if (node.type === 'ImportExpression') add(node.source, 'lazy', ['*'])
     else if (node.type === 'TSImportType') add(node.source, 'type', ['*'])
     else if (node.type === 'TryStatement') ends.optional = Math.max(ends.optional, node.handler ? node.block.end : 0)
     else if (addStatement(node)) return false
-    else if (isDeferring(node) && !invoked.has(node)) ends.lazy = Math.max(ends.lazy, node.end)
+    else if (isDeferring(node)) {
+      if (!invoked.has(node)) ends.lazy = Math.max(ends.lazy, node.end)
+      // A `require` that is passed in belongs to a loader of its own.
+      if ('params' in node && node.params.some(isRequire)) ends.optional = Math.max(ends.optional, node.end)
+    }
+    if ('computed' in node && !node.computed && !('shorthand' in node && node.shorthand)) {
+      labels.add('key' in node ? node.key : 'property' in node ? node.property : node)
+    }
     if (!inType && isTypeContext(node)) ends.type = node.end
-    // Most of a tree holds nothing that is still being looked for.
-    return (unproven.size > 0 && node.start >= ends.type) || isAmbient(node) || (calls.length > 0 && holdsCall(node))
+    return true
   }
 
-  for (const statement of program.body.filter((node) => !addStatement(node))) walkScript(statement, visit)
+  for (const statement of statements) walkScript(statement, visit)
   return [...sites, ...comments.flatMap((comment) => sitesInComment(comment, erases))].sort((a, b) => a.start - b.start)
+}
+
+function isRequire(node: Oxc.Node): boolean {
+  return node.type === 'Identifier' && node.name === 'require'
 }
 
 function isDeferring(node: Oxc.Node): boolean {
   return DEFERRING.has(node.type) || (node.type === 'PropertyDefinition' && !node.static)
 }
 
-function isAmbient(node: Oxc.Node): boolean {
-  return node.type === 'TSModuleDeclaration' || node.type === 'TSModuleBlock'
+/** Decorators can stand before the start of what they decorate. */
+function mayOutgrowItsRange(node: Oxc.Node): boolean {
+  if (node.type === 'ExportNamedDeclaration' || node.type === 'ExportDefaultDeclaration') return true
+  return 'decorators' in node && Boolean(node.decorators?.length)
 }
 
 function isTypeContext(node: Oxc.Node): boolean {
@@ -130,7 +144,8 @@ function isTypeContext(node: Oxc.Node): boolean {
 
 /** TypeScript reads JSDoc types in JavaScript files only, and `/// <reference path>` everywhere. */
 function sitesInComment({ type, value, start }: Oxc.Comment, isTypeScript: boolean): ImportSite[] {
-  if (type === 'Block' && (isTypeScript || !value.startsWith('*') || value.includes('@example'))) return []
+  const isJsdoc = !isTypeScript && value.startsWith('*') && !value.includes('@example')
+  if (type === 'Line' ? !value.startsWith('/') : !isJsdoc) return []
   return [...value.matchAll(type === 'Line' ? REFERENCE : IN_JSDOC)].flatMap(({ 0: whole, 1: quoted = '', index }) => {
     const isInBraces = value.lastIndexOf('{', index) > value.lastIndexOf('}', index)
     if (whole.startsWith('import') && !isInBraces) return []

@@ -27,11 +27,12 @@ export function sourceOf(probe: Probe, path: string): string | undefined {
   return undefined
 }
 
-/** Whether a path lies where a build writes, in a folder that is not committed. */
+/** Whether a path lies where a build writes: in an absent folder that is ignored, or that a config names as output. */
 export function isUnbuilt(snapshot: Snapshot, path: string): boolean {
-  const home = manifestsAbove(snapshot, folderOf(path))[0]?.folder ?? ''
-  const [first = '', ...rest] = relativePath(home, path).split('/')
-  const isUsual = /^(?:dist|build|out)$/.test(first) || (rest.length > 0 && OUTPUT_FOLDER.test(first))
+  const { folder: home = '', mains = [], exports, imports } = manifestsAbove(snapshot, folderOf(path))[0] ?? {}
+  const [first = ''] = relativePath(home, path).split('/')
+  const isNamed = (): boolean => JSON.stringify([mains, exports, imports]).replaceAll('"./', '"').includes(`"${first}/`)
+  const isUsual = OUTPUT_FOLDER.test(first) && (isNamed() || snapshot.isGitIgnored(childOf(home, first)))
   const outputs = [...(isUsual ? [childOf(home, first)] : []), ...declaredOutputs(snapshot, path).map(([out]) => out)]
   return outputs.some((folder) => snapshot.kindOf(folder) === undefined)
 }

@@ -1,4 +1,4 @@
-import { childOf, joinPath, type Snapshot } from '@jidoka/core'
+import { childOf, joinPath, memoize, type Snapshot } from '@jidoka/core'
 import { manifestIn } from './manifest.js'
 
 const TYPESCRIPT = ['.ts', '.tsx', '.mts', '.cts']
@@ -31,11 +31,15 @@ export class Probe {
   }
 
   any(path: string | undefined): string | undefined {
-    if (path === undefined) return undefined
-    const found = this.file(path) ?? this.folder(path)
-    const real = found ?? throughSymlinks(this.snapshot, path)
-    return found ?? (real === path ? undefined : (this.file(real) ?? this.folder(real)))
+    return path === undefined ? undefined : this.#any(path)
   }
+
+  readonly #any = memoize((path) => {
+    const found = this.file(path) ?? this.folder(path)
+    if (found !== undefined) return found
+    const real = throughSymlinks(this.snapshot, path)
+    return real === path ? undefined : (this.file(real) ?? this.folder(real))
+  })
 
   file(path: string): string | undefined {
     const [, stem = path, extension = ''] = /^(.*)(\.[^./]+)$/.exec(path) ?? []

@@ -1,5 +1,5 @@
 import { childOf, folderOf, isWithin, memoize, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
-import { stringsOf } from './json.js'
+
 import { type Project, projectAt } from './tsconfig.js'
 
 const MAIN_CONFIGS = ['tsconfig.json', 'jsconfig.json']
@@ -47,12 +47,5 @@ function isPartOf(home: string, path: string): boolean {
 }
 
 function resolvesAlike(a: Project, b: Project): boolean {
-  return a.paths === b.paths && homesOf(a) === homesOf(b)
+  return a.aliasOf === b.aliasOf && a.homes === b.homes
 }
-
-const homesOf = oncePer((project: Project) => {
-  const targets = Object.values(project.paths ?? {}).flatMap(stringsOf)
-  const samples = [targets[0], targets.find((target) => target.startsWith('$'))]
-  const places = samples.map((target) => target && project.locate(target))
-  return JSON.stringify([places, project.setting('baseUrl'), project.setting('rootDirs')])
-})

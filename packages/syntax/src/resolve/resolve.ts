@@ -1,11 +1,11 @@
 import { isBuiltin } from 'node:module'
 import { folderOf, isWithin, joinPath, memoize, oncePer, relativePath, type Snapshot } from '@jidoka/core'
 import { isUnbuilt, sourceOf } from './built.js'
-import { stringsOf } from './json.js'
+
 import { declaresPackage, type Manifest, manifestsAbove } from './manifest.js'
 import { Probe } from './probe.js'
 import { projectsOf } from './projects.js'
-import { exportMap, matchPattern, subpathTargets } from './subpaths.js'
+import { exportMap, subpathTargets } from './subpaths.js'
 import { findLocalPackage, splitSpecifier } from './workspaces.js'
 
 export type Resolution =
@@ -29,12 +29,13 @@ const USUAL_ALIASES: readonly [RegExp, readonly string[]][] = [
   [/^(?:@@|~~|@site)\/|^\//, ['']],
 ]
 
-const resolvers = oncePer((snapshot: Snapshot) =>
-  memoize((from) => {
-    const importer = new Importer(snapshot, from)
+const resolvers = oncePer((snapshot: Snapshot) => {
+  const [forJavaScript, forTypeScript] = [new Probe(snapshot, false), new Probe(snapshot, true)]
+  return memoize((from) => {
+    const importer = new Importer(snapshot, from, /\.[cm]?jsx?$/.test(from) ? forJavaScript : forTypeScript)
     return memoize((specifier) => importer.resolve(specifier))
-  }),
-)
+  })
+})
 
 /** Where an import in the file `from` leads, judged on the snapshot alone: nothing need be installed or built. */
 export function resolveImport(snapshot: Snapshot, from: string, specifier: string): Resolution {
@@ -54,9 +55,10 @@ class Importer {
   constructor(
     private readonly snapshot: Snapshot,
     private readonly from: string,
+    probe: Probe,
   ) {
     this.#folder = folderOf(from)
-    this.#probe = new Probe(snapshot, !/\.[cm]?jsx?$/.test(from))
+    this.#probe = probe
   }
 
   resolve(written: string): Resolution {
@@ -73,11 +75,10 @@ class Importer {
     if (isBuiltin(specifier)) return { kind: 'builtin', name: specifier }
 
     const resolution = specifier.startsWith('#') ? this.#subpathImport(specifier) : this.#bare(specifier)
-    const isSettled = resolution.kind === 'file' || (resolution.kind === 'package' && this.#isDeclared(resolution.name))
-    const isCatchAll = projectsOf(this.snapshot, this.from).some(
-      ({ paths = {} }) => matchPattern(paths, specifier)?.key === '*',
-    )
-    return isSettled || isCatchAll || aliased.length === 0 ? resolution : this.#local(aliased)
+    if (aliased.length === 0 || resolution.kind === 'file') return resolution
+    const isPackage = resolution.kind === 'package' ? this.#isDeclared(resolution.name) : packageNameOf(specifier)
+    const isCatchAll = projectsOf(this.snapshot, this.from).some(({ aliasOf }) => aliasOf(specifier)?.key === '*')
+    return isPackage || isCatchAll ? resolution : this.#local(aliased)
   }
 
   #relative(specifier: string): Resolution {
@@ -97,10 +98,7 @@ class Importer {
   }
 
   #aliasTargets(specifier: string): string[] {
-    return projectsOf(this.snapshot, this.from).flatMap(({ paths = {}, locate }) => {
-      const match = matchPattern(paths, specifier)
-      return match ? stringsOf(paths[match.key]).flatMap((target) => locate(match.fill(target)) ?? []) : []
-    })
+    return projectsOf(this.snapshot, this.from).flatMap(({ aliasOf }) => aliasOf(specifier)?.places ?? [])
   }
 
   #baseUrlTargets(specifier: string): string[] {
@@ -182,7 +180,9 @@ class Importer {
   }
 
   #firstFile(places: readonly string[]): string | undefined {
-    for (const place of places) {
+    // A wildcard alias can have dozens of targets, and most lie in folders that do not exist.
+    const likely = places.length > 3 ? places.filter((place) => this.snapshot.kindOf(folderOf(place))) : places
+    for (const place of likely) {
       const found = this.#probe.any(place)
       if (found !== undefined) return found
     }

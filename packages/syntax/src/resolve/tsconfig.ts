@@ -1,8 +1,19 @@
-import { childOf, defineFacts, folderOf, globMatcher, joinPath, once, oncePer, type Snapshot } from '@jidoka/core'
+import {
+  childOf,
+  defineFacts,
+  folderOf,
+  globMatcher,
+  joinPath,
+  memoize,
+  once,
+  oncePer,
+  type Snapshot,
+} from '@jidoka/core'
 import { type Json, recordIn, recordOf, stringsOf } from './json.js'
-import { exportMap, subpathTargets } from './subpaths.js'
+import { exportMap, matchPattern, subpathTargets } from './subpaths.js'
 import { findLocalPackage, splitSpecifier } from './workspaces.js'
 
+const CONFIG_DIR = '${configDir}'
 const FOLDER_SETTINGS = ['baseUrl', 'rootDir', 'rootDirs', 'outDir', 'declarationDir'] as const
 const FILE_SETTINGS = ['files', 'include', 'exclude'] as const
 type Setting = (typeof FOLDER_SETTINGS)[number] | (typeof FILE_SETTINGS)[number]
@@ -37,12 +48,13 @@ export const tsconfigFacts = defineFacts<TsconfigFacts>({
 /** A tsconfig or jsconfig with what it extends. Its paths are paths of the snapshot. */
 export interface Project {
   folder: string
-  paths?: Json
   references: readonly string[]
   /** Undefined where no config in the chain sets it. */
   setting(name: Setting): string[] | undefined
-  /** Where a target of `paths` lies. */
-  locate(target: string): string | undefined
+  /** The key of `paths` that a specifier falls under, and where it leads. */
+  aliasOf: (specifier: string) => { key: string; places: string[] } | undefined
+  /** With `aliasOf`, all that decides how imports resolve. */
+  homes: string
   includes(path: string): boolean
 }
 
@@ -61,30 +73,52 @@ export function projectAt(snapshot: Snapshot, path: string): Project | undefined
 function load(snapshot: Snapshot, path: string): Project {
   const folder = folderOf(path)
   const chain = chainOf(snapshot, path, new Set())
-  const place = (home: string, written: string): string | undefined => {
-    const route = written.replaceAll('\\', '/')
-    return route.startsWith('${configDir}') ? joinPath(folder, route.slice(12)) : joinPath(home, route)
-  }
-  const setting = (name: Setting): string[] | undefined => {
-    const link = chain.find(({ settings }) => settings[name])
-    return link?.settings[name]?.flatMap((written) => place(link.folder, written) ?? [])
-  }
+  const setting = memoize((name) => {
+    const link = chain.find(({ settings }) => settings[name as Setting])
+    return link?.settings[name as Setting]?.flatMap((written) => place(written, link.folder, folder) ?? [])
+  })
   const aliasing = chain.find(({ paths }) => paths)
   const aliasHome = setting('baseUrl')?.[0] ?? aliasing?.folder ?? folder
+  const paths = aliasing?.paths ?? NO_PATHS
+  const aliasOf = aliasesIn(paths)(paths === NO_PATHS ? '' : aliasHome)(usesConfigDir(paths) ? folder : '')
   const matcher = once(() => {
     const [files, include] = [setting('files'), setting('include')]
     const excluded = setting('exclude')?.map((glob) => `!${glob}`) ?? []
     return globMatcher([...(include ?? (files ? [] : [folder])), ...excluded, ...(files ?? [])])
   })
-  const references = (chain[0]?.references ?? []).flatMap((reference) => place(folder, reference) ?? [])
+  const references = (chain[0]?.references ?? []).flatMap((reference) => place(reference, folder, folder) ?? [])
   return {
     folder,
-    paths: aliasing?.paths,
+
     references: references.map((target) => (target.endsWith('.json') ? target : childOf(target, 'tsconfig.json'))),
     setting,
-    locate: (target) => place(aliasHome, target),
+    aliasOf,
+    homes: JSON.stringify([setting('baseUrl'), setting('rootDirs')]),
     includes: (file) => matcher()(file),
   }
+}
+
+const NO_PATHS: Json = {}
+
+// Hundreds of packages may inherit one `paths`, and then share one lookup.
+const aliasesIn = oncePer((paths: Json) =>
+  memoize((home) =>
+    memoize((configDir) =>
+      memoize((specifier) => {
+        const match = matchPattern(paths, specifier)
+        if (match === undefined) return undefined
+        const places = stringsOf(paths[match.key]).flatMap((to) => place(match.fill(to), home, configDir) ?? [])
+        return { key: match.key, places }
+      }),
+    ),
+  ),
+)
+const usesConfigDir = oncePer((paths: Json) => JSON.stringify(paths).includes(CONFIG_DIR))
+
+/** A path as a config in `home` writes it, when the config in `configDir` is the one being loaded. */
+function place(written: string, home: string, configDir: string): string | undefined {
+  const route = written.replaceAll('\\', '/')
+  return route.startsWith(CONFIG_DIR) ? joinPath(configDir, route.slice(CONFIG_DIR.length)) : joinPath(home, route)
 }
 
 /** A config and its parents, strongest first. */

@@ -1,0 +1,77 @@
+import { memoize, oncePer, type Snapshot } from '@jidoka/core'
+import { type Import, isComponent, isModule, typeExportsOf } from '@jidoka/syntax/javascript'
+import { componentsFrom } from './components.js'
+import { edgesOf, importsIn, isDeclaration, isLocal, type LocalEdge, preloadImports } from './edges.js'
+
+/** Files that all reach one another as they load, each with its imports of the others. */
+export type Tangle = ReadonlyMap<string, readonly LocalEdge[]>
+
+const TYPESCRIPT = /\.[cm]?tsx?$/
+
+/** The imports that run when a file loads. `?raw`, `?worker` and the like do not run the module. */
+export function eagerImports(snapshot: Snapshot, file: string): Import[] {
+  return importsIn(snapshot, file).filter(({ kind, specifier }) => kind === 'eager' && !/[?!]/.test(specifier))
+}
+
+const graphs = oncePer((snapshot: Snapshot) =>
+  memoize((file) =>
+    edgesOf(snapshot, file, eagerImports(snapshot, file))
+      .filter(isLocal)
+      .filter((edge) => isModule(edge.to.path) && !isDeclaration(edge.to.path) && !isSelfReference(edge)),
+  ),
+)
+
+export function eagerEdges(snapshot: Snapshot, file: string): readonly LocalEdge[] {
+  return graphs(snapshot)(file)
+}
+
+/** A recursive component, and `import * as self`, name their own file on purpose. */
+function isSelfReference({ file, to, names }: LocalEdge): boolean {
+  return to.path === file && (isComponent(file) || names.includes('*'))
+}
+
+/** The tangles that can be reached from some files. Nothing else is read. */
+export function tanglesFrom(snapshot: Snapshot, starts: readonly string[]): Tangle[] {
+  const seen = new Set(starts)
+  for (let wave = [...seen]; wave.length > 0;) {
+    preloadImports(snapshot, wave)
+    const targets = wave.flatMap((file) => eagerEdges(snapshot, file)).map(({ to }) => to.path)
+    wave = [...new Set(targets)].filter((file) => !seen.has(file))
+    for (const file of wave) seen.add(file)
+  }
+  // Only the target knows whether `export { A } from` passes on a type, and that is worth asking only inside a tangle.
+  return tanglesOf(starts, (file) => eagerEdges(snapshot, file)).flatMap((rough) =>
+    tanglesOf(rough.keys(), (file) => (rough.get(file) ?? []).filter((edge) => !takesOnlyTypes(snapshot, edge))),
+  )
+}
+
+function tanglesOf(starts: Iterable<string>, edgesFrom: (file: string) => readonly LocalEdge[]): Tangle[] {
+  return componentsFrom(starts, (file) => edgesFrom(file).map(({ to }) => to.path))
+    .map((files) => {
+      const members = new Set(files)
+      return new Map(files.sort().map((file) => [file, edgesFrom(file).filter(({ to }) => members.has(to.path))]))
+    })
+    .filter((tangle) => edgesIn(tangle).length > 0)
+}
+
+function takesOnlyTypes(snapshot: Snapshot, { file, to, names }: LocalEdge): boolean {
+  if (names.length === 0 || names.includes('*') || !TYPESCRIPT.test(file) || !TYPESCRIPT.test(to.path)) return false
+  const types = snapshot.facts(typeExportsOf, to.path) ?? []
+  return names.every((name) => types.includes(name))
+}
+
+export function edgesIn(tangle: Tangle): LocalEdge[] {
+  return [...tangle.values()].flat()
+}
+
+/** The shortest cycle that starts with an edge of a tangle. */
+export function shortestCycle(tangle: Tangle, first: LocalEdge): LocalEdge[] {
+  const arrivals = new Map([[first.to.path, first]])
+  for (const file of arrivals.keys()) {
+    if (arrivals.has(first.file)) break
+    for (const edge of tangle.get(file) ?? []) if (!arrivals.has(edge.to.path)) arrivals.set(edge.to.path, edge)
+  }
+  const back: LocalEdge[] = []
+  for (let edge = arrivals.get(first.file); edge && edge !== first; edge = arrivals.get(edge.file)) back.push(edge)
+  return [first, ...back.reverse()]
+}

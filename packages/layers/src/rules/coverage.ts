@@ -1,0 +1,144 @@
+import {
+  type Context,
+  defineRule,
+  excerpt,
+  folderOf,
+  inWords,
+  nameOf,
+  nearest,
+  oncePer,
+  type Problem,
+} from '@jidoka/core'
+import { childOf, joinPath, relativePath, saysGenerated, type Snapshot, upwardFrom } from '@jidoka/core'
+import { isModule } from '@jidoka/syntax/javascript'
+import { isDeclaration } from '../graph/edges.js'
+import { configFileOf, editsConfig, hasOutdatedLayers, placeInConfig } from '../layering/config-file.js'
+import { fixedStart, layerGlobs } from '../layering/globs.js'
+import type { Layer } from '../layering/layer.js'
+import type { Layering } from '../layering/layering.js'
+import { layeringIn } from '../layering/settings.js'
+import { domains } from '../presets.js'
+import { isSupportFile } from '../test-files.js'
+import { EXAMPLE_FILES, exampleConfig } from './examples.js'
+
+export const coverage = defineRule({
+  id: 'layers/coverage',
+  level: 'warn',
+  summary: 'A layer matches no file, or a source file beside the layers belongs to none.',
+  why: 'No layer rule applies to a file outside the layers, so any import can pass through it unseen.',
+  details: `A file is beside the layers if it lies below a folder that holds one: anywhere in \`src\` for \`src/ui/**\`.
+Tests, tool configs, scripts, declarations and generated files need no layer. The ready-made layering may have
+layers that a project does not use.`,
+  example: {
+    base: { 'jidoka.json': exampleConfig(), ...EXAMPLE_FILES },
+    failing: { 'src/helpers/money.ts': 'export const cents = (euros: number) => euros * 100\n' },
+    passing: { 'src/service/money.ts': 'export const cents = (euros: number) => euros * 100\n' },
+  },
+
+  checkSnapshot(context) {
+    const empty = emptyLayers(layeringIn(context), context.snapshot)
+    return [...empty.map((layer) => emptiness(layer, context)), ...strays(context.snapshot.files, context)]
+  },
+  checkChange(change, context) {
+    const layering = layeringIn(context)
+    if (layering.layers.length === 0 || hasOutdatedLayers(change, context)) return []
+    const isEdited = editsConfig(change, context)
+    const empty = isEdited || change.removedPaths.length > 0 ? emptyLayers(layering, change.head) : []
+    const oldConfig = (isEdited && change.base.peek(configFileOf(context))) || ''
+    const isNewlyEmpty = (layer: Layer): boolean =>
+      !emptyLayers(layering, change.base).includes(layer) ||
+      (isEdited && layer.files.some((glob) => !oldConfig.includes(JSON.stringify(glob))))
+
+    const arrivals = change.files.flatMap(({ before, after }) =>
+      after !== undefined && after !== before && (before === undefined || !isStray(before, layering)) ? after : [],
+    )
+    return [...empty.filter(isNewlyEmpty).map((layer) => emptiness(layer, context)), ...strays(arrivals, context)]
+  },
+})
+
+function emptyLayers({ layers, placeOf }: Layering, { files }: Snapshot): Layer[] {
+  const empty = layers.filter((layer) => !files.some((path) => placeOf(path)?.layer === layer))
+  // A project need not use every ready-made layer, but must use some.
+  return layers === domains.layers ? empty.slice(0, empty.length === layers.length ? 1 : 0) : empty
+}
+
+function emptiness(layer: Layer, context: Context): Problem {
+  const globs = inWords(
+    layer.files.map((glob) => excerpt(glob)),
+    'or',
+  )
+  const guess = nearestFolder(layer, context)
+  return {
+    file: configFileOf(context),
+    at: placeInConfig(layer, context),
+    key: layer.name,
+    message: `The layer ${excerpt(layer.name)} has no file: ${globs} matches none that is not another layer's.`,
+    why: 'A layer without files guards nothing, and the code that it was meant for goes unchecked.',
+    fix: `${guess === undefined ? '' : `Did you mean ${guess}? `}Point its globs at where that code is now.`,
+  }
+}
+
+function nearestFolder({ files }: Layer, { snapshot, root }: Context): string | undefined {
+  const starts = layerGlobs(files).flatMap((glob) => joinPath(root, fixedStart(glob)) ?? [])
+  const missing = starts.flatMap((start) => upwardFrom(start).findLast((path) => !snapshot.kindOf(path)) ?? [])
+  return missing.flatMap((path) => {
+    const name = nearest(nameOf(path), snapshot.children(folderOf(path)))
+    return name === undefined ? [] : relativePath(root, childOf(folderOf(path), name))
+  })[0]
+}
+
+/** Matches all that lies below a folder that holds a layer. */
+const surroundingsOf = oncePer(({ claims }: Layering) => {
+  const homes = claims.map(({ glob }) => {
+    const segments = glob.text.replace(/\/\*\*(?:\/.*)?$/, '').split('/')
+    // The neighbours of packages/ui/src are the sources of other packages, not its own scripts.
+    if (segments.length > 2 && segments.at(-1) === 'src') return [...segments.slice(0, -2), '*', 'src/**'].join('/')
+    const parent = segments.length === 1 && segments[0] === 'src' ? segments : segments.slice(0, -1)
+    return [...parent.slice(0, parent.findLastIndex((segment) => !/^[*<]/.test(segment)) + 1), '**'].join('/')
+  })
+  return new RegExp(
+    `^(?:${
+      layerGlobs([...new Set(homes)])
+        .map((glob) => glob.source())
+        .join('|') || '$'
+    })`,
+  )
+})
+
+function isStray(path: string, layering: Layering): boolean {
+  if (!isModule(path) || isDeclaration(path) || layering.placeOf(path)) return false
+  const relative = relativePath(layering.root, path)
+  const isLeftOut = layering.layers.some(({ files }) => wasTakenOut(files, relative))
+  return surroundingsOf(layering).test(relative) && !isSupportFile(path, layering.root) && !isLeftOut
+}
+
+/** A file that a `!` glob names is outside the layer on purpose. */
+function wasTakenOut(globs: readonly string[], path: string): boolean {
+  return holesIn(globs).some((hole) => hole.test(path))
+}
+
+const holesIn = oncePer((globs: readonly string[]) =>
+  layerGlobs(globs.flatMap((glob) => (glob.startsWith('!') ? glob.slice(1) : []))).map(
+    (glob) => new RegExp(`^${glob.source()}`),
+  ),
+)
+
+function strays(paths: readonly string[], context: Context): Problem[] {
+  const layering = layeringIn(context)
+  const files =
+    layering.layers.length === 0 ? [] : paths.filter((path) => isStray(path, layering) && context.judges(path))
+  context.snapshot.preload(files)
+  const choices = inWords(
+    layering.layers.map(({ name, files: [glob] }) => `${name} (${glob})`),
+    'or',
+    8,
+  )
+  return files
+    .filter((file) => !saysGenerated(context.snapshot.peek(file) ?? ''))
+    .map((file) => ({
+      file,
+      key: '',
+      message: 'This file lies beside the layers and belongs to none.',
+      fix: `Move it into the layer whose job it does: ${choices}. If it is a new kind of code, give it a layer in ${configFileOf(context)}.`,
+    }))
+}

@@ -1,0 +1,136 @@
+import { type Change, type Context, count, defineRule, excerpt, type Problem, saysGenerated } from '@jidoka/core'
+import { isModule } from '@jidoka/syntax/javascript'
+import { edgesOf, isLocal, type LocalEdge, preloadImports } from '../graph/edges.js'
+import { reroutedModules, touchedModules } from '../graph/rerouted.js'
+import { eagerEdges, eagerImports, edgesIn, shortestCycle, type Tangle, tanglesFrom } from '../graph/tangles.js'
+import { takenBy } from '../layering/advice.js'
+import { exemptTests, isTestFile } from '../test-files.js'
+
+type CycleContext = Context<{ exemptTests: boolean }>
+
+/** Each is a search of the tangle, and one short cycle is all that a finding shows. */
+const MOST_SEARCHES = 50
+const MOST_FILES_SHOWN = 12
+
+export const cycle = defineRule({
+  id: 'layers/cycle',
+  level: 'error',
+  summary: 'Modules import one another as they load.',
+  why: 'One of them runs before its imports exist, so a new entry point or a reordered import can crash it with undefined values.',
+  details: `It needs no config. A new cycle is one error, with its shortest path, at the import that the change added.
+A cycle that stood before and grows is a warning.
+
+Types make no cycle, also where TypeScript drops an import because its names are used only as types. Nor does a lazy
+import: \`import()\`, or \`require\` inside a function. Generated files are not reported.`,
+  options: { exemptTests },
+  example: {
+    base: {
+      'src/cart.ts': "import { tax } from './tax.js'\n\nexport const currency = 'EUR'\nexport const total = tax(10)\n",
+      'src/tax.ts': 'export const tax = (net: number) => net * 1.2\n',
+    },
+    failing: {
+      'src/tax.ts':
+        "import { currency } from './cart.js'\n\nexport const tax = (net: number) => net * 1.2 + currency\n",
+    },
+    passing: { 'src/tax.ts': "export const tax = (net: number, currency = 'EUR') => net * 1.2 + currency\n" },
+  },
+
+  selects: isModule,
+  checkSnapshot(context) {
+    const files = context.snapshot.files.filter((file) => isModule(file) && isJudged(file, context))
+    return tanglesFrom(context.snapshot, files).flatMap((tangle) => {
+      const path = shortestAmong(tangle, edgesIn(tangle), context)
+      if (path === undefined) return []
+      const extent = tangle.size > path.length ? ` It is one of several among ${count(tangle.size, 'file')}.` : ''
+      return problemOf(path, `This import is part of a cycle: ${describe(path)}.${extent}`)
+    })
+  },
+  checkChange(change, context) {
+    const added = addedEdges(change, context)
+    const targets = [...added].map(({ to }) => to.path)
+    return tanglesFrom(change.head, targets).flatMap((tangle) => {
+      const culprits = edgesIn(tangle).filter((edge) => added.has(edge))
+      const path = shortestAmong(tangle, culprits, context)
+      if (path === undefined) return []
+      const old = forerunnerOf(tangle, change)
+      if (old === undefined) return problemOf(path, `This import closes a new cycle: ${describe(path)}.`)
+      if (tangle.size <= old.size && linksIn(tangle) <= linksIn(old)) return []
+      const growth = tangle.size > old.size ? `grows from ${old.size} to ${count(tangle.size, 'file')}` : 'gains a path'
+      return { ...problemOf(path, `With this import an old cycle ${growth}: ${describe(path)}.`), doubtful: true }
+    })
+  },
+})
+
+function isJudged(file: string, context: CycleContext): boolean {
+  return context.judges(file) && !(isTestFile(file, context.root) && context.options(file).exemptTests)
+}
+
+/** The load-time edges that the base did not have. An edit that adds no import resolves nothing. */
+function addedEdges(change: Change, context: CycleContext): Set<LocalEdge> {
+  const { base, head } = change
+  const rerouted = new Set(reroutedModules(change))
+  const files = [...touchedModules(change), ...rerouted].filter((file) => isJudged(file, context))
+  preloadImports(head, files)
+  const importing = files.filter((file) => eagerImports(head, file).length > 0)
+  preloadImports(
+    base,
+    importing.flatMap((file) => change.pathBefore(file) ?? []),
+  )
+  const added = importing.flatMap((file) => {
+    const before = change.pathBefore(file)
+    if (before === undefined) return eagerEdges(head, file)
+    const old = eagerImports(base, before)
+    const written = new Set(old.map(({ specifier }) => specifier))
+    const isAsBefore = before === file && !rerouted.has(file)
+    if (isAsBefore && eagerImports(head, file).every(({ specifier }) => written.has(specifier))) return []
+    const oldEdges = edgesOf(base, before, old).filter(isLocal)
+    const known = new Set(oldEdges.map(({ to }) => change.pathAfter(to.path)))
+    return eagerEdges(head, file).filter(({ to }) => !known.has(to.path))
+  })
+  return new Set(added)
+}
+
+function shortestAmong(tangle: Tangle, edges: LocalEdge[], context: CycleContext): LocalEdge[] | undefined {
+  return edges
+    .filter(({ file }) => isJudged(file, context))
+    .slice(0, MOST_SEARCHES)
+    .filter(({ file }) => !saysGenerated(context.snapshot.peek(file) ?? ''))
+    .map((edge) => shortestCycle(tangle, edge))
+    .sort((a, b) => a.length - b.length)[0]
+}
+
+/** The largest tangle of the base that lives on in this one. One shared file is too little, unless the rest is new. */
+function forerunnerOf(tangle: Tangle, change: Change): Tangle | undefined {
+  const former = [...tangle.keys()].flatMap((file) => change.pathBefore(file) ?? [])
+  const livesOn = (old: Tangle): boolean => {
+    const shared = former.filter((file) => old.has(file)).length
+    return shared > 1 || (shared === 1 && former.length === 1)
+  }
+  return tanglesFrom(change.base, former)
+    .filter(livesOn)
+    .sort((a, b) => b.size - a.size)[0]
+}
+
+function linksIn(tangle: Tangle): number {
+  return new Set(edgesIn(tangle).map(({ file, to }) => `${file}\0${to.path}`)).size
+}
+
+function describe(path: LocalEdge[]): string {
+  const files = path.map(({ file }) => excerpt(file, 200))
+  const hidden = files.length - MOST_FILES_SHOWN
+  if (hidden > 1) files.splice(MOST_FILES_SHOWN / 2, hidden, `(${hidden} more)`)
+  return [...files, files[0]].join(' -> ')
+}
+
+function problemOf(path: LocalEdge[], message: string): Problem {
+  const [edge] = path as [LocalEdge]
+  return { file: edge.file, at: edge.at, key: '', target: edge.to.path, message, fix: fixOf(edge, path) }
+}
+
+function fixOf(edge: LocalEdge, path: LocalEdge[]): string {
+  if (path.length === 1) return 'Remove the import: the file imports itself.'
+  const barrel = path.find((step, index) => !step.reexport && path[(index + 1) % path.length]?.reexport)
+  const general = `Move ${takenBy(edge)} from ${edge.to.path} to a file that imports nothing of the cycle and import it from there, or pass it in as an argument.`
+  if (barrel === undefined) return general
+  return `${barrel.file} imports ${barrel.to.path}, which re-exports a part of the cycle: import ${takenBy(barrel)} from where it is defined instead. Failing that: ${general}`
+}
