@@ -11,6 +11,12 @@ export default defineConfig(
     rules: { eqeqeq: 'error' },
   },
   {
+    // CommonJS starts faster.
+    files: ['packages/cli/bin/*.js'],
+    languageOptions: { sourceType: 'commonjs' },
+    rules: { '@typescript-eslint/no-require-imports': ['error', { allow: ['^node:'] }] },
+  },
+  {
     files: ['packages/*/src/**/*.ts'],
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],

@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   // Workspaces resolve to their source, so a test needs no build unless it runs the CLI.
   ssr: { resolve: { conditions: ['jidoka-source', 'node'] } },
+  define: { JIDOKA_VERSION: '"0.0.0"', JIDOKA_BUILD: '""' },
   test: {
     include: ['packages/*/test/**/*.test.ts'],
     // Tests start real git, ESLint and npm processes.

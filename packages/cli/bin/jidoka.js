@@ -1,3 +1,16 @@
 #!/usr/bin/env node
-// npm links a bin only if it exists at install time, which is before the build.
-import '../dist/jidoka.cjs'
+// Starts the bundle from the code that V8 compiled at build time. Another version of Node rejects that and compiles anew.
+const { existsSync, readFileSync } = require('node:fs')
+const { createRequire } = require('node:module')
+const { join } = require('node:path')
+const { Script } = require('node:vm')
+
+const filename = join(__dirname, '../dist/jidoka.cjs')
+const compiled = join(__dirname, `../dist/jidoka-${process.platform}-${process.arch}.v8`)
+if (!existsSync(filename)) {
+  console.error('jidoka: it is not built yet. Run `npm run build` in its checkout.')
+  process.exit(2)
+}
+const cachedData = existsSync(compiled) ? readFileSync(compiled) : undefined
+const script = new Script(`(function (require) {${readFileSync(filename, 'utf8')}\n})`, { filename, cachedData })
+script.runInThisContext()(createRequire(filename))

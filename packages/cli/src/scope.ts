@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
 import { excerpt, joinPath, nearest, Refusal, type Rule } from '@jidoka/core'
 import { Repository, type Scope } from '@jidoka/core/engine'
 import type { Flags, Values } from './command.js'
+import { BUILD } from './version.js'
 
 /** The flags that say what to judge. */
 export const SCOPE_FLAGS = {
@@ -21,8 +22,14 @@ export const RULE_FLAG = {
   },
 } as const satisfies Flags
 
-export function openRepository(cwd = process.cwd()): Repository {
-  return new Repository(cwd)
+export const CACHE_FLAG = {
+  'no-cache': { type: 'boolean', description: 'Neither read nor write the cache in the git directory' },
+} as const satisfies Flags
+
+export function openRepository(cwd = process.cwd(), { cache = true } = {}): Repository {
+  const repository = new Repository(cwd, { cacheKey: cache && !process.env.JIDOKA_NO_CACHE ? BUILD : undefined })
+  process.once('exit', () => repository.saveCache())
+  return repository
 }
 
 export function scopeOf({ staged, base, head, all }: Values<typeof SCOPE_FLAGS>): Scope {

@@ -167,3 +167,28 @@ describe('odd input', () => {
     expect(snapshot.files).toEqual(['docs/a.txt'])
   })
 })
+
+it('lists a commit by its difference from another snapshot as it would whole', () => {
+  const repo = new TestRepo({ 'a.txt': 'a\n', 'gone/b.txt': 'b\n', kind: 'file\n' }).write({
+    'a.txt': 'A\n',
+    gone: null,
+    kind: null,
+  })
+  symlinkSync('a.txt', join(repo.top, 'kind'))
+  repo
+    .commit({ 'new.txt': '' })
+    .write({ 'intended.txt': 'x\n', 'untracked.txt': 'y\n' })
+    .git('add', '-N', 'intended.txt')
+  const repository = new Repository(repo.top, { env: repo.env })
+  for (const near of [repository.index(), repository.workingTree(), repository.commit('work')]) {
+    expect(repository.commit('main', near).entries).toEqual(repository.commit('main').entries)
+  }
+})
+
+it('finds a string in any encoding, with few needles or many', () => {
+  const repo = new TestRepo({ 'a.txt': 'x 文\r\ny', 'b.txt': Buffer.from('\ufeff文\ny', 'utf16le'), 'c.txt': '文 y' })
+  for (const others of [[], ['1', '2', '3', '4', '(']]) {
+    const snapshot = new Repository(repo.top, { env: repo.env }).index()
+    expect(snapshot.mentioning(['文\ny', ...others], snapshot.files)).toEqual(['a.txt', 'b.txt'])
+  }
+})

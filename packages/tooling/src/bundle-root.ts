@@ -65,5 +65,6 @@ async function writeSchema(): Promise<void> {
 await rm(DIST, { recursive: true, force: true })
 await Promise.all([bundleCode(), bundleTypes(), writeSchema()])
 await cp(join(ROOT, 'packages/cli/dist'), DIST, { recursive: true })
+await cp(join(ROOT, 'packages/cli/bin/jidoka.js'), join(DIST, 'bin.cjs'))
 // dependency-cruiser ignores a package's exports when it resolves `extends`.
 await writeFile(join(ROOT, 'dependency-cruiser.js'), "export { default } from './dist/dependency-cruiser.js'\n")

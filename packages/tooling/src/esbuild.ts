@@ -2,6 +2,8 @@ import { readFile } from 'node:fs/promises'
 import type { BuildOptions, Plugin } from 'esbuild'
 import { manifestOf, ROOT } from './workspace.js'
 
+export const BUILD_PLACEHOLDER = 'jidoka-build-hash'
+
 const LAZY_REQUIRE = /^const require = createRequire\(import\.meta\.url\)$/m
 
 /** Sources load heavy libraries through `createRequire`. As a plain `require`, they are bundled and still lazy. */
@@ -26,7 +28,7 @@ export function bundleOptions(folder: string): BuildOptions {
     conditions: ['jidoka-source', 'module'],
     mainFields: ['module', 'main'],
     external: Object.keys(dependencies),
-    define: { JIDOKA_VERSION: JSON.stringify(version) },
+    define: { JIDOKA_VERSION: JSON.stringify(version), JIDOKA_BUILD: JSON.stringify(BUILD_PLACEHOLDER) },
     plugins: [bundleLazyRequires],
     logLevel: 'warning',
   }

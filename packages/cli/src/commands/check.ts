@@ -5,6 +5,7 @@ import { defineCommand } from '../command.js'
 import { applyFixes } from '../fix.js'
 import { exitCodeOf, FORMAT_FLAG, reporterFor } from '../report/index.js'
 import {
+  CACHE_FLAG,
   openRepository,
   repositoryPath,
   requireKnownRules,
@@ -27,6 +28,7 @@ export const checkCommand = defineCommand({
     ...SCOPE_FLAGS,
     ...RULE_FLAG,
     fix: { type: 'boolean', description: 'Apply safe edits to the working tree, then report what remains' },
+    ...CACHE_FLAG,
     ...FORMAT_FLAG,
   },
   run(flags, operands) {
@@ -34,7 +36,7 @@ export const checkCommand = defineCommand({
     const reporter = reporterFor(flags.format)
     if (flags.fix && scope.head !== undefined)
       throw new Refusal('--fix edits the working tree, so it does not go with --head.')
-    const repository = openRepository()
+    const repository = openRepository(process.cwd(), { cache: !flags['no-cache'] })
     const judge = (): CheckResult =>
       narrow(check(repository, { ...scope, plugins, only: ruleFilter(flags.rule) }), repository, operands)
 

@@ -5,8 +5,9 @@ import {
   isShallow,
   judgeChange,
   type JudgeOptions,
+  type ListedSnapshot,
   type Location,
-  type Repository,
+  Repository,
   requireCommit,
   setupOf,
 } from '@jidoka/core/engine'
@@ -14,12 +15,13 @@ import { plugins } from '@jidoka/preset'
 import { defineCommand } from '../command.js'
 import { progressBar } from '../progress.js'
 import { type Replayed, replayJson, replayText } from '../report/replay.js'
-import { openRepository, requireKnownRules, RULE_FLAG, ruleFilter } from '../scope.js'
+import { requireKnownRules, RULE_FLAG, ruleFilter } from '../scope.js'
 import { print } from '../terminal.js'
 
 interface Commit {
   commit: string
   parent: string | undefined
+  date: string
   subject: string
 }
 
@@ -44,7 +46,8 @@ export const replayCommand = defineCommand({
       [corePlugin, ...plugins].flatMap(({ rules }) => rules),
     )
 
-    const repository = openRepository()
+    // Most facts of old commits are never needed again.
+    const repository = new Repository(process.cwd())
     const commits = listCommits(repository.requireGit(), head, last, skip)
     const replayed = replay(repository, commits, { ...setupOf(repository, plugins), only: ruleFilter(rule) })
     return print(format === 'json' ? replayJson(replayed) : replayText(replayed))
@@ -57,7 +60,7 @@ function listCommits(location: Location, head: string, last: string, skip: strin
     'log',
     '--no-merges',
     '--no-show-signature',
-    '--format=%H%x00%P%x00%s',
+    '--format=%H%x00%P%x00%cI%x00%s',
     ...range,
     '--',
   ])
@@ -65,8 +68,8 @@ function listCommits(location: Location, head: string, last: string, skip: strin
     .split('\n')
     .filter(Boolean)
     .map((line) => {
-      const [commit = '', parent, subject = ''] = line.split('\0')
-      return { commit, parent: parent || undefined, subject }
+      const [commit = '', parent, date = '', subject = ''] = line.split('\0')
+      return { commit, parent: parent || undefined, date, subject }
     })
   // The oldest commit of a shallow clone only seems to add everything.
   return commits.filter(({ parent }) => parent !== undefined || !isShallow(location))
@@ -74,14 +77,13 @@ function listCommits(location: Location, head: string, last: string, skip: strin
 
 function replay(repository: Repository, commits: readonly Commit[], options: JudgeOptions): Replayed[] {
   const progress = progressBar('Replaying', commits.length)
-  const replayed = commits.map(({ commit, parent, subject }, index): Replayed => {
+  let base: ListedSnapshot | undefined
+  const replayed = commits.map(({ commit, parent, date, subject }, index): Replayed => {
     progress.show(index)
     try {
-      return {
-        commit,
-        subject,
-        findings: judgeChange(repository.commit(parent), repository.commit(commit), options).findings,
-      }
+      const head = repository.commit(commit, base)
+      base = repository.commit(parent, head)
+      return { commit, subject, findings: judgeChange(base, head, { ...options, now: new Date(date) }).findings }
     } catch (error) {
       if (!isRefusal(error)) throw error
       return { commit, subject, findings: [], refusal: error.message }

@@ -35,7 +35,8 @@ export function check(repository: Repository, { plugins, only, honours, now, ...
   if (scope.staged) return checkStaged(repository, repository.index(), options)
 
   const base = branchPointOf(repository, scope)
-  const verdict = judgeChange(repository.commit(base.commit), headOf(repository, scope), options)
+  const head = headOf(repository, scope)
+  const verdict = judgeChange(repository.commit(base.commit, head), head, options)
   if (base.note) verdict.notes.push(base.note)
   return { ...verdict, subject: `${count(verdict.change?.files.length ?? 0, 'changed file')} against ${base.name}` }
 }
@@ -44,12 +45,12 @@ export function check(repository: Repository, { plugins, only, honours, now, ...
 function checkStaged(repository: Repository, index: ListedSnapshot, options: JudgeOptions): CheckResult {
   const [tip, ...merging] = parentsOf(repository)
   const branchPoint = once(() => branchPointOf(repository, {}).commit)
-  const merged = once(() => repository.commit(branchPoint()))
-  const verdict = judgeChange(repository.commit(tip), index, { ...options, merged })
+  const merged = once(() => repository.commit(branchPoint(), index))
+  const verdict = judgeChange(repository.commit(tip, index), index, { ...options, merged })
   let { findings, waived } = verdict
   for (const commit of new Set(findings.length === 0 ? [] : [...merging, branchPoint()])) {
     if (commit === tip || findings.length === 0) continue
-    const further = judgeChange(repository.commit(commit), index, { ...options, merged })
+    const further = judgeChange(repository.commit(commit, index), index, { ...options, merged })
     waived = unite([...waived, ...confirmedBy(further.waived, findings)])
     findings = confirmedBy(further.findings, findings)
   }

@@ -15,6 +15,8 @@ import { Policy } from './policy.js'
 import { findStanding } from './standing.js'
 import { unreadable } from './unreadable.js'
 
+const SMALL_CHANGE = 100
+
 export interface JudgeOptions extends Setup, LedgerOptions {
   /** Runs only some of the rules. */
   only?(rule: Rule): boolean
@@ -53,6 +55,8 @@ export function judgeChange(base: ListedSnapshot, head: ListedSnapshot, options:
   const configs = loadConfigPair(base, head, options)
   const { before: config } = configs
   const change = compareSnapshots(base, head)
+  // One git call for all of a small change, instead of one for each rule.
+  if (change.files.length <= SMALL_CHANGE) base.preload(change.files.flatMap(({ before }) => before ?? []))
   const ledger = new Ledger(head, config.root, { merged: () => base, ...options })
   const isEmpty = change.files.length === 0 && change.removedPaths.length === 0
   const trials = trialsOf(change, configs)

@@ -2,76 +2,105 @@ import { lstatSync } from 'node:fs'
 import { join } from 'node:path'
 import { Refusal } from '../errors.js'
 import { entryOnDisk, hashBlob } from '../snapshot/disk.js'
-import type { Entry, Listing } from '../snapshot/entry.js'
+import type { Entry, Listing, StoredEntry } from '../snapshot/entry.js'
 import type { Location } from './locate.js'
 import { records } from './run.js'
 
-function entryOf(mode: string, id: string): Entry {
-  return { id, kind: mode === '120000' ? 'symlink' : mode === '160000' ? 'submodule' : 'file' }
+/** A listing that git can compare a commit with, which is several times faster than listing that commit. */
+export interface Reference {
+  listing: Listing
+  /** Undefined for the index. */
+  commit?: string
+}
+
+export interface Index extends Reference {
+  unmerged: string[]
+  /** Files that git was told not to look at: `--assume-unchanged` and `--skip-worktree`. */
+  unwatched: { path: string; sparse: boolean }[]
+  hasEmptyFiles: boolean
+}
+
+/** `text` holds a file mode at `at`. */
+function entryOf(text: string, at: number, id: string): Entry {
+  return { id, kind: text[at + 1] === '0' ? 'file' : text[at + 1] === '2' ? 'symlink' : 'submodule' }
+}
+
+/** Calls `visit` for each record of the form "FIELDS\tPATH\0", without splitting the output first. */
+function eachRecord(output: string, visit: (start: number, tab: number, path: string) => void): void {
+  for (let start = 0, end; (end = output.indexOf('\0', start)) !== -1; start = end + 1) {
+    const tab = output.indexOf('\t', start)
+    visit(start, tab, output.slice(tab + 1, end))
+  }
 }
 
 export function listCommit({ git }: Location, commit: string): Listing {
   const listing = new Map<string, Entry>()
-  for (const record of records(git.text(['ls-tree', '-r', '-z', '--full-tree', commit]))) {
-    const tab = record.indexOf('\t')
-    listing.set(record.slice(tab + 1), entryOf(record.slice(0, 6), record.slice(record.lastIndexOf(' ', tab) + 1, tab)))
+  const output = git.text(['ls-tree', '-r', '-z', '--full-tree', commit])
+  eachRecord(output, (start, tab, path) => {
+    listing.set(path, entryOf(output, start, output.slice(output.indexOf(' ', start + 7) + 1, tab)))
+  })
+  return listing
+}
+
+export function listCommitByDifference({ git }: Location, commit: string, reference: Reference): Listing {
+  const plain = ['-z', '--raw', '--no-renames', '--no-abbrev', '--no-relative', '--ignore-submodules=none']
+  const command =
+    reference.commit === undefined
+      ? ['diff-index', '--cached', ...plain, commit]
+      : ['diff-tree', '-r', ...plain, commit, reference.commit]
+  const fields = records(git.text([...command, '--']))
+  const listing = new Map(reference.listing)
+  for (let index = 0; index < fields.length; index += 2) {
+    // ":MODE MODE ID ID STATUS", the commit's side first, and then the path.
+    const [header = '', path = ''] = [fields[index], fields[index + 1]]
+    if (header.startsWith(':000000')) listing.delete(path)
+    else listing.set(path, entryOf(header, 1, header.split(' ')[2] ?? ''))
   }
   return listing
 }
 
-interface Index {
-  listing: Map<string, Entry>
-  unmerged: string[]
-  /** Files that git was told not to look at: `--assume-unchanged` and `--skip-worktree`. */
-  unwatched: { path: string; sparse: boolean }[]
+export function readIndex({ git, hash }: Location): Index {
+  const listing = new Map<string, Entry>()
+  const index: Index = { listing, unmerged: [], unwatched: [], hasEmptyFiles: false }
+  const output = git.text(['ls-files', '--stage', '-v', '-z'])
+  // The fields are "TAG MODE ID STAGE".
+  eachRecord(output, (start, tab, path) => {
+    listing.set(path, entryOf(output, start + 2, output.slice(start + 9, tab - 2)))
+    if (output[tab - 1] !== '0') index.unmerged.push(path)
+    else if (output[start] !== 'H') index.unwatched.push({ path, sparse: output[start]?.toUpperCase() === 'S' })
+  })
+  return { ...index, hasEmptyFiles: output.includes(hashBlob(Buffer.alloc(0), hash)) }
 }
 
-function readIndex({ git }: Location): Index {
-  const index: Index = { listing: new Map(), unmerged: [], unwatched: [] }
-  // Each record is "TAG MODE ID STAGE\tPATH".
-  for (const record of records(git.text(['ls-files', '--stage', '-v', '-z']))) {
-    const tab = record.indexOf('\t')
-    const path = record.slice(tab + 1)
-    index.listing.set(path, entryOf(record.slice(2, 8), record.slice(9, tab - 2)))
-    if (record[tab - 1] !== '0') index.unmerged.push(path)
-    else if (record[0] !== 'H') index.unwatched.push({ path, sparse: record[0] === 'S' || record[0] === 's' })
-  }
-  return index
-}
-
-export function listIndex(location: Location): Listing {
-  const { listing, unmerged } = readIndex(location)
+/** What a commit of the index would hold. */
+export function listStaged({ git }: Location, { listing, unmerged, hasEmptyFiles }: Index): Listing {
   if (unmerged.length > 0) {
     throw new Refusal(`${unmerged[0]} has an unresolved merge conflict. Resolve it and stage the result.`)
   }
   // `git add --intent-to-add` leaves an empty entry that no commit will hold.
-  const empty = hashBlob(Buffer.alloc(0), location.hash)
-  const emptyPaths = [...listing].filter(([, { id }]) => id === empty)
-  if (emptyPaths.length > 0) {
-    const intended = location.git.text(['diff-files', '--diff-filter=A', '--name-only', '--ignore-submodules', '-z'])
-    for (const path of records(intended)) listing.delete(path)
-  }
-  return listing
+  const command = ['diff-files', '--diff-filter=A', '--name-only', '--ignore-submodules', '-z']
+  const intended = new Set(hasEmptyFiles ? records(git.text(command)) : [])
+  return intended.size === 0 ? listing : new Map([...listing].filter(([path]) => !intended.has(path)))
 }
 
 /** The index, with whatever differs on disk and with untracked files that are not ignored. */
-export function listWorkingTree(location: Location, workTree: string): Listing {
-  const { listing, unmerged, unwatched } = readIndex(location)
+export function listWorkingTree({ git, hash }: Location, workTree: string, index: Index): Listing {
+  const listing = new Map<string, StoredEntry>(index.listing)
   const status = ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules']
-  const differing = records(location.git.text(status)).filter((record) => record[1] !== ' ')
-  const present = unwatched.filter(
+  const differing = records(git.text(status)).filter((record) => record[1] !== ' ')
+  const present = index.unwatched.filter(
     ({ path, sparse }) => !sparse || lstatSync(join(workTree, path), { throwIfNoEntry: false }),
   )
 
   for (const path of new Set([
     ...differing.map((record) => record.slice(3)),
-    ...unmerged,
+    ...index.unmerged,
     ...present.map(({ path }) => path),
   ])) {
     // Git lists a nested repository as a folder.
     if (path.endsWith('/')) listing.set(path.slice(0, -1), { id: '', kind: 'submodule' })
     else if (listing.get(path)?.kind !== 'submodule') {
-      const entry = entryOnDisk(join(workTree, path), location.hash)
+      const entry = entryOnDisk(join(workTree, path), hash)
       if (entry) listing.set(path, entry)
       else listing.delete(path)
     }

@@ -12,7 +12,8 @@ export interface Git {
   text(args: readonly string[], input?: string): string
   /** The trimmed output of a command, or undefined if it fails. */
   attempt(args: readonly string[], input?: string): string | undefined
-  run(args: readonly string[], input?: string): GitResult
+  /** Past `maxBytes` of output, git is stopped and the result is not ok. */
+  run(args: readonly string[], input?: string, maxBytes?: number): GitResult
 }
 
 // No lock that a concurrent git could trip over, no network, and messages that we can recognise.
@@ -21,13 +22,13 @@ const QUIET_AND_OFFLINE = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT
 export function gitIn(cwd: string, environment: NodeJS.ProcessEnv): Git {
   const env = { ...environment, ...QUIET_AND_OFFLINE }
 
-  function run(args: readonly string[], input?: string): GitResult {
-    const { status, stdout, stderr, error } = spawnSync('git', args, { cwd, env, input, maxBuffer: Infinity })
+  function run(args: readonly string[], input?: string, maxBuffer = Infinity): GitResult {
+    const { status, stdout, stderr, error } = spawnSync('git', args, { cwd, env, input, maxBuffer })
     // EPIPE only means that git ended before it had read all its input.
-    if (error && (error as NodeJS.ErrnoException).code !== 'EPIPE') {
+    if (error && !['EPIPE', 'ENOBUFS'].includes((error as NodeJS.ErrnoException).code ?? '')) {
       throw new Refusal(`Could not run git: ${error.message}. Install git and put it on the PATH.`)
     }
-    return { ok: status === 0, stdout, stderr: stderr.toString().trim() }
+    return { ok: status === 0 && stdout.length < maxBuffer, stdout, stderr: stderr.toString().trim() }
   }
 
   return {

@@ -7,6 +7,7 @@ import { validate } from '../config/validate.js'
 import type { Plugin } from '../rule/plugin.js'
 import type { Rule } from '../rule/rule.js'
 import { decodeText } from '../text/decode.js'
+import { commentControl } from './remark-comments.js'
 import { hostMessage, lintInHost } from './session.js'
 
 /** Takes what any remark-lint rule takes: a severity, options, or both in an array. */
@@ -29,8 +30,14 @@ export function toRemarkAdapter(plugin: Plugin): RemarkAdapter {
   const rules = Object.fromEntries(plugin.rules.map((rule) => [rule.id, toRemarkRule(plugin, rule)]))
   return {
     rules,
-    recommended: { plugins: [remarkLint, ...Object.values(rules)] },
-    strict: { plugins: [remarkLint, ...Object.values(rules).map((rule): [RemarkRule, unknown] => [rule, ['error']])] },
+    recommended: { plugins: [remarkLint, commentControl, ...Object.values(rules)] },
+    strict: {
+      plugins: [
+        remarkLint,
+        commentControl,
+        ...Object.values(rules).map((rule): [RemarkRule, unknown] => [rule, ['error']]),
+      ],
+    },
   }
 }
 

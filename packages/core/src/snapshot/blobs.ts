@@ -1,22 +1,24 @@
-import { lstatSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { isUnreadable, Unreadable } from '../errors.js'
-import { measureObjects, readObjects, requireOnlyLargeObjectsMissing } from '../git/objects.js'
+import { measureObjects, readFewObjects, readObjects, requireOnlyLargeObjectsMissing } from '../git/objects.js'
 import type { Git } from '../git/run.js'
 import { decodeText } from '../text/decode.js'
-import { hashBlob, type HashName } from './disk.js'
-import { type StoredEntry, MAX_FILE_BYTES } from './entry.js'
+import { type HashName, readIfHashIs } from './disk.js'
+import { MAX_FILE_BYTES, type StoredEntry } from './entry.js'
 
 export type Located = readonly [path: string, entry: StoredEntry]
 
-const KEPT_CHARACTERS = 64 * 1024 * 1024
-const TOO_LARGE = 'larger than 10 MB'
+/** A blob as far as it has been read: its bytes, then its text. */
+export type Content = Buffer | string | Unreadable
+
+const KEPT_BYTES = 48 * 1024 * 1024
+const TOO_LARGE = new Unreadable('larger than 10 MB')
 
 /** File contents by blob hash, shared by all snapshots of a repository. */
 export class Blobs {
-  readonly #texts = new Map<string, string | Unreadable>()
+  readonly #contents = new Map<string, Content>()
   readonly #sizes = new Map<string, number>()
-  #keptCharacters = 0
+  #keptBytes = 0
 
   constructor(
     readonly hash: HashName,
@@ -24,18 +26,20 @@ export class Blobs {
     private readonly workTree?: string,
   ) {}
 
-  /** Throws `Unreadable`. */
-  text(file: Located): string {
-    if (!this.#texts.has(file[1].id)) this.load([file])
-    const text = this.#texts.get(file[1].id) ?? this.#absent(file[0])
-    if (typeof text !== 'string') throw text
-    return text
+  content(file: Located): Content {
+    if (!this.#contents.has(file[1].id)) this.load([file])
+    return this.#contents.get(file[1].id) ?? this.#absent(file[0])
+  }
+
+  text(file: Located): string | Unreadable {
+    return this.#decode(file[1].id, this.content(file))
   }
 
   textOfObject(id: string): string | undefined {
     if (!/^[\da-f]{40,64}$/.test(id)) return undefined
-    if (!this.#texts.has(id)) this.#loadFromGit([id])
-    const text = this.#texts.get(id)
+    if (!this.#contents.has(id)) this.#loadFromGit([id])
+    const content = this.#contents.get(id)
+    const text = content && this.#decode(id, content)
     return typeof text === 'string' ? text : undefined
   }
 
@@ -46,45 +50,38 @@ export class Blobs {
     )
   }
 
-  /** Reads many files with at most two git calls. */
+  /** Reads many files with at most a few git calls. */
   load(files: readonly Located[]): void {
-    if (this.#keptCharacters > KEPT_CHARACTERS) {
-      this.#texts.clear()
-      this.#keptCharacters = 0
+    if (files.every(([, { id }]) => this.#contents.has(id))) return
+    if (this.#keptBytes > KEPT_BYTES) {
+      this.#contents.clear()
+      this.#keptBytes = 0
     }
     const wanted = new Set<string>()
     for (const [path, { id, unsaved }] of files) {
-      if (this.#texts.has(id)) continue
-      const content = unsaved ?? this.#checkedOutCopy(path, id)
+      if (this.#contents.has(id)) continue
+      // The disk is several times faster than git, and the hash proves that it holds the same bytes.
+      const content =
+        unsaved ?? (this.workTree === undefined ? undefined : readIfHashIs(join(this.workTree, path), id, this.hash))
       if (content === undefined) wanted.add(id)
-      else if (Buffer.isBuffer(content) && content.length <= MAX_FILE_BYTES) this.#keep(id, content)
-      else this.#texts.set(id, new Unreadable(TOO_LARGE))
+      else if (Buffer.isBuffer(content)) this.#keep(id, content)
+      else this.#contents.set(id, TOO_LARGE)
     }
     this.#loadFromGit([...wanted])
   }
 
-  /** The disk is several times faster than git, and the hash proves that it holds the same bytes. */
-  #checkedOutCopy(path: string, id: string): Buffer | undefined {
-    if (this.workTree === undefined) return undefined
-    try {
-      const file = join(this.workTree, path)
-      const stats = lstatSync(file)
-      const bytes = stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(file) : undefined
-      return bytes && hashBlob(bytes, this.hash) === id ? bytes : undefined
-    } catch {
-      // Git has the content either way.
-      return undefined
-    }
-  }
-
   #loadFromGit(ids: readonly string[]): void {
     if (this.git === undefined || ids.length === 0) return
-    this.#measure(ids)
-    const wanted = ids.filter((id) => (this.#sizes.get(id) ?? Infinity) <= MAX_FILE_BYTES)
-    for (const [id, bytes] of readObjects(this.git, wanted)) this.#keep(id, bytes)
-    for (const id of ids) {
-      if ((this.#sizes.get(id) ?? 0) > MAX_FILE_BYTES) this.#texts.set(id, new Unreadable(TOO_LARGE))
+    let objects = readFewObjects(this.git, ids)
+    if (objects === undefined) {
+      this.#measure(ids)
+      objects = readObjects(
+        this.git,
+        ids.filter((id) => (this.#sizes.get(id) ?? Infinity) <= MAX_FILE_BYTES),
+      )
+      for (const id of ids) if ((this.#sizes.get(id) ?? 0) > MAX_FILE_BYTES) this.#contents.set(id, TOO_LARGE)
     }
+    for (const [id, bytes] of objects) this.#keep(id, bytes)
   }
 
   #measure(ids: readonly string[]): void {
@@ -94,13 +91,21 @@ export class Blobs {
 
   #keep(id: string, bytes: Buffer): void {
     this.#sizes.set(id, bytes.length)
-    this.#keptCharacters += bytes.length
+    this.#keptBytes += bytes.length
+    this.#contents.set(id, bytes.length > MAX_FILE_BYTES ? TOO_LARGE : bytes)
+  }
+
+  #decode(id: string, content: Content): string | Unreadable {
+    if (!Buffer.isBuffer(content)) return content
+    let text: string | Unreadable
     try {
-      this.#texts.set(id, decodeText(bytes))
+      text = decodeText(content)
     } catch (error) {
       if (!isUnreadable(error)) throw error
-      this.#texts.set(id, error)
+      text = error
     }
+    this.#contents.set(id, text)
+    return text
   }
 
   #absent(path: string): Unreadable {

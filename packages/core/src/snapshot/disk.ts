@@ -1,5 +1,15 @@
-import { createHash } from 'node:crypto'
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { createHash, hash as digest } from 'node:crypto'
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { messageOf, Refusal } from '../errors.js'
 import { childOf } from '../text/paths.js'
@@ -10,6 +20,25 @@ export type HashName = 'sha1' | 'sha256'
 
 export function hashBlob(bytes: Buffer, hash: HashName): string {
   return createHash(hash).update(`blob ${bytes.length}\0`).update(bytes).digest('hex')
+}
+
+/** A file's bytes, if it is a regular file with this blob hash. */
+export function readIfHashIs(file: string, id: string, hash: HashName): Buffer | undefined {
+  let descriptor: number | undefined
+  try {
+    descriptor = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
+    const stats = fstatSync(descriptor)
+    if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return undefined
+    const header = `blob ${stats.size}\0`
+    const blob = Buffer.allocUnsafe(header.length + stats.size)
+    readSync(descriptor, blob, blob.write(header, 'latin1'), stats.size, 0)
+    return digest(hash, blob) === id ? blob.subarray(header.length) : undefined
+  } catch {
+    // Git has the content either way.
+    return undefined
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor)
+  }
 }
 
 export function entryOfBytes(bytes: Buffer, hash: HashName, kind: StoredEntry['kind'] = 'file'): StoredEntry {

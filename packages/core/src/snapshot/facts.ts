@@ -1,4 +1,5 @@
 import { isRefusal, isUnreadable, messageOf, Refusal } from '../errors.js'
+import { oncePer } from '../memo.js'
 import { extensionOf } from '../text/paths.js'
 
 /** All that an extractor may depend on. It has no path, so that its result holds for the same content anywhere. */
@@ -14,6 +15,8 @@ export interface Facts<Value> {
   readonly name: string
   /** Raise it when the result changes for the same input. */
   readonly version: number
+  /** A file that has none of these strings, or is unreadable, is given as empty. That spares decoding it. */
+  readonly onlyWith?: readonly string[]
   /** Returns plain JSON data, which nobody may mutate. Throws `Unreadable` for a file that it cannot analyse. */
   extract(file: SourceFile): Value
 }
@@ -31,10 +34,10 @@ export interface FactStore {
 }
 
 export function memoryFactStore(): FactStore {
-  const outcomes = new Map<string, Outcome>()
+  const outcomesOf = oncePer<Facts<unknown>, Map<string, Outcome>>(() => new Map())
   return {
-    get: ({ name, version }, key) => outcomes.get(`${name}@${version} ${key}`),
-    set: ({ name, version }, key, outcome) => void outcomes.set(`${name}@${version} ${key}`, outcome),
+    get: (facts, key) => outcomesOf(facts).get(key),
+    set: (facts, key, outcome) => void outcomesOf(facts).set(key, outcome),
   }
 }
 

@@ -1,11 +1,11 @@
-import { isUnreadable } from '../errors.js'
-import { once } from '../memo.js'
+import { once, oncePer } from '../memo.js'
 import { childOf, folderOf, nameOf } from '../text/paths.js'
 import type { Blobs, Located } from './blobs.js'
 import { entryOfBytes } from './disk.js'
 import type { Listing } from './entry.js'
 import { factKey, type Facts, type FactStore, type Outcome, runExtractor } from './facts.js'
 import { gitignoreMatcher } from './gitignore.js'
+import { searcher } from './search.js'
 import type { History, PathKind, Snapshot } from './snapshot.js'
 
 export interface Stores {
@@ -54,6 +54,8 @@ export class ListedSnapshot implements Snapshot {
   })
 
   readonly #gitignore = gitignoreMatcher((path) => (this.entries.has(path) ? this.peek(path) : undefined))
+
+  readonly #searcherOf = oncePer((facts: Facts<unknown>) => searcher(this.stores.blobs, facts.onlyWith ?? []))
 
   get files(): readonly string[] {
     return this.#files()
@@ -121,7 +123,7 @@ export class ListedSnapshot implements Snapshot {
     const key = factKey(file[0], file[1].id)
     let outcome = this.stores.facts.get(facts, key) as Outcome<Value> | undefined
     if (outcome === undefined) {
-      const text = this.#read(file)
+      const text = facts.onlyWith && !this.#searcherOf(facts)(file) ? { value: '' } : this.#read(file)
       if (!('value' in text)) return this.#unwrap<Value>(file[0], text, facts)
       outcome = runExtractor(facts, file[0], text.value)
       this.stores.facts.set(facts, key, outcome)
@@ -157,10 +159,13 @@ export class ListedSnapshot implements Snapshot {
 
   mentioning(needles: readonly string[], paths: readonly string[]): string[] {
     if (needles.length === 0) return []
-    const anyNeedle = new RegExp(needles.map((needle) => needle.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'))
+    const holdsNeedle = searcher(this.stores.blobs, needles)
     return inBatches(paths).flatMap((batch) => {
       this.preload(batch)
-      return batch.filter((path) => anyNeedle.test(this.peek(path) ?? ''))
+      return batch.filter((path) => {
+        const file = this.#locate(path)
+        return file && holdsNeedle(file)
+      })
     })
   }
 
@@ -171,18 +176,16 @@ export class ListedSnapshot implements Snapshot {
   }
 
   #locate(path: string): Located | undefined {
+    const direct = this.entries.get(path)
+    if (direct?.kind === 'file') return [path, direct]
     const real = this.realPath(path)
     const entry = real === undefined ? undefined : this.entries.get(real)
     return real !== undefined && entry?.kind === 'file' ? [real, entry] : undefined
   }
 
   #read(file: Located): Outcome<string> {
-    try {
-      return { value: this.stores.blobs.text(file) }
-    } catch (error) {
-      if (!isUnreadable(error)) throw error
-      return { unreadable: error.message }
-    }
+    const text = this.stores.blobs.text(file)
+    return typeof text === 'string' ? { value: text } : { unreadable: text.message }
   }
 
   #unwrap<Value>(path: string, outcome: Outcome<Value>, facts?: Facts<unknown>): Value | undefined {

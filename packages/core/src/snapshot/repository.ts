@@ -2,17 +2,27 @@ import { existsSync, realpathSync } from 'node:fs'
 import { dirname, join, relative, sep } from 'node:path'
 import { Refusal } from '../errors.js'
 import { historyOf } from '../git/history.js'
-import { listCommit, listIndex, listWorkingTree } from '../git/listings.js'
+import {
+  listCommit,
+  listCommitByDifference,
+  listStaged,
+  listWorkingTree,
+  readIndex,
+  type Reference,
+} from '../git/listings.js'
 import { locateRepository, type Location } from '../git/locate.js'
 import { Blobs } from './blobs.js'
 import { listFolder } from './disk.js'
 import type { Listing } from './entry.js'
-import { type FactStore, memoryFactStore } from './facts.js'
+import { FactCache } from './fact-cache.js'
+import { memoryFactStore } from './facts.js'
 import { ListedSnapshot, type Stores } from './listed-snapshot.js'
+import type { Snapshot } from './snapshot.js'
 
 export interface RepositoryOptions {
   env?: NodeJS.ProcessEnv
-  facts?: FactStore
+  /** Keeps facts on disk, in the git directory, under this name for the running code. Call `saveCache` at the end. */
+  cacheKey?: string
 }
 
 /** A git repository, or a plain folder, as a source of snapshots. */
@@ -25,13 +35,20 @@ export class Repository {
   readonly folder: string
   readonly env: NodeJS.ProcessEnv
   readonly #stores: Stores
+  readonly #cache: FactCache | undefined
+  readonly #references = new WeakMap<Snapshot, Reference>()
 
-  constructor(cwd: string, { env = process.env, facts = memoryFactStore() }: RepositoryOptions = {}) {
+  constructor(cwd: string, { env = process.env, cacheKey }: RepositoryOptions = {}) {
     this.env = env
     this.location = locateRepository(cwd, env)
     this.top = this.location ? this.location.workTree : projectAround(realpathSync(cwd))
     this.folder = this.location?.folder ?? relative(this.top ?? cwd, realpathSync(cwd)).replaceAll(sep, '/')
-    this.#stores = { facts, blobs: new Blobs(this.location?.hash ?? 'sha1', this.location?.git, this.top) }
+    this.#cache =
+      this.location && cacheKey ? new FactCache(join(this.location.commonDir, 'jidoka', 'cache'), cacheKey) : undefined
+    this.#stores = {
+      facts: this.#cache ?? memoryFactStore(),
+      blobs: new Blobs(this.location?.hash ?? 'sha1', this.location?.git, this.top),
+    }
   }
 
   requireGit(): Location {
@@ -41,23 +58,45 @@ export class Repository {
     )
   }
 
-  /** `id` is a commit or a tree. Undefined stands for the nothing before the first commit. */
-  commit(id: string | undefined): ListedSnapshot {
-    return this.#snapshot(id === undefined ? new Map() : listCommit(this.requireGit(), id), id)
+  /**
+   * `id` is a commit or a tree; undefined stands for the nothing before the first commit. It is faster with `near`, a
+   * similar snapshot that was just taken.
+   */
+  commit(id: string | undefined, near?: Snapshot): ListedSnapshot {
+    if (id === undefined) return this.#snapshot(new Map())
+    const reference = near && this.#references.get(near)
+    const location = this.requireGit()
+    const listing = !reference
+      ? listCommit(location, id)
+      : reference.commit === id
+        ? reference.listing
+        : listCommitByDifference(location, id, reference)
+    return this.#snapshot(listing, { listing, commit: id })
   }
 
   index(): ListedSnapshot {
     this.#requireTop()
-    return this.#snapshot(listIndex(this.requireGit()))
+    const index = readIndex(this.requireGit())
+    const listing = listStaged(this.requireGit(), index)
+    return this.#snapshot(listing, { listing })
   }
 
   workingTree(): ListedSnapshot {
     const top = this.#requireTop()
-    return this.#snapshot(this.location ? listWorkingTree(this.location, top) : listFolder(top))
+    if (!this.location) return this.#snapshot(listFolder(top))
+    const index = readIndex(this.location)
+    return this.#snapshot(listWorkingTree(this.location, top, index), index.unmerged.length === 0 ? index : undefined)
   }
 
-  #snapshot(listing: Listing, revision = 'HEAD'): ListedSnapshot {
-    return new ListedSnapshot(listing, historyOf(this.location?.git, revision, this.#stores.blobs), this.#stores)
+  saveCache(): void {
+    this.#cache?.save()
+  }
+
+  #snapshot(listing: Listing, reference?: Reference): ListedSnapshot {
+    const history = historyOf(this.location?.git, reference?.commit ?? 'HEAD', this.#stores.blobs)
+    const snapshot = new ListedSnapshot(listing, history, this.#stores)
+    if (reference) this.#references.set(snapshot, reference)
+    return snapshot
   }
 
   #requireTop(): string {

@@ -11,7 +11,7 @@ export function nameOf(path: string): string {
 /** The last extension in lower case, with its dot; '' if there is none. */
 export function extensionOf(path: string): string {
   const dot = path.lastIndexOf('.')
-  return dot > path.lastIndexOf('/') + 1 ? path.slice(dot).toLowerCase() : ''
+  return dot > 0 && path[dot - 1] !== '/' && !path.includes('/', dot) ? path.slice(dot).toLowerCase() : ''
 }
 
 /** Resolves `relative` against a folder. Undefined if it leaves the repository. */

@@ -5,7 +5,7 @@ import { Unreadable } from '@jidoka/core'
 const require = createRequire(import.meta.url)
 
 // The native parser recurses, and a stack overflow there kills the process. It takes several thousand levels.
-const SAFE_DEPTH = 1000
+const SAFE_DEPTH = 2000
 const PROBE = `require(process.argv[1]).parseSync('file', require('fs').readFileSync(0, 'utf8'), { lang: process.argv[2] })`
 
 /** Tries text that looks deeply nested in a child process first, and throws `Unreadable` if that dies. */
@@ -44,14 +44,12 @@ function mayNestDeeply(text: string): boolean {
     } else if (role === CLOSES && outer.length > 0) {
       depth = (outer.pop() ?? 0) + 1
       floor = outer.pop() ?? 0
-    } else if (code === 10 && endsStatement(text, at)) depth = floor
+    } else if (code === 10 && depth > floor + 100 && endsStatement(text, at)) depth = floor
   }
-  return (
-    depth > SAFE_DEPTH ||
-    (text.match(/\b(?:else|new|typeof|void|await|yield|as|do|keyof)\b/g)?.length ?? 0) > 3 * SAFE_DEPTH
-  )
+  return depth > SAFE_DEPTH || (text.length > 50_000 && (text.match(CHAINING_WORD)?.length ?? 0) > 2 * SAFE_DEPTH)
 }
 
+const CHAINING_WORD = /\b(?:else|new|typeof|void|await|yield|as|do|keyof)\b/g
 const BETWEEN_STATEMENTS = /(?<=[\w)\]}'"`/])\n[ \t]*(?:[\w\n]|\/[/*])/y
 
 function endsStatement(text: string, at: number): boolean {
