@@ -2,19 +2,29 @@ import { memoize, oncePer, type Snapshot } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
 
 const PROSE_OR_MEDIA = /\.(?:rst|adoc|txt|png|jpe?g|gif|webp|ico|svg|pdf|woff2?|ttf|mp[34]|zip|gz|jar|wasm)$/i
+/** A waiver quotes the finding that it answers. */
+const OWN_RECORDS = /(?:^|\/)\.jidoka\//
 const WORD_CHARACTER = /[\w$]/
+const BATCH_SIZE = 500
 
-/** The tracked files that are not documentation. */
-export const nonDocsOf = oncePer((snapshot: Snapshot) =>
-  snapshot.files.filter((path) => !isMarkdown(path) && !PROSE_OR_MEDIA.test(path)),
+const nonDocsOf = oncePer((snapshot: Snapshot) =>
+  snapshot.files.filter((path) => !isMarkdown(path) && !PROSE_OR_MEDIA.test(path) && !OWN_RECORDS.test(path)),
 )
 
-const searches = oncePer((snapshot: Snapshot) => {
-  snapshot.preload(nonDocsOf(snapshot))
-  return memoize((name) => nonDocsOf(snapshot).some((path) => hasWord(snapshot.peek(path) ?? '', name)))
-})
+/** Those of `names` that no file but a doc has as a whole word. It reads the repository, so ask only on the way to a finding. */
+export function namedOnlyInDocs(snapshot: Snapshot, names: Iterable<string>): Set<string> {
+  const unseen = new Set(names)
+  for (let at = 0; unseen.size > 0 && at < nonDocsOf(snapshot).length; at += BATCH_SIZE) {
+    for (const path of snapshot.mentioning([...unseen], nonDocsOf(snapshot).slice(at, at + BATCH_SIZE))) {
+      const text = snapshot.peek(path) ?? ''
+      for (const name of unseen) if (hasWord(text, name)) unseen.delete(name)
+    }
+  }
+  return unseen
+}
 
-/** Whether any file but a doc has a name as a whole word. It reads the repository, so ask only on the way to a finding. */
+const searches = oncePer((snapshot: Snapshot) => memoize((name) => namedOnlyInDocs(snapshot, [name]).size === 0))
+
 export function namedOutsideDocs(snapshot: Snapshot, name: string): boolean {
   return searches(snapshot)(name)
 }

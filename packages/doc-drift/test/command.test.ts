@@ -44,6 +44,13 @@ describe('drift/command', () => {
     ])
   })
 
+  it('misses a listed target beside a computed one, but guesses at no other', () => {
+    const base = { Makefile: '$(BIN): main.go\nlint:\n', 'a.md': '`make lint`\n' }
+    expect(verdictOf(base, { Makefile: '$(BIN): main.go\n', 'b.md': '`make server`\n' })).toEqual([
+      'error drift/command a.md:1',
+    ])
+  })
+
   it('lets a script go whose program stays', () => {
     expect(verdictOf({ ...FILES, 'a.md': '`yarn eslint`\n' }, NO_SCRIPTS)).toEqual([])
   })

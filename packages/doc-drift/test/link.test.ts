@@ -112,10 +112,13 @@ describe('drift/link in a change', () => {
     ])
   })
 
-  it('only warns of an old link in a changelog, and spares an archive', () => {
+  it('lets a changelog link to what is gone, warns it of a rename, and spares an archive', () => {
     const text = '[a](/tool/main.py)\n'
     const base = { ...FILES, 'CHANGELOG.md': text, 'archive/a.md': text }
-    expect(verdictOf(base, { 'tool/main.py': null })).toEqual(['warning drift/link CHANGELOG.md:1'])
+    expect(verdictOf(base, { 'tool/main.py': null })).toEqual([])
+    expect(verdictOf(base, { 'tool/main.py': null, 'main.py': FILES['tool/main.py'] })).toEqual([
+      'warning drift/link CHANGELOG.md:1',
+    ])
     expect(verdictOf(base, { 'CHANGELOG.md': '[a](no.md)\n' })).toEqual(['error drift/link CHANGELOG.md:1'])
   })
 })

@@ -22,6 +22,12 @@ describe('drift/path', () => {
     ],
     ['app/docs/a.md', 'See `jobs/queue.ts` or `app/jobs/queue`.\n', 'See `jobs/backlog.ts` or `app/jobs/backlog`.\n'],
     ['a.md', 'See `jobs/queue.ts`.\n', 'See `jobs/backlog.ts`.\n'],
+    ['a.md', 'Run `tsx app/jobs/queue.ts --once`.\n', 'Run `tsx app/jobs/backlog.ts --once`.\n'],
+    [
+      'a.md',
+      fence('sh', 'tsx ./app/jobs/queue.ts > app/log.txt'),
+      fence('sh', 'tsx ./app/jobs/backlog.ts > app/log.txt'),
+    ],
     ['CLAUDE.md', 'Read @app/jobs/queue.ts.\n', 'Read @app/jobs/backlog.ts.\n'],
     ['a.md', TREE, TREE.replace('queue', 'backlog')],
   ])('blocks a rename and follows it in %s: %j', (doc, text, repaired) => {
@@ -42,6 +48,14 @@ describe('drift/path', () => {
     expect(verdictOf({ ...FILES, 'a.md': TREE }, { 'app/jobs': null })).toEqual(['error drift/path a.md:4'])
     const indented = fence('text', 'app/    the front\n  jobs/  what waits, and\n         for how long\n  main.ts')
     expect(verdictOf({ ...FILES, 'a.md': indented }, { 'app/main.ts': null })).toEqual(['error drift/path a.md:5'])
+  })
+
+  it('knows a path by its having existed, though it looks like a placeholder or has spaces', () => {
+    const base = { 'lib/foo.js': '1', 'my notes/a b.txt': '2', 'a.md': '`lib/foo.js`\n\n`my notes/a b.txt`\n' }
+    expect(verdictOf(base, { lib: null, 'my notes': null })).toEqual([
+      'error drift/path a.md:1',
+      'error drift/path a.md:3',
+    ])
   })
 
   it('warns of a new path that starts in a real folder, and names the nearest', () => {

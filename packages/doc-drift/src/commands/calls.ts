@@ -60,8 +60,6 @@ const BUILT_IN = new Set(
   ),
 )
 const NAME = /^[\p{L}\p{N}_@][\p{L}\p{N}_:.@/+-]*(?<![:.-])$/u
-const PLACEHOLDER =
-  /^(?:[A-Z_]+|x+|foo|bar|script|(?:script|task|target|command|recipe)[-_]?name|(?:my|your|some)[-_:].*)$/
 
 export function callsOf(written: string, words: readonly string[]): Call[] {
   const program = written === 'gmake' ? 'make' : written
@@ -72,7 +70,7 @@ export function callsOf(written: string, words: readonly string[]): Call[] {
 
   const packages = given.has('all') && !given.has('package') ? ['*'] : (given.get('package') ?? [])
   const place = { program: written, folder: given.get('folder')?.[0], file: given.get('file')?.[0], packages }
-  const named = (calls: Call[]): Call[] => calls.filter(({ name }) => NAME.test(name) && !PLACEHOLDER.test(name))
+  const named = (calls: Call[]): Call[] => calls.filter(({ name }) => NAME.test(name))
   if (program === 'make' || program === 'just') {
     // What follows a recipe of just may be its arguments.
     const names = operands

@@ -17,6 +17,8 @@ export interface Manifest {
   targets: ReadonlyMap<string, string>
   /** Names that it answers to without listing them: a pattern rule's, or any if it cannot be read in full. */
   patterns: readonly RegExp[]
+  /** Names that it may have, from a variable or from a file that we cannot see. */
+  computed?: readonly RegExp[]
   packageName?: string
   dependencies?: readonly string[]
 }
@@ -59,6 +61,10 @@ export function offers({ targets, patterns }: Manifest, name: string): boolean {
   return targets.has(name) || patterns.some((pattern) => pattern.test(name))
 }
 
+export function mayCompute({ computed = [] }: Manifest, name: string): boolean {
+  return computed.some((pattern) => pattern.test(name))
+}
+
 function readPackage(text: string): Manifest {
   let json: unknown
   try {
@@ -79,7 +85,8 @@ function readPackage(text: string): Manifest {
 /** A Makefile or a justfile, with those that it includes. */
 function readRecipes(snapshot: Snapshot, path: string): Manifest {
   const isJust = runnerOf(path) === 'just'
-  const [targets, patterns, files] = [new Map<string, string>(), [] as RegExp[], new Set([path])]
+  const [targets, files] = [new Map<string, string>(), new Set([path])]
+  const [patterns, computed]: [RegExp[], RegExp[]] = [[], []]
   for (const file of files) {
     let current: string[] = []
     for (const line of (snapshot.peek(file) ?? '').replaceAll('\\\n', ' ').split('\n')) {
@@ -89,17 +96,18 @@ function readRecipes(snapshot: Snapshot, path: string): Manifest {
       for (const name of list?.trim().split(/\s+/) ?? []) {
         const included = joinPath(folderOf(isJust ? file : path), name)
         if (included !== undefined && snapshot.kindOf(included) === 'file') files.add(included)
-        else if (!optional || /[$*]/.test(name)) patterns.push(ANY_NAME)
+        else if (!optional || /[$*]/.test(name)) computed.push(ANY_NAME)
       }
       const names = isJust ? justNames(line) : makeNames(line)
       if (names.length > 0) current = names.filter((name) => !/[%$]/.test(name))
       for (const name of names) {
-        if (/[%$]/.test(name)) patterns.push(patternOf(name))
+        if (name.includes('$')) computed.push(patternOf(name))
+        else if (name.includes('%')) patterns.push(patternOf(name))
         else if (!targets.has(name)) targets.set(name, '')
       }
     }
   }
-  return { targets, patterns }
+  return { targets, patterns, computed }
 }
 
 function justNames(line: string): string[] {
@@ -110,7 +118,8 @@ function justNames(line: string): string[] {
 }
 
 function makeNames(line: string): string[] {
-  if (/\$\(eval |^\.DEFAULT:/.test(line)) return ['%']
+  if (line.startsWith('.DEFAULT:')) return ['%']
+  if (line.includes('$(eval ')) return ['$']
   return (
     MAKE_RULE.exec(line)?.[1]
       ?.replace(/\$[({][^)}]*[)}]/g, '$')

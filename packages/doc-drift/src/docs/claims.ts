@@ -1,5 +1,8 @@
 import type { Change, Context, Facts } from '@jidoka/core'
-import { docsOf, isDoc, isHistorical } from './kinds.js'
+import { currentDocsOf, isDoc, isHistorical } from './kinds.js'
+
+/** A search for more words than this is slower than parsing every doc. */
+export const MAX_NEEDLES = 300
 
 /** Something that a doc says exists: a path, a command or a symbol. */
 export interface Claim {
@@ -25,7 +28,9 @@ export function claimsUnder<Said extends Claim>(
   const { base, head } = change
   const isJudged = (doc: string): boolean => context.judges(doc) && !isHistorical(doc, context)
   const touched = change.files.flatMap(({ after }) => (after !== undefined && isDoc(after) ? after : []))
-  const mentioning = needles.length === 0 ? [] : head.mentioning([...new Set(needles)], docsOf(head).filter(isJudged))
+  const distinct = [...new Set(needles)]
+  const others = distinct.length === 0 ? [] : currentDocsOf(context).filter((doc) => context.judges(doc))
+  const mentioning = distinct.length > MAX_NEEDLES ? others : head.mentioning(distinct, others)
   const now = [...head.factsOfAll(facts, [...new Set([...touched.filter(isJudged), ...mentioning])])].filter(
     ([, claims]) => claims.length > 0,
   )

@@ -37,6 +37,11 @@ export function isHistorical(path: string, context: Context): boolean {
   )
 }
 
+/** The docs that must be true today. */
+export const currentDocsOf = oncePer((context: Context) =>
+  docsOf(context.snapshot).filter((doc) => !isHistorical(doc, context)),
+)
+
 /** An archive is kept as it was, so that nobody is asked to repair it. */
 export function isArchived(path: string): boolean {
   return ARCHIVE.test(path)

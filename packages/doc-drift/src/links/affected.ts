@@ -1,6 +1,16 @@
-import { type Change, defineFacts, extensionOf, folderOf, isWithin, nameOf, type Snapshot } from '@jidoka/core'
+import {
+  type Change,
+  type Context,
+  defineFacts,
+  extensionOf,
+  folderOf,
+  isWithin,
+  nameOf,
+  type Snapshot,
+} from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
-import { docsOf } from '../docs/kinds.js'
+import { MAX_NEEDLES } from '../docs/claims.js'
+import { currentDocsOf, docsOf, isArchived } from '../docs/kinds.js'
 import { vanishedPaths } from '../moves.js'
 import { isSiteConfig, sitesOf } from '../sites/detect.js'
 import { decode } from './address.js'
@@ -20,7 +30,7 @@ const lineLinksOf = defineFacts({
 })
 
 /** The docs that may link to a path, an anchor or a line that the change takes away. None is parsed to tell. */
-export function docsAffectedBy(change: Change): string[] {
+export function docsAffectedBy(change: Change, context: Context): string[] {
   const { base, head } = change
   const edited = change.files.flatMap(({ before, after }) => (before && after ? { before, after } : []))
   base.preload(edited.map(({ before }) => before))
@@ -32,7 +42,7 @@ export function docsAffectedBy(change: Change): string[] {
     .map(({ after }) => plain(nameOf(after)))
   return [
     ...docsWith(head, [...vanishedPaths(change).flatMap((path) => namesOf(base, path)), ...anchors]),
-    ...docsLinkingToLines(head, shortened),
+    ...docsLinkingToLines(context, shortened),
     ...docsOfChangedSites(change),
   ]
 }
@@ -61,14 +71,16 @@ function namesOf(base: Snapshot, path: string): string[] {
 function docsWith(snapshot: Snapshot, needles: readonly string[]): string[] {
   if (needles.length === 0) return []
   const sources = [...new Set(needles)].map((needle) => plain(needle).replace(/[$()*+.?[\]^{|}]/g, '\\$&'))
+  const docs = docsOf(snapshot).filter((doc) => !isArchived(doc))
+  if (sources.length > MAX_NEEDLES) return docs
   const anyNeedle = new RegExp(sources.join('|'), 'i')
-  snapshot.preload(docsOf(snapshot))
-  return docsOf(snapshot).filter((doc) => anyNeedle.test(plain(snapshot.peek(doc) ?? '')))
+  snapshot.preload(docs)
+  return docs.filter((doc) => anyNeedle.test(plain(snapshot.peek(doc) ?? '')))
 }
 
-function docsLinkingToLines(snapshot: Snapshot, names: readonly string[]): string[] {
+function docsLinkingToLines(context: Context, names: readonly string[]): string[] {
   if (names.length === 0) return []
-  return [...snapshot.factsOfAll(lineLinksOf, docsOf(snapshot))]
+  return [...context.snapshot.factsOfAll(lineLinksOf, currentDocsOf(context))]
     .filter(([, tails]) => tails.some((tail) => names.some((name) => tail.endsWith(name))))
     .map(([doc]) => doc)
 }

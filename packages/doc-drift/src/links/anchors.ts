@@ -3,7 +3,7 @@ import { slug as githubSlug } from 'github-slugger'
 import type { Generator } from '../sites/detect.js'
 import type { Outline } from './outline.js'
 
-const EXPLICIT_ID = /(?:\{(?::|\/\*)? *(?:\.[\w-]+ +)*|\[)#([^\s{}[\]*]+)[^{}[\]]*[}\]]$/
+const EXPLICIT_ID = /(?:\{(?::|\/\*)? *(?:\.[\w-]+ +)*|\[)#[^{}[\]]{1,200}[}\]]$/
 
 interface Style {
   slug(heading: string): string

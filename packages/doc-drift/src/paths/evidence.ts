@@ -20,6 +20,8 @@ export interface DeadPath {
 const COMMON_NAME =
   /^(?:\.[^/]*|(?:index|main|app|server|config|settings|test|utils?)\.\w+|.*\.config\.\w+|[jt]sconfig\.json|package(?:-lock)?\.json|.*\.lock|.*-lock\.yaml|setup\.(?:py|cfg)|requirements\.txt|pyproject\.toml|Dockerfile|(?:src|lib|dist|build|bin|tests?|docs?|public)\/)$/
 
+const PLACEHOLDER = /(?:^|\/)(?:path\/to|foo|bar|baz|xxx+|x|X+|NAME|N{2,}|YYYY|your|my|some)(?:[-_./]|$)/
+
 /** A mention that was true in the base, and that the change makes false. */
 export function brokenBy(
   change: Change,
@@ -29,7 +31,7 @@ export function brokenBy(
   if (resolveMention(head, doc, claim) !== undefined) return undefined
   if (!former) return newlyWritten(change, doc, claim)
   const resolved = resolveMention(base, formerDoc, former)
-  const isShortened = resolved === undefined && claim.tree === undefined && !claim.isImport
+  const isShortened = resolved === undefined && !claim.isInCommand && claim.tree === undefined && !claim.isImport
   const path = isShortened ? soleOf(pathsEndingIn(base, claim.text)) : resolved
   if (path === undefined || (!exists(head, path) && head.isGitIgnored(path))) return undefined
 
@@ -37,7 +39,7 @@ export function brokenBy(
   const isInline = claim.tree === undefined && !claim.isImport
   if (destination === path) {
     // The doc has moved away from what it names.
-    const isRelative = claim.isImport ?? (isInline && /^\.\.?\//.test(claim.text))
+    const isRelative = claim.isImport ?? (isInline && !claim.isInCommand && /^\.\.?\//.test(claim.text))
     return isRelative ? { evidence: 'change', path, destination, doubtful: !claim.isImport } : undefined
   }
   const isBare = isInline && !claim.text.slice(0, -1).includes('/')
@@ -71,6 +73,8 @@ export function deadIn(snapshot: Snapshot, doc: string, mention: Mention): DeadP
   const path = candidatesOf(snapshot, doc, mention).find((candidate) => onceHeld(snapshot).has(candidate))
   if (path === undefined) return guessed(snapshot, doc, mention)
   if (isBare && isKnownToCode(snapshot, mention)) return undefined
+  if (mention.isInCommand)
+    return startsInFolder(snapshot, path, mention) ? { evidence: 'history', path, doubtful: true } : undefined
   const isSupposed = mention.tree === undefined && toneAt(snapshot.text(doc) ?? '', mention) === 'supposed'
   // With its first folder gone too, the path may as well be one in the reader's project.
   const isAdrift = mention.tree === undefined && !startsInFolder(snapshot, path, mention)
@@ -110,6 +114,7 @@ function isBelowListedFolder(snapshot: Snapshot, doc: string, mention: Mention):
 
 function guessed(snapshot: Snapshot, doc: string, mention: Mention): DeadPath | undefined {
   const { text, tree, isImport } = mention
+  if (mention.isInCommand || PLACEHOLDER.test(text)) return undefined
   const candidates = candidatesOf(snapshot, doc, mention)
   const guess = (path: string | undefined): DeadPath | undefined =>
     path === undefined ? undefined : { evidence: 'guess', path, doubtful: true }

@@ -12,19 +12,22 @@ export interface Mention extends Range {
   tree?: number
   /** It is written as `@path`, which some agents' instructions take as an import. */
   isImport?: true
+  /** It is one of several words of code, so that only having existed shows it to be a path. */
+  isInCommand?: true
 }
 
 const PATH = /^[\p{L}\p{N}_.@+/[\]()-]{2,250}$/u
 const POSITION = /(?::\d+(?:[-:,]\d+)*|#[\w.-]+|::?[A-Za-z_][\w.:]*(?:\(\))?)$/
 const FILE_NAME = /\.[a-z][a-z\d]{0,9}$|^\.[a-z][\w.-]+$|^(?:Makefile|Dockerfile|[Jj]ustfile|LICENSE|CODEOWNERS)$/
-const PLACEHOLDER = /\.{3}|\/\/|(?:^|\/)(?:path\/to|foo|bar|baz|xxx+|x|X+|NAME|N{2,}|YYYY|your|my|some)(?:[-_./]|$)/
 const TREE_LANGUAGE = /^(?:|te?xt|plain(?:text)?|tree|sh|bash|shell|console|none|ascii|markdown|md)$/i
+const SHELL = /^(?:sh|bash|zsh|shell|console)$/i
+const WORD = /[^\s"'=;|&()`]+/g
 const IMPORT = /(?<=^|\s)@([\w./-]{1,250})/g
 
 export const mentionsOf = defineFacts({
   name: 'drift/paths',
   version: 1,
-  extract: (file): Mention[] => [...inInlineCode(file), ...inTrees(file), ...inImports(file)],
+  extract: (file): Mention[] => [...inInlineCode(file), ...inCommands(file), ...inTrees(file), ...inImports(file)],
 })
 
 function inInlineCode(file: SourceFile): Mention[] {
@@ -34,6 +37,23 @@ function inInlineCode(file: SourceFile): Mention[] {
     const isPath = isLiteral(text) && (text.includes('/') || FILE_NAME.test(text)) && !text.startsWith('@')
     return isPath ? { text, start, end: start + text.length } : []
   })
+}
+
+function inCommands(file: SourceFile): Mention[] {
+  const spans = inlineCodeIn(file).filter(
+    ({ text, isLinkText }) => !isLinkText && text.includes(' ') && text.includes('/'),
+  )
+  const lines = fencesIn(file)
+    .filter(({ lang }) => SHELL.test(lang))
+    .map((fence) => linesOf(fence, file.text))
+    .flatMap((block) => (entriesOfTree(block).length > 0 ? [] : block))
+  const words = [...spans, ...lines].flatMap(({ text, start }) =>
+    [...text.slice(0, 1000).matchAll(WORD)].map(({ 0: word, index }) => ({ text: word, start: start + index })),
+  )
+  // The whole of a span may be one path with spaces in it.
+  return [...spans.filter(({ text }) => FILE_NAME.test(text)), ...words]
+    .filter(({ text }) => /^[^/@].*\/./.test(text) && isLiteral(text.replaceAll(' ', '_')))
+    .map(({ text, start }) => ({ text, start, end: start + text.length, isInCommand: true }))
 }
 
 function inTrees(file: SourceFile): Mention[] {
@@ -61,5 +81,5 @@ function inImports(file: SourceFile): Mention[] {
 }
 
 function isLiteral(text: string): boolean {
-  return PATH.test(text) && /\p{L}/u.test(text) && !PLACEHOLDER.test(text)
+  return PATH.test(text) && /\p{L}/u.test(text) && !/\.{3}|\/\//.test(text)
 }

@@ -10,13 +10,15 @@ import {
   type Snapshot,
 } from '@jidoka/core'
 import { type Invocation, invocationsOf } from '../commands/invocations.js'
-import { manifestAt, runnerOf } from '../commands/manifests.js'
+import { manifestAt, mayCompute, runnerOf } from '../commands/manifests.js'
 import { manifestsFor, manifestsListing, providerOf } from '../commands/resolve.js'
 import { type ClaimInChange, claimsUnder } from '../docs/claims.js'
 import { isDoc, isHistorical } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 import { toneAt } from '../docs/tone.js'
 
+const PLACEHOLDER =
+  /^(?:[A-Z_]+|x+|foo|bar|script|(?:script|task|target|command|recipe)[-_]?name|(?:my|your|some)[-_:].*)$/
 const NOUNS = { npm: 'script', make: 'target', just: 'recipe' }
 const scripts = (name: string): string => `{ "scripts": { "${name}": "node seed.js" } }\n`
 
@@ -30,7 +32,7 @@ document's folder and from its ancestors, after any \`cd\`, and in the workspace
 
 A script or a target that the change removes is an error, and the finding names its successor. A newly written one
 that no manifest has is a warning. Built-in commands, programs of dependencies, placeholders, documents that set up
-another project and historical documents are left alone, and so is a Makefile whose targets are computed.`,
+another project and historical documents are left alone, and so is a new name that a Makefile may compute.`,
   example: {
     base: { 'README.md': 'Run `npm run seed` first.\n', 'package.json': scripts('seed') },
     failing: { 'package.json': scripts('db:seed') },
@@ -83,6 +85,8 @@ function brokenBy(change: Change, { doc, formerDoc, claim, former }: ClaimInChan
   // A doc that has moved may still be read from its old folder.
   if (isKept && after === provider && now.packageName === old.packageName) return undefined
   const added = [...(now?.targets.keys() ?? [])].filter((name) => !old.targets.has(name))
+  const isComputedNow =
+    now !== undefined && mayCompute(now, claim.name) && now.computed?.length !== old.computed?.length
   const recipe = old.targets.get(claim.name)
   const heir = added.find((name) => recipe && now?.targets.get(name) === recipe) ?? nearest(claim.name, added, 0.6)
   const homes =
@@ -104,14 +108,17 @@ function brokenBy(change: Change, { doc, formerDoc, claim, former }: ClaimInChan
               2,
             )}. Make the command run it from there.`
           : `Give the command that does this now, remove the step, or restore the ${noun}.`,
-    doubtful: claim.isElsewhere && folderOf(doc) !== folderOf(provider),
+    doubtful: isComputedNow || (claim.isElsewhere && folderOf(doc) !== folderOf(provider)),
   }
 }
 
 function unknownIn(snapshot: Snapshot, doc: string, invocation: Invocation): Problem | undefined {
   const { name, runner, text, cd, folder, packages } = invocation
-  if (invocation.isElsewhere || (invocation.mayBeProgram && !name.includes(':'))) return undefined
-  const [manifest] = manifestsFor(snapshot, doc, invocation)
+  if (invocation.isElsewhere || PLACEHOLDER.test(name) || (invocation.mayBeProgram && !name.includes(':')))
+    return undefined
+  const manifests = manifestsFor(snapshot, doc, invocation)
+  const [manifest] = manifests
+  if (manifests.some((path) => mayCompute(manifestAt(snapshot, path), name))) return undefined
   if (manifest === undefined || providerOf(snapshot, doc, invocation) !== undefined) return undefined
   if (toneAt(snapshot.text(doc) ?? '', invocation) === 'past') return undefined
   const homes = manifestsListing(snapshot, invocation)

@@ -4,7 +4,7 @@ import { type Excerpt, excerptAt, excerptOf, explainPointer, splitPointer } from
 import { sourceOf } from '../code/source.js'
 import { coveredNamesOf, type Marker, markersOf, writeMarker } from '../covers/markers.js'
 import { hashMeaning, parseStamp, type Stamp } from '../covers/stamp.js'
-import { docsOf, isDoc, isHistorical } from '../docs/kinds.js'
+import { currentDocsOf, isDoc, isHistorical } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 
 const retries = (limit: number): string => `export const RETRIES = ${limit}\n`
@@ -32,10 +32,10 @@ at nothing is an error, and one that was never stamped is a warning.`,
   selects: isDoc,
   facts: [markersOf],
   exempts: isHistorical,
-  affected({ head, files }) {
+  affected({ head, files }, context) {
     const names = new Set(files.flatMap(({ before }) => (before === undefined ? [] : nameOf(before))))
     if (names.size === 0) return []
-    return [...head.factsOfAll(coveredNamesOf, docsOf(head))]
+    return [...head.factsOfAll(coveredNamesOf, currentDocsOf(context))]
       .filter(([, covered]) => covered.some((name) => names.has(name)))
       .map(([doc]) => doc)
   },

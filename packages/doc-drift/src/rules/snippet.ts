@@ -1,6 +1,6 @@
 import { type Change, type Context, defineRule, excerpt, nameOf, oncePer, type Problem } from '@jidoka/core'
 import { showDiff } from '../code/diff.js'
-import { docsOf, isDoc, isHistorical } from '../docs/kinds.js'
+import { currentDocsOf, isDoc, isHistorical } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 import { driftFromNamesakes, driftFromPointer } from '../snippets/bound.js'
 import { refresh } from '../snippets/compare.js'
@@ -62,11 +62,11 @@ function isUntouched(change: Change, doc: string, { opening, start, end }: Snipp
   return !names.some((name) => formerNamesOf(change).has(name))
 }
 
-function docsAffectedBy(change: Change): string[] {
+function docsAffectedBy(change: Change, context: Context): string[] {
   const names = new Set(change.files.flatMap(({ before }) => (before === undefined ? [] : nameOf(before))))
   if (names.size === 0) return []
   const openings = new Set(formerSourcesOf(change).flatMap((source) => [...source.openings]))
-  return [...change.head.factsOfAll(snippetIndexOf, docsOf(change.head))]
+  return [...change.head.factsOfAll(snippetIndexOf, currentDocsOf(context))]
     .filter(
       ([, index]) =>
         index.files.some((name) => names.has(name)) ||

@@ -5,7 +5,7 @@ import { type ClaimInChange, claimsUnder } from '../docs/claims.js'
 import { isDoc, isHistorical } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 import { toneAt } from '../docs/tone.js'
-import { namedOutsideDocs } from '../elsewhere.js'
+import { hasWord, namedOnlyInDocs, namedOutsideDocs } from '../elsewhere.js'
 import { type Export, exportsLostBy, isOwnPackage, mayImport } from '../symbols/exports.js'
 import { type Name, namesOf } from '../symbols/names.js'
 
@@ -33,15 +33,16 @@ repository's packages and that no code has. Historical documents are left alone.
   selects: isDoc,
   checkChange(change, context) {
     const lost = exportsLostBy(change)
-    return claimsUnder(change, context, namesOf, [...lost.keys()]).flatMap((said) => {
-      const gone = lost.get(said.claim.text)
-      return (
-        (gone
-          ? brokenBy(change, said, gone)
-          : said.former
-            ? undefined
-            : unknownIn(change.head, said.doc, said.claim)) ?? []
-      )
+    const claims = claimsUnder(change, context, namesOf, [...lost.keys()])
+    const extinct = namedOnlyInDocs(
+      change.head,
+      claims.map(({ claim }) => claim.text).filter((text) => lost.has(text)),
+    )
+    return claims.flatMap((said) => {
+      const { doc, claim, former } = said
+      const gone = lost.get(claim.text)
+      if (gone) return (extinct.has(claim.text) && brokenBy(change, said, gone)) || []
+      return former ? [] : (unknownIn(change.head, doc, claim) ?? [])
     })
   },
   facts: [namesOf],
@@ -63,7 +64,14 @@ function brokenBy(
   const isPast = (snapshot: Snapshot, file: string, at: Name): boolean =>
     toneAt(snapshot.text(file) ?? '', at) === 'past'
   if (isPast(head, doc, claim) && !(former && isPast(base, formerDoc, former))) return undefined
-  if (namedOutsideDocs(head, text)) return undefined
+  // `Other.name` is a member of another type.
+  if (
+    gone.owner &&
+    claim.owner !== gone.owner &&
+    /^[A-Z]/.test(claim.owner ?? '') &&
+    !hasWord(base.peek(gone.file) ?? '', claim.owner ?? '')
+  )
+    return undefined
 
   const heir = successorOf(change, gone.file, gone.owner ? `${gone.owner}.${text}` : text)
   const role = gone.owner ? `a member of ${excerpt(gone.owner)} in` : 'an export of'

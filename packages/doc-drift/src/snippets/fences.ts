@@ -48,8 +48,9 @@ export const snippetIndexOf = defineFacts({
     for (const { info, code } of roughFences(text)) {
       const [pointer, language] = [pointerIn(info), languageNamed(info)]
       if (pointer !== undefined) index.files.push(nameOf(splitPointer(pointer)[0]))
-      else if (TYPE_EQUIV.test(info)) index.types.push(...declaredNames(code))
-      else if (language !== 'text' || info === '') index.openings.push(...openingsOfFence(code))
+      else if (TYPE_EQUIV.test(info)) for (const name of declaredNames(code)) index.types.push(name)
+      else if (language !== 'text' || info === '')
+        for (const opening of openingsOfFence(code)) index.openings.push(opening)
     }
     return index
   },
