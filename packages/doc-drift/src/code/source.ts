@@ -39,7 +39,3 @@ export function dedent(text: string): string {
   const margin = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity)
   return lines.map((line) => line.slice(margin)).join('\n')
 }
-
-export function wordsIn(text: string): Set<string> {
-  return new Set(text.match(/[\p{L}\p{N}_$]+/gu))
-}

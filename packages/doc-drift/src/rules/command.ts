@@ -97,7 +97,7 @@ function brokenBy(change: Change, { doc, formerDoc, claim, former }: ClaimInChan
     file: doc,
     at: spanIn(head, doc, claim),
     key: claim.text,
-    message: `\`${excerpt(claim.text)}\` no longer works: the change ${isKept ? 'moves or renames the package of' : `removes the ${noun} "${excerpt(claim.name)}" from`} ${excerpt(provider)}.`,
+    message: `This ${claim.program} command no longer works: the change ${isKept ? 'moves or renames the package of' : `removes the ${noun} "${excerpt(claim.name)}" from`} ${excerpt(provider)}.`,
     fix:
       heir && !isKept
         ? `It is now "${excerpt(heir)}". Write that instead.`
@@ -140,7 +140,7 @@ function unknownIn(snapshot: Snapshot, doc: string, invocation: Invocation): Pro
     file: doc,
     at: spanIn(snapshot, doc, invocation),
     key: text,
-    message: `\`${excerpt(text)}\` names a ${NOUNS[runner]} that ${excerpt(manifest)} does not have.`,
+    message: `This ${invocation.program} command runs "${excerpt(name)}", but ${excerpt(manifest)} has no such ${NOUNS[runner]}.`,
     fix: `Give a command that exists, or remove the step. ${homes[0] ? `"${excerpt(name)}" is in ${excerpt(homes[0])}.` : others}`.trim(),
     doubtful: true,
   }

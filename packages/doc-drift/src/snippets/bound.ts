@@ -1,10 +1,10 @@
-import { type Context, defineFacts, excerpt, groupBy, nameOf, oncePer, type Snapshot } from '@jidoka/core'
+import { type Change, type Context, defineFacts, excerpt, groupBy, nameOf, oncePer, type Snapshot } from '@jidoka/core'
 import { type Declaration, declarationsNamed } from '../code/declarations.js'
 import { excerptAt, explainPointer, splitPointer } from '../code/excerpt.js'
 import { isCode, isTest, languageNamed, languageOf } from '../code/language.js'
 import { type Source, sourceAt, textOf } from '../code/source.js'
 import { likenessOf, successorOf } from '../code/successor.js'
-import { hasWord } from '../elsewhere.js'
+
 import { isAbridged, shows, withCode } from './compare.js'
 import type { Drift } from './drift.js'
 import { declaredNames, type Snippet, sourceOfSnippet } from './fences.js'
@@ -48,20 +48,28 @@ export function driftFromPointer(context: Context, doc: string, snippet: Snippet
 
 const declaredNamesOf = defineFacts({ name: 'drift/declared', version: 1, extract: ({ text }) => declaredNames(text) })
 
-const filesByName = oncePer((snapshot: Snapshot) => {
-  const declared = [...snapshot.factsOfAll(declaredNamesOf, snapshot.files.filter(isCode))]
-  return groupBy(
+function indexByName(snapshot: Snapshot, files: readonly string[]): (name: string) => string[] {
+  const declared = [...snapshot.factsOfAll(declaredNamesOf, files.filter(isCode))]
+  const index = groupBy(
     declared.flatMap(([file, names]) => names.map((name) => ({ name, file }))),
     ({ name }) => name,
   )
-})
+  return (name) => index.get(name)?.map(({ file }) => file) ?? []
+}
+
+const filesDeclaring = oncePer((snapshot: Snapshot) => indexByName(snapshot, snapshot.files))
+const changedFilesDeclaring = oncePer(({ head, files }: Change) =>
+  indexByName(
+    head,
+    files.flatMap(({ after }) => after ?? []),
+  ),
+)
 
 /** A `type-equiv` fence: each of its declarations must equal one of the same name somewhere in the code. */
 export function driftFromNamesakes(context: Context, doc: string, snippet: Snippet): Drift[] {
   const { snapshot, change } = context
   const named = languageNamed(snippet.lang)
   const fence = sourceOfSnippet(snippet, snapshot.text(doc) ?? '', named === 'text' ? 'script' : named)
-  const changed = change?.files.flatMap(({ after }) => (after !== undefined && isCode(after) ? after : [])) ?? []
 
   return fence.declarations().flatMap((shown): Drift | [] => {
     const { name, owner, keyword } = shown
@@ -69,8 +77,8 @@ export function driftFromNamesakes(context: Context, doc: string, snippet: Snipp
     const alone: Source = { ...fence, text: textOf(fence, shown.tokens), tokens: () => shown.tokens }
     const holds = ({ declaration }: Namesake): boolean => shows(alone, declaration.tokens)
     // The changed files are at hand, and spare the search of the whole repository.
-    if (namesakesIn(snapshot, changed, shown, fence).some(holds)) return []
-    const files = (filesByName(snapshot).get(name) ?? []).map(({ file }) => file)
+    if (change && namesakesIn(snapshot, changedFilesDeclaring(change)(name), shown, fence).some(holds)) return []
+    const files = filesDeclaring(snapshot)(name)
     const namesakes = namesakesIn(snapshot, files, shown, fence)
     if (namesakes.some(holds)) return []
 
@@ -110,11 +118,12 @@ function namesakesIn(
   { name, owner }: Declaration,
   fence: Source,
 ): Namesake[] {
+  snapshot.preload(files)
   return files.flatMap((file) => {
     const source = languageOf(file) === fence.language ? sourceAt(snapshot, file) : undefined
-    if (!source || !hasWord(source.text, name)) return []
+    if (!source) return []
     const found = declarationsNamed(source.declarations(), owner ? `${owner}.${name}` : name).filter(
-      ({ keyword }) => keyword !== '',
+      ({ keyword, owner }) => keyword !== '' || !owner,
     )
     return found.map((declaration) => ({ file, declaration, text: textOf(source, declaration.tokens) }))
   })

@@ -68,7 +68,7 @@ export function sourceOfSnippet(snippet: Snippet, text: string, language: Langua
 /** The names that follow a declaring keyword: more than a file declares, but found without a lexer. */
 export function declaredNames(code: string): string[] {
   const names = code.matchAll(
-    /^[ \t]*(?:[a-z]+(?:\(\w+\))? ){0,4}(?:interface|type|class|enum|struct|trait|record|function|func|fn|def) +([\w$]+)|^(?:export )?(?:pub )?const +([\w$]+)/gm,
+    /(?:^[ \t]*|[\]};)] )(?:[a-z]+(?:\(\w+\))? ){0,4}(?:interface|type|class|enum|struct|trait|record|namespace|function\*?|func(?: \([^()\n]*\))?|fn|def) +([\w$]+)|^(?:(?:export |declare |pub )*(?:const|let|var|static) +|\t(?=\w+ +(?:struct|interface)\b)|(?=\w+(?::[^=\n]+)? = ))([\w$]+)/gm,
   )
   return [...new Set([...names].map(([, type, constant]) => type ?? constant ?? ''))]
 }

@@ -16,28 +16,27 @@ export function openingsOfFence(code: string): string[] {
   for (const line of lines) {
     if (line.search(/\S/) <= margin && /^\s*[\w@#]/.test(line)) statements.push([])
     const words = statements.at(-1)
-    if (words && words.length < LENGTH) words.push(...wordsOf(line).slice(0, LENGTH))
+    if (words && words.length < LENGTH) words.push(...wordsOf(line))
   }
   // What a fence imports tells nothing of where the rest is from.
   const telling = statements.filter(
     (words) => words.length >= SHORTEST && !/^(?:import|from|use|package)$/.test(words[0] ?? ''),
   )
-  return telling.map((words) => words.slice(0, LENGTH).join(' '))
+  return telling.map((words) => words.slice(0, words.length < LENGTH ? SHORTEST : LENGTH).join(' '))
 }
 
 export function openingsOfFile(code: string): Set<string> {
   const openings = new Set<string>()
-  const lines = code.replace(COMMENT, '').split('\n').map(wordsOf)
-  const words = lines.flat()
-  let at = 0
-  for (const { length } of lines) {
-    for (let size = SHORTEST; size <= LENGTH && length > 0; size += 1)
-      openings.add(words.slice(at, at + size).join(' '))
-    at += length
+  let ahead: string[] = []
+  for (const line of code.replace(COMMENT, '').split('\n').reverse()) {
+    const words = wordsOf(line)
+    if (words.length === 0) continue
+    ahead = [...words, ...ahead].slice(0, LENGTH)
+    openings.add(ahead.join(' ')).add(ahead.slice(0, SHORTEST).join(' '))
   }
   return openings
 }
 
 function wordsOf(line: string): string[] {
-  return (line.match(WORD) ?? []).filter((word) => !MODIFIER.test(word))
+  return (line.slice(0, 200).match(WORD) ?? []).filter((word) => !MODIFIER.test(word))
 }

@@ -1,6 +1,6 @@
 import { type Change, nameOf, oncePer, type Snapshot } from '@jidoka/core'
 import { isCode } from '../code/language.js'
-import { type Source, sourceAt, wordsIn } from '../code/source.js'
+import { type Source, sourceAt } from '../code/source.js'
 import { manifestAt, manifestFilesOf } from '../commands/manifests.js'
 import { hasWord } from '../elsewhere.js'
 
@@ -45,13 +45,21 @@ export function exportsLostBy({ base, head, files }: Change): Map<string, Export
   const lost = new Map<string, Export>()
   for (const { before, after } of sources) {
     const source = sourceAt(base, before)
-    const kept = wordsIn(after === undefined ? '' : (head.peek(after) ?? source?.text ?? ''))
-    if (!source || [...wordsIn(source.text)].every((word) => kept.has(word))) continue
+    const gone = wordsLost(source?.text ?? '', after === undefined ? '' : (head.peek(after) ?? source?.text ?? ''))
+    if (!source || gone.size === 0) continue
     for (const [name, owner] of exportsOf(source)) {
-      if (name.length > 2 && !kept.has(name) && (!lost.has(name) || !owner)) lost.set(name, { file: before, owner })
+      if (gone.has(name) && (!lost.has(name) || !owner)) lost.set(name, { file: before, owner })
     }
   }
   return lost
+}
+
+function wordsLost(before: string, after: string): Set<string> {
+  const kept = new Set(after.split('\n'))
+  const removed = before.split('\n').filter((line) => !kept.has(line))
+  const words = new Set(removed.join('\n').match(/[\w$]{3,}/g))
+  if (words.size > 0) for (const word of after.match(/[\w$]{3,}/g) ?? []) words.delete(word)
+  return words
 }
 
 const ownModules = oncePer((snapshot: Snapshot) => {
