@@ -1,4 +1,6 @@
+import { brief, TestRepo } from '@jidoka/testkit'
 import { describe, expect, it } from 'vitest'
+import plugin from '../src/index.js'
 import { changed, fence, verdictOf } from './helpers.js'
 
 const ROOT = {
@@ -48,6 +50,16 @@ describe('drift/command', () => {
     const base = { Makefile: '$(BIN): main.go\nlint:\n', 'a.md': '`make lint`\n' }
     expect(verdictOf(base, { Makefile: '$(BIN): main.go\n', 'b.md': '`make server`\n' })).toEqual([
       'error drift/command a.md:1',
+    ])
+  })
+
+  it('takes history as the evidence under --all', () => {
+    const repo = new TestRepo({ ...FILES, 'a.md': '`npm run lint`\n\n`make image`\n\n`npm run never`\n' })
+    repo.commit({ ...NO_SCRIPTS, Makefile: 'check:\n' })
+    expect(brief(repo.check(plugin, { all: true }).findings)).toEqual([
+      'error drift/command a.md:1',
+      'error drift/command a.md:3',
+      'warning drift/command a.md:5',
     ])
   })
 

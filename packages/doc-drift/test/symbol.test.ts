@@ -1,4 +1,6 @@
+import { TestRepo } from '@jidoka/testkit'
 import { describe, expect, it } from 'vitest'
+import plugin from '../src/index.js'
 import { changed, fence, verdictOf } from './helpers.js'
 
 const PACKAGE = {
@@ -44,6 +46,17 @@ describe('drift/symbol', () => {
     )
     expect(findings).toMatchObject([
       { rule: 'drift/symbol', severity: 'error', fix: expect.stringContaining(`\`${successor}\``) },
+    ])
+  })
+
+  it('takes history as the evidence under --all, whatever the settings of git', () => {
+    const repo = new TestRepo({ 'ü b.ts': SCRIPT, 'a.md': '`netPrice`\n\n`roundDown` `neverThere`\n' }).commit({
+      'ü b.ts': null,
+    })
+    repo.git('config', 'color.ui', 'always')
+    repo.git('config', 'diff.external', 'false')
+    expect(repo.check(plugin, { all: true }).findings).toMatchObject([
+      { severity: 'error', line: 1, message: expect.stringContaining('of ü b.ts until') },
     ])
   })
 

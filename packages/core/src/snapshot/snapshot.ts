@@ -4,8 +4,10 @@ import type { Facts } from './facts.js'
 export type PathKind = 'file' | 'folder' | 'submodule'
 
 export interface History {
-  /** Every path that an earlier commit deleted or renamed away. It reads the whole log, so keep it for `--all`. */
+  /** The paths that the main line's latest 2,000 commits took away. It reads the log, so keep it for `--all`. */
   removedPaths(): ReadonlySet<string>
+  /** By path, the lines that the latest 100 commits to files matching `globs` took out of them. Also for `--all`. */
+  removedLines(globs: readonly string[]): ReadonlyMap<string, readonly string[]>
   /** The text of a blob, if the repository still holds it. */
   textOfBlob(id: string): string | undefined
 }

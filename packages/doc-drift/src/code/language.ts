@@ -21,6 +21,8 @@ export function languageOf(path: string): Language {
   return languageNamed(extensionOf(path))
 }
 
+export const CODE_GLOBS = 'js jsx mjs cjs ts tsx mts cts py pyi go rs java'.split(' ').map((ending) => `**/*.${ending}`)
+
 export function isCode(path: string): boolean {
   return /\.(?:[cm]?[jt]s|[jt]sx|pyi?|go|rs|java)$/.test(path)
 }

@@ -29,6 +29,7 @@ export const MANIFEST_NAMES: Record<Runner, readonly string[]> = {
   just: ['justfile', 'Justfile', '.justfile', 'JUSTFILE'],
 }
 
+const MAX_LINE = 2000
 const ANY_NAME = /^/
 const MAKE_RULE = /^([^\s:#=][^:#=]*)::?(?![:=])/
 const MAKE_INCLUDE = /^ *([-s]?)include +([^#]+)/
@@ -65,6 +66,17 @@ export function mayCompute({ computed = [] }: Manifest, name: string): boolean {
   return computed.some((pattern) => pattern.test(name))
 }
 
+/** Whether a recent commit took a target of this name out of a manifest. */
+export function onceListed({ history }: Snapshot, path: string, name: string): boolean {
+  const runner = runnerOf(path) ?? 'npm'
+  const lines = history.removedLines(MANIFEST_NAMES[runner].map((file) => `**/${file}`)).get(path) ?? []
+  const defines = (line: string): boolean =>
+    runner === 'npm'
+      ? line.includes(`"${name}":`)
+      : (runner === 'just' ? justNames(line) : makeNames(line)).includes(name)
+  return lines.some((line) => line.length <= MAX_LINE && defines(line))
+}
+
 function readPackage(text: string): Manifest {
   let json: unknown
   try {
@@ -91,7 +103,7 @@ function readRecipes(snapshot: Snapshot, path: string): Manifest {
     let current: string[] = []
     for (const line of (snapshot.peek(file) ?? '').replaceAll('\\\n', ' ').split('\n')) {
       if (/^\s/.test(line)) for (const name of current) targets.set(name, `${targets.get(name)}${line.trim()}\n`)
-      if (line.startsWith('\t') || line.length > 2000) continue
+      if (line.startsWith('\t') || line.length > MAX_LINE) continue
       const [, optional, list] = (isJust ? JUST_IMPORT : MAKE_INCLUDE).exec(line) ?? []
       for (const name of list?.trim().split(/\s+/) ?? []) {
         const included = joinPath(folderOf(isJust ? file : path), name)

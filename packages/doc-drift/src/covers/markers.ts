@@ -17,9 +17,10 @@ const POINTER = /(?:"([^"\n]+)"|([^\s,">]+))(?:\s+(v\d+:[\w:]+))?/g
 export const markersOf = defineFacts({
   name: 'drift/markers',
   version: 1,
+  onlyWith: ['covers:'],
   extract(file): Marker[] {
     const markers: Marker[] = []
-    if (!file.text.includes('covers:')) return markers
+    if (file.text === '') return markers
     let section: string | undefined
     walkMarkdown(parseMarkdown(file), (node) => {
       if (node.type === 'heading') section = plainText(node).trim()
@@ -35,8 +36,8 @@ export const markersOf = defineFacts({
 export const coveredNamesOf = defineFacts({
   name: 'drift/covered-names',
   version: 1,
-  extract: ({ text }) =>
-    text.includes('covers:') ? markersIn(text, 0).map(({ pointer }) => nameOf(splitPointer(pointer)[0])) : [],
+  onlyWith: ['covers:'],
+  extract: ({ text }) => markersIn(text, 0).map(({ pointer }) => nameOf(splitPointer(pointer)[0])),
 })
 
 function markersIn(text: string, offset: number): Marker[] {

@@ -18,10 +18,13 @@ import { anchorsOf } from './anchors.js'
 import { outlineOf } from './outline.js'
 import { countLines } from './resolve.js'
 
+const ESCAPES = ['%', '\\', '&amp;']
+
 /** The names of the files whose lines a doc links to. It is found without a parse, since most edits ask for it. */
 const lineLinksOf = defineFacts({
   name: 'drift/line-links',
   version: 1,
+  onlyWith: ['#L'],
   extract: ({ text }) =>
     [...text.matchAll(/#L\d/g)].map(({ index }) => {
       const address = text.slice(Math.max(0, index - 300), index).split('?plain=')[0] ?? ''
@@ -74,8 +77,13 @@ function docsWith(snapshot: Snapshot, needles: readonly string[]): string[] {
   const docs = docsOf(snapshot).filter((doc) => !isArchived(doc))
   if (sources.length > MAX_NEEDLES) return docs
   const anyNeedle = new RegExp(sources.join('|'), 'i')
-  snapshot.preload(docs)
-  return docs.filter((doc) => anyNeedle.test(plain(snapshot.peek(doc) ?? '')))
+  // The bytes rule out most docs. A name may be escaped there, and an anchor may be in any letter case.
+  const hints = needles.flatMap((needle) =>
+    needle.startsWith('#') ? [needle.slice(0, 2), needle.slice(0, 2).toUpperCase()] : needle,
+  )
+  return snapshot
+    .mentioning([...new Set(hints), ...ESCAPES], docs)
+    .filter((doc) => anyNeedle.test(plain(snapshot.peek(doc) ?? '')))
 }
 
 function docsLinkingToLines(context: Context, names: readonly string[]): string[] {

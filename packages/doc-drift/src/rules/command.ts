@@ -10,7 +10,7 @@ import {
   type Snapshot,
 } from '@jidoka/core'
 import { type Invocation, invocationsOf } from '../commands/invocations.js'
-import { manifestAt, mayCompute, runnerOf } from '../commands/manifests.js'
+import { manifestAt, mayCompute, onceListed, runnerOf } from '../commands/manifests.js'
 import { manifestsFor, manifestsListing, providerOf } from '../commands/resolve.js'
 import { type ClaimInChange, claimsUnder } from '../docs/claims.js'
 import { isDoc, isHistorical } from '../docs/kinds.js'
@@ -30,7 +30,8 @@ export const command = defineRule({
   details: `Commands of npm, pnpm, yarn, bun, make and just count, in shell fences and inline code. Each is tried from the
 document's folder and from its ancestors, after any \`cd\`, and in the workspaces that it selects.
 
-A script or a target that the change removes is an error, and the finding names its successor. A newly written one
+A script or a target that the change removes is an error, and the finding names its successor. Under \`--all\`, so is
+one that a recent commit removed. A newly written one
 that no manifest has is a warning. Built-in commands, programs of dependencies, placeholders, documents that set up
 another project and historical documents are left alone, and so is a new name that a Makefile may compute.`,
   example: {
@@ -47,7 +48,7 @@ another project and historical documents are left alone, and so is a new name th
     const { snapshot } = context
     if (isHistorical(doc, context)) return []
     return (snapshot.facts(invocationsOf, doc) ?? []).flatMap(
-      (invocation) => unknownIn(snapshot, doc, invocation) ?? [],
+      (invocation) => removedEarlier(snapshot, doc, invocation) ?? unknownIn(snapshot, doc, invocation) ?? [],
     )
   },
 })
@@ -109,6 +110,25 @@ function brokenBy(change: Change, { doc, formerDoc, claim, former }: ClaimInChan
             )}. Make the command run it from there.`
           : `Give the command that does this now, remove the step, or restore the ${noun}.`,
     doubtful: isComputedNow || (claim.isElsewhere && folderOf(doc) !== folderOf(provider)),
+  }
+}
+
+function removedEarlier(snapshot: Snapshot, doc: string, invocation: Invocation): Problem | undefined {
+  const { name, runner, text, program, isElsewhere } = invocation
+  if (isElsewhere || providerOf(snapshot, doc, invocation) !== undefined || isProgram(snapshot, doc, invocation))
+    return undefined
+  if (toneAt(snapshot.text(doc) ?? '', invocation) === 'past') return undefined
+  const manifest = manifestsFor(snapshot, doc, invocation).find((path) => onceListed(snapshot, path, name))
+  if (manifest === undefined) return undefined
+  const similar = nearest(name, manifestAt(snapshot, manifest).targets.keys())
+  return {
+    file: doc,
+    at: spanIn(snapshot, doc, invocation),
+    key: text,
+    message: `This ${program} command no longer works: an earlier commit removed the ${NOUNS[runner]} "${excerpt(name)}" from ${excerpt(manifest)}.`,
+    fix: `Give the command that does this now${similar ? `, perhaps "${excerpt(similar)}"` : ''}, or remove the step.`,
+    // A removed line of a package.json may have been a dependency's.
+    doubtful: invocation.mayBeProgram === true || mayCompute(manifestAt(snapshot, manifest), name),
   }
 }
 

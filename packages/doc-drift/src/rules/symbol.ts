@@ -6,9 +6,10 @@ import { isDoc, isHistorical } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 import { toneAt } from '../docs/tone.js'
 import { hasWord, namedOnlyInDocs, namedOutsideDocs } from '../elsewhere.js'
-import { type Export, exportsLostBy, isOwnPackage, mayImport } from '../symbols/exports.js'
+import { type Export, exportsLostBy, exportsRemovedEarlier, isOwnPackage, mayImport } from '../symbols/exports.js'
 import { type Name, namesOf } from '../symbols/names.js'
 
+const PLAIN_WORD = /^[a-z]+$/
 const PLACEHOLDER = /XXX|Xxx|^(?:[Mm]y|[Yy]our|[Ss]ome|[Ff]oo|[Bb]ar)(?![a-z])/
 
 const sum = (name: string): string => `export function ${name}(lines: Line[]): number {\n  return lines.length\n}\n`
@@ -20,7 +21,8 @@ export const symbol = defineRule({
   why: 'Code that is written from the document calls something that is not there.',
   details: `Names count in inline code and in the imports of a fence. One is reported when it was an export, or a public member of
 one, in JavaScript, TypeScript, Python, Go, Rust or Java, and is now in no tracked file but documents. The finding names
-its successor where the change shows one. An export that merely moves is not reported.
+its successor where the change shows one. An export that merely moves is not reported. Under \`--all\`, the latest 100
+commits to source files are the evidence.
 
 A plain lower-case word outside an import is a warning at most. So is a name that a fence imports from one of the
 repository's packages and that no code has. Historical documents are left alone.`,
@@ -49,7 +51,9 @@ repository's packages and that no code has. Historical documents are left alone.
   checkFile(doc, context) {
     const { snapshot } = context
     if (isHistorical(doc, context)) return []
-    return (snapshot.facts(namesOf, doc) ?? []).flatMap((name) => unknownIn(snapshot, doc, name) ?? [])
+    return (snapshot.facts(namesOf, doc) ?? []).flatMap(
+      (name) => removedEarlier(snapshot, doc, name) ?? unknownIn(snapshot, doc, name) ?? [],
+    )
   },
 })
 
@@ -83,7 +87,24 @@ function brokenBy(
     fix: heir
       ? `Its successor seems to be \`${excerpt(heir.name)}\` in ${excerpt(heir.file)}. Write that instead, and check what the text says of it.`
       : 'Name what does this now, or remove what the document says of it.',
-    doubtful: from === undefined && (/^[a-z]+$/.test(text) || (gone.owner !== undefined && isTest(gone.file))),
+    doubtful: from === undefined && (PLAIN_WORD.test(text) || (gone.owner !== undefined && isTest(gone.file))),
+  }
+}
+
+function removedEarlier(snapshot: Snapshot, doc: string, name: Name): Problem | undefined {
+  const { text, from } = name
+  const file = exportsRemovedEarlier(snapshot).get(text)?.file
+  if (file === undefined || hasWord(snapshot.peek(file) ?? '', text)) return undefined
+  if (from === undefined ? toneAt(snapshot.text(doc) ?? '', name) === 'past' : !mayImport(snapshot, from, file))
+    return undefined
+  if (namedOutsideDocs(snapshot, text)) return undefined
+  return {
+    file: doc,
+    at: spanIn(snapshot, doc, name),
+    key: text,
+    message: `\`${excerpt(text)}\` was an export of ${excerpt(file)} until an earlier commit, and no code has it now.`,
+    fix: `Name what does this now, or remove what the document says of it. \`git log -S${excerpt(text)}\` shows the commit.`,
+    doubtful: from === undefined && PLAIN_WORD.test(text),
   }
 }
 

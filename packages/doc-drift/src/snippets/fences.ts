@@ -43,6 +43,7 @@ export const snippetsOf = defineFacts({
 export const snippetIndexOf = defineFacts({
   name: 'drift/snippet-index',
   version: 1,
+  onlyWith: ['```', '~~~'],
   extract({ text }): SnippetIndex {
     const index: SnippetIndex = { files: [], types: [], openings: [] }
     for (const { info, code } of roughFences(text)) {
@@ -84,7 +85,7 @@ function pointerIn(info: string): string | undefined {
 
 function roughFences(text: string): { info: string; code: string }[] {
   const fences: { info: string; code: string }[] = []
-  if (!text.includes('```') && !text.includes('~~~')) return fences
+
   let open: { marks: string; info: string; lines: string[] } | undefined
   for (const line of [...text.split('\n'), undefined]) {
     const [, marks = '', info = ''] = FENCE_LINE.exec(line ?? '') ?? []

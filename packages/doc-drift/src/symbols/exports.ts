@@ -1,6 +1,6 @@
 import { type Change, nameOf, oncePer, type Snapshot } from '@jidoka/core'
-import { isCode } from '../code/language.js'
-import { type Source, sourceAt } from '../code/source.js'
+import { CODE_GLOBS, isCode, languageOf } from '../code/language.js'
+import { type Source, sourceAt, sourceOf } from '../code/source.js'
 import { manifestAt, manifestFilesOf } from '../commands/manifests.js'
 import { hasWord } from '../elsewhere.js'
 
@@ -12,6 +12,7 @@ export interface Export {
 
 const EXPORT_LIST =
   /\bexport\s+(?:type\s+)?\{([^{}]*)\}|\bmodule\.exports\s*=\s*(?:\{([^{}]*)\}|([\w$]+))|\bexports\.([\w$]+)\s*=/g
+const MAY_EXPORT = /^(?:export|(?:module\.)?exports|func|type|(?:async )?def|class|\s*pub|\s*public)\b/
 const LAST_WORD = /(?:^|\s)([\w$]+)$/
 
 /** Each name that a file offers to others, with its owner if it is a member. */
@@ -53,6 +54,18 @@ export function exportsLostBy({ base, head, files }: Change): Map<string, Export
   }
   return lost
 }
+
+/** The exports that recent commits took out of their files, judged from each removed line alone. */
+export const exportsRemovedEarlier = oncePer((snapshot: Snapshot) => {
+  const removed = new Map<string, Export>()
+  for (const [file, lines] of snapshot.history.removedLines(CODE_GLOBS)) {
+    for (const line of lines.filter((each) => each.length < 500 && MAY_EXPORT.test(each))) {
+      for (const name of exportsOf(sourceOf(line, languageOf(file))).keys())
+        if (!removed.has(name)) removed.set(name, { file })
+    }
+  }
+  return removed
+})
 
 function wordsLost(before: string, after: string): Set<string> {
   const kept = new Set(after.split('\n'))
