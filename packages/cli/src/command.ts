@@ -58,3 +58,8 @@ export function parseCommandLine(command: Command, args: string[]): { flags: Val
     throw new Refusal(`Unknown flag ${unknown}. ${guess ? `Did you mean ${guess}?` : help}`)
   }
 }
+
+export function wholeNumber(flag: string, text: string, minimum = 0): number {
+  if (/^\d{1,9}$/.test(text) && Number(text) >= minimum) return Number(text)
+  throw new Refusal(`${flag} takes a whole number${minimum > 0 ? ` of ${minimum} or more` : ''}.`)
+}

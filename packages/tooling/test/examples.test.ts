@@ -67,3 +67,16 @@ it('the plugin example blocks an edit to a merged migration, and explains itself
   expect(run).toMatchObject({ status: 1, stdout: expect.stringContaining('migrations/frozen') })
   expect(repo.jidoka(['explain', 'migrations/frozen']).stdout).toContain('Where migrations live.')
 })
+
+it('the sweep example opens a pull request only for work that is done', () => {
+  const repo = copyOf('sweep').commit({ 'a.md': '[a](gone.md)\n', 'package.json': { scripts: { test: 'node -e 0' } } })
+  repo.git('init', '-q', '--bare', '../origin')
+  repo.git('remote', 'add', 'origin', '../origin')
+  repo.write({ '../bin/gh': '#!/bin/sh\n[ "$2" = list ] || cat > ../pull-request\n' }).run('chmod', ['+x', '../bin/gh'])
+  const sweepWith = (AGENT) =>
+    repo.run('sh', ['sweep.sh'], { env: { AGENT, PATH: `${repo.home}/bin:${repo.env.PATH}` } })
+  expect(sweepWith('cat > /dev/null').status).toBe(1)
+  expect(sweepWith("grep -q gone.md && echo '# A' > a.md").status).toBe(0)
+  expect(repo.read('../pull-request')).toContain('Repair 1 finding of drift/link')
+  expect(repo.git('--git-dir=../origin', 'show', 'jidoka-sweep:a.md')).toBe('# A')
+})

@@ -1,19 +1,11 @@
-import { count, excerpt, inWords, isWithin, Refusal } from '@jidoka/core'
-import { check, type CheckResult, type Repository } from '@jidoka/core/engine'
+import { count, inWords, Refusal } from '@jidoka/core'
+import { check, type CheckResult } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
-import { defineCommand } from '../command.js'
+import { defineCommand, wholeNumber } from '../command.js'
 import { applyFixes } from '../fix.js'
+import { narrow } from '../narrow.js'
 import { exitCodeOf, FORMAT_FLAG, reporterFor } from '../report/index.js'
-import {
-  CACHE_FLAG,
-  openRepository,
-  repositoryPath,
-  requireKnownRules,
-  RULE_FLAG,
-  ruleFilter,
-  SCOPE_FLAGS,
-  scopeOf,
-} from '../scope.js'
+import { CACHE_FLAG, openRepository, requireKnownRules, RULE_FLAG, ruleFilter, SCOPE_FLAGS, scopeOf } from '../scope.js'
 import { print } from '../terminal.js'
 
 const MAX_FIX_ROUNDS = 5
@@ -28,12 +20,15 @@ export const checkCommand = defineCommand({
     ...SCOPE_FLAGS,
     ...RULE_FLAG,
     fix: { type: 'boolean', description: 'Apply safe edits to the working tree, then report what remains' },
+    'max-warnings': { type: 'string', value: 'N', description: 'Exit 1 with more warnings than this' },
     ...CACHE_FLAG,
     ...FORMAT_FLAG,
   },
   run(flags, operands) {
     const scope = scopeOf(flags)
     const reporter = reporterFor(flags.format)
+    const maxWarnings =
+      flags['max-warnings'] === undefined ? Infinity : wholeNumber('--max-warnings', flags['max-warnings'])
     if (flags.fix && scope.head !== undefined)
       throw new Refusal('--fix edits the working tree, so it does not go with --head.')
     const repository = openRepository(process.cwd(), { cache: !flags['no-cache'] })
@@ -54,25 +49,6 @@ export const checkCommand = defineCommand({
       result.notes.push(`Fixed ${count(fixed.size, 'file')}: ${inWords([...fixed])}.${reminder}`)
     }
     print(reporter(result))
-    return exitCodeOf(result)
+    return result.findings.length > maxWarnings ? 1 : exitCodeOf(result)
   },
 })
-
-function narrow(result: CheckResult, repository: Repository, operands: readonly string[]): CheckResult {
-  if (operands.length === 0) return result
-  const { head, change } = result
-  const paths = operands.map((given) => {
-    const path = repositoryPath(repository, given)
-    const isKnown = head.entries.has(path) || head.kindOf(path) || change?.base.kindOf(path)
-    if (!isKnown && !head.isGitIgnored(path))
-      throw new Refusal(`${excerpt(given)} is no file or folder of what was judged.`)
-    return path
-  })
-  const isWanted = ({ file }: { file: string }): boolean => paths.some((path) => isWithin(path, file))
-  return {
-    ...result,
-    findings: result.findings.filter(isWanted),
-    waived: result.waived.filter(isWanted),
-    skipped: result.skipped.filter(isWanted),
-  }
-}

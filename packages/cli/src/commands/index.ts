@@ -6,7 +6,7 @@ import { replayCommand } from './replay.js'
 import { setupCommands } from './setup-list.js'
 import { hookCommands } from './hook-list.js'
 import { pairCommands } from './pair-list.js'
-import { sweepCommands } from './sweep-list.js'
+import { sweepCommand } from './sweep.js'
 import { graphCommands } from './graph-list.js'
 import { waiveCommand } from './waive.js'
 
@@ -18,7 +18,7 @@ export const commands: readonly Command[] = [
   waiveCommand,
   ...pairCommands,
   ...graphCommands,
-  ...sweepCommands,
+  sweepCommand,
   explainCommand,
   replayCommand,
 ]

@@ -12,7 +12,7 @@ import {
   setupOf,
 } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
-import { defineCommand } from '../command.js'
+import { defineCommand, wholeNumber } from '../command.js'
 import { progressBar } from '../progress.js'
 import { type Replayed, replayJson, replayText } from '../report/replay.js'
 import { requireKnownRules, RULE_FLAG, ruleFilter } from '../scope.js'
@@ -38,8 +38,7 @@ export const replayCommand = defineCommand({
     format: { type: 'string', value: 'NAME', description: 'text (default), or json with every finding' },
   },
   run({ last = '100', skip = '0', head = 'HEAD', rule, format = 'text' }) {
-    if (!/^[1-9]\d{0,8}$/.test(last)) throw new Refusal('--last takes a whole number above 0.')
-    if (!/^\d{1,9}$/.test(skip)) throw new Refusal('--skip takes a whole number.')
+    const range = [`--max-count=${wholeNumber('--last', last, 1)}`, `--skip=${wholeNumber('--skip', skip)}`]
     if (format !== 'text' && format !== 'json') throw new Refusal('The format of a replay is text or json.')
     requireKnownRules(
       rule,
@@ -48,20 +47,20 @@ export const replayCommand = defineCommand({
 
     // Most facts of old commits are never needed again.
     const repository = new Repository(process.cwd())
-    const commits = listCommits(repository.requireGit(), head, last, skip)
+    const commits = listCommits(repository.requireGit(), head, range)
     const replayed = replay(repository, commits, { ...setupOf(repository, plugins), only: ruleFilter(rule) })
     return print(format === 'json' ? replayJson(replayed) : replayText(replayed))
   },
 })
 
-function listCommits(location: Location, head: string, last: string, skip: string): Commit[] {
-  const range = [`--max-count=${last}`, `--skip=${skip}`, requireCommit(location, head)]
+function listCommits(location: Location, head: string, range: readonly string[]): Commit[] {
   const log = location.git.text([
     'log',
     '--no-merges',
     '--no-show-signature',
     '--format=%H%x00%P%x00%cI%x00%s',
     ...range,
+    requireCommit(location, head),
     '--',
   ])
   const commits = log

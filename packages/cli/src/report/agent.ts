@@ -16,7 +16,9 @@ export function agentReport(result: CheckResult): string {
 }
 
 /** One paragraph for each reason, errors first. A fix that all its findings share is stated once too. */
-export function repairOrders(findings: readonly Finding[]): string[] {
+export function repairOrders(
+  findings: readonly Pick<Finding, 'severity' | 'rule' | 'file' | 'line' | 'message' | 'why' | 'fix'>[],
+): string[] {
   const errorsFirst = findings.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
   return [...groupBy(errorsFirst, ({ severity, rule, why }) => `${severity} ${rule}: ${why}`)].map(
     ([heading, group]) => {

@@ -6,7 +6,7 @@ export function showPath(path: string): string {
   return printable(path).replace(/[\n\t]/g, '\ufffd')
 }
 
-export function tally(findings: readonly Finding[]): string {
+export function tally(findings: readonly Pick<Finding, 'severity'>[]): string {
   const errors = findings.filter(({ severity }) => severity === 'error').length
   const parts = [
     errors > 0 && count(errors, 'error'),

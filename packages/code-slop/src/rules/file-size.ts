@@ -1,0 +1,102 @@
+import { type Context, count, defineFacts, defineRule, nameOf, option, type Problem, withCommas } from '@jidoka/core'
+import { isGenerated, isOwnSource, isTest } from '../source/kinds.js'
+
+interface Limits {
+  maxBytes: number
+  maxLines: number
+}
+
+const LOCK_FILE =
+  /\.lockb?$|\.lockfile$|[-.]lock\.(?:json|ya?ml|hcl)$|^(?:npm-shrinkwrap\.json|go\.(?:work\.)?sum|Package\.resolved|\.pnp\.\w+)$/
+
+const lineCountOf = defineFacts({
+  name: 'code/line-count',
+  version: 1,
+  extract({ text }): number {
+    let lines = text.endsWith('\n') || text === '' ? 0 : 1
+    for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines += 1
+    return lines
+  },
+})
+
+export const fileSize = defineRule<Limits>({
+  id: 'code/file-size',
+  level: 'error',
+  summary: 'A new file is too large, or a source file has grown too long.',
+  why: 'Git keeps a large file in every clone for ever, even after it is deleted.',
+  details: `A new file over \`maxBytes\` is an error. A file that grows past that, or a source file that crosses \`maxLines\`, is a
+warning, once. Lock files and generated files are exempt, and tests, fixtures and vendored code may have any number of lines.`,
+  options: {
+    maxBytes: option.integer({ description: 'The largest size of a new file.', default: 1_000_000, looser: 'higher' }),
+    maxLines: option.integer({
+      description: 'The most lines that a source file may have.',
+      default: 800,
+      looser: 'higher',
+    }),
+  },
+  example: {
+    base: { 'jidoka.json': '{ "rules": { "code/file-size": ["error", { "maxBytes": 100 }] } }\n' },
+    failing: { 'dump.csv': `id,value\n${'1,sample row of a database dump\n'.repeat(4)}` },
+    passing: { 'dump.csv': 'id,value\n1,one sample row\n' },
+  },
+
+  // Only a new file blocks: taking out one that is in the history already would not shrink a clone.
+  checkSnapshot(context) {
+    const files = context.snapshot.files.filter((file) => context.judges(file))
+    const sources = [...context.snapshot.factsOfAll(lineCountOf, files.filter(hasLineLimit)).keys()]
+    return [...tooLarge(files, context), ...sources.flatMap((file) => tooLong(file, context))].map((problem) => ({
+      ...problem,
+      doubtful: true,
+    }))
+  },
+  checkChange({ base, head, files, pathBefore }, context) {
+    const present = files.flatMap(({ after }) => (after !== undefined && context.judges(after) ? after : []))
+    head.preload(present.filter(hasLineLimit))
+    const problems = [...tooLarge(present, context), ...present.flatMap((file) => tooLong(file, context))]
+    return problems.flatMap((problem) => {
+      const before = pathBefore(problem.file)
+      if (before === undefined) return problem
+      const { maxBytes, maxLines } = context.options(problem.file)
+      const wasOver =
+        problem.key === 'bytes'
+          ? (base.sizes([before])[0] ?? Infinity) > maxBytes
+          : (base.facts(lineCountOf, before) ?? 0) > maxLines
+      return wasOver ? [] : { ...problem, doubtful: true }
+    })
+  },
+})
+
+function hasLineLimit(path: string): boolean {
+  return isOwnSource(path) && !isTest(path)
+}
+
+function tooLarge(paths: readonly string[], context: Context<Limits>): Problem[] {
+  const sizes = context.snapshot.sizes(paths)
+  return paths.flatMap((file, index) => {
+    const [size = 0, { maxBytes }] = [sizes[index], context.options(file)]
+    if (size <= maxBytes || LOCK_FILE.test(nameOf(file)) || isGenerated(file, context)) return []
+    return {
+      file,
+      key: 'bytes',
+      measure: size,
+      message: `This file has ${count(size, 'byte')}, and the limit is ${withCommas(maxBytes)}.`,
+      fix: 'Take it out of the change: shrink it, generate it in the build, or keep it in Git LFS. If it is committed already, amend that commit.',
+    }
+  })
+}
+
+function tooLong(file: string, context: Context<Limits>): Problem[] {
+  if (!hasLineLimit(file)) return []
+  const [lines = 0, { maxLines }] = [context.snapshot.facts(lineCountOf, file), context.options(file)]
+  if (lines <= maxLines || isGenerated(file, context)) return []
+  return [
+    {
+      file,
+      key: 'lines',
+      doubtful: true,
+      message: `This file has ${count(lines, 'line')}, and the limit is ${withCommas(maxLines)}.`,
+      why: 'A file this long has more than one job, and nobody reads all of it before editing it.',
+      fix: 'Move a part with a job of its own into a file of its own. Do not squeeze lines together.',
+    },
+  ]
+}

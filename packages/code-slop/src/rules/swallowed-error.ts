@@ -1,0 +1,66 @@
+import { defineFacts, defineRule, locator, type Span } from '@jidoka/core'
+import { isGenerated, isProduct } from '../source/kinds.js'
+import { readerOf } from '../source/reader.js'
+
+const MAY_BE_EMPTY = /\bcatch\b[^{};]{0,200}\{\s*\}|\bexcept\b[^:\n]{0,60}:\s*(?:pass\b|\.\.\.)/
+const COMMENT = /(?:^|\s)(?:\/\/|\/\*|#\s)|\*\//
+/** Tidying up may fail without harm, and must not hide the error that led there. */
+const TIDIES_UP =
+  /(?:\b|_)(?:close|dispose|destroy|cancel|abort|kill|unlink|rm|rmdir|remove|release|disconnect|terminate|shutdown|stop|rollback|clean_?up|return)\w*\??\.?\(/i
+
+const unexplainedHandlersOf = defineFacts({
+  name: 'code/unexplained-handlers',
+  version: 1,
+  onlyWith: ['catch', 'except'],
+  extract(file): Span[] {
+    const { text } = file
+    if (!MAY_BE_EMPTY.test(text)) return []
+    const locate = locator(text)
+    const lines = text.split('\n')
+    return readerOf(file)
+      .emptyHandlers()
+      .flatMap(({ handler, statement }) => {
+        const [at, around] = [locate(handler.start, handler.end), locate(statement.start, statement.end)]
+        // A reason may stand above the statement, at its start, or by the handler.
+        const nearby = [
+          around.line - 1,
+          around.line,
+          Math.min(around.line + 1, at.line),
+          at.line - 1,
+          at.line,
+          at.endLine,
+        ]
+        if (nearby.some((line) => COMMENT.test(lines[line - 1] ?? ''))) return []
+        return at.line - around.line <= 3 && TIDIES_UP.test(text.slice(statement.start, handler.start)) ? [] : at
+      })
+  },
+})
+
+export const swallowedError = defineRule({
+  id: 'code/swallowed-error',
+  level: 'warn',
+  summary: 'A handler drops an error and gives no reason.',
+  why: 'The program goes on as if the work had been done, and the failure shows up later, far from its cause.',
+  details: `It finds an empty \`catch\` in JavaScript, TypeScript and Java, an awaited \`.catch(() => {})\`, and Python's
+\`except: pass\` and \`except Exception: pass\`. A comment in the handler or above the statement counts as a reason. Tests,
+examples, and calls that only tidy up (such as \`close\`) are left alone.`,
+  example: {
+    base: {},
+    failing: {
+      'save.js': 'export async function save(store, row) {\n  try {\n    await store.put(row)\n  } catch {}\n}\n',
+    },
+    passing: { 'save.js': 'export async function save(store, row) {\n  await store.put(row)\n}\n' },
+  },
+
+  selects: isProduct,
+  facts: [unexplainedHandlersOf],
+  exempts: isGenerated,
+  checkFile: (file, { snapshot }) =>
+    (snapshot.facts(unexplainedHandlersOf, file) ?? []).map((at) => ({
+      file,
+      at,
+      key: '',
+      message: 'This handler drops the error without a word.',
+      fix: 'Let the error through, or handle it. If it truly does not matter, say why in a comment inside the handler.',
+    })),
+})
