@@ -8,7 +8,7 @@ const CHAT = [
   String.raw`^(?:\w+:? )?${EDITED}\b.{0,80} as requested\W*$`,
   String.raw`(?:^|[.:,] )(?:here )?I(?:'ve| have)? (?:just |now |also )?${EDITED}\b`,
   String.raw`^(?:(?:ok|okay|now|actually|wait|hmm+),? )?let me (?!know)\w+`,
-  String.raw`^(?:wait|hmm+|oops|ah), `,
+  String.raw`^(?:wait|hmm+|oops|ah), (?:actually|no|let me|let's|I|that|this (?:is|won't|doesn't)|maybe|we (?:need|can't))\b`,
   String.raw`^(?:you're|you are) (?:absolutely )?right\b`,
   String.raw`^(?:sorry|apologies),? (?:for|about|I)\b`,
   String.raw`^(?:<-+|←|👈) ?(?:${EDITED}|add this|change this|new\W*$)`,

@@ -12,7 +12,9 @@ const LOCK_FILE =
 const lineCountOf = defineFacts({
   name: 'code/line-count',
   version: 1,
-  extract({ text }): number {
+  extract(file): number {
+    // Rust keeps a file's tests at its end.
+    const text = file.extension === '.rs' ? (file.text.split('#[cfg(test)]\nmod ')[0] ?? '') : file.text
     let lines = text.endsWith('\n') || text === '' ? 0 : 1
     for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines += 1
     return lines
@@ -25,7 +27,7 @@ export const fileSize = defineRule<Limits>({
   summary: 'A new file is too large, or a source file has grown too long.',
   why: 'Git keeps a large file in every clone for ever, even after it is deleted.',
   details: `A new file over \`maxBytes\` is an error. A file that grows past that, or a source file that crosses \`maxLines\`, is a
-warning, once. Lock files and generated files are exempt, and tests, fixtures and vendored code may have any number of lines.`,
+warning, once. Lock files and generated files are exempt, and tests, declaration files, fixtures and vendored code may have any number of lines.`,
   options: {
     maxBytes: option.integer({ description: 'The largest size of a new file.', default: 1_000_000, looser: 'higher' }),
     maxLines: option.integer({
@@ -67,7 +69,7 @@ warning, once. Lock files and generated files are exempt, and tests, fixtures an
 })
 
 function hasLineLimit(path: string): boolean {
-  return isOwnSource(path) && !isTest(path)
+  return isOwnSource(path) && !isTest(path) && !/\.d\.[cm]?ts$/.test(path)
 }
 
 function tooLarge(paths: readonly string[], context: Context<Limits>): Problem[] {

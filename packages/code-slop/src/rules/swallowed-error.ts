@@ -6,7 +6,10 @@ const MAY_BE_EMPTY = /\bcatch\b[^{};]{0,200}\{\s*\}|\bexcept\b[^:\n]{0,60}:\s*(?
 const COMMENT = /(?:^|\s)(?:\/\/|\/\*|#\s)|\*\//
 /** Tidying up may fail without harm, and must not hide the error that led there. */
 const TIDIES_UP =
-  /(?:\b|_)(?:close|dispose|destroy|cancel|abort|kill|unlink|rm|rmdir|remove|release|disconnect|terminate|shutdown|stop|rollback|clean_?up|return)\w*\??\.?\(/i
+  /(?:close|dispose|destroy|detach|cancel|abort|kill|unlink|\brm|remove|release|disconnect|terminate|shutdown|stop|rollback|clean_?up|flush|\.end|\.return)\w*\??\.?\(|\bdel /i
+/** An attempt that ends by returning or assigning its result has a fallback: the code that follows, or the old value. */
+const HAS_FALLBACK = /(?:^|[{:\n])\s*(?:return |\w+ = (?!await ))[^\n]*[\s}]*$/
+const LINES_ABOVE = 3
 
 const unexplainedHandlersOf = defineFacts({
   name: 'code/unexplained-handlers',
@@ -21,17 +24,13 @@ const unexplainedHandlersOf = defineFacts({
       .emptyHandlers()
       .flatMap(({ handler, statement }) => {
         const [at, around] = [locate(handler.start, handler.end), locate(statement.start, statement.end)]
-        // A reason may stand above the statement, at its start, or by the handler.
-        const nearby = [
-          around.line - 1,
-          around.line,
-          Math.min(around.line + 1, at.line),
-          at.line - 1,
-          at.line,
-          at.endLine,
+        const [above, within] = [
+          lines.slice(Math.max(0, around.line - 1 - LINES_ABOVE), around.line + 1),
+          lines.slice(at.line - 1, at.endLine),
         ]
-        if (nearby.some((line) => COMMENT.test(lines[line - 1] ?? ''))) return []
-        return at.line - around.line <= 3 && TIDIES_UP.test(text.slice(statement.start, handler.start)) ? [] : at
+        if ([...above, ...within].some((line) => COMMENT.test(line))) return []
+        const attempt = text.slice(Math.max(statement.start, handler.start - 300), handler.start)
+        return HAS_FALLBACK.test(attempt) || (at.line - around.line <= 3 && TIDIES_UP.test(attempt)) ? [] : at
       })
   },
 })
@@ -43,7 +42,8 @@ export const swallowedError = defineRule({
   why: 'The program goes on as if the work had been done, and the failure shows up later, far from its cause.',
   details: `It finds an empty \`catch\` in JavaScript, TypeScript and Java, an awaited \`.catch(() => {})\`, and Python's
 \`except: pass\` and \`except Exception: pass\`. A comment in the handler or above the statement counts as a reason. Tests,
-examples, and calls that only tidy up (such as \`close\`) are left alone.`,
+examples, calls that only tidy up (such as \`close\`), and attempts with a fallback, which end by returning or
+assigning their result, are left alone.`,
   example: {
     base: {},
     failing: {

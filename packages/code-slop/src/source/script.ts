@@ -68,7 +68,9 @@ function isFunction(node: Node): node is FunctionNode {
 /** The callback of `.catch(() => {})`. On a promise that is not awaited, that is the idiom for "handled elsewhere". */
 function emptyCatchCallback(call: Node): Stretch | undefined {
   if (call.type !== 'CallExpression' || call.callee.type !== 'MemberExpression') return undefined
-  const { property } = call.callee
+  const { object, property } = call.callee
+  // Awaiting a promise that was made elsewhere only waits for it to settle.
+  if (object.type !== 'CallExpression') return undefined
   const [callback] = call.arguments
   if (property.type !== 'Identifier' || property.name !== 'catch' || !callback || !isFunction(callback))
     return undefined
