@@ -6,6 +6,8 @@ export const ROOT = fileURLToPath(new URL('../../..', import.meta.url))
 
 export interface Manifest {
   version: string
+  private?: boolean
+  exports?: unknown
   dependencies?: Record<string, string>
 }
 

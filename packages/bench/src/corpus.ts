@@ -1,0 +1,82 @@
+import { execFileSync } from 'node:child_process'
+import { appendFileSync, cpSync, existsSync, lstatSync } from 'node:fs'
+import { join } from 'node:path'
+
+const SOURCE = /\.[cm]?[jt]sx?$/
+const TEST = /\.(?:test|spec)\.[cm]?[jt]sx?$/
+
+export function git(cwd: string, ...args: string[]): string {
+  const settings = ['user.name=Bench', 'user.email=bench@example.com', 'commit.gpgsign=false', 'gc.auto=0'].flatMap(
+    (setting) => ['-c', setting],
+  )
+  return execFileSync('git', [...settings, ...args], { cwd, encoding: 'utf8', maxBuffer: Infinity })
+}
+
+/** A clone to edit, so that the user's is left alone. */
+export function cloneOf(origin: string, folder: string): string {
+  git(origin, 'clone', '--quiet', '--shared', '.', folder)
+  return folder
+}
+
+function filesOf(clone: string): string[] {
+  return git(clone, 'ls-files', '-z')
+    .split('\0')
+    .filter((path) => path !== '' && lstatSync(join(clone, path)).isFile())
+}
+
+/** Edits one source file, its test and one doc: the middle one of each, so that it is neither chosen nor extreme. */
+export function makeSmallEdit(clone: string, prefix = ''): string[] {
+  const files = filesOf(clone).filter((path) => path.startsWith(prefix))
+  const sizeOf = (path: string): number => lstatSync(join(clone, path)).size
+  const median = (paths: string[]): string | undefined => paths.sort((a, b) => sizeOf(a) - sizeOf(b))[paths.length >> 1]
+  const sources = files.filter((path) => SOURCE.test(path) && !TEST.test(path))
+  const sourceOf = (test: string): string | undefined => {
+    const namesake = test.replace(/\.(?:test|spec)\./, '.')
+    return [namesake, namesake.replace(/(^|\/)(?:tests?|__tests__)\//, '$1src/')].find((path) =>
+      existsSync(join(clone, path)),
+    )
+  }
+  const test = median(files.filter((path) => TEST.test(path) && sourceOf(path)))
+  const [source, doc] = [
+    (test && sourceOf(test)) ?? median(sources),
+    median(files.filter((path) => path.endsWith('.md'))),
+  ]
+  const additions = [
+    [source, '\nexport const benchmarkLimit = 3\n'],
+    [test, "\ntest('has a limit', () => {\n  expect(limitOf('benchmark')).toBe(3)\n})\n"],
+    [doc, '\nThe limit is three.\n'],
+  ] as const
+  return additions.flatMap(([path, text]) => {
+    if (path !== undefined) appendFileSync(join(clone, path), text)
+    return path ?? []
+  })
+}
+
+/** Adds a line to `count` source files, tests and docs, spread evenly. */
+export function makeLargeEdit(clone: string, count: number): void {
+  const files = filesOf(clone).filter((path) => SOURCE.test(path) || path.endsWith('.md'))
+  const step = Math.max(1, files.length / count)
+  for (let at = 0; at < files.length; at += step) {
+    const path = files[Math.floor(at)] ?? ''
+    appendFileSync(
+      join(clone, path),
+      path.endsWith('.md') ? '\nThe limit is three.\n' : '\nexport const benchmarkLimit = 3\n',
+    )
+  }
+}
+
+/** A repository of several copies. Each has its own number of closing newlines, so that no blob is shared. */
+export function multiply(clone: string, folder: string, copies: number): string {
+  const files = filesOf(clone)
+  for (let copy = 0; copy < copies; copy += 1) {
+    const home = join(folder, `copy${copy}`)
+    cpSync(clone, home, { recursive: true, verbatimSymlinks: true, filter: (path) => path !== join(clone, '.git') })
+    for (const path of files.filter((file) => SOURCE.test(file) || file.endsWith('.md'))) {
+      appendFileSync(join(home, path), '\n'.repeat(copy))
+    }
+  }
+  git(folder, 'init', '--quiet', '--initial-branch=main')
+  git(folder, 'add', '--all', '--force')
+  git(folder, 'commit', '--quiet', '--no-verify', '--message=Copies')
+  return folder
+}

@@ -1,0 +1,91 @@
+import { mkdtempSync, rmSync } from 'node:fs'
+import { availableParallelism, cpus, tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { parseArgs } from 'node:util'
+import { cloneOf, git, makeLargeEdit, makeSmallEdit, multiply } from './corpus.js'
+import { type Contender, measure, run, tableOf } from './measure.js'
+import { peersOn } from './peers.js'
+
+const CLI = fileURLToPath(new URL('../../cli/bin/jidoka.js', import.meta.url))
+const FLOOR_SCRIPT = fileURLToPath(new URL('floor.js', import.meta.url))
+const [NODE, FLOOR, COLD, SMALL] = ['node -e 0', 'parse floor', '--all, no cache', '--staged, small edit']
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    rounds: { type: 'string', default: '3' },
+    'no-peers': { type: 'boolean' },
+    'no-scale': { type: 'boolean' },
+  },
+})
+if (positionals[0] === undefined || !(Number(flags.rounds) >= 1)) {
+  console.error('Usage: npm run bench -- PATH [--rounds N] [--no-peers] [--no-scale]')
+  process.exit(2)
+}
+const origin = resolve(process.env.INIT_CWD ?? '.', positionals[0])
+const scratch = mkdtempSync(join(tmpdir(), 'jidoka-bench-'))
+
+function jidoka(name: string, cwd: string, args: string, more: Partial<Contender> = {}): Contender {
+  return { name, cwd, command: [process.execPath, CLI, ...args.split(' ')], ...more }
+}
+
+/** A clone with a full cache, as a user's soon is. */
+function warmClone(name: string): string {
+  const clone = cloneOf(origin, join(scratch, name))
+  run(jidoka('filling the cache', clone, 'check --all'), scratch)
+  return clone
+}
+
+function ownRuns(clean: string): Contender[] {
+  const [small, large] = [warmClone('small'), cloneOf(origin, join(scratch, 'large'))]
+  const event = (fields: object): string => JSON.stringify({ session_id: 'bench', cwd: small, ...fields })
+  run(
+    jidoka('starting a session', small, 'hook claude', { input: event({ hook_event_name: 'SessionStart' }) }),
+    scratch,
+  )
+  const edited = makeSmallEdit(small)
+  console.log(`Small edit: ${edited.join(', ')}`)
+  makeLargeEdit(large, 500)
+  for (const clone of [small, large]) git(clone, 'add', '--all')
+  const afterEdit = event({
+    hook_event_name: 'PostToolUse',
+    tool_name: 'Edit',
+    tool_input: { file_path: join(small, edited[0] ?? '') },
+  })
+  return [
+    { name: NODE, cwd: clean, command: [process.execPath, '-e', '0'] },
+    { name: FLOOR, cwd: clean, command: [process.execPath, FLOOR_SCRIPT] },
+    jidoka(COLD, clean, 'check --all --no-cache', { against: FLOOR }),
+    jidoka('--all, cached', small, 'check --all', { against: FLOOR }),
+    jidoka(SMALL, small, 'check --staged', { against: NODE }),
+    jidoka('--staged, small edit, no cache', small, 'check --staged --no-cache', { against: NODE }),
+    jidoka('agent hook, small edit', small, 'hook claude', { against: NODE, input: afterEdit }),
+    jidoka('--staged, 500 files, no cache', large, 'check --staged --no-cache'),
+  ]
+}
+
+function tenfoldRuns(clean: string): Contender[] {
+  const tenfold = multiply(clean, join(scratch, 'tenfold'), 10)
+  makeSmallEdit(tenfold, 'copy0/')
+  git(tenfold, 'add', '--all')
+  return [
+    jidoka('tenfold, --all, no cache', tenfold, 'check --all --no-cache', { against: COLD, once: true }),
+    jidoka('tenfold, --staged, small edit, no cache', tenfold, 'check --staged --no-cache', {
+      against: `${SMALL}, no cache`,
+    }),
+  ]
+}
+
+try {
+  const clean = cloneOf(origin, join(scratch, 'clean'))
+  const contenders = [
+    ...ownRuns(clean),
+    ...(flags['no-scale'] ? [] : tenfoldRuns(clean)),
+    ...(flags['no-peers'] ? [] : peersOn(clean, COLD)),
+  ]
+  console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`)
+  console.log(tableOf(measure(contenders, Number(flags.rounds), scratch)))
+} finally {
+  rmSync(scratch, { recursive: true, force: true })
+}

@@ -1,0 +1,76 @@
+import { spawnSync } from 'node:child_process'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+
+export interface Contender {
+  name: string
+  cwd: string
+  command: readonly [string, ...string[]]
+  input?: string
+  /** The name of the contender that its time is divided by. */
+  against?: string
+  /** Too slow to repeat. */
+  once?: boolean
+}
+
+export interface Measured extends Contender {
+  seconds: number
+  /** Of the largest Node process; undefined for a native program. */
+  megabytes: number | undefined
+}
+
+/** Runs the contenders in turn, round after round, so that a busy moment hits all alike. Gives the median of each. */
+export function measure(contenders: readonly Contender[], rounds: number, scratch: string): Measured[] {
+  const runs = contenders.map((): Run[] => [])
+  for (let round = 0; round < rounds; round += 1) {
+    contenders.forEach((contender, index) => {
+      if (round > 0 && contender.once) return
+      process.stderr.write(`Round ${round + 1}: ${contender.name}\n`)
+      runs[index]?.push(run(contender, scratch))
+    })
+  }
+  return contenders.map((contender, index) => {
+    const sorted = (runs[index] ?? []).sort((a, b) => a.seconds - b.seconds)
+    return { ...contender, ...(sorted[sorted.length >> 1] as Run) }
+  })
+}
+
+type Run = Pick<Measured, 'seconds' | 'megabytes'>
+
+export function run({ name, cwd, command: [program, ...args], input }: Contender, scratch: string): Run {
+  const [probe, log] = [join(scratch, 'memory.cjs'), join(scratch, 'memory.log')]
+  writeFileSync(
+    probe,
+    `process.on('exit', () => require('fs').appendFileSync(${JSON.stringify(log)}, process.resourceUsage().maxRSS + ' '))`,
+  )
+  writeFileSync(log, '0 ')
+  // Extra certificates add 70 ms to every start of Node.
+  const env = {
+    ...process.env,
+    NODE_EXTRA_CA_CERTS: undefined,
+    JIDOKA_NO_CACHE: undefined,
+    NODE_OPTIONS: `--require ${JSON.stringify(probe)}`,
+  }
+
+  const start = performance.now()
+  const { status, stderr } = spawnSync(program, args, {
+    cwd,
+    env,
+    input,
+    stdio: ['pipe', 'ignore', 'pipe'],
+    maxBuffer: Infinity,
+  })
+  const seconds = (performance.now() - start) / 1000
+  if (status === null || status > 1) throw new Error(`${name} failed: ${String(stderr).slice(-1000)}`)
+  const kilobytes = Math.max(...readFileSync(log, 'utf8').trim().split(' ').map(Number))
+  return { seconds, megabytes: kilobytes > 0 ? kilobytes / 1024 : undefined }
+}
+
+export function tableOf(results: readonly Measured[]): string {
+  const rows = results.map(({ name, seconds, megabytes, against }) => {
+    const reference = results.find((other) => other.name === against)
+    const ratio = reference ? `${(seconds / reference.seconds).toFixed(1)} × ${against}` : ''
+    return `| ${name} | ${seconds.toFixed(seconds < 1 ? 3 : 1)} | ${ratio} | ${megabytes?.toFixed(0) ?? ''} |`
+  })
+  return ['| Run | Seconds | Ratio | Peak MB |', '|---|---|---|---|', ...rows].join('\n')
+}
