@@ -1,4 +1,5 @@
 import { definePlugin } from '@jidoka/core'
+import { mindingGenerated } from './docs/generated.js'
 import { settings } from './docs/kinds.js'
 import { command } from './rules/command.js'
 import { covers } from './rules/covers.js'
@@ -12,6 +13,6 @@ export { docsWithCovers, stampCovers } from './covers/confirm.js'
 export default definePlugin({
   name: '@jidoka/doc-drift',
   prefix: 'drift',
-  rules: [link, path, command, symbol, snippet, covers],
+  rules: [link, path, command, symbol, snippet, covers].map(mindingGenerated),
   settings,
 })

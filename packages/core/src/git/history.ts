@@ -31,7 +31,8 @@ export function historyOf(git: Git | undefined, revision: string, blobs: Blobs):
     return new Set(result?.ok ? records(result.stdout.toString()) : [])
   })
   const removedLines = memoize((joined) => {
-    const pathspecs = joined.split('\0').map((glob) => `:(top,glob)${glob}`)
+    // A plain wildcard is five times as fast as a glob with `**`.
+    const pathspecs = joined.split('\0').map((ending) => `:(top)*${ending}`)
     const recent = ['--no-merges', `--max-count=${COMMITS_FOR_LINES}`, range()]
     const args = ['-c', 'core.quotePath=false', ...LOG, ...PATCH, ...recent, '--', ...pathspecs]
     // What git printed before it met the limit, or a blob that a partial clone lacks, is evidence all the same.
@@ -39,7 +40,7 @@ export function historyOf(git: Git | undefined, revision: string, blobs: Blobs):
   })
   return {
     removedPaths,
-    removedLines: (globs) => removedLines(globs.join('\0')),
+    removedLines: (endings) => removedLines(endings.join('\0')),
     textOfBlob: (id) => blobs.textOfObject(id),
   }
 }

@@ -6,8 +6,8 @@ export type PathKind = 'file' | 'folder' | 'submodule'
 export interface History {
   /** The paths that the main line's latest 2,000 commits took away. It reads the log, so keep it for `--all`. */
   removedPaths(): ReadonlySet<string>
-  /** By path, the lines that the latest 100 commits to files matching `globs` took out of them. Also for `--all`. */
-  removedLines(globs: readonly string[]): ReadonlyMap<string, readonly string[]>
+  /** By path, the lines that the latest 100 commits to files with these endings took out. Also for `--all`. */
+  removedLines(endings: readonly string[]): ReadonlyMap<string, readonly string[]>
   /** The text of a blob, if the repository still holds it. */
   textOfBlob(id: string): string | undefined
 }

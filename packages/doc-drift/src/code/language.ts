@@ -21,10 +21,10 @@ export function languageOf(path: string): Language {
   return languageNamed(extensionOf(path))
 }
 
-export const CODE_GLOBS = 'js jsx mjs cjs ts tsx mts cts py pyi go rs java'.split(' ').map((ending) => `**/*.${ending}`)
+export const CODE_EXTENSIONS = '.js .jsx .mjs .cjs .ts .tsx .mts .cts .py .pyi .go .rs .java'.split(' ')
 
 export function isCode(path: string): boolean {
-  return /\.(?:[cm]?[jt]s|[jt]sx|pyi?|go|rs|java)$/.test(path)
+  return CODE_EXTENSIONS.includes(extensionOf(path))
 }
 
 export function isTest(path: string): boolean {

@@ -69,7 +69,7 @@ export function mayCompute({ computed = [] }: Manifest, name: string): boolean {
 /** Whether a recent commit took a target of this name out of a manifest. */
 export function onceListed({ history }: Snapshot, path: string, name: string): boolean {
   const runner = runnerOf(path) ?? 'npm'
-  const lines = history.removedLines(MANIFEST_NAMES[runner].map((file) => `**/${file}`)).get(path) ?? []
+  const lines = history.removedLines(MANIFEST_NAMES[runner]).get(path) ?? []
   const defines = (line: string): boolean =>
     runner === 'npm'
       ? line.includes(`"${name}":`)

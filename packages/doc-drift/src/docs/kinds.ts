@@ -28,13 +28,17 @@ export const docsOf = oncePer((snapshot: Snapshot) => snapshot.files.filter(isDo
 const matcherOf = oncePer((context: Context) => globMatcher(context.settings(settings).historical, context.root))
 
 /** Changelogs, decision records, plans, logs and archives are true of another time. */
+function isRecord(path: string): boolean {
+  return isArchived(path) || RECORD_NAME.test(nameOf(path)) || RECORD_FOLDER.test(path)
+}
+
+/** As far as its path tells without the config. */
+export function mayBeCurrent(path: string): boolean {
+  return isDoc(path) && !isRecord(path)
+}
+
 export function isHistorical(path: string, context: Context): boolean {
-  return (
-    isArchived(path) ||
-    RECORD_NAME.test(nameOf(path)) ||
-    RECORD_FOLDER.test(path) ||
-    matcherOf(context)(context.configPath(path))
-  )
+  return isRecord(path) || matcherOf(context)(context.configPath(path))
 }
 
 /** The docs that must be true today. */

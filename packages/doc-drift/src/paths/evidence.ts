@@ -31,7 +31,12 @@ export function brokenBy(
   if (resolveMention(head, doc, claim) !== undefined) return undefined
   if (!former) return newlyWritten(change, doc, claim)
   const resolved = resolveMention(base, formerDoc, former)
-  const isShortened = resolved === undefined && !claim.isInCommand && claim.tree === undefined && !claim.isImport
+  const isShortened =
+    resolved === undefined &&
+    !/^\.*\//.test(claim.text) &&
+    !claim.isInCommand &&
+    claim.tree === undefined &&
+    !claim.isImport
   const path = isShortened ? soleOf(pathsEndingIn(base, claim.text)) : resolved
   if (path === undefined || (!exists(head, path) && head.isGitIgnored(path))) return undefined
 
@@ -40,7 +45,9 @@ export function brokenBy(
   if (destination === path) {
     // The doc has moved away from what it names.
     const isRelative = claim.isImport ?? (isInline && !claim.isInCommand && /^\.\.?\//.test(claim.text))
-    return isRelative ? { evidence: 'change', path, destination, doubtful: !claim.isImport } : undefined
+    return isRelative && doc !== formerDoc
+      ? { evidence: 'change', path, destination, doubtful: !claim.isImport }
+      : undefined
   }
   const isBare = isInline && !claim.text.slice(0, -1).includes('/')
   const namesakes = isBare || isShortened ? pathsEndingIn(head, claim.text) : []
@@ -75,7 +82,9 @@ export function deadIn(snapshot: Snapshot, doc: string, mention: Mention): DeadP
   if (isBare && isKnownToCode(snapshot, mention)) return undefined
   if (mention.isInCommand)
     return startsInFolder(snapshot, path, mention) ? { evidence: 'history', path, doubtful: true } : undefined
-  const isSupposed = mention.tree === undefined && toneAt(snapshot.text(doc) ?? '', mention) === 'supposed'
+  const tone = mention.tree === undefined ? toneAt(snapshot.text(doc) ?? '', mention) : undefined
+  if (tone === 'example') return undefined
+  const isSupposed = tone === 'supposed'
   // With its first folder gone too, the path may as well be one in the reader's project.
   const isAdrift = mention.tree === undefined && !startsInFolder(snapshot, path, mention)
   return isAdrift && isSupposed ? undefined : { evidence: 'history', path, doubtful: isAdrift || isSupposed }

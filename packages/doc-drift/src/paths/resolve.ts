@@ -74,39 +74,49 @@ const treesOf = oncePer((snapshot: Snapshot) =>
   }),
 )
 
-function placementOf(snapshot: Snapshot, doc: string, entries: readonly string[]): Placement | undefined {
-  const folders = upwardFrom(folderOf(doc))
-  const placements = folders.map(
-    (folder): Placement =>
-      (entry) =>
-        joinPath(folder, entry),
-  )
-  // The top line may be the project's name, or a folder that lies deeper.
-  const [first = ''] = entries
-  const top = first.endsWith('/') ? first : `${first}/`
-  const isOneTree = entries.length > 1 && entries.slice(1).every((entry) => entry.startsWith(top))
-  const homes = isOneTree ? [...pathsEndingIn(snapshot, top).slice(0, 20), ...folders] : []
-  placements.push(
-    ...homes.map(
-      (home): Placement =>
-        (entry) =>
-          joinPath(home, entry.slice(top.length)),
-    ),
-  )
+/** A way to lay a tree over the repository, and how many of its entries must then exist. */
+interface Reading {
+  place: Placement
+  entries: readonly string[]
+  least: { count: number; share: number }
+}
 
-  const scored = placements.map((place, index) => {
-    const judged = index < folders.length ? entries : entries.slice(1)
-    const paths = judged.map(place).filter((path) => isPath(path) && !snapshot.isGitIgnored(path))
-    const found = paths.filter((path) => isPath(path) && exists(snapshot, path)).length
-    // Any project has a few of the usual names, so a tree under another name must fit well.
-    const isRenamed = index >= placements.length - folders.length && isOneTree
-    return {
-      place,
-      found,
-      fits: found >= (index < folders.length || isRenamed ? 2 : 1) && found >= (isRenamed ? 0.7 : 0.5) * paths.length,
-    }
+function placementOf(snapshot: Snapshot, doc: string, entries: readonly string[]): Placement | undefined {
+  const fitting = readingsOf(snapshot, doc, entries).flatMap(({ place, entries: judged, least }) => {
+    const paths = judged
+      .map(place)
+      .filter(isPath)
+      .filter((path) => exists(snapshot, path) || !snapshot.isGitIgnored(path))
+    const found = paths.filter((path) => exists(snapshot, path)).length
+    return found >= least.count && found >= least.share * paths.length ? { place, found } : []
   })
-  return scored.filter(({ fits }) => fits).sort((a, b) => b.found - a.found)[0]?.place
+  return fitting.sort((a, b) => b.found - a.found)[0]?.place
+}
+
+function readingsOf(snapshot: Snapshot, doc: string, entries: readonly string[]): Reading[] {
+  const folders = upwardFrom(folderOf(doc))
+  const asWritten = folders.map((folder): Reading => ({
+    place: (entry) => joinPath(folder, entry),
+    entries,
+    least: { count: 2, share: 0.5 },
+  }))
+  const [first = '', ...below] = entries
+  const top = first.endsWith('/') ? first : `${first}/`
+  if (below.length === 0 || !below.every((entry) => entry.startsWith(top))) return asWritten
+
+  const under = (home: string, least: Reading['least']): Reading => ({
+    place: (entry) => joinPath(home, entry.slice(top.length)),
+    entries: below,
+    least,
+  })
+  const namesakes = pathsEndingIn(snapshot, top)
+  return [
+    ...asWritten,
+    // The top line may be a folder that lies deeper, if there is no doubt which.
+    ...(namesakes.length === 1 ? namesakes : []).map((home) => under(home, { count: 1, share: 0.5 })),
+    // Or it is the project's name. Any project has a few of the usual files, so the rest must fit well.
+    ...folders.map((home) => under(home, { count: 2, share: 0.7 })),
+  ]
 }
 
 function isPath(path: string | undefined): path is string {

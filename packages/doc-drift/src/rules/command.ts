@@ -13,7 +13,7 @@ import { type Invocation, invocationsOf } from '../commands/invocations.js'
 import { manifestAt, mayCompute, onceListed, runnerOf } from '../commands/manifests.js'
 import { manifestsFor, manifestsListing, providerOf } from '../commands/resolve.js'
 import { type ClaimInChange, claimsUnder } from '../docs/claims.js'
-import { isDoc, isHistorical } from '../docs/kinds.js'
+import { isHistorical, mayBeCurrent } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 import { toneAt } from '../docs/tone.js'
 
@@ -40,7 +40,7 @@ another project and historical documents are left alone, and so is a new name th
     passing: { 'README.md': 'Run `npm run db:seed` first.\n', 'package.json': scripts('db:seed') },
   },
 
-  selects: isDoc,
+  selects: mayBeCurrent,
   checkChange: (change, context) =>
     claimsUnder(change, context, invocationsOf, lostNames(change)).flatMap((said) => brokenBy(change, said) ?? []),
   facts: [invocationsOf],

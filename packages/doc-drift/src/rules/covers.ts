@@ -4,7 +4,7 @@ import { type Excerpt, excerptAt, excerptOf, explainPointer, splitPointer } from
 import { sourceOf } from '../code/source.js'
 import { coveredNamesOf, type Marker, markersOf, writeMarker } from '../covers/markers.js'
 import { hashMeaning, parseStamp, type Stamp } from '../covers/stamp.js'
-import { currentDocsOf, isDoc, isHistorical } from '../docs/kinds.js'
+import { currentDocsOf, isHistorical, mayBeCurrent } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 
 const retries = (limit: number): string => `export const RETRIES = ${limit}\n`
@@ -29,7 +29,7 @@ at nothing is an error, and one that was never stamped is a warning.`,
     passing: { 'src/retry.ts': retries(5), 'README.md': section('54cc1485a98c', 'five') },
   },
 
-  selects: isDoc,
+  selects: mayBeCurrent,
   facts: [markersOf],
   exempts: isHistorical,
   affected({ head, files }, context) {

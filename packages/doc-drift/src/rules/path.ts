@@ -11,7 +11,7 @@ import {
   upwardFrom,
 } from '@jidoka/core'
 import { claimsUnder } from '../docs/claims.js'
-import { isDoc, isHistorical } from '../docs/kinds.js'
+import { isHistorical, mayBeCurrent } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 import { vanishedPaths } from '../moves.js'
 import { nearestPath } from '../nearby.js'
@@ -40,7 +40,7 @@ that code still uses, or that any project may have, is a warning at most.`,
     passing: { 'README.md': 'Totals are summed in `src/cart.ts`.\n', 'src/order.ts': null, 'src/cart.ts': SOURCE },
   },
 
-  selects: isDoc,
+  selects: mayBeCurrent,
   checkChange(change, context) {
     const names = vanishedPaths(change).flatMap((gone) => {
       const stem = gone.slice(0, gone.length - extensionOf(gone).length)

@@ -1,6 +1,6 @@
 import { type Change, type Context, defineRule, excerpt, nameOf, oncePer, type Problem } from '@jidoka/core'
 import { showDiff } from '../code/diff.js'
-import { currentDocsOf, isDoc, isHistorical } from '../docs/kinds.js'
+import { currentDocsOf, isHistorical, mayBeCurrent } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 import { driftFromNamesakes, driftFromPointer } from '../snippets/bound.js'
 import { refresh } from '../snippets/compare.js'
@@ -29,13 +29,13 @@ source into the fence, unless it is abridged or bound to line numbers. Historica
     passing: { 'README.md': readme('quantity'), 'src/order.ts': line('quantity') },
   },
 
-  selects: isDoc,
+  selects: mayBeCurrent,
   facts: [snippetsOf],
-  exempts: isHistorical,
+
   affected: docsAffectedBy,
   checkFile(doc, context) {
     const { snapshot, change } = context
-    if (!change && isHistorical(doc, context)) return []
+    if (isHistorical(doc, context)) return []
     return (snapshot.facts(snippetsOf, doc) ?? []).flatMap((each) =>
       driftOf(context, doc, each).map((drift) => describe(context, doc, each, drift)),
     )
@@ -81,10 +81,10 @@ function describe({ snapshot }: Context, doc: string, fence: Snippet, { remedy, 
   if (typeof remedy === 'string') return { ...problem, fix: remedy }
   const { copy, before, after, content } = remedy
   const edits = content === undefined ? [] : refresh(fence, snapshot.text(doc) ?? '', content)
-  const how = edits.length > 0 ? ' (`jidoka check --fix` does it)' : ''
+
   return {
     ...problem,
-    fix: `Bring the snippet in line with ${excerpt(copy)}${how}, and check the text around it. From the snippet to the code:${showDiff(before, after)}`,
+    fix: `Bring the snippet in line with ${excerpt(copy)}, and check the text around it. From the snippet to the code:${showDiff(before, after)}`,
     ...(edits.length > 0 && { edits }),
   }
 }

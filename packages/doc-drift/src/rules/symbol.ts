@@ -2,7 +2,7 @@ import { type Change, defineRule, excerpt, type Problem, type Snapshot } from '@
 import { isTest } from '../code/language.js'
 import { successorOf } from '../code/successor.js'
 import { type ClaimInChange, claimsUnder } from '../docs/claims.js'
-import { isDoc, isHistorical } from '../docs/kinds.js'
+import { isHistorical, mayBeCurrent } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 import { toneAt } from '../docs/tone.js'
 import { hasWord, namedOnlyInDocs, namedOutsideDocs } from '../elsewhere.js'
@@ -32,7 +32,7 @@ repository's packages and that no code has. Historical documents are left alone.
     passing: { 'README.md': 'Call `sumOrder()` for the sum.\n', 'src/order.ts': sum('sumOrder') },
   },
 
-  selects: isDoc,
+  selects: mayBeCurrent,
   checkChange(change, context) {
     const lost = exportsLostBy(change)
     const claims = claimsUnder(change, context, namesOf, [...lost.keys()])

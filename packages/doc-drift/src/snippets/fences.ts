@@ -24,6 +24,12 @@ export interface SnippetIndex {
 
 const ATTRIBUTE = /(?:^|[\s{,])(source|region)=(?:"([^"]+)"|'([^']+)'|([^\s,}]+))/g
 const TYPE_EQUIV = /(?:^|\s)type-equiv(?:\s|$)/
+const DECLARING = [
+  // But not `type Name` in an import.
+  /\b(?:interface|type|class|enum|struct|trait|record|namespace|function\*?|func(?: \([^()\n]*\))?|fn|def) +([\w$]+)(?![\w$,]| (?:\}|from|as)\W)/g,
+  // A variable at the top level, and a type in one of Go's groups.
+  /\n(?:(?:export |declare |pub )*(?:const|let|var|static) |\t(?=\w+ (?:struct|interface) )|(?=\w+(?::[^=\n]+)? = ))([\w$]+)/g,
+]
 const FENCE_LINE = /^[\s>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})(.*)/
 
 export const snippetsOf = defineFacts({
@@ -68,10 +74,9 @@ export function sourceOfSnippet(snippet: Snippet, text: string, language: Langua
 
 /** The names that follow a declaring keyword: more than a file declares, but found without a lexer. */
 export function declaredNames(code: string): string[] {
-  const names = code.matchAll(
-    /(?:^[ \t]*|[\]};)] )(?:[a-z]+(?:\(\w+\))? ){0,4}(?:interface|type|class|enum|struct|trait|record|namespace|function\*?|func(?: \([^()\n]*\))?|fn|def) +([\w$]+)|^(?:(?:export |declare |pub )*(?:const|let|var|static) +|\t(?=\w+ +(?:struct|interface)\b)|(?=\w+(?::[^=\n]+)? = ))([\w$]+)/gm,
-  )
-  return [...new Set([...names].map(([, type, constant]) => type ?? constant ?? ''))]
+  return [
+    ...new Set(DECLARING.flatMap((pattern) => Array.from(`\n${code}`.matchAll(pattern), ([, name = '']) => name))),
+  ]
 }
 
 function pointerIn(info: string): string | undefined {

@@ -1,5 +1,5 @@
 import { type Change, nameOf, oncePer, type Snapshot } from '@jidoka/core'
-import { CODE_GLOBS, isCode, languageOf } from '../code/language.js'
+import { CODE_EXTENSIONS, isCode, languageOf } from '../code/language.js'
 import { type Source, sourceAt, sourceOf } from '../code/source.js'
 import { manifestAt, manifestFilesOf } from '../commands/manifests.js'
 import { hasWord } from '../elsewhere.js'
@@ -58,7 +58,7 @@ export function exportsLostBy({ base, head, files }: Change): Map<string, Export
 /** The exports that recent commits took out of their files, judged from each removed line alone. */
 export const exportsRemovedEarlier = oncePer((snapshot: Snapshot) => {
   const removed = new Map<string, Export>()
-  for (const [file, lines] of snapshot.history.removedLines(CODE_GLOBS)) {
+  for (const [file, lines] of snapshot.history.removedLines(CODE_EXTENSIONS)) {
     for (const line of lines.filter((each) => each.length < 500 && MAY_EXPORT.test(each))) {
       for (const name of exportsOf(sourceOf(line, languageOf(file))).keys())
         if (!removed.has(name)) removed.set(name, { file })
