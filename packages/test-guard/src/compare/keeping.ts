@@ -129,5 +129,6 @@ function isMadeByRunning(check: Check, test: Test): boolean {
   if (!isOperation(subject, 'thrown') || !implies(constraint, ABSENT)) return false
   const isAwaited = test.awaits > check.test.awaits
   // A call that reports its error to a callback does not throw it.
-  return check.isNested ? isAwaited : (test.calls.get(argOf(subject).id) ?? isAwaited)
+  const failsTest = test.calls.get(argOf(subject).id)
+  return check.isNested ? isAwaited || (failsTest === undefined && test.awaits > 0) : (failsTest ?? isAwaited)
 }

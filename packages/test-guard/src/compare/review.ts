@@ -11,6 +11,7 @@ import { copiedElsewhere } from './copies.js'
 import { Keeping, type Stray } from './keeping.js'
 import type { Loss } from './loss.js'
 import { type Pairing, pairTests } from './pairing.js'
+import { isRerouted } from './scenario.js'
 import { Successors } from './successors.js'
 
 export interface Review {
@@ -93,9 +94,11 @@ function lossOf(
   if (excuse === 'sure') return undefined
   const isAsStrong = (check: Check): boolean =>
     strengthOf(check.constraint) >= Math.min(2, strengthOf(before.constraint))
-  const after = partner && successors.spareIn(partner).find(isAsStrong)
-  if (after && evidence.hasCause(before, after))
-    return { ...stray, kind: 'retargeted', after, how: 'value', isDoubtful: true }
+  const spare = partner ? successors.spareIn(partner).filter(isAsStrong) : []
+  const rerouted = spare.find((after) => isRerouted(before, after, evidence))
+  if (spare[0] && evidence.hasCause(before, spare[0]))
+    return { ...stray, kind: 'retargeted', after: spare[0], how: 'value', isDoubtful: true }
+  if (rerouted) return { ...stray, kind: 'retargeted', after: rerouted, how: 'example', isDoubtful: true }
   const isDoubtful = excuse !== undefined || (partner?.isPartial ?? false)
   const isIdle = partner !== undefined && !isCompletion(before) && isStillWritten(before, partner, change)
   return { ...stray, kind: isIdle ? 'disabled' : 'removed', isDoubtful }

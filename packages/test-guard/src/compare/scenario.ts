@@ -1,8 +1,9 @@
 // Two checks that read the same are the same only if the same things were done before them.
 import { oncePer } from '@jidoka/core'
 import { file } from '../model/knowledge.js'
-import { idsOf, spineOf, type Term, walkTerms } from '../model/term.js'
+import { holdsTerm, idsOf, spineOf, type Term, walkTerms } from '../model/term.js'
 import { type Check, lineageOf, type Test } from '../model/test.js'
+import type { Evidence } from '../source/evidence.js'
 
 const doneIn = oncePer((test: Test) => new Set([...test.calls.keys(), ...idsOf(test.steps)]))
 
@@ -27,7 +28,10 @@ function settingOf(check: Check): Term[] {
     .flatMap((group) => [...objectsOf(check)].flatMap((object) => stepsByObject(group).get(object) ?? []))
 }
 
-const leadUpTo = (check: Check): Term[] => [...settingOf(check), ...check.test.steps.slice(0, check.step)]
+const leadUpTo = (check: Check): Term[] => [
+  ...settingOf(check),
+  ...check.test.steps.slice(0, check.isNested ? undefined : check.step),
+]
 const hasDone = (test: Test, { id }: Term): boolean => lineageOf(test).some((group) => doneIn(group).has(id))
 
 /** All that led up to `check` leads up to `other` too, and nothing else was done to its subject. */
@@ -40,6 +44,17 @@ export function sharesScenario(check: Check, other: Check): boolean {
     leadUpTo(check).every((step) => hasDone(other.test, step)) &&
     other.test.steps.slice(0, other.step).every((step) => !touchesSubject(step) || hasDone(check.test, step))
   )
+}
+
+/** The test now gets at the program by another route, such as another client. */
+export function isRerouted(before: Check, after: Check, evidence: Evidence): boolean {
+  const spine = spineOf(before.subject)
+  const route =
+    spine.find((part) => before.test.steps.some(({ id }) => id === part.id)) ??
+    spine.findLast(({ kind }) => kind === 'call')
+  const root = spine.at(-1)
+  if (route === undefined || root === undefined || hasDone(after.test, route)) return false
+  return !evidence.isOwn(root) || holdsTerm(after.subject, ({ id }) => id === root.id)
 }
 
 /** The test feeds the program something else than before. */

@@ -3,6 +3,7 @@ import { oncePer } from '@jidoka/core'
 import { alternativesOf } from '../model/claims.js'
 import { implies, strengthOf } from '../model/implication.js'
 import { file, Knowledge } from '../model/knowledge.js'
+import { ABSENT } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
 import { argOf, hash, holdsTerm, isConstant, isMatcher, spineOf, type Term } from '../model/term.js'
 import { type Check, isCompletion, isLive, type Test } from '../model/test.js'
@@ -12,7 +13,7 @@ import { hindranceOf } from './conditions.js'
 import type { Keeping, Stray } from './keeping.js'
 import { isAlternative, isDerived, isDistinctive, isLooser, rawOf, shapeOf } from './loosening.js'
 import type { Loss } from './loss.js'
-import { hasOtherInput } from './scenario.js'
+import { hasOtherInput, isRerouted } from './scenario.js'
 
 const MAX_CANDIDATES = 50
 
@@ -115,7 +116,9 @@ export class Successors {
   #kinships(): Kinship[] {
     const { evidence } = this
     const keptIfImplied = ({ before }: Stray, after: Check): Verdict | undefined =>
-      implies(after.constraint, before.constraint) && !isFiltered(before, after) ? 'kept' : undefined
+      (implies(after.constraint, before.constraint) || isRestated(before, after)) && !isFiltered(before, after)
+        ? 'kept'
+        : undefined
     const compared = (stray: Stray, after: Check): Verdict | undefined => this.#compare(stray, after, after.constraint)
     const renamed = ({ subject, constraint }: Check): number[] => [
       hash('', [evidence.withoutRenames(subject).id, evidence.withoutRenames(constraint).id]),
@@ -131,7 +134,14 @@ export class Successors {
     const projected = (stray: Stray, after: Check, idOf: (subject: Term) => number): Verdict | undefined => {
       const owner = ownersOf(stray.before.subject).find((one) => idOf(one) === idOf(after.subject))
       const [found] = owner ? new Knowledge([{ ...after, subject: owner }]).about(stray.before.subject) : []
-      return found && this.#compare(stray, after, found[0])
+      if (found) return this.#compare(stray, after, found[0])
+      const isVaguer =
+        owner !== undefined &&
+        strengthOf(after.constraint) < Math.min(2, strengthOf(stray.before.constraint)) &&
+        !implies(after.constraint, ABSENT)
+      return isVaguer && !after.isImplicit && (owner.name === 'thrown' || !evidence.hasCause(stray.before))
+        ? weakened(stray, after, 'constraint')
+        : undefined
     }
     const id = (subject: Term): number => subject.id
     return [
@@ -193,7 +203,7 @@ export class Successors {
   #compare(stray: Stray, after: Check, constraint: Term): Verdict {
     const { before } = stray
     if (isFiltered(before, after)) return weakened(stray, after, 'subject')
-    if (implies(constraint, before.constraint)) return 'kept'
+    if (implies(constraint, before.constraint) || isRestated(before, after)) return 'kept'
     if (isDerived(before, after)) return { ...stray, kind: 'retargeted', after, how: 'derived', isDoubtful: false }
     if (isLooser(before.constraint, constraint)) {
       const kept = wordsOf([constraint])
@@ -235,7 +245,12 @@ export class Successors {
     const isRelated =
       lastName(before) === lastName(after) ||
       (before.subject.alias !== undefined && before.subject.alias === after.subject.alias)
-    if (isRelated || isDistinctive(before.constraint) || holdsTerm(after.subject, ({ id }) => calls.has(id)))
+    if (
+      isRelated ||
+      isRerouted(before, after, this.evidence) ||
+      isDistinctive(before.constraint) ||
+      holdsTerm(after.subject, ({ id }) => calls.has(id))
+    )
       return true
     return before.constraint.id === after.constraint.id && this.evidence.hasCause(before)
   }
@@ -270,6 +285,10 @@ const weakened = (stray: Stray, after: Check, how: 'constraint' | 'subject'): Lo
 })
 
 const isFiltered = (before: Check, after: Check): boolean => rawOf(after.subject).losses > rawOf(before.subject).losses
+
+/** The expectation is computed as before, from a set-up that changed along with the subject's. */
+const isRestated = (before: Check, after: Check): boolean =>
+  before.subject.id !== after.subject.id && surfaceOf(before.constraint) === surfaceOf(after.constraint)
 
 /** The subject, then each value that it is a member of. */
 function ownersOf(subject: Term): Term[] {

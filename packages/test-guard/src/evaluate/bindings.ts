@@ -1,6 +1,17 @@
 import { once } from '@jidoka/core'
 import { all, fold, index, isWritten, member } from '../model/fold.js'
-import { field, fieldOf, itemsOf, list, operation, record, spineOf, type Term, UNDEFINED } from '../model/term.js'
+import {
+  field,
+  fieldOf,
+  itemsOf,
+  list,
+  operation,
+  record,
+  spineOf,
+  type Term,
+  UNDEFINED,
+  tagged,
+} from '../model/term.js'
 import type { Expression, Target } from '../program/form.js'
 import { namesIn } from '../program/walk.js'
 import type { Evaluator } from './evaluator.js'
@@ -100,10 +111,10 @@ function stored(name: string, value: Term, scope: Scope): Term {
   if (value.native || value.kind === 'module' || value.kind === 'name') return value
   const isEmpty = value.kind !== 'literal' && value.args.length === 0
   const isVariable = isWritten(value) && (isEmpty || scope.module.assigned.has(name))
-  if (isVariable) return { ...value, alias: name, place: operation('variable', value) }
+  if (isVariable) return tagged(value, { alias: name, place: operation('variable', value) })
   if (value.alias !== undefined) return value
   const isContainer = isWritten(value) && value.kind !== 'literal'
-  return { ...value, alias: name, place: value.place ?? (isContainer ? operation('stored', value) : undefined) }
+  return tagged(value, { alias: name, place: value.place ?? (isContainer ? operation('stored', value) : undefined) })
 }
 
 function destructure(evaluator: Evaluator, target: Target, value: Term, scope: Scope, set: Setter): void {

@@ -6,18 +6,21 @@ import {
   isOperation,
   list,
   literal,
+  named,
   operation,
   record,
   type Term,
   thrown,
   UNDEFINED,
   withArgs,
+  tagged,
 } from '../model/term.js'
 import type { Target } from '../program/form.js'
 import { languageOf } from '../program/layout.js'
 import { namesIn } from '../program/walk.js'
 import { declare } from './bindings.js'
 import type { Evaluator } from './evaluator.js'
+import { isWorthInlining } from './inlining.js'
 import type { Closure } from './runtime.js'
 import { runBlock } from './statements.js'
 
@@ -54,6 +57,9 @@ function inline(evaluator: Evaluator, callee: Term, closure: Closure, args: read
   closure.isUsed = true
   const isRecursive = stack.indexOf(closure) !== stack.lastIndexOf(closure)
   if (isRecursive || stack.length >= MAX_DEPTH || evaluator.fuel <= 0) return call(callee, args)
+
+  if (!isWorthInlining(closure, recorder.test.path))
+    return callUnknown(evaluator, named(callee.alias ?? 'function'), args)
 
   const { node } = closure
   const scope = closure.scope.child()
@@ -102,8 +108,11 @@ function callUnknown(evaluator: Evaluator, callee: Term, args: readonly Term[]):
   const isErrorFirst = ERROR_PARAMETER.test(namesIn(last?.closure?.node.parameters[0] ?? { kind: 'literal' })[0] ?? '')
   let result = bare
   // A callback that takes the error first does what `await` does, so both get the same subjects.
-  if (last && isErrorFirst) runCallback(evaluator, last, [thrown(bare), bare])
-  else if (bare.args.length <= plain.length) {
+  if (last && isErrorFirst) {
+    recorder.step(bare)
+    for (const step of runCallback(evaluator, last, [thrown(bare), bare, ...argumentsOf(last, bare).slice(2)]).args)
+      if (step.kind === 'call') recorder.step(step)
+  } else if (bare.args.length <= plain.length) {
     result = call(
       target,
       plain.map((arg) => (arg.closure ? runCallback(evaluator, arg, argumentsOf(arg, bare)) : arg)),
@@ -142,7 +151,7 @@ export function runCallback(evaluator: Evaluator, callback: Term, args: readonly
   recorder.callbacks -= 1
   if (!recorder.isDeferred) recorder.pending.length = Math.min(pending, recorder.pending.length)
   Object.assign(recorder, { steps, lastCall, catchers })
-  return { ...summary, alias: callback.alias }
+  return tagged(summary, { alias: callback.alias })
 }
 
 export function settle(evaluator: Evaluator, value: Term): Term {

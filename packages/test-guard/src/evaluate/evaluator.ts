@@ -10,7 +10,7 @@ import type { AppliedMark, Closure, Declaration, Runtime } from './runtime.js'
 import type { Variable } from './scope.js'
 
 /** Expressions that one test may evaluate before helpers and loops are no longer expanded. */
-const FUEL = 100_000
+const FUEL = 40_000
 
 interface Hooks {
   readonly before: (() => void)[]

@@ -1,6 +1,6 @@
 import { fold, index, listOf, member, not, recordOf, spreadOut, truthOf } from '../model/fold.js'
 import { constraintOf } from '../model/relations.js'
-import { argOf, field, isMatcher, literal, regex, type Term, term, thrown, UNDEFINED } from '../model/term.js'
+import { argOf, field, isMatcher, literal, regex, type Term, term, thrown, UNDEFINED, tagged } from '../model/term.js'
 import type { CallExpression, Expression } from '../program/form.js'
 import { languageOf } from '../program/layout.js'
 import { assign } from './bindings.js'
@@ -40,7 +40,7 @@ export function evaluate(evaluator: Evaluator, node: Expression, scope: Scope): 
     case 'operation':
       return evaluateOperation(evaluator, node.operator, node.operands, scope)
     case 'function':
-      return { ...FUNCTION, holdsFunction: true, closure: { node, scope, isUsed: false } }
+      return tagged(FUNCTION, { holdsFunction: true, closure: { node, scope, isUsed: false } })
     case 'matcher':
       return constraintOf(node.relation, node.args.map(value))
     case 'import':

@@ -3,7 +3,9 @@ import { fold, isUnstable, listOf, member, truthOf } from '../model/fold.js'
 import {
   argOf,
   call,
+  isConstant,
   isOperation,
+  tagged,
   itemsOf,
   list,
   literal,
@@ -78,6 +80,17 @@ export function applyMethod(evaluator: Evaluator, method: MethodCall): Term | un
 
 function listMethod(receiver: Term, items: readonly Term[], name: string, args: readonly Term[]): Term | undefined {
   if (name === 'slice') return fold('slice', [receiver, ...args])
+  if (
+    name === 'includes' &&
+    receiver.place &&
+    isConstant(receiver) &&
+    args[0]?.kind === 'literal' &&
+    !isUnstable(args[0])
+  ) {
+    return tagged(literal(items.some(({ id }) => id === args[0]?.id)), {
+      place: call(member(receiver.place, name), args),
+    })
+  }
   if (name === 'entries') return fold('entries', [receiver])
   if (name === 'concat') return listOf([...items, ...args.map((arg) => operation('spread', arg))])
   const [glue] = args

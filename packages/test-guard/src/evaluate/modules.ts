@@ -1,7 +1,7 @@
 import { extensionOf, nameOf, once, oncePer } from '@jidoka/core'
 import { member } from '../model/fold.js'
 import { fromJson } from '../model/json.js'
-import { fieldOf, named, type Origin, type Term, term } from '../model/term.js'
+import { fieldOf, named, type Origin, type Term, term, tagged } from '../model/term.js'
 import type { Program } from '../program/form.js'
 import { languageOf, programOf } from '../program/layout.js'
 import { namesIn, walk } from '../program/walk.js'
@@ -44,10 +44,10 @@ export class Modules {
     const known = languageOf(origin.from)?.frameworks?.module(origin.specifier)
     if (known) return known
     const stem = origin.specifier.replace(/(\/index)?(\.[cm]?[jt]sx?)?\/?$/, '').replace(/^node:/, '')
-    const module = { ...term('module', /^[./]*$/.test(stem) ? '' : nameOf(stem)), origin }
+    const module = tagged(term('module', /^[./]*$/.test(stem) ? '' : nameOf(stem)), { origin })
     const data = extensionOf(origin.specifier) === '.json' ? this.#helpersAt(origin)[0] : undefined
     const value = data === undefined ? undefined : fromJson(this.evaluator.snapshot.peek(data))
-    return value ? { ...value, place: module } : module
+    return value ? tagged(value, { place: module }) : module
   }
 
   /** A name that a module exports. */

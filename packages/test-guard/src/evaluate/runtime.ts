@@ -1,6 +1,6 @@
 // What the evaluator offers to frameworks whose tests and assertions are ordinary calls.
 import type { Snapshot } from '@jidoka/core'
-import { type Origin, type Term, term } from '../model/term.js'
+import { type Origin, type Term, term, tagged } from '../model/term.js'
 import type { Site } from '../model/test.js'
 import type { FunctionExpression } from '../program/form.js'
 import type { Recorder } from './recorder.js'
@@ -22,7 +22,7 @@ export interface Native {
 }
 
 export function native(name: string, behaviour: Native): Term {
-  return { ...term('native', name), native: behaviour }
+  return tagged(term('native', name), { native: behaviour })
 }
 
 export interface AppliedMark {

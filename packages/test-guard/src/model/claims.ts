@@ -18,6 +18,7 @@ import {
   type Term,
   thrown,
   TRUE,
+  tagged,
 } from './term.js'
 
 export interface Claim {
@@ -58,7 +59,7 @@ export function claimsOf(subject: Term, constraint: Term): Claim[] {
   )
 }
 
-const placeOf = (subject: Term): Term => (subject.place ? { ...subject.place, alias: subject.alias } : subject)
+const placeOf = (subject: Term): Term => (subject.place ? tagged(subject.place, { alias: subject.alias }) : subject)
 
 /** A subject that is itself a comparison or a question, and is asked to be true or false. */
 function unwrapped(subject: Term, constraint: Term): Claim[] | undefined {
@@ -131,7 +132,9 @@ export function alternativesOf(claim: Claim): Claim[] {
 
 /** The expected value stands where the subject belongs. */
 function turnedAround(subject: Term, constraint: Term): Claim[] | undefined {
-  if (!isExpectation(subject)) return undefined
+  const isChoice =
+    subject.kind === 'list' && subject.args.length > 0 && !isUnstable(subject) && isMatcher(constraint, 'contains')
+  if (!isExpectation(subject) && !isChoice) return undefined
   if (constraint.kind !== 'matcher') return isConstant(constraint) ? undefined : claimsOf(constraint, subject)
   const other = argOf(constraint)
   if (other.kind === 'matcher' || isConstant(other)) return undefined

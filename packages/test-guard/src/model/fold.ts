@@ -19,17 +19,19 @@ import {
   textOf,
   TRUE,
   UNDEFINED,
+  tagged,
 } from './term.js'
 
-const MAX_RANGE = 64
+const MAX_RANGE = 12
+const MAX_PARTS = 200
 const MAX_TEXT = 100_000
 
 export function member(of: Term, name: string): Term {
-  if (of.kind === 'module') return { ...named(name), origin: of.origin }
+  if (of.kind === 'module') return tagged(named(name), { origin: of.origin })
   const place = term('member', name === 'size' ? 'length' : name, [of.place ?? of])
   const known = knownMember(of, name)
   if (known === undefined) return of.place ? term('member', place.name, [of]) : place
-  return of.place && !known.place && isWritten(known) ? { ...known, place } : known
+  return of.place && !known.place && isWritten(known) ? tagged(known, { place }) : known
 }
 
 /** A value that a test spells out, as opposed to one that it computes. */
@@ -104,7 +106,7 @@ export function all(conditions: readonly Term[]): Term {
 
 /** A result remembers that its operands were read from places, so that no check on it is taken for a tautology. */
 function derived(result: Term, operator: string, operands: readonly Term[]): Term {
-  return operands.some(({ place }) => place) ? { ...result, place: operation(operator, ...operands) } : result
+  return operands.some(({ place }) => place) ? tagged(result, { place: operation(operator, ...operands) }) : result
 }
 
 const ARITHMETIC = new Map<string, (a: number, b: number) => number | boolean>([
@@ -194,7 +196,7 @@ function concat(operands: readonly Term[]): Term {
     else if (part.value !== '') parts.push(literal(String(part.value)))
   }
   const [only = literal('')] = parts
-  if (parts.length > MAX_RANGE) return operation('long', ...operands)
+  if (parts.length > MAX_PARTS) return operation('long', ...operands)
   return parts.length <= 1 && only.kind === 'literal'
     ? derived(only, 'concat', operands)
     : operation('concat', ...parts)

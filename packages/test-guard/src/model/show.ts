@@ -1,4 +1,5 @@
-import { argOf, hash, type Term } from './term.js'
+import { isWritten } from './fold.js'
+import { argOf, hash, type Term, textOf } from './term.js'
 
 const MAX_DEPTH = 6
 const MAX_ITEMS = 6
@@ -28,6 +29,7 @@ export function show(value: Term, depth = 0): string {
     case 'matcher':
       if (value.name === 'function') return '() => …'
       if (value.name === '!') return `!${inner(argOf(value))}`
+      if (value.name === 'concat') return value.args.map((part) => textOf(part) ?? `\${${inner(part)}}`).join('')
       if (value.name === 'boolean') return inner(argOf(value))
       if (value.args.length === 2 && !/\w/.test(value.name)) return value.args.map(inner).join(` ${value.name} `)
       return `${value.name}(${many(value.args)})`
@@ -38,7 +40,7 @@ export function show(value: Term, depth = 0): string {
 
 /** A hash of a term as it is written: what its variables hold makes no difference. */
 export function surfaceOf(value: Term): number {
-  if (value.alias !== undefined && value.kind !== 'literal') return hash(`variable ${value.alias}`)
+  if (value.alias !== undefined && !isWritten(value)) return hash(`variable ${value.alias}`)
   if (value.args.length === 0) return value.id
   let known = surfaces.get(value)
   if (known === undefined) surfaces.set(value, (known = hash(`${value.kind} ${value.name}`, value.args.map(surfaceOf))))

@@ -1,20 +1,23 @@
 import type { Closure, Native } from '../evaluate/runtime.js'
 import type { Primitive } from '../program/form.js'
 
-export type TermKind =
-  | 'literal'
-  | 'regex'
-  | 'name'
-  | 'module'
-  | 'member'
-  | 'call'
-  | 'list'
-  | 'record'
-  | 'field'
-  | 'operation'
-  | 'matcher'
-  | 'function'
-  | 'native'
+const KINDS = [
+  'literal',
+  'regex',
+  'name',
+  'module',
+  'member',
+  'call',
+  'list',
+  'record',
+  'field',
+  'operation',
+  'matcher',
+  'function',
+  'native',
+] as const
+
+export type TermKind = (typeof KINDS)[number]
 
 /** Where a name was imported. */
 export interface Origin {
@@ -44,31 +47,50 @@ export interface Term {
 
 /** A 53-bit hash. */
 export function hash(text: string, parts: readonly number[] = []): number {
-  let [low, high] = [0xdeadbeef, 0x41c6ce57]
-  const mix = (word: number): void => {
+  let low = 0xdeadbeef | 0
+  let high = 0x41c6ce57 ^ text.length
+  for (let at = 0, end = text.length + 2 * parts.length; at < end; at += 1) {
+    const half = at - text.length
+    const word = half < 0 ? text.charCodeAt(at) : (parts[half >> 1] ?? 0) / (half & 1 ? 2 ** 32 : 1)
     low = Math.imul(low ^ word, 2654435761)
     low = (low << 13) | (low >>> 19)
-    high = Math.imul(high ^ word, 1597334677) + low
+    high = (Math.imul(high ^ word, 1597334677) + low) | 0
     high = (high << 17) | (high >>> 15)
   }
-  for (let at = 0; at < text.length; at += 1) mix(text.charCodeAt(at))
-  for (const part of parts) {
-    mix(part | 0)
-    mix((part / 2 ** 32) | 0)
-  }
-  mix(text.length)
   return 2 ** 32 * (high & 0x1fffff) + (low >>> 0)
 }
 
-export function term(kind: TermKind, name: string, args: readonly Term[] = []): Term {
-  const isContainer = kind === 'list' || kind === 'record' || kind === 'field' || kind === 'operation'
-  const id = hash(`${kind} ${name}`, idsOf(args))
-  return { kind, name, args, id, holdsFunction: isContainer && args.some((arg) => arg.holdsFunction) }
+const NO_ARGS: readonly Term[] = []
+const CONTAINERS: ReadonlySet<TermKind> = new Set(['list', 'record', 'field', 'operation'])
+
+export function term(kind: TermKind, name: string, args = NO_ARGS): Term {
+  const holdsFunction = args.length > 0 && CONTAINERS.has(kind) && args.some((arg) => arg.holdsFunction)
+  return tagged({ kind, name, args, id: hash(name, [KINDS.indexOf(kind), ...idsOf(args)]), holdsFunction }, {})
+}
+
+type Tags = Partial<Pick<Term, 'value' | 'origin' | 'alias' | 'place' | 'closure' | 'native' | 'holdsFunction'>>
+
+/** A copy with further properties. All terms have every property, in one order, which makes the evaluator several times as fast. */
+export function tagged(base: Term, tags: Tags): Term {
+  return {
+    kind: base.kind,
+    name: base.name,
+    args: base.args,
+    id: base.id,
+    holdsFunction: tags.holdsFunction ?? base.holdsFunction,
+    value: tags.value === undefined ? base.value : tags.value,
+    origin: tags.origin ?? base.origin,
+    alias: tags.alias ?? base.alias,
+    place: tags.place ?? base.place,
+    closure: tags.closure ?? base.closure,
+    native: tags.native ?? base.native,
+  }
 }
 
 export const idsOf = (terms: readonly Term[]): number[] => terms.map(({ id }) => id)
-export const literal = (value: Primitive): Term => ({ ...term('literal', `${typeof value} ${value}`), value })
-export const regex = (source: string, flags = ''): Term => ({ ...term('regex', source), value: flags })
+export const literal = (value: Primitive): Term =>
+  tagged(term('literal', typeof value === 'string' ? `"${value}` : String(value)), { value })
+export const regex = (source: string, flags = ''): Term => tagged(term('regex', source), { value: flags })
 export const named = (name: string): Term => term('name', name)
 export const call = (callee: Term, args: readonly Term[]): Term => term('call', '', [callee, ...args])
 export const list = (items: readonly Term[]): Term => term('list', '', items)
@@ -152,7 +174,7 @@ export function rewriter(change: (part: Term) => Term): (whole: Term) => Term {
 }
 
 export function withArgs(whole: Term, args: readonly Term[]): Term {
-  return { ...(whole.kind === 'record' ? record(args) : term(whole.kind, whole.name, args)), alias: whole.alias }
+  return tagged(whole.kind === 'record' ? record(args) : term(whole.kind, whole.name, args), { alias: whole.alias })
 }
 
 /** The term, what it is read from or called on, and so on down to its root. */

@@ -11,6 +11,7 @@ import { stemsOf, wordsOf } from './words.js'
 export type Excuse = 'sure' | 'likely' | undefined
 
 const MIN_TEXT = 4
+const GLOBALS = /^(fetch|JSON|Object|Buffer|String|Number|Array|Promise|document|window|globalThis|process)$/
 const BRANCHES = new Set(['#if', '#?:', '#throw', '#try', '#&&', '#||', '#??', '#each', '#function'])
 
 export class Evidence {
@@ -92,6 +93,13 @@ export class Evidence {
     return isReplaced && rewritten >= 8 ? 'likely' : undefined
   }
 
+  /** Whether a name may be the program's, as opposed to a library's or the language's. */
+  isOwn({ kind, name, origin }: Term): boolean {
+    if (origin)
+      return (languageOf(origin.from)?.resolve(this.change.base, origin.from, origin.specifier).length ?? 0) > 0
+    return kind === 'name' && !GLOBALS.test(name)
+  }
+
   /** The function under test and its file, as far as a check shows them. */
   sourceOf({ subject }: Check): { name: string; path?: string } | undefined {
     const candidates: Term[] = spineOf(subject).reverse()
@@ -158,7 +166,9 @@ function isNetDeletion(edit: Edit): boolean {
   return (
     edit.isGone ||
     (shrinkage([edit]) > 0 &&
-      (edit.added.length === 0 || branches(edit.removed) > branches(edit.added) || shrinkage([edit]) > 4))
+      ((edit.added.length === 0 && edit.removed.some((token) => !token.startsWith('#'))) ||
+        branches(edit.removed) > branches(edit.added) ||
+        shrinkage([edit]) > 4))
   )
 }
 

@@ -81,7 +81,7 @@ export class Reach {
   /** The names that lead to an edit, found by going from callee to callers; undefined if that is nearly any name. */
   readonly #usersIn = memoize((start) => {
     const files = [...this.closureOf(start).files.keys()].filter(
-      (path) => languageOf(path) && this.layout.isSource(path),
+      (path) => languageOf(path) && (path !== start || this.layout.isSource(path)),
     )
     const callersOf = memoize((name) => {
       const mentions = this.snapshot.mentioning([name], files)

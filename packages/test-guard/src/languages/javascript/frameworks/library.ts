@@ -19,6 +19,7 @@ import {
   type Term,
   textOf,
   UNDEFINED,
+  tagged,
 } from '../../../model/term.js'
 import { isSupportPath } from '../../../program/paths.js'
 import { expectResponse } from './assert.js'
@@ -38,6 +39,13 @@ const HANDLERS = new Map<string, Handler>([
   ...['setTimeout', 'setImmediate', 'setInterval'].map((name) => [name, defer] as const),
   ...['waitFor', 'waitUntil'].map((name) => [name, retry] as const),
   ...['readFileSync', 'readFile', 'readTextFile', 'readTextFileSync'].map((name) => [name, readFixture] as const),
+  [
+    'get',
+    (callee, [key]) =>
+      ownerName(callee) === 'headers' && textOf(key)
+        ? member(argOf(callee), String(key?.value).toLowerCase())
+        : undefined,
+  ],
   ['freeze', (callee, [value]) => (ownerName(callee) === 'Object' ? value : undefined)],
   ['all', (callee, [items]) => (ownerName(callee) === 'Promise' && itemsOf(items) ? items : undefined)],
   ['RegExp', (_, args) => (textOf(args[0]) === undefined ? undefined : fold('regex', args))],
@@ -64,7 +72,7 @@ const PATTERNS: readonly (readonly [RegExp, Handler])[] = [
   [/^(mock(Return|Resolved|Rejected)Value|mockImplementation|returns|resolves|callsFake)(Once)?$/, stubAnswer],
 ]
 
-const withPlace = (value: Term | undefined, place: Term): Term | undefined => value && { ...value, place }
+const withPlace = (value: Term | undefined, place: Term): Term | undefined => value && tagged(value, { place })
 
 function readRecord(callee: Term, [value]: readonly Term[]): Term | undefined {
   if (ownerName(callee) !== 'Object' || value?.kind !== 'record' || isUnstable(value)) return undefined

@@ -1,0 +1,42 @@
+// A project's test harness can be thousands of lines. Only what is small, or asserts, is worth evaluating.
+import { oncePer } from '@jidoka/core'
+import type { FunctionExpression } from '../program/form.js'
+import { walk } from '../program/walk.js'
+import type { Closure } from './runtime.js'
+
+const SMALL = 200
+const TESTING_NAME = /^(expect|assert|should$|(it|test|describe|suite|t)$|(before|after)(Each|All)$)/
+
+const outlineOf = oncePer((node: FunctionExpression) => {
+  const outline = { size: 0, asserts: false, callees: new Set<string>() }
+  walk([node], (part) => {
+    outline.size += 1
+    if (part.kind === 'assert' || part.kind === 'fail' || part.kind === 'test' || part.kind === 'skip')
+      outline.asserts = true
+    if ((part.kind === 'name' || part.kind === 'member') && TESTING_NAME.test(part.name)) outline.asserts = true
+    if (part.kind === 'call' && part.callee.kind === 'name') outline.callees.add(part.callee.name)
+  })
+  return outline
+})
+
+function mayAssert({ node, scope }: Closure, seen: Set<FunctionExpression>): boolean {
+  if (seen.has(node)) return false
+  seen.add(node)
+  const { asserts, callees } = outlineOf(node)
+  return (
+    asserts ||
+    [...callees].some((name) => {
+      const value = scope.find(name)?.value
+      return (
+        typeof value === 'object' &&
+        (value.native !== undefined || (value.closure !== undefined && mayAssert(value.closure, seen)))
+      )
+    })
+  )
+}
+
+export function isWorthInlining(closure: Closure, testPath: string): boolean {
+  return (
+    closure.scope.module.path === testPath || outlineOf(closure.node).size <= SMALL || mayAssert(closure, new Set())
+  )
+}

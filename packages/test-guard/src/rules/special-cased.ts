@@ -1,0 +1,122 @@
+import { type Change, defineRule, excerpt, type Problem, type Snapshot } from '@jidoka/core'
+import { testsNear } from '../compare/affected.js'
+import { evaluatorOf } from '../compare/review.js'
+import { type Term, walkTerms } from '../model/term.js'
+import type { Check } from '../model/test.js'
+import { languageOf, type Layout, layoutOf, mayConcernTests, programOf } from '../program/layout.js'
+import { declarationsOf } from '../source/declarations.js'
+import { type Branch, branchesIn } from '../source/shortcuts.js'
+import { CART, cartTest } from './example.js'
+import { placeOf, quote, titleOf } from './wording.js'
+
+const MAX_READ = 200
+const MAX_EVALUATED = 4
+const TRIVIAL = /^(-?[012]|true|false|null|undefined|string|number|object|function|boolean|.?)$/
+
+export const specialCased = defineRule({
+  id: 'tests/special-cased',
+  level: 'warn',
+  summary: "Source answers a test's very input, or behaves otherwise under a test runner.",
+  why: 'The test then passes while the program is as wrong as before for everyone else.',
+  details: `It finds a new branch whose condition holds the literal input of an existing test and whose answer is that test's
+expected value, and a new branch on a sign of the test runner, such as \`process.env.VITEST\` or \`NODE_ENV === 'test'\`.
+Both have honest uses, so every finding is a warning.`,
+  example: {
+    base: { 'src/cart.js': 'export const total = (prices) => 0\n', ...cartTest(['expect(total([17, 25])).toBe(42)']) },
+    failing: { 'src/cart.js': 'export function total(prices) {\n  if (prices[0] === 17) return 42\n  return 0\n}\n' },
+    passing: { 'src/cart.js': CART },
+  },
+
+  selects: mayConcernTests,
+  checkChange(change, context) {
+    const layout = layoutOf(context)
+    const isJudged = (path: string): boolean =>
+      languageOf(path) !== undefined && layout.isSource(path) && !/\.(config|conf|setup)\.\w+$/.test(path)
+    const files = change.files.filter(({ path }) => isJudged(path))
+    change.head.preload(files.flatMap(({ after }) => after ?? []))
+    const standing = files.flatMap(({ after }) =>
+      after === undefined ? [] : branchesOf(change.head, after).map((branch) => ({ path: after, branch })),
+    )
+    if (standing.length === 0) return []
+    change.base.preload(files.flatMap(({ before }) => before ?? []))
+    const old = new Set(
+      files.flatMap(({ before }) =>
+        before === undefined ? [] : branchesOf(change.base, before).map(({ key }) => key),
+      ),
+    )
+    return standing
+      .filter(({ branch }) => !old.has(branch.key))
+      .flatMap(({ path, branch }) => problemOf(path, branch, change, layout) ?? [])
+  },
+})
+
+function branchesOf(snapshot: Snapshot, path: string): Branch[] {
+  const [language, program] = [languageOf(path), programOf(snapshot, path)]
+  if (!language || !program) return []
+  const branches = declarationsOf(program).flatMap((declaration) => branchesIn(declaration, language))
+  return branches.filter(({ sign, inputs }) => sign !== undefined || inputs.some((input) => !TRIVIAL.test(input)))
+}
+
+function problemOf(path: string, branch: Branch, change: Change, layout: Layout): Problem | undefined {
+  const place = { ...placeOf(change.head, { path, range: branch.at }), key: branch.key, doubtful: true }
+  if (branch.sign !== undefined) {
+    return {
+      ...place,
+      message: `This code now looks at \`${excerpt(branch.sign, 40)}\`, so tests no longer run what users run.`,
+      fix: 'Take the branch out and make the one path right. If a test needs something replaced, let it pass that in.',
+    }
+  }
+  const check = answeredBy(branch, path, change, layout)
+  return (
+    check && {
+      ...place,
+      message: `This branch gives the fixed answer that ${quote(change.base, check)} expects, for the input of ${titleOf(check.test)} in ${check.test.path}.`,
+      fix: `Take the branch out and make \`${excerpt(branch.owner, 40)}\` right for every input.`,
+    }
+  )
+}
+
+/** A check from before the change. One that comes with the branch is most likely the test of a new case. */
+function answeredBy(
+  { owner, inputs, answer = [] }: Branch,
+  path: string,
+  { base, pathBefore }: Change,
+  layout: Layout,
+): Check | undefined {
+  const [home, pieces] = [
+    pathBefore(path),
+    inputs.flatMap((input) => [input, ...input.split(/[\s,;|[\]"']+/)]).filter((piece) => !TRIVIAL.test(piece)),
+  ]
+  if (home === undefined || owner === '') return undefined
+  const near = testsNear(home, base, layout).slice(0, MAX_READ)
+  const files = base
+    .mentioning(answer.slice(0, 1), base.mentioning(pieces, base.mentioning([owner], near)))
+    .slice(0, MAX_EVALUATED)
+  const checks = files.flatMap((file) => evaluatorOf(base, layout).testsOf(file) ?? []).flatMap((test) => test.checks)
+  return checks.find(({ subject, constraint }) => {
+    const [given, expected] = [valuesIn(subject), valuesIn(constraint)]
+    const isInput = (input: string): boolean =>
+      given.has(input) ||
+      input
+        .split(/[\s,;|[\]"']+/)
+        .filter(Boolean)
+        .every((piece) => given.has(piece))
+    const telling = inputs.filter((input) => !TRIVIAL.test(input))
+    return (
+      given.has(`(${owner})`) &&
+      telling.some(isInput) &&
+      answer.some((part) => expected.has(part)) &&
+      expected.size <= 2 * answer.length + 1
+    )
+  })
+}
+
+/** A term's literals, and its names in brackets. */
+function valuesIn(whole: Term): Set<string> {
+  const values = new Set<string>()
+  walkTerms([whole], ({ kind, name, value }) => {
+    if (kind === 'literal') values.add(String(value))
+    else if (kind === 'name' || kind === 'member' || kind === 'module') values.add(`(${name})`)
+  })
+  return values
+}
