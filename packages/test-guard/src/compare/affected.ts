@@ -13,7 +13,7 @@ const MANIFESTS = [
   'build.gradle.kts',
 ]
 /** The users of a helper that are evaluated. A few show what happened to it as well as hundreds do. */
-const MAX_USERS = 12
+const MAX_USERS = 8
 
 export interface Affected {
   readonly before: readonly string[]

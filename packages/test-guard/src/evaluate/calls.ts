@@ -58,14 +58,14 @@ function inline(evaluator: Evaluator, callee: Term, closure: Closure, args: read
   const isRecursive = stack.indexOf(closure) !== stack.lastIndexOf(closure)
   if (isRecursive || stack.length >= MAX_DEPTH || evaluator.fuel <= 0) return call(callee, args)
 
-  if (!isWorthInlining(closure, recorder.test.path))
+  if (!isWorthInlining(closure, stack, recorder.test.path))
     return callUnknown(evaluator, named(callee.alias ?? 'function'), args)
 
   const { node } = closure
   const scope = closure.scope.child()
   const { via, site } = recorder
   const checks = recorder.test.checks.length
-  const awaits = recorder.test.awaits
+  const [awaits, pending] = [recorder.test.awaits, recorder.pending.length]
   if (callee.alias !== undefined && site !== recorder.test.site) recorder.via ??= site
   stack.push(closure)
   const frame = recorder.inFrame('function', () => {
@@ -74,7 +74,7 @@ function inline(evaluator: Evaluator, callee: Term, closure: Closure, args: read
   })
   stack.pop()
   Object.assign(recorder, { via, site })
-  if (node.isAsync && recorder.test.awaits > awaits) recorder.pending.push(...recorder.test.checks.slice(checks))
+  if (node.isAsync && recorder.test.awaits > awaits) recorder.pending = [...recorder.pending.slice(0, pending), ...recorder.test.checks.slice(checks)]
 
   const results = frame.results.slice(-8)
   const last = results.pop()?.[1] ?? UNDEFINED

@@ -68,8 +68,10 @@ export function readMember(evaluator: Evaluator, of: Term, name: string, scope: 
 
 function evaluateCall(evaluator: Evaluator, node: CallExpression, scope: Scope): Term {
   const { callee: target } = node
-  const receiver = target.kind === 'member' ? evaluate(evaluator, target.of, scope) : undefined
   const { recorder } = evaluator
+  const earlier = recorder.pending.length
+  const receiver = target.kind === 'member' ? evaluate(evaluator, target.of, scope) : undefined
+  const promised = recorder.pending.slice(earlier)
   const outer = recorder.site
   const site = { path: scope.module.path, range: node.at }
   const callee =
@@ -84,7 +86,7 @@ function evaluateCall(evaluator: Evaluator, node: CallExpression, scope: Scope):
   recorder.site = site
   const isMethod = receiver && target.kind === 'member' && !callee.closure && !callee.native
   const result =
-    (isMethod ? applyMethod(evaluator, { receiver, name: target.name, args, holder: target.of, scope }) : undefined) ??
+    (isMethod ? applyMethod(evaluator, { receiver, name: target.name, args, holder: target.of, scope, promised }) : undefined) ??
     apply(evaluator, callee, args, node.types)
   recorder.site = outer
   return result

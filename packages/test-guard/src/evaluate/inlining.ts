@@ -5,6 +5,7 @@ import { walk } from '../program/walk.js'
 import type { Closure } from './runtime.js'
 
 const SMALL = 200
+const MAX_DEPTH = 2
 const TESTING_NAME = /^(expect|assert|should$|(it|test|describe|suite|t)$|(before|after)(Each|All)$)/
 
 const outlineOf = oncePer((node: FunctionExpression) => {
@@ -35,8 +36,10 @@ function mayAssert({ node, scope }: Closure, seen: Set<FunctionExpression>): boo
   )
 }
 
-export function isWorthInlining(closure: Closure, testPath: string): boolean {
-  return (
-    closure.scope.module.path === testPath || outlineOf(closure.node).size <= SMALL || mayAssert(closure, new Set())
-  )
+/** `stack` has the functions that are being inlined already. */
+export function isWorthInlining(closure: Closure, stack: readonly Closure[], testPath: string): boolean {
+  const isForeign = ({ scope }: Closure): boolean => scope.module.path !== testPath
+  if (!isForeign(closure) || mayAssert(closure, new Set())) return true
+  const depth = stack.filter((outer) => isForeign(outer) && !outlineOf(outer.node).asserts).length
+  return depth < MAX_DEPTH && outlineOf(closure.node).size <= SMALL
 }

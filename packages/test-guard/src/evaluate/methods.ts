@@ -16,6 +16,7 @@ import {
   thrown,
   UNDEFINED,
 } from '../model/term.js'
+import type { Check } from '../model/test.js'
 import type { Expression } from '../program/form.js'
 import { replace } from './bindings.js'
 import { apply, runCallback } from './calls.js'
@@ -29,6 +30,8 @@ export interface MethodCall {
   /** The expression that gave the receiver. */
   readonly holder: Expression
   readonly scope: Scope
+  /** The checks that the receiver, as a promise, stands for. */
+  readonly promised: readonly Check[]
 }
 
 const APPENDS = new Set(['push', 'append', 'add'])
@@ -138,11 +141,10 @@ function walkItems(evaluator: Evaluator, receiver: Term, name: string, visit: Te
 }
 
 /** A promise stands for its value, so `then` passes the receiver itself. */
-function chain(evaluator: Evaluator, { receiver, name, args }: MethodCall): Term | undefined {
+function chain(evaluator: Evaluator, { receiver, name, args, promised }: MethodCall): Term | undefined {
   const { recorder } = evaluator
   const [onValue, onError] = name === 'catch' ? [undefined, args[0]] : args
   if (!onValue?.closure && !onError?.closure) return undefined
-  const earlier = [...recorder.pending]
   const { isDeferred } = recorder
   recorder.isDeferred = true
   if (receiver.kind === 'call') recorder.step(receiver)
@@ -161,7 +163,7 @@ function chain(evaluator: Evaluator, { receiver, name, args }: MethodCall): Term
       () => (value = apply(evaluator, onError, [error])),
     )
     if (!rethrows) {
-      recorder.burden(earlier, recorder.condition('caught'))
+      recorder.burden(promised, recorder.condition('caught'))
       recorder.test.calls.set(receiver.id, false)
       result = isOperation(value, 'thrown') ? value : operation('catch', result, evaluator.settle(value))
     }

@@ -1,9 +1,9 @@
 import { not, truthOf } from '../model/fold.js'
 import { constraintOf, PRESENT } from '../model/relations.js'
 import { show } from '../model/show.js'
-import { named, operation, type Term, textOf, thrown, TRUE, UNDEFINED } from '../model/term.js'
+import { FALSE, named, operation, type Term, textOf, thrown, TRUE, UNDEFINED } from '../model/term.js'
 import type { Block, Expression, Mark, Statement } from '../program/form.js'
-import { namesIn } from '../program/walk.js'
+import { namesIn, walk } from '../program/walk.js'
 import { declare, declareLazily, stub } from './bindings.js'
 import type { Evaluator } from './evaluator.js'
 import { evaluate } from './expressions.js'
@@ -181,11 +181,27 @@ function runTry(evaluator: Evaluator, node: Of<'try'>, scope: Scope): void {
     })
     recorder.site = site
     if (test.isCounted && !rethrows && test.checks.length > checks) recorder.check(error, PRESENT)
-    if (!rethrows && !sparesFailures) recorder.burden(attempted, recorder.condition('caught'))
+    const when = target && keepsError(body, target) ? ERROR_IS_RAISED_LATER : FALSE
+    if (!rethrows && !sparesFailures) recorder.burden(attempted, recorder.condition('caught', when))
     isSwallowed ||= !rethrows
   }
   runBlock(evaluator, node.cleanup, scope.child())
   frame?.exits.push(...(isSwallowed && returns.length > 0 ? [recorder.condition('return', error)] : returns))
+}
+
+const ERROR_IS_RAISED_LATER = operation('raised later')
+const PASSES_ON = /^(push|append|add|reject|done|callback|cb|next|fail\w*)$/
+
+/** The handler stores the error or hands it on, so it may yet fail the test. */
+function keepsError(body: Block, target: Expression): boolean {
+  const [error] = namesIn(target)
+  const isError = (node: Expression): boolean => node.kind === 'name' && node.name === error
+  let isKept = false
+  walk(body, (node) => {
+    if (node.kind === 'assign') isKept ||= isError(node.value)
+    if (node.kind === 'call' && 'name' in node.callee) isKept ||= PASSES_ON.test(node.callee.name) && node.args.some(isError)
+  })
+  return isKept
 }
 
 function runSuite(evaluator: Evaluator, node: Of<'suite'>, scope: Scope): void {

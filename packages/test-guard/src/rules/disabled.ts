@@ -63,7 +63,7 @@ function problemOf(group: Group<LossOf<'disabled'>>, review: Review): Problem {
     : ['is still written but never made', 'Make it a real assertion that runs']
   const isWhole = (condition !== undefined && ABOUT_TESTS.includes(condition.kind)) || isCompletion(before)
   const what = isWhole ? `The test ${titleOf(test)}` : `In ${titleOf(test)}, ${quote(base, before)}`
-  const when = condition && !neverHolds(condition) ? ` when \`${excerpt(show(not(condition.when)), 80)}\`` : ''
+  const when = condition && condition.kind !== 'caught' && !neverHolds(condition) ? ` when \`${excerpt(show(not(condition.when)), 80)}\`` : ''
   const site = condition?.kind === 'uncalled' && after ? after.site : (condition?.site ?? test.site)
   return {
     ...placeOf(head, site),
