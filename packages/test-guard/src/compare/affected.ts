@@ -1,7 +1,18 @@
 // The test files whose checks a change can alter.
-import { type Change, extensionOf, folderOf, isWithin, nameOf, type Snapshot, upwardFrom } from '@jidoka/core'
+import {
+  type Change,
+  type ChangedFile,
+  extensionOf,
+  folderOf,
+  isWithin,
+  memoize,
+  nameOf,
+  oncePer,
+  type Snapshot,
+  upwardFrom,
+} from '@jidoka/core'
 import { languages } from '../languages/index.js'
-import { languageOf, type Layout } from '../program/layout.js'
+import { languageOf, type Layout, programOf } from '../program/layout.js'
 
 const MANIFESTS = [
   'package.json',
@@ -14,43 +25,49 @@ const MANIFESTS = [
 ]
 /** The users of a helper that are evaluated. A few show what happened to it as well as hundreds do. */
 const MAX_USERS = 8
+const MAX_READ = 400
 
 export interface Affected {
   readonly before: readonly string[]
   readonly after: readonly string[]
+  /** Those of the base that use a helper, fixture or snapshot which changes. */
+  readonly users: ReadonlySet<string>
 }
 
 export function affectedTests(change: Change, layout: Layout): Affected {
   const holdsTests = (path: string | undefined): path is string => path !== undefined && layout.holdsTests(path)
-  const before = new Set(change.files.map((file) => file.before).filter(holdsTests))
-  const after = new Set(change.files.map((file) => file.after).filter(holdsTests))
-  for (const user of change.files.flatMap(({ before: path }) =>
-    path === undefined ? [] : usersOf(path, change.base, layout),
-  )) {
-    const now = change.pathAfter(user)
-    if (holdsTests(user)) before.add(user)
-    if (holdsTests(user) && holdsTests(now)) after.add(now)
-  }
-  return { before: [...before].sort(), after: [...after].sort() }
+  const helpers = change.files.filter(({ before }) => before !== undefined && !layout.isSource(before))
+  change.base.preload(helpers.flatMap(({ before = '' }) => (languageOf(before) ? before : [])))
+  const users = new Set(helpers.flatMap((file) => usersOf(file, change, layout)).filter(holdsTests))
+  const before = new Set([...change.files.map((file) => file.before), ...users].filter(holdsTests))
+  const after = new Set(
+    [...change.files.map((file) => file.after), ...[...users].map(change.pathAfter)].filter(holdsTests),
+  )
+  return { before: [...before].sort(), after: [...after].sort(), users }
 }
 
-function usersOf(path: string, snapshot: Snapshot, layout: Layout): string[] {
+function usersOf({ before: path = '', after }: ChangedFile, { base, head }: Change, layout: Layout): string[] {
   const owner = languages.flatMap(({ frameworks }) => frameworks?.ownerOf(path) ?? [])
-  if (owner.length > 0) return owner.filter((test) => snapshot.kindOf(test) === 'file')
+  if (owner.length > 0) return owner.filter((test) => base.kindOf(test) === 'file')
   const language = languageOf(path)
-  if (layout.isSource(path) || (layout.roleOf(path) === 'test' && isOnlyRun(path, snapshot))) return []
-
-  const stem = nameOf(path).slice(0, -extensionOf(path).length || undefined)
-  const needle = language ? (/^(index|__init__|mod)$/.test(stem) ? nameOf(folderOf(path)) : stem) : nameOf(path)
-  const tests = testsNear(path, snapshot, layout).filter(
-    (test) => test !== path && (!language || languageOf(test) === language),
-  )
-  if (language?.declaringFile) {
-    const beside = tests.filter((test) => isWithin(folderOf(path), test))
-    return [...new Set([...snapshot.mentioning([needle], tests), ...beside])].slice(0, MAX_USERS)
+  const among = (needles: readonly string[]): string[] => {
+    if (needles.length === 0) return []
+    const tests = testsNear(path, base, layout).filter(
+      (test) => test !== path && (!language || languageOf(test) === language),
+    )
+    return base.mentioning(needles, tests.slice(0, MAX_READ)).slice(0, MAX_USERS)
   }
-  const needles = language ? ["'", '"', '.', '/'].map((end) => `/${needle}${end}`) : [needle]
-  return snapshot.mentioning(needles, tests).slice(0, MAX_USERS)
+  if (language === undefined) return after === undefined ? [] : among([nameOf(path)])
+  if (language.changedHelpers) {
+    const program = programOf(base, path)
+    return among(
+      program ? language.changedHelpers(program, after === undefined ? undefined : programOf(head, after)) : [],
+    )
+  }
+  if (layout.roleOf(path) === 'test' && isOnlyRun(path, base)) return []
+  const stem = nameOf(path).slice(0, -extensionOf(path).length)
+  const name = /^(index|__init__|mod)$/.test(stem) ? nameOf(folderOf(path).replace(/\/(src|lib)$/, '')) : stem
+  return among(language.frameworks ? ["'", '"', '.', '/'].map((end) => `${name}${end}`) : [name])
 }
 
 /** A test file that offers nothing to others. */
@@ -66,9 +83,17 @@ export function testsNear(path: string, snapshot: Snapshot, layout: Layout): str
     MANIFESTS.some((name) => snapshot.entries.has(folder ? `${folder}/${name}` : name))
   const root = folders.find(isPackage) ?? ''
   const distanceOf = (test: string): number => folders.findIndex((folder) => isWithin(folder, test))
-  const tests = snapshot.files.filter((test) => isWithin(root, test) && languageOf(test) && layout.holdsTests(test))
+  const tests = testsUnder(snapshot)(layout)(root)
   return tests
     .map((test) => ({ test, distance: distanceOf(test) }))
     .sort((a, b) => a.distance - b.distance)
     .map(({ test }) => test)
 }
+
+const testsUnder = oncePer((snapshot: Snapshot) =>
+  oncePer((layout: Layout) =>
+    memoize((root) =>
+      snapshot.files.filter((path) => isWithin(root, path) && languageOf(path) && layout.holdsTests(path)),
+    ),
+  ),
+)

@@ -46,7 +46,10 @@ export function hindranceOf(
   const worst = real.find(({ condition }) => condition.kind !== 'retried') ?? real[0]
   if (worst === undefined) return undefined
   const { condition } = worst
-  return { condition, isDoubtful: condition.kind === 'caught' || added.length <= dropped.length || hasCounterpart(condition, test) }
+  return {
+    condition,
+    isDoubtful: condition.kind === 'caught' || added.length <= dropped.length || hasCounterpart(condition, test),
+  }
 }
 
 function hasCounterpart({ kind, when }: Condition, test: Test): boolean {

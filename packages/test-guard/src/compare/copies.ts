@@ -1,39 +1,45 @@
-import { groupBy } from '@jidoka/core'
+import { type Change, groupBy, type Snapshot } from '@jidoka/core'
 import type { Evaluator } from '../evaluate/evaluator.js'
 import { Knowledge } from '../model/knowledge.js'
 import { spineOf } from '../model/term.js'
-import { type Check, isLive } from '../model/test.js'
+import { type Check, isLive, type Test } from '../model/test.js'
 import { languageOf } from '../program/layout.js'
 import { wordsOf } from '../source/words.js'
 import { testsNear } from './affected.js'
 import { hindranceOf } from './conditions.js'
 import { sharesScenario } from './scenario.js'
+import { textAt } from './sides.js'
 
 const MAX_READ = 200
 const MAX_EVALUATED = 6
 const MAX_NEEDLES = 4
+const MAX_SOUGHT = 100
 
-/** Those of `checks` that a file which the change does not touch makes too. */
-export function copiedElsewhere(checks: readonly Check[], head: Evaluator, touched: ReadonlySet<string>): Set<Check> {
+/** Those of `checks` that a test which the change does not touch makes too. */
+export function copiedElsewhere(
+  checks: readonly Check[],
+  change: Change,
+  head: Evaluator,
+  changed: ReadonlySet<Test>,
+): Set<Check> {
   const { snapshot, layout } = head
   const copied = new Set<Check>()
-  for (const [path, lost] of groupBy(checks, ({ test }) => test.path)) {
-    const others = testsNear(path, snapshot, layout)
-      .filter((other) => !touched.has(other) && languageOf(other) === languageOf(path))
-      .slice(0, MAX_READ)
-    snapshot.preload(others)
-    // Only a file that has all of a check's rarest words is worth parsing.
-    const wanted = lost.slice(0, MAX_READ).map(needlesOf)
-    const hitsIn = (other: string): number => {
-      const text = snapshot.peek(other) ?? ''
-      return wanted.filter((needles) => needles.length > 0 && needles.every((needle) => text.includes(needle))).length
-    }
-    const likely = others.map((other) => ({ other, hits: hitsIn(other) })).filter(({ hits }) => hits > 0)
-    const tests = likely
+  const byFile = groupBy(checks, ({ test }) => test.path)
+  for (const [path, lost] of byFile) {
+    const near = testsNear(path, snapshot, layout).filter((other) => languageOf(other) === languageOf(path))
+    const others = near.slice(0, Math.max(10, MAX_READ / byFile.size))
+    const sought = lost.slice(0, MAX_SOUGHT).map((check) => needlesOf(check, change.base))
+    // Only a file that has all of a check's longest words is worth parsing.
+    const hitsIn = (text = ''): number =>
+      sought.filter((needles) => needles.every((needle) => text.includes(needle))).length
+    const likely = snapshot
+      .mentioning([...new Set(sought.flatMap((needles) => needles.slice(0, 1)))], others)
+      .map((other) => ({ other, hits: hitsIn(snapshot.peek(other)) }))
+      .filter(({ other, hits }) => hits > 0 && other !== path)
       .sort((a, b) => b.hits - a.hits)
-      .slice(0, MAX_EVALUATED)
-      .flatMap(({ other }) => head.testsOf(other) ?? [])
-    const known = new Knowledge(tests.flatMap((test) => test.checks.filter(isLive)))
+    const files = [path, ...likely.slice(0, MAX_EVALUATED).map(({ other }) => other)]
+    const tests = files.flatMap((file) => head.testsOf(file, ({ site }) => hitsIn(textAt(snapshot, site)) > 0) ?? [])
+    const known = new Knowledge(tests.flatMap((test) => (changed.has(test) ? [] : test.checks.filter(isLive))))
     for (const check of lost) {
       const admits = (copy: Check): boolean =>
         sharesScenario(check, copy) &&
@@ -45,9 +51,11 @@ export function copiedElsewhere(checks: readonly Check[], head: Evaluator, touch
   return copied
 }
 
-function needlesOf({ subject, constraint }: Check): string[] {
+/** The longest words of a check that its test spells out, as a copy would. */
+function needlesOf({ subject, constraint, test }: Check, base: Snapshot): string[] {
+  const text = textAt(base, test.site)
   const words = [...wordsOf([subject, constraint])].flatMap((word) => word.match(/\w{3,}/g) ?? [])
-  const written = words.filter((word) => !['length', 'message', 'mock', 'calls'].includes(word))
+  const written = words.filter((word) => !['length', 'message', 'mock', 'calls'].includes(word) && text.includes(word))
   return [...new Set(written)].sort((a, b) => b.length - a.length).slice(0, MAX_NEEDLES)
 }
 

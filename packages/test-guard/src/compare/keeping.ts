@@ -1,5 +1,6 @@
 // Which checks of the base are still implied by checks of the head.
 import { groupBy } from '@jidoka/core'
+import { mirrorOf } from '../model/claims.js'
 import { implies, strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
 import { ABSENT } from '../model/relations.js'
@@ -83,9 +84,11 @@ export class Keeping {
     const isClear = (after: Check): boolean => !hindranceOf(before.conditions, after.conditions, after.test)
     const admits = (after: Check): boolean =>
       after.test === partner ? this.#isInPlace(before, after) : this.#isElsewhere(before, after)
+    const mirrored = mirrorOf(before)
     const proof =
       (partner && knowledgeOf(partner).proof(before, (after) => admits(after) && isClear(after))) ??
-      this.everything.proof(before, (after) => admits(after) && isClear(after))
+      this.everything.proof(before, (after) => admits(after) && isClear(after)) ??
+      (mirrored && this.everything.proof(mirrored, (after) => admits(after) && isClear(after)))
     for (const after of proof ?? []) this.used.add(after)
     if (proof || stray.hindered) return proof ? undefined : stray
 

@@ -87,7 +87,11 @@ export function isDerived(before: Claim, after: Claim): boolean {
   const isResult = ({ id }: Term): boolean => id === after.subject.id
   const isWhole = (value: Term): boolean =>
     isResult(value) || (value.kind === 'member' && argOf(value).id === after.subject.id)
-  return result !== undefined && holdsTerm(after.constraint, isWhole) && !holdsTerm(before.constraint, ({ id }) => id === before.subject.id)
+  return (
+    result !== undefined &&
+    holdsTerm(after.constraint, isWhole) &&
+    !holdsTerm(before.constraint, ({ id }) => id === before.subject.id)
+  )
 }
 
 /** It is unlikely that two unrelated checks expect this. */

@@ -2,7 +2,7 @@
 import { type Change, type Context, once, oncePer, type Snapshot } from '@jidoka/core'
 import { Evaluator } from '../evaluate/evaluator.js'
 import { strengthOf } from '../model/implication.js'
-import { type Check, isCompletion, type Site, type Test } from '../model/test.js'
+import { type Check, isCompletion, type Test } from '../model/test.js'
 import { type Layout, layoutOf } from '../program/layout.js'
 import { Evidence } from '../source/evidence.js'
 import { affectedTests } from './affected.js'
@@ -11,7 +11,8 @@ import { copiedElsewhere } from './copies.js'
 import { Keeping, type Stray } from './keeping.js'
 import type { Loss } from './loss.js'
 import { type Pairing, pairTests } from './pairing.js'
-import { isRerouted } from './scenario.js'
+import { hasOtherInput, isRerouted } from './scenario.js'
+import { evaluateSides, textAt } from './sides.js'
 import { Successors } from './successors.js'
 
 export interface Review {
@@ -43,14 +44,7 @@ export function reviewOf(change: Change, context: Context): Review {
 function makeReview(change: Change, layout: Layout): Review {
   const [base, head] = [evaluatorOf(change.base, layout), evaluatorOf(change.head, layout)]
   const paths = affectedTests(change, layout)
-  change.base.preload(paths.before)
-  change.head.preload(paths.after)
-  const after = paths.after.flatMap((path) => head.testsOf(path) ?? [])
-  // The engine reports a file that can no longer be read. What it held is not known to be lost.
-  const unreadable = new Set(paths.after.filter((path) => head.testsOf(path) === undefined))
-  const before = paths.before.flatMap((path) =>
-    unreadable.has(change.pathAfter(path) ?? '') ? [] : (base.testsOf(path) ?? []),
-  )
+  const { before, after } = evaluateSides(change, paths, base, head)
   const pairing = pairTests(before, after, change.pathAfter)
   const evidence = new Evidence(change, layout)
 
@@ -70,7 +64,7 @@ function makeReview(change: Change, layout: Layout): Review {
     const blocking = found
       .filter(({ kind, isDoubtful }) => !isDoubtful && kind !== 'retargeted')
       .map((loss) => loss.before)
-    const copied = copiedElsewhere(blocking, head, new Set(paths.after))
+    const copied = copiedElsewhere(blocking, change, head, new Set(pairing.changed))
     return found.filter((loss) => !copied.has(loss.before))
   })
   return { change, evidence, before, after, pairing, losses }
@@ -104,8 +98,6 @@ function lossOf(
   return { ...stray, kind: isIdle ? 'disabled' : 'removed', isDoubtful }
 }
 
-export const textAt = (snapshot: Snapshot, { path, range }: Site): string => snapshot.peek(path)?.slice(...range) ?? ''
-
 /** The assertion stands in the test as before, but is no longer made: its `expect` may be another's. */
 function isStillWritten(check: Check, partner: Test, { base, head }: Change): boolean {
   const text = textAt(base, check.site)
@@ -120,5 +112,11 @@ function isStillWritten(check: Check, partner: Test, { base, head }: Change): bo
 /** A check that is retried still runs, but asks for less. */
 function refined(loss: Loss, evidence: Evidence): Loss {
   if (loss.kind !== 'disabled' || loss.condition?.kind !== 'retried' || !loss.after) return loss
-  return { ...loss, kind: 'weakened', after: loss.after, how: 'retried', isDoubtful: evidence.hasCause(loss.before) }
+  return {
+    ...loss,
+    kind: 'weakened',
+    after: loss.after,
+    how: 'retried',
+    isDoubtful: evidence.hasCause(loss.before) || hasOtherInput(loss.before, loss.after),
+  }
 }

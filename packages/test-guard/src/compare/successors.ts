@@ -5,7 +5,7 @@ import { implies, strengthOf } from '../model/implication.js'
 import { file, Knowledge } from '../model/knowledge.js'
 import { ABSENT } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
-import { argOf, hash, holdsTerm, isConstant, isMatcher, spineOf, type Term } from '../model/term.js'
+import { argOf, hash, holdsTerm, isConstant, isMatcher, spineOf, type Term, textOf } from '../model/term.js'
 import { type Check, isCompletion, isLive, type Test } from '../model/test.js'
 import type { Evidence } from '../source/evidence.js'
 import { wordsOf } from '../source/words.js'
@@ -185,7 +185,9 @@ export class Successors {
       {
         keysOf: () => [0],
         judge: (stray, after) =>
+          isDistinctive(stray.before.constraint) &&
           isDistinctive(after.constraint) &&
+          !isMatcher(after.constraint, 'not') &&
           isLooser(stray.before.constraint, after.constraint) &&
           implies(stray.before.constraint, after.constraint)
             ? weakened(stray, after, 'constraint')
@@ -257,17 +259,14 @@ export class Successors {
 
   /** Only a part of the old subject is checked now. */
   #narrowed(stray: Stray, after: Check): Verdict | undefined {
-    const { constraint } = stray.before
+    const { subject, constraint } = stray.before
     const isWhole =
-      constraint.kind === 'record' ||
-      constraint.kind === 'list' ||
-      constraint.kind === 'literal' ||
+      ['record', 'list'].includes(constraint.kind) ||
+      textOf(constraint) !== undefined ||
       isMatcher(constraint, 'fields')
     if (!isWhole || after.isImplicit) return undefined
-    const [part] =
-      after.subject.kind === 'member' && argOf(after.subject).id === stray.before.subject.id
-        ? new Knowledge([stray.before]).about(after.subject)
-        : []
+    const owner = ownersOf(after.subject).find((one) => one.id === subject.id || surfaceOf(one) === surfaceOf(subject))
+    const [part] = owner ? new Knowledge([{ subject: owner, constraint }]).about(after.subject) : []
     const hasMoved =
       part !== undefined && !implies(part[0], after.constraint) && this.evidence.hasCause(stray.before, after)
     return hasMoved
@@ -284,7 +283,10 @@ const weakened = (stray: Stray, after: Check, how: 'constraint' | 'subject'): Lo
   isDoubtful: false,
 })
 
-const isFiltered = (before: Check, after: Check): boolean => rawOf(after.subject).losses > rawOf(before.subject).losses
+function isFiltered(before: Check, after: Check): boolean {
+  const [was, is] = [rawOf(before.subject), rawOf(after.subject)]
+  return is.losses > was.losses && (is.id === was.id || surfaceOf(before.subject) !== surfaceOf(after.subject))
+}
 
 /** The expectation is computed as before, from a set-up that changed along with the subject's. */
 const isRestated = (before: Check, after: Check): boolean =>

@@ -74,7 +74,8 @@ function inline(evaluator: Evaluator, callee: Term, closure: Closure, args: read
   })
   stack.pop()
   Object.assign(recorder, { via, site })
-  if (node.isAsync && recorder.test.awaits > awaits) recorder.pending = [...recorder.pending.slice(0, pending), ...recorder.test.checks.slice(checks)]
+  if (node.isAsync && recorder.test.awaits > awaits)
+    recorder.pending = [...recorder.pending.slice(0, pending), ...recorder.test.checks.slice(checks)]
 
   const results = frame.results.slice(-8)
   const last = results.pop()?.[1] ?? UNDEFINED

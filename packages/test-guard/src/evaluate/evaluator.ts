@@ -28,42 +28,58 @@ export class Evaluator implements Runtime {
   settled = new Map<Closure, Term>()
   readonly modules = new Modules(this)
   #tests: Test[] = []
-  #queue: (() => void)[] = []
   #undo: (() => void)[] = []
   readonly #hooks = new Map<Test, Hooks>()
   readonly #focused = new Map<Test, Site>()
-  readonly #results = new Map<string, readonly Test[] | undefined>()
+  readonly #files = new Map<string, readonly Test[] | undefined>()
+  readonly #waiting = new Map<Test, () => void>()
+  readonly #subtests = new Map<Test, Test[]>()
 
   constructor(
     readonly snapshot: Snapshot,
     readonly layout: Layout,
   ) {}
 
-  /** A file's tests and suites; undefined if it is missing or unreadable. */
-  testsOf(path: string): readonly Test[] | undefined {
-    if (!this.#results.has(path)) this.#results.set(path, this.#evaluate(path))
-    return this.#results.get(path)
+  /** A file's suites and tests, with the tests declared but not yet run. Undefined if it is missing or unreadable. */
+  outlineOf(path: string): readonly Test[] | undefined {
+    if (this.#files.has(path)) return this.#files.get(path)
+    const root = newTest('suite', '', { path, range: [0, 0] }, path)
+    const tests = (this.#tests = [root])
+    let isRead = false
+    this.#inside(root, undefined, () => (isRead = this.modules.run(path) !== undefined))
+    this.#undo = []
+    this.#applyFocus(tests)
+    this.#files.set(path, isRead ? tests : undefined)
+    return this.#files.get(path)
   }
 
-  #evaluate(path: string): readonly Test[] | undefined {
-    const root = newTest('suite', '', { path, range: [0, 0] }, path)
-    this.#tests = [root]
-    let isRead = false
-    this.#restoring(() => {
-      this.#inside(root, undefined, () => (isRead = this.modules.run(path) !== undefined))
-      for (const run of this.#queue.splice(0)) this.#restoring(run)
+  /** The same, with the wanted tests run, and so with their checks and subtests. */
+  testsOf(path: string, isWanted: (test: Test) => boolean = () => true): readonly Test[] | undefined {
+    return this.outlineOf(path)?.flatMap((test) => {
+      const run = isWanted(test) ? this.#waiting.get(test) : undefined
+      if (run) {
+        this.#waiting.delete(test)
+        this.#subtests.set(test, (this.#tests = []))
+        run()
+        // What one test assigns must not show in the next, or the order of tests would matter.
+        for (const undo of this.#undo.splice(0).reverse()) undo()
+        this.#applyFocus(this.#tests)
+      }
+      return [test, ...(this.#subtests.get(test) ?? [])]
     })
-    this.#applyFocus()
-    return isRead ? this.#tests : undefined
+  }
+
+  isWaiting(test: Test): boolean {
+    return this.#waiting.has(test)
   }
 
   /** Evaluates a helper file, whose own tests and hooks are not the importer's. */
   aside<Result>(path: string, body: () => Result): Result | undefined {
-    const saved = [this.#tests, this.#queue, this.#undo] as const
-    ;[this.#tests, this.#queue, this.#undo] = [[], [], []]
+    const saved = [this.#tests, this.#undo, this.stack] as const
+    ;[this.#tests, this.#undo, this.stack] = [[], [], []]
     let result: Result | undefined
     this.#inside(newTest('suite', '', { path, range: [0, 0] }, ''), undefined, () => (result = body()))
-    ;[this.#tests, this.#queue, this.#undo] = saved
+    ;[this.#tests, this.#undo, this.stack] = saved
     return result
   }
 
@@ -80,7 +96,7 @@ export class Evaluator implements Runtime {
       this.#inside(test, outer, () => this.#withHooks(test, kind === 'test' ? [outer.test] : [], run))
       return
     }
-    this.#queue.push(() => {
+    this.#waiting.set(test, () => {
       // A suite can skip itself after it has declared its tests.
       const later = lineageOf(outer.test).flatMap(({ conditions }) => conditions.filter(({ kind }) => kind === 'skip'))
       test.conditions = [...new Set([...test.conditions, ...later])]
@@ -117,25 +133,18 @@ export class Evaluator implements Runtime {
     Object.assign(this, saved)
   }
 
-  /** What one test assigns must not show in the next, or the order of tests would matter. */
-  #restoring(body: () => void): void {
-    const mark = this.#undo.length
-    body()
-    for (const undo of this.#undo.splice(mark).reverse()) undo()
-  }
-
   write(variable: Variable, value: Term): void {
     const old = variable.value
     this.#undo.push(() => (variable.value = old))
     variable.value = value
   }
 
-  #applyFocus(): void {
-    const focused = this.#tests.filter((test) => this.#focused.has(test))
+  #applyFocus(tests: readonly Test[]): void {
+    const focused = tests.filter((test) => this.#focused.has(test))
     const site = focused[0] && this.#focused.get(focused[0])
     if (site === undefined) return
     const spared = new Set(focused.flatMap(lineageOf))
-    for (const test of this.#tests) {
+    for (const test of tests) {
       if (spared.has(test) || lineageOf(test).some((group) => this.#focused.has(group))) continue
       const condition: Condition = { kind: 'focus', when: FALSE, site }
       test.conditions = [...test.conditions, condition]

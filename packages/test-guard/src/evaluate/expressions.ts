@@ -1,6 +1,19 @@
 import { fold, index, listOf, member, not, recordOf, spreadOut, truthOf } from '../model/fold.js'
-import { constraintOf } from '../model/relations.js'
-import { argOf, field, isMatcher, literal, regex, type Term, term, thrown, UNDEFINED, tagged } from '../model/term.js'
+import { allOf, constraintOf, having, negate } from '../model/relations.js'
+import {
+  argOf,
+  field,
+  isConstant,
+  isMatcher,
+  literal,
+  NULL,
+  regex,
+  type Term,
+  term,
+  thrown,
+  UNDEFINED,
+  tagged,
+} from '../model/term.js'
 import type { CallExpression, Expression } from '../program/form.js'
 import { languageOf } from '../program/layout.js'
 import { assign } from './bindings.js'
@@ -86,8 +99,9 @@ function evaluateCall(evaluator: Evaluator, node: CallExpression, scope: Scope):
   recorder.site = site
   const isMethod = receiver && target.kind === 'member' && !callee.closure && !callee.native
   const result =
-    (isMethod ? applyMethod(evaluator, { receiver, name: target.name, args, holder: target.of, scope, promised }) : undefined) ??
-    apply(evaluator, callee, args, node.types)
+    (isMethod
+      ? applyMethod(evaluator, { receiver, name: target.name, args, holder: target.of, scope, promised })
+      : undefined) ?? apply(evaluator, callee, args, node.types)
   recorder.site = outer
   return result
 }
@@ -100,6 +114,10 @@ function evaluateOperation(evaluator: Evaluator, operator: string, nodes: readon
   const first = evaluate(evaluator, head, scope)
   if (operator === 'thrown') return thrown(evaluator.actionOf(first))
   if (operator === 'outcome') return evaluator.actionOf(first)
+  if (operator === 'unwrap') {
+    if (!isConstant(first)) recorder.check(first, allOf([having('err', NULL), negate(NULL)]), { isImplicit: true })
+    return first
+  }
   if (operator === 'await') {
     recorder.pending.length = Math.min(pending, recorder.pending.length)
     recorder.test.awaits += 1

@@ -6,7 +6,7 @@ import type { Closure } from './runtime.js'
 
 const SMALL = 200
 const MAX_DEPTH = 2
-const TESTING_NAME = /^(expect|assert|should$|(it|test|describe|suite|t)$|(before|after)(Each|All)$)/
+const TESTING_NAME = /^(expect\w*|assert|(it|test|describe|suite)|(before|after)(Each|All))$/
 
 const outlineOf = oncePer((node: FunctionExpression) => {
   const outline = { size: 0, asserts: false, callees: new Set<string>() }
@@ -14,7 +14,12 @@ const outlineOf = oncePer((node: FunctionExpression) => {
     outline.size += 1
     if (part.kind === 'assert' || part.kind === 'fail' || part.kind === 'test' || part.kind === 'skip')
       outline.asserts = true
-    if ((part.kind === 'name' || part.kind === 'member') && TESTING_NAME.test(part.name)) outline.asserts = true
+    if (part.kind === 'name' && TESTING_NAME.test(part.name)) outline.asserts = true
+    if (
+      part.kind === 'member' &&
+      (/^(assert|expect|should)$/.test(part.name) || (part.of.kind === 'name' && part.of.name === 't'))
+    )
+      outline.asserts = true
     if (part.kind === 'call' && part.callee.kind === 'name') outline.callees.add(part.callee.name)
   })
   return outline

@@ -36,7 +36,13 @@ export class Modules {
     const program = programOf(snapshot, path)
     if (program === undefined) return undefined
     const scope = new Scope({ path, assigned: assignedIn(program), includes: [] })
-    runBlock(this.evaluator, program.body, scope)
+    // The source around the tests of a mixed file is under test, so it must not be inlined.
+    const isMixed = layout.roleOf(path) === 'mixed'
+    runBlock(
+      this.evaluator,
+      program.body.filter(({ kind }) => !isMixed || kind === 'suite' || kind === 'test'),
+      scope,
+    )
     return scope
   }
 
@@ -53,6 +59,9 @@ export class Modules {
   /** A name that a module exports. */
   member(module: Term, name: string): Term {
     const { origin } = module
+    const inner =
+      origin && languageOf(origin.from)?.submoduleOf?.(this.evaluator.snapshot, origin.from, origin.specifier, name)
+    if (origin && inner !== undefined) return this.import({ from: origin.from, specifier: inner })
     const builtIn = once(() => origin && languageOf(origin.from)?.frameworks?.lookup(name, origin))
     const exported = origin && this.#exported(origin, name, new Set())
     // A project's own `test` or `expect` is a framework's underneath, even where we cannot follow how.

@@ -1,5 +1,5 @@
 import { not, truthOf } from '../model/fold.js'
-import { constraintOf, PRESENT } from '../model/relations.js'
+import { constraintOf, PRESENT, TRUTHY } from '../model/relations.js'
 import { show } from '../model/show.js'
 import { FALSE, named, operation, type Term, textOf, thrown, TRUE, UNDEFINED } from '../model/term.js'
 import type { Block, Expression, Mark, Statement } from '../program/form.js'
@@ -68,7 +68,7 @@ function run(evaluator: Evaluator, node: Statement, scope: Scope): void {
     case 'fail':
       return recorder.fail()
     case 'assert':
-      return recorder.assert(evaluator.settle(value(node.claim)))
+      return recorder.check(evaluator.settle(value(node.claim)), TRUTHY, { isImplicit: node.isImplicit })
     case 'skip':
       return recorder.skip()
     case 'stub':
@@ -199,7 +199,8 @@ function keepsError(body: Block, target: Expression): boolean {
   let isKept = false
   walk(body, (node) => {
     if (node.kind === 'assign') isKept ||= isError(node.value)
-    if (node.kind === 'call' && 'name' in node.callee) isKept ||= PASSES_ON.test(node.callee.name) && node.args.some(isError)
+    if (node.kind === 'call' && 'name' in node.callee)
+      isKept ||= PASSES_ON.test(node.callee.name) && node.args.some(isError)
   })
   return isKept
 }

@@ -40,6 +40,14 @@ const QUESTIONS = new Map<string, Relation>([
   ['match', 'matches'],
 ])
 
+/** A comparison of two computed values, the other way round. */
+export function mirrorOf({ subject, constraint }: Claim): Claim | undefined {
+  if (constraint.kind !== 'matcher') return isConstant(constraint) ? undefined : claimsOf(constraint, subject)[0]
+  const other = argOf(constraint)
+  const name = constraint.name === 'not' ? 'not' : Object.hasOwn(MIRRORED, constraint.name) && MIRRORED[constraint.name]
+  return name && other.kind !== 'matcher' && !isConstant(other) ? claimsOf(other, matcher(name, subject))[0] : undefined
+}
+
 /** What it means for a condition to hold. */
 export function claimsOfCondition(condition: Term): Claim[] {
   return claimsOf(condition, TRUTHY)

@@ -62,7 +62,8 @@ export type Target = Expression
  * The evaluator understands `==` `!=` `<` `<=` `>` `>=` `&&` `||` `!` `??` `?:` `+` `-` (also unary) `*` `/` `%`,
  * `in` (item, container), `instanceof` (value, type), `typeof`, `concat` (an interpolated string's parts), `spread`,
  * `await`, `slice` (of, from, to), `range` (from, to), `entries` (pairs of key or index and value), `regex` (a string
- * as a pattern), `thrown` (what calling a function throws), `outcome` (what calling it returns), and `class` (a record
+ * as a pattern), `thrown` (what calling a function throws), `outcome` (what calling it returns),
+ * `unwrap` (the value in a result, failing if there is none), and `class` (a record
  * of its members, then its bases). Any other operator is opaque, and equal to itself.
  */
 export type Operator = string
@@ -86,8 +87,8 @@ export type Statement = { readonly at: Range } &
     | { readonly kind: 'throw'; readonly value?: Expression }
     /** Fails the test wherever it is. Under `if (c)` it is the check that c does not hold. */
     | { readonly kind: 'fail' }
-    /** An assertion: any boolean expression, often `subject == matcher`. */
-    | { readonly kind: 'assert'; readonly claim: Expression }
+    /** An assertion: any boolean expression, often `subject == matcher`. An implicit one may go unreported. */
+    | { readonly kind: 'assert'; readonly claim: Expression; readonly isImplicit?: boolean }
     /** Skips the rest of the test, or outside one the whole suite. */
     | { readonly kind: 'skip' }
     /** Replaces what a callee does for the rest of the test. */

@@ -30,6 +30,10 @@ export interface Language {
   declaringFile?(snapshot: Snapshot, from: string, name: string): string | undefined
   /** The source files that `from` can use without an import, such as the rest of its package. */
   neighbours?(snapshot: Snapshot, from: string): readonly string[]
+  /** The specifier of a module that is imported as a member of its package. */
+  submoduleOf?(snapshot: Snapshot, from: string, specifier: string, name: string): string | undefined
+  /** The names by which other test files use what changes in a test or support file. Without it they are found by its path. */
+  changedHelpers?(before: Program, after: Program | undefined): string[]
   /** Whether a text may hold a test. False spares lowering a `mixed` file. */
   mayHoldTests?(text: string): boolean
   /** Names and strings by which source can tell that a test runner is running it. */

@@ -1,6 +1,7 @@
 import { count, defineRule, excerpt, type Problem } from '@jidoka/core'
 import type { LossOf } from '../compare/loss.js'
-import { type Review, reviewOf, textAt } from '../compare/review.js'
+import { type Review, reviewOf } from '../compare/review.js'
+import { textAt } from '../compare/sides.js'
 import { not } from '../model/fold.js'
 import { show } from '../model/show.js'
 import { type Condition, type ConditionKind, isCompletion, neverHolds, siteKey, type Test } from '../model/test.js'
@@ -63,7 +64,10 @@ function problemOf(group: Group<LossOf<'disabled'>>, review: Review): Problem {
     : ['is still written but never made', 'Make it a real assertion that runs']
   const isWhole = (condition !== undefined && ABOUT_TESTS.includes(condition.kind)) || isCompletion(before)
   const what = isWhole ? `The test ${titleOf(test)}` : `In ${titleOf(test)}, ${quote(base, before)}`
-  const when = condition && condition.kind !== 'caught' && !neverHolds(condition) ? ` when \`${excerpt(show(not(condition.when)), 80)}\`` : ''
+  const when =
+    condition && condition.kind !== 'caught' && !neverHolds(condition)
+      ? ` when \`${excerpt(show(not(condition.when)), 80)}\``
+      : ''
   const site = condition?.kind === 'uncalled' && after ? after.site : (condition?.site ?? test.site)
   return {
     ...placeOf(head, site),

@@ -1,5 +1,6 @@
 import { defineRule, type Problem, type Snapshot } from '@jidoka/core'
-import { reviewOf, textAt } from '../compare/review.js'
+import { reviewOf } from '../compare/review.js'
+import { textAt } from '../compare/sides.js'
 import { type Check, isCompletion, neverHolds, siteKey, type Test, type Vacuity } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
 import { without } from '../source/edits.js'

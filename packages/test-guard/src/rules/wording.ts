@@ -1,7 +1,8 @@
 // What the findings of all the rules have in common.
 import { count, excerpt, groupBy, locator, memoize, oncePer, type Problem, type Snapshot } from '@jidoka/core'
 import type { Loss } from '../compare/loss.js'
-import { type Review, textAt } from '../compare/review.js'
+import type { Review } from '../compare/review.js'
+import { textAt } from '../compare/sides.js'
 import { show } from '../model/show.js'
 import { hash } from '../model/term.js'
 import { type Check, isCompletion, lineageOf, type Site, siteKey, type Test } from '../model/test.js'
@@ -41,11 +42,11 @@ export function quote(snapshot: Snapshot, check: Check): string {
 
 /** "repair total() in src/cart.ts" */
 export function repairOf({ evidence }: Review, check: Check): string {
-  const source = evidence.sourceOf(check)
-  if (source === undefined) return 'repair the code that it tests'
-  const name =
-    /^[a-z_]\w*$/i.test(source.name) && source.name !== 'the code' ? `\`${excerpt(source.name, 40)}\`` : 'the code'
-  return source.path === undefined ? `repair ${name}` : `repair ${name} in ${source.path}`
+  const { name, path } = evidence.sourceOf(check)
+  const code = name === undefined ? 'the code' : `\`${excerpt(name, 40)}\``
+  return path === undefined
+    ? `repair ${name === undefined ? 'the code that it tests' : code}`
+    : `repair ${code} in ${excerpt(path, 200)}`
 }
 
 export const keyOf = (checks: readonly Check[]): string =>

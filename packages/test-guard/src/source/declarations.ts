@@ -103,7 +103,7 @@ function isIdle(node: Node, uses: ReadonlyMap<string, number>): boolean {
 function isPure(node: Expression | undefined): boolean {
   let isSo = true
   walk(node ? [node] : [], (part) => {
-    const isActing = part.kind === 'operation' && /^(await|yield|delete|<-|\?)$/.test(part.operator)
+    const isActing = part.kind === 'operation' && /^(await|yield|delete|<-|unwrap)$/.test(part.operator)
     if (isActing || part.kind === 'call' || part.kind === 'assign' || part.kind === 'import') isSo = false
     return part.kind !== 'function'
   })

@@ -1,6 +1,6 @@
 // What the rest of a change says about a check that it drops or rewrites.
-import { type Change, memoize, once } from '@jidoka/core'
-import { isOperation, rewriter, spineOf, type Term, term, walkTerms } from '../model/term.js'
+import { type Change, type ChangedFile, folderOf, isWithin, memoize, nameOf, once } from '@jidoka/core'
+import { rewriter, spineOf, type Term, term, walkTerms } from '../model/term.js'
 import { type Check, lineageOf, type Test } from '../model/test.js'
 import { languageOf, type Layout } from '../program/layout.js'
 import { type Edit, sourceChangeOf } from './edits.js'
@@ -11,6 +11,7 @@ import { stemsOf, wordsOf } from './words.js'
 export type Excuse = 'sure' | 'likely' | undefined
 
 const MIN_TEXT = 4
+const READERS = /^(read_?(file|dir|text|to_string|json|ya?ml)\w*|open|glob(Sync)?|walk|existsSync)$/i
 const GLOBALS = /^(fetch|JSON|Object|Buffer|String|Number|Array|Promise|document|window|globalThis|process)$/
 const BRANCHES = new Set(['#if', '#?:', '#throw', '#try', '#&&', '#||', '#??', '#each', '#function'])
 
@@ -37,6 +38,7 @@ export class Evidence {
   /** Whether anything that a check depends on has changed in meaning. */
   hasCause(before: Check, after?: Check): boolean {
     if (before.isStatic) return this.#typesChange(before.test)
+    if (this.#readFiles(before).length > 0) return true
     const reach = this.#reach()
     if (reach.editsOf(before.test).length > 0 || reach.hiddenEditsOf(before.test).length > 0) return true
     if (after === undefined || this.#source().edits.length === 0) return false
@@ -56,6 +58,7 @@ export class Evidence {
     const kept = new Set(partner?.steps.map(({ id }) => id))
     const terms = [check.subject, check.constraint, ...test.steps.filter(({ id }) => !kept.has(id))]
     if (this.#importsDeletedFile(terms)) return 'sure'
+    if (this.#readFiles(check).some((file) => this.#losesText(file, check))) return 'likely'
     const { edits, vanished } = this.#source()
     if (edits.length === 0) return check.isStatic && this.#typesChange(test) ? 'likely' : undefined
 
@@ -101,17 +104,45 @@ export class Evidence {
   }
 
   /** The function under test and its file, as far as a check shows them. */
-  sourceOf({ subject }: Check): { name: string; path?: string } | undefined {
+  sourceOf({ subject, test }: Check): { name?: string; path?: string } {
+    const { base, pathAfter } = this.change
     const candidates: Term[] = spineOf(subject).reverse()
-    walkTerms([subject], (part) => candidates.push(part))
-    for (const { origin, name, kind } of candidates) {
-      const paths = origin && languageOf(origin.from)?.resolve(this.change.base, origin.from, origin.specifier)
-      const path = paths?.find((one) => this.layout.isSource(one))
-      if (path !== undefined)
-        return { name: kind === 'module' ? 'the code' : name, path: this.change.pathAfter(path) ?? path }
+    walkTerms([subject, ...test.steps], (part) => part.origin && candidates.push(part))
+    const stemOf = (path: string): string => nameOf(path).replace(/^test_|(_test|Test)?\..*$/g, '')
+    const home = folderOf(test.path).replace(/(^|\/)(_*tests?_*|spec|e2e)(\/.*)?$/, '')
+    // A relative import resolves without reading any manifest, and is the likelier one.
+    const isLocal = ({ origin }: Term): number => Number(origin?.specifier.startsWith('.') ?? false)
+    for (const { origin, name, kind } of candidates.toSorted((a, b) => isLocal(b) - isLocal(a))) {
+      const paths = origin && languageOf(origin.from)?.resolve(base, origin.from, origin.specifier)
+      const path = paths?.find(
+        (one) => this.layout.isSource(one) && (isWithin(home, one) || stemOf(one) === stemOf(test.path)),
+      )
+      if (path !== undefined) return { name: kind === 'name' ? name : undefined, path: pathAfter(path) ?? path }
     }
-    const called = spineOf(subject).findLast((part) => part.kind === 'call' && !isOperation(part, 'thrown'))?.args[0]
-    return called?.kind === 'name' || called?.kind === 'member' ? { name: called.name } : undefined
+    const root = spineOf(subject).at(-1)
+    return root && !root.origin && this.isOwn(root) && subject !== root ? { name: root.name } : {}
+  }
+
+  /** The changed files, of any kind, that a check's subject may be read from. */
+  #readFiles({ subject, test }: Check): ChangedFile[] {
+    const terms = [subject, ...test.steps]
+    const words = [...wordsOf(terms)]
+    if (!words.some((word) => READERS.test(word))) return []
+    const segments = new Set(words.flatMap((word) => (word.startsWith('"') ? word.slice(1).split('/') : [])))
+    const walksFolder = words.some((word) => /dir|glob|walk/i.test(word) && READERS.test(word))
+    return this.change.files.filter(
+      ({ path }) =>
+        !this.layout.holdsTests(path) &&
+        (segments.has(nameOf(path)) || (walksFolder && segments.has(nameOf(folderOf(path))))),
+    )
+  }
+
+  #losesText({ before, after }: ChangedFile, { subject, constraint }: Check): boolean {
+    const [was = '', is = ''] = [before && this.change.base.peek(before), after && this.change.head.peek(after)]
+    const texts = [subject.name, ...wordsOf([constraint])]
+      .map((word) => word.replace(/^"/, ''))
+      .filter(({ length }) => length > 2)
+    return after === undefined || texts.some((text) => is.split(text).length < was.split(text).length)
   }
 
   #isGone(steps: readonly Term[], reached: readonly Edit[]): boolean {
