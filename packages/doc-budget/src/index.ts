@@ -1,4 +1,14 @@
 import { definePlugin } from '@jidoka/core'
+import { agentContext } from './rules/agent-context.js'
+import { bytes } from './rules/bytes.js'
+import { duplicate } from './rules/duplicate.js'
+import { narration } from './rules/narration.js'
+import { sections } from './rules/sections.js'
+import { strayReport } from './rules/stray-report.js'
 import { words } from './rules/words.js'
 
-export default definePlugin({ name: '@jidoka/doc-budget', prefix: 'budget', rules: [words] })
+export default definePlugin({
+  name: '@jidoka/doc-budget',
+  prefix: 'budget',
+  rules: [words, bytes, agentContext, narration, strayReport, duplicate, sections],
+})

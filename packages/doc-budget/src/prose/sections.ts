@@ -30,7 +30,7 @@ export const sectionsOf = defineFacts({
 
 const INLINE = new Set(['emphasis', 'strong', 'delete', 'link', 'linkReference'])
 
-function visibleProse(block: Nodes): string {
+export function visibleProse(block: Nodes): string {
   let prose = ''
   walkMarkdown(block, (node) => {
     if (node.type === 'text' || node.type === 'inlineCode') prose += node.value
@@ -42,7 +42,7 @@ function visibleProse(block: Nodes): string {
 }
 
 /** `<name@example.com>` and `www.example.com` show their address as their text. */
-function isBareAddress(node: Nodes): boolean {
+export function isBareAddress(node: Nodes): boolean {
   return (
     node.type === 'link' &&
     [node.url, node.url.replace(/^(?:mailto:|http:\/\/)/, '')].includes(plainText(node)) &&

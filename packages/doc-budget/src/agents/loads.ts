@@ -1,0 +1,77 @@
+import { childOf, folderOf, joinPath, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
+import { type Agent, AGENTS } from './agents.js'
+import type { Reader } from './instructions.js'
+
+/** What one agent loads when it starts in one folder. */
+export interface Load {
+  agent: Agent
+  folder: string
+  /** The bytes that each file adds, by its real path. */
+  files: Map<string, number>
+  bytes: number
+}
+
+const MAX_IMPORT_HOPS = 4
+const INSTRUCTION_FILE =
+  /(?:^|\/)(?:(?:AGENTS(?:\.override)?|(?:\.claude\/)?CLAUDE|CLAUDE\.local|GEMINI|\.github\/copilot-instructions)\.md$|\.cursorrules$|\.(?:claude|cursor)\/rules\/|\.github\/instructions\/)/
+
+/** The paths that may instruct an agent, symlinks too, by the folder that they apply to. */
+const instructionFilesOf = oncePer((snapshot: Snapshot) => {
+  const homes = new Map<string, string[]>()
+  for (const path of snapshot.entries.keys()) {
+    const at = path.search(INSTRUCTION_FILE)
+    if (at !== -1) homes.set(path.slice(0, at), [...(homes.get(path.slice(0, at)) ?? []), path])
+  }
+  snapshot.preload([...homes.values()].flat())
+  return homes
+})
+
+/** Every agent's load in every folder that gives it instructions, outer folders first. */
+export function loadsOf(snapshot: Snapshot, read: Reader): Load[] {
+  return [...instructionFilesOf(snapshot).keys()]
+    .sort()
+    .flatMap((folder) =>
+      AGENTS.filter((agent) => startingFiles(snapshot, agent, folder).length > 0).map((agent) =>
+        loadOf(snapshot, agent, folder, read),
+      ),
+    )
+}
+
+export function loadOf(snapshot: Snapshot, agent: Agent, folder: string, read: Reader): Load {
+  const files = new Map<string, number>()
+  let paths = upwardFrom(folder)
+    .reverse()
+    .flatMap((home) => startingFiles(snapshot, agent, home))
+  for (let hops = 0; hops <= MAX_IMPORT_HOPS; hops += 1) {
+    paths = paths.flatMap((path) => {
+      const real = snapshot.kindOf(path) === 'file' ? snapshot.realPath(path) : undefined
+      if (real === undefined || files.has(real)) return []
+      const instructions = agent.followsImports ? read(snapshot, real) : undefined
+      files.set(real, sizeOf(snapshot, real) - ((agent.stripsComments && instructions?.commentBytes) || 0))
+      return (instructions?.imports ?? []).flatMap((given) =>
+        given.startsWith('/') ? [] : (joinPath(folderOf(real), given) ?? []),
+      )
+    })
+  }
+  return { agent, folder, files, bytes: [...files.values()].reduce((sum, bytes) => sum + bytes, 0) }
+}
+
+function startingFiles(snapshot: Snapshot, { files, rules }: Agent, folder: string): string[] {
+  const present = instructionFilesOf(snapshot).get(folder) ?? []
+  const lists = files.map((names) =>
+    names.map((name) => childOf(folder, name)).filter((path) => present.includes(path)),
+  )
+  const alwaysOn = present.filter(
+    (path) =>
+      rules &&
+      path.startsWith(childOf(folder, `${rules.folder}/`)) &&
+      path.endsWith(rules.suffix) &&
+      rules.isAlwaysOn(/^---\n[^]*?\n---/.exec(snapshot.peek(path) ?? '')?.[0] ?? ''),
+  )
+  return [...(lists.find((list) => list.length > 0) ?? []), ...alwaysOn.sort()]
+}
+
+function sizeOf(snapshot: Snapshot, path: string): number {
+  const text = snapshot.peek(path)
+  return text === undefined ? (snapshot.sizes([path])[0] ?? 0) : Buffer.byteLength(text)
+}
