@@ -1,4 +1,4 @@
-import { definePlugin } from '@jidoka/core'
+import { childOf, definePlugin } from '@jidoka/core'
 import { agentContext } from './rules/agent-context.js'
 import { bytes } from './rules/bytes.js'
 import { duplicate } from './rules/duplicate.js'
@@ -11,4 +11,9 @@ export default definePlugin({
   name: '@jidoka/doc-budget',
   prefix: 'budget',
   rules: [words, bytes, agentContext, narration, strayReport, duplicate, sections],
+  defects(context) {
+    const file = childOf(context.root, 'jidoka-drill/long.md')
+    const text = `# Long\n\n${'word\n'.repeat(context.optionsOf(words, file).max)}`
+    return [{ rule: words, base: {}, change: { [file]: text } }]
+  },
 })

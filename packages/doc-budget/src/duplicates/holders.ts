@@ -1,4 +1,4 @@
-import { type Context, memoize, oncePer, type Snapshot } from '@jidoka/core'
+import { childOf, type Context, folderOf, memoize, oncePer, type Snapshot } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
 import { isGenerated, isJournal, isLanguage, isRecord, isSpecimen, isTranslation } from '../exemptions.js'
 import { fingerprintsOf } from './prose.js'
@@ -6,6 +6,8 @@ import { eachWord, shinglesOf } from './tokens.js'
 
 const COPY_BY_DESIGN =
   /(?:^|\/)(?:(?:versioned_docs|i18n|l10n|locales?|translations?|vendor|third[-_]party)\/|code[-_]of[-_]conduct\.)/i
+const README = /(?:^|\/)readme\.[a-z]+$/i
+const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py', 'Cargo.toml', 'go.mod', 'pom.xml']
 const EDITION = /^(?:v\d[\w.-]*|\d+\.[\dx.]+|latest|next|stable|current)$/
 const LOCALE = /^([a-z]{2})(?:[-_][a-z]{2,4})?$/i
 
@@ -15,8 +17,15 @@ export function isOriginal(path: string, snapshot: Snapshot): boolean {
   return !isRecord(path) && !isJournal(path) && !isSpecimen(path) && !isTranslation(path, snapshot)
 }
 
+/** Whether two documents may say the same, since no reader has both before them. */
+export function mayRepeat(a: string, b: string, snapshot: Snapshot): boolean {
+  const isPublishedAlone = (path: string): boolean =>
+    folderOf(path) !== '' && MANIFESTS.some((name) => snapshot.entries.has(childOf(folderOf(path), name)))
+  return areEditions(a, b) || (README.test(a) && README.test(b) && [a, b].some(isPublishedAlone))
+}
+
 /** Whether two paths are one page in two versions or languages, as `docs/v1/a.md` and `docs/v2/a.md` are. */
-export function areEditions(a: string, b: string): boolean {
+function areEditions(a: string, b: string): boolean {
   const isEdition = (folder: string): boolean => {
     const language = LOCALE.exec(folder)?.[1]
     return EDITION.test(folder) || (language !== undefined && isLanguage(language))

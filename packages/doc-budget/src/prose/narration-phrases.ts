@@ -8,7 +8,7 @@ const WORK =
 /** Phrases that count only at the start of a sentence. */
 const OPENINGS: Readonly<Record<Voice, readonly string[]>> = {
   reasoning: [
-    "(?:but |oh,? |no,? )?wait(?:,|!|\\.\\.\\.|…| ?[—–]| -) ?(?:actually|no\\b|I\\b|let me|let's|that|this|maybe|the |we |it\\b)",
+    "(?:but |oh,? |no,? )?wait(?:,|\\.\\.\\.|…| ?[—–]| -) ?(?:actually|no\\b|I\\b|let me|let's|that|this|maybe|the |we |it\\b)",
     "actually,? (?:wait|no\\b|I (?:think|need|should|was|reali[sz]e|see)|let me|let's|looking at|on second)",
     'hmm+\\b',
     'on second thoughts?,',
@@ -22,7 +22,8 @@ const OPENINGS: Readonly<Record<Voice, readonly string[]>> = {
   apology: ['(?:oops|whoops)[,!.]? (?:I|that|my)\\b', 'my (?:apologies|mistake|bad)\\b', 'sorry,? (?:about that|I )'],
   chat: [
     "(?:sure|certainly|of course|absolutely|got it|perfect|great|excellent|done)[,!] (?:here(?:'s| is| are)|I\\b|now I\\b|let me)",
-    '(?:great|good|excellent) (?:question|catch)[!,.]',
+    '(?:great|excellent) question!',
+    '(?:great|good|nice) catch[!,.]',
     "you(?:'re| are) (?:absolutely|completely|totally) right\\b",
     "you(?:'re| are) right(?:[,.!]| ?[—–])",
     "here(?:'s| is) (?:the|your) (?:updated|revised|corrected|rewritten) (?:readme|doc|version of (?:the|your) (?:readme|doc))",

@@ -12,6 +12,8 @@ export interface Narration {
 
 const QUOTED =
   /"[^"]{1,600}"|“[^“”]{1,600}”|「[^「」]{1,600}」|『[^『』]{1,600}』|(?<!\w)['‘](?:[^'‘’]|\b['’]\b){1,200}['’](?!\w)/g
+/** An exclamation such as "Sure!" says too little by itself. */
+const SENTENCE_END = /(?<=[^]{12})(?:[.!?](?!\S)|[。！？])|$/
 /** A turn in a dialogue that the document shows, or a sample of how to write. */
 const SPOKEN =
   /^\W{0,4}(?:user|human|you|assistant|agent|ai|model|claude|bot|q|question|prompt|bad|good|example|用户|助手|问)\s?[:：]/i
@@ -51,7 +53,7 @@ function narrationIn(paragraph: Paragraph): Narration[] {
   const prose = own.replace(QUOTED, (quote) => '_'.repeat(quote.length))
   const hit = findNarration(prose.replaceAll('\n', ' ').replaceAll('’', "'"))
   if (hit === undefined) return []
-  const length = prose.slice(hit.index).search(/[.!?](?!\S)|[。！？]|$/) + 1
+  const length = prose.slice(hit.index).search(SENTENCE_END) + 1
   const line = spanOf(paragraph).line + own.slice(0, hit.index).split('\n').length - 1
   return [{ voice: hit.voice, line, sentence: excerpt(own.slice(hit.index, hit.index + length), 80) }]
 }

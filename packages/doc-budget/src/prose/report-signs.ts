@@ -45,7 +45,7 @@ export const reportSignsOf = defineFacts({
       .map(({ position }) => file.text.slice(position?.start.offset, position?.end.offset))
       .join('\n')
     const phrases = [
-      ...headings.filter((heading) => DONE_HEADING.test(heading)).slice(0, 2),
+      ...[...new Set(headings)].filter((heading) => DONE_HEADING.test(heading)).slice(0, 2),
       ...CLAIMS.flatMap((claim) => claim.exec(text)?.[0] ?? []),
     ]
     const ticks = (text.match(TICKED_LINE)?.length ?? 0) >= MIN_TICKS ? ['a list of ticks'] : []

@@ -42,7 +42,7 @@ export function visibleProse(block: Nodes): string {
 }
 
 /** `<name@example.com>` and `www.example.com` show their address as their text. */
-export function isBareAddress(node: Nodes): boolean {
+function isBareAddress(node: Nodes): boolean {
   return (
     node.type === 'link' &&
     [node.url, node.url.replace(/^(?:mailto:|http:\/\/)/, '')].includes(plainText(node)) &&

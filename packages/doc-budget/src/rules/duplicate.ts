@@ -13,7 +13,7 @@ import {
   type Snapshot,
 } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
-import { areEditions, earlierHolders, isOriginal, likelyHolders } from '../duplicates/holders.js'
+import { earlierHolders, isOriginal, likelyHolders, mayRepeat } from '../duplicates/holders.js'
 import { addedStretches, overlap, sharedStretches, type Stretch } from '../duplicates/passages.js'
 import { fingerprintsOf, proseOf, SHORTEST_PASSAGE } from '../duplicates/prose.js'
 import { shinglesOf } from '../duplicates/tokens.js'
@@ -40,7 +40,7 @@ quotations, licence text and generated regions do not count. Other documents are
 long enough passage, so moving one, or editing one that was already repeated, is free.
 
 Exempt are translations, other versions of the same page, generated files, changelogs, licences, plans, logs, templates
-and test data.`,
+and test data. A package's README may repeat another README, since it is published alone.`,
   options: {
     minWords: option.integer({
       description: 'The fewest words in a row that count as a repeated passage.',
@@ -115,7 +115,7 @@ function additionsOf({ base, head, files }: Change, context: Context<Limits>): M
 function copiesIn(file: string, holders: readonly string[], context: Context<Limits>): Copy[] {
   const prose = proseIn(context.snapshot)
   return holders
-    .filter((holder) => !areEditions(file, holder))
+    .filter((holder) => !mayRepeat(file, holder, context.snapshot))
     .flatMap((holder) =>
       sharedStretches(prose(file).words, prose(holder).words, context.options(file).minWords).map((stretch) => ({
         ...stretch,
