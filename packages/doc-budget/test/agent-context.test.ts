@@ -17,10 +17,15 @@ it.each([
   ['Claude Code', { 'CLAUDE.md': 'See @docs/a.md.\n', 'docs/a.md': `@b.json\n\n${HALF}`, 'docs/b.json': HALF }],
   ['Claude Code', { '.claude/CLAUDE.md': HALF, '.claude/rules/web/a.md': HALF }],
   ['Cursor', { 'AGENTS.md': HALF, '.cursor/rules/a.mdc': matter('alwaysApply: true') }],
-  ['Copilot', { '.github/copilot-instructions.md': HALF, '.github/instructions/a.instructions.md': matter('applyTo: "**"') }],
+  [
+    'Copilot',
+    { '.github/copilot-instructions.md': HALF, '.github/instructions/a.instructions.md': matter('applyTo: "**"') },
+  ],
   ['Gemini CLI', { 'GEMINI.md': '@./a.md\n', 'a.md': text(100) }],
 ])('sums what %s loads', (agent, files) => {
-  expect(inChange(LIMIT, files)).toMatchObject([{ severity: 'error', message: expect.stringContaining(`${agent} loads`) }])
+  expect(inChange(LIMIT, files)).toMatchObject([
+    { severity: 'error', message: expect.stringContaining(`${agent} loads`) },
+  ])
 })
 
 it.each([
@@ -29,8 +34,18 @@ it.each([
   ['imports in code, and addresses', { 'CLAUDE.md': '`@a.md` me@a.md\n\n```\n@a.md\n```\n', 'a.md': text(200) }],
   ['comments', { 'CLAUDE.md': `<!-- ${text(200)} -->\n` }],
   ['a cycle', { 'CLAUDE.md': '@a.md\n', 'a.md': `@CLAUDE.md\n\n${HALF}` }],
-  ['a fifth hop', { 'CLAUDE.md': '@1.md', '1.md': '@2.md', '2.md': '@3.md', '3.md': '@4.md', '4.md': '@5.md', '5.md': text(200) }],
-  ['rules on demand', { 'AGENTS.md': HALF, '.cursor/rules/a.mdc': matter('alwaysApply: false'), '.claude/rules/a.md': matter('paths: [src]') }],
+  [
+    'a fifth hop',
+    { 'CLAUDE.md': '@1.md', '1.md': '@2.md', '2.md': '@3.md', '3.md': '@4.md', '4.md': '@5.md', '5.md': text(200) },
+  ],
+  [
+    'rules on demand',
+    {
+      'AGENTS.md': HALF,
+      '.cursor/rules/a.mdc': matter('alwaysApply: false'),
+      '.claude/rules/a.md': matter('paths: [src]'),
+    },
+  ],
 ])('does not count %s', (_, files) => {
   expect(inTree({ ...LIMIT, ...files })).toEqual([])
 })

@@ -10,7 +10,12 @@ const BASE = { 'docs/z.md': `# Z\n\nFirst. ${PASSAGE}. Last.\n` }
 it('names the holder of a passage, however it is wrapped and marked up', () => {
   const copy = PASSAGE.replace('word9 ', '**Word9**,\n').replace('word20 ', '[word20](x.md)\n\n- ')
   expect(inChange({ ...BASE, 'a.md': '# A\n' }, { 'a.md': `# A\n\nOther ${copy} again.\n` })).toMatchObject([
-    { file: 'a.md', line: 3, severity: 'warning', message: 'The 50 words from here to line 6 are also at docs/z.md:3.' },
+    {
+      file: 'a.md',
+      line: 3,
+      severity: 'warning',
+      message: 'The 50 words from here to line 6 are also at docs/z.md:3.',
+    },
   ])
 })
 

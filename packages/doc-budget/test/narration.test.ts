@@ -46,12 +46,14 @@ it('leaves instructions, quotations and the voice of the reader alone', () => {
 
 it('exempts changelogs, plans and logs', () => {
   const paths = ['CHANGELOG.md', 'docs/exec-plans/a.md', 'PLAN.md', 'worklog.md', 'blog/a.md', 'docs/logging.md']
-  expect(filesOf(inTree(Object.fromEntries(paths.map((path) => [path, 'Let me think.\n']))))).toEqual(['docs/logging.md'])
+  expect(filesOf(inTree(Object.fromEntries(paths.map((path) => [path, 'Let me think.\n']))))).toEqual([
+    'docs/logging.md',
+  ])
 })
 
 it('reports only the new paragraph, on the line of the phrase', () => {
   const old = 'Let me think.\n'
-  expect(brief(inChange({ 'a.mdx': old }, { 'a.mdx': `${old}\n<Note>\n\nIt works.\nMy mistake.\n\n</Note>\n` }))).toEqual([
-    'warning budget/narration a.mdx:6',
-  ])
+  expect(
+    brief(inChange({ 'a.mdx': old }, { 'a.mdx': `${old}\n<Note>\n\nIt works.\nMy mistake.\n\n</Note>\n` })),
+  ).toEqual(['warning budget/narration a.mdx:6'])
 })

@@ -4,9 +4,11 @@ import { onlyRule } from './helpers.js'
 const { inTree } = onlyRule('sections')
 const options = { files: ['notes/**'], headings: ['Goal|目标', 'Next step'] }
 const messagesOf = (text) =>
-  inTree({ 'jidoka.json': { rules: { 'budget/sections': ['error', options] } }, 'notes/a.md': text, 'b.md': '# B\n' }).map(
-    ({ line, message }) => `${line}: ${message}`,
-  )
+  inTree({
+    'jidoka.json': { rules: { 'budget/sections': ['error', options] } },
+    'notes/a.md': text,
+    'b.md': '# B\n',
+  }).map(({ line, message }) => `${line}: ${message}`)
 
 it('accepts any depth, case, numbering and alternative, and content in a subsection', () => {
   expect(messagesOf('# 目标\n\n快。\n\n## 2. NEXT STEPS:\n\n### Run\n\n```\nmake\n```\n')).toEqual([])
