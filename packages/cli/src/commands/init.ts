@@ -1,0 +1,104 @@
+import { createInterface } from 'node:readline'
+import { excerpt, inWords, printable, Refusal } from '@jidoka/core'
+import { isRefusal, messageOf } from '@jidoka/core/engine'
+import { AGENT_NAMES } from '../agents/registrations.js'
+import { defineCommand } from '../command.js'
+import { table } from '../help.js'
+import { planHooks, planRemoval, planSetup } from '../init/index.js'
+import { CI_CHOICES } from '../init/parts/ci.js'
+import type { Plan } from '../init/plan.js'
+import { Project } from '../init/project.js'
+import { showPath } from '../report/summary.js'
+import { openRepository } from '../scope.js'
+import { print, terminalColors } from '../terminal.js'
+
+const NEXT = `Done. Next:
+  1. Commit these files.
+  2. Run \`jidoka drill\` to see the gates close.
+  3. Make the CI job a required check of the default branch.
+`
+
+export const initCommand = defineCommand({
+  name: 'init',
+  summary: "Put the check on commits, pushes, CI and the coding agents' hooks",
+  details: 'Shows its plan and asks. It merges into the files that are there, and a second run changes nothing.',
+  flags: {
+    yes: { type: 'boolean', short: 'y', description: 'Carry out the plan without asking' },
+    'dry-run': { type: 'boolean', description: 'Only show the plan' },
+    agent: {
+      type: 'string',
+      value: 'NAME',
+      multiple: true,
+      description: `Hooks for this agent instead of those found: ${inWords(AGENT_NAMES, 'or')}`,
+    },
+    ci: {
+      type: 'string',
+      value: 'NAME',
+      description: `The CI system instead of the one found: ${inWords(CI_CHOICES, 'or')}`,
+    },
+    hooks: {
+      type: 'boolean',
+      description: "Only write this clone's git hooks, without asking, as an install script does",
+    },
+    remove: { type: 'boolean', description: "Undo it. With --agent, only that agent's hooks" },
+  },
+  async run(flags) {
+    const agents = flags.agent?.flatMap((names) => names.split(',')).map((name) => oneOf(AGENT_NAMES, name, 'agent'))
+    const ci = flags.ci === undefined ? undefined : oneOf(CI_CHOICES, flags.ci, 'CI system')
+    if (flags.hooks && (flags.remove || agents || ci))
+      throw new Refusal('--hooks does not go with --remove, --agent or --ci.')
+    if (flags.remove && ci) throw new Refusal('--remove does not go with --ci.')
+    const project = new Project(openRepository())
+
+    const plan = flags.hooks ? planHooks(project) : (flags.remove ? planRemoval : planSetup)(project, { agents, ci })
+    // An install script shares its standard output with `npm pack --json`.
+    const say = flags.hooks ? (text: string): 0 => (process.stderr.write(text), 0) : print
+    const nothing = flags.hooks ? '' : flags.remove ? 'Nothing to remove.\n' : 'Everything is set up already.\n'
+    say((plan.steps.length === 0 ? nothing : stepsOf(plan)) + notesOf(plan))
+    if (plan.steps.length === 0) return 0
+    if (flags['dry-run']) return say('\nNothing was changed.\n')
+    if (!flags.yes && !flags.hooks && !(await isAgreed())) return say('Nothing was changed.\n')
+    carryOut(plan)
+    return flags.hooks ? 0 : say(`\n${flags.remove ? 'Done.\n' : NEXT}`)
+  },
+})
+
+function oneOf<Name extends string>(names: readonly Name[], given: string, kind: string): Name {
+  const name = names.find((candidate) => candidate === given.trim())
+  if (name === undefined) throw new Refusal(`Unknown ${kind} "${excerpt(given)}". Use ${inWords(names, 'or')}.`)
+  return name
+}
+
+function stepsOf({ steps, project }: Plan): string {
+  const rows = steps.map(
+    ({ action, subject, purpose }) => [`${action.padEnd(6)}  ${showPath(subject)}`, showPath(purpose)] as const,
+  )
+  return `${terminalColors().bold(`The plan for ${showPath(project.root) || 'this repository'}:`)}\n${table(rows)}\n`
+}
+
+function notesOf({ notes }: Plan): string {
+  return [...notes].map((note) => `\n${terminalColors().yellow('Note:')} ${printable(note)}\n`).join('')
+}
+
+async function isAgreed(): Promise<boolean> {
+  print('\nGo ahead? [y/N] ')
+  for await (const answer of createInterface({ input: process.stdin })) {
+    process.stdin.destroy()
+    return /^y(?:es)?$/i.test(answer.trim())
+  }
+  print('\n')
+  throw new Refusal('Nobody answered, so nothing was changed. Pass --yes to accept the plan.')
+}
+
+function carryOut({ steps }: Plan): void {
+  for (const { action, subject, apply } of steps) {
+    try {
+      apply()
+    } catch (error) {
+      if (isRefusal(error)) throw error
+      throw new Refusal(`Could not ${action} ${subject}: ${messageOf(error)}. Repair that, and run this again.`, {
+        cause: error,
+      })
+    }
+  }
+}

@@ -1,0 +1,59 @@
+import { excerpt } from '@jidoka/core'
+import type { AgentName } from '../agents/registrations.js'
+import { GATES } from '../git-gates/gates.js'
+import { managersOf } from './managers/index.js'
+import { addAgentHooks, removeAgentHooks } from './parts/agents.js'
+import { addCi, type CiChoice, removeCi } from './parts/ci.js'
+import { addConfig, removeConfig } from './parts/config.js'
+import { addGitHooks, addPlainHooks, removeGitHooks } from './parts/git-hooks.js'
+import { addInstructions, removeInstructions } from './parts/instructions.js'
+import { Plan } from './plan.js'
+import { findProgram } from './programs.js'
+import type { Project } from './project.js'
+import { errorsOf } from './trial.js'
+
+export interface Choices {
+  agents?: readonly AgentName[]
+  ci?: CiChoice
+}
+
+export function planSetup(project: Project, { agents, ci }: Choices): Plan {
+  const plan = new Plan(project)
+  addConfig(plan)
+  addGitHooks(plan)
+  addCi(plan, ci)
+  addAgentHooks(plan, agents)
+  addInstructions(plan)
+
+  if (findProgram(project, 'jidoka') === undefined)
+    plan.notes.add(
+      'The hooks will find no jidoka, and so block every commit. Install it in the project, or on the PATH.',
+    )
+  const tree = project.workingTree()
+  for (const path of Object.keys(plan.files))
+    if (!tree.entries.has(path) && tree.isGitIgnored(path))
+      plan.notes.add(`Git ignores ${path}, so your teammates will not get it.`)
+  for (const { rule, file, message } of errorsOf(project, plan.files))
+    plan.notes.add(`Before you commit, repair ${file} (${rule}): ${excerpt(message, 200)}`)
+  return plan
+}
+
+/** The git hooks of this clone alone. No file that is committed changes. */
+export function planHooks(project: Project): Plan {
+  const plan = new Plan(project)
+  if (managersOf(plan).length === 0) addPlainHooks(plan, GATES)
+  else plan.notes.add('A hook manager owns the git hooks here. Run `jidoka init` to put the gates into it.')
+  return plan
+}
+
+/** With `agents`, only their hooks go. */
+export function planRemoval(project: Project, { agents }: Choices): Plan {
+  const plan = new Plan(project)
+  removeAgentHooks(plan, agents)
+  if (agents) return plan
+  removeConfig(plan)
+  removeGitHooks(plan)
+  removeCi(plan)
+  removeInstructions(plan)
+  return plan
+}

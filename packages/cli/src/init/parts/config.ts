@@ -1,0 +1,88 @@
+import { isDeepStrictEqual } from 'node:util'
+import { childOf, compareText, folderOf, groupBy, isWithin, relativePath } from '@jidoka/core'
+import { CONFIG_NAME, judgeSnapshot } from '@jidoka/core/engine'
+import { readJson, removeFromJson, setInJson } from '../edit/json.js'
+import type { Plan } from '../plan.js'
+import type { Project } from '../project.js'
+
+const BUDGET_RULE = 'budget/words'
+const HEADROOM = 1.1
+const BUDGET_STEP = 100
+const VENDORED =
+  /^(?:.*?\/)??(?:_?vendor|vendored|third[-_]?party|3rd[-_]?party|node_modules|bower_components|Pods)(?=\/)/
+const SCHEMAS = ['jidoka', '@jidoka/cli'].map((name) => `node_modules/${name}/dist/schema.json`)
+
+export function addConfig(plan: Plan): void {
+  const { project } = plan
+  plan.revise(childOf(project.root, CONFIG_NAME), 'the config', (text) => {
+    // To add a budget to a config that stands would be to loosen it.
+    const additions = text.trim() === '' ? firstConfig(project) : { $schema: schemaPathOf(project) }
+    const missing = Object.entries(additions).filter(([key]) => !(key in readJson(text)))
+    return missing.reduce((draft, [key, value]) => setInJson(draft, [key], value), text)
+  })
+}
+
+/** A config that someone has edited is theirs, and stays. */
+export function removeConfig(plan: Plan): void {
+  const path = childOf(plan.project.root, CONFIG_NAME)
+  plan.revise(path, 'the config', (text) => {
+    if (text === '') return text
+    const { $schema, ...settings } = readJson(text)
+    const isOurSchema = typeof $schema === 'string' && SCHEMAS.some((schema) => $schema.endsWith(schema))
+    const isUntouched = isOurSchema && !/^\s*\/[/*]/m.test(text)
+    if (isUntouched && isDeepStrictEqual({ ...firstConfig(plan.project), $schema }, { ...settings, $schema })) return ''
+    plan.notes.add(`${path} differs from what init would write, so it stays. Delete it if you are done with it.`)
+    return isOurSchema && Object.keys(readJson(text)).at(-1) === '$schema' ? removeFromJson(text, ['$schema']) : text
+  })
+}
+
+function firstConfig(project: Project): object {
+  const ignore = vendoredFolders(project).map((folder) => `${escapeGlob(folder)}/**`)
+  const overrides = budgetsFor(project, ignore)
+  return {
+    $schema: schemaPathOf(project),
+    ...(ignore.length > 0 && { ignore }),
+    ...(overrides.length > 0 && { overrides }),
+  }
+}
+
+function schemaPathOf(project: Project): string {
+  const path = relativePath(project.root, project.nearest(...SCHEMAS) ?? childOf(project.root, SCHEMAS[0] ?? ''))
+  return path.startsWith('../') ? path : `./${path}`
+}
+
+/** Below a source folder, a name such as `vendor` is more likely a part of the business. */
+function vendoredFolders(project: Project): string[] {
+  const files = project.workingTree().files.filter((path) => isWithin(project.root, path))
+  const folders = new Set(files.flatMap((path) => VENDORED.exec(relativePath(project.root, path))?.[0] ?? []))
+  return [...folders].filter((folder) => !/(?:^|\/)(?:src|app|tests?|__tests__)\/(?:.+\/)?vendor$/.test(folder))
+}
+
+/** Each folder of long documents gets room for its longest and a little more. At the top, each file gets its own. */
+function budgetsFor(project: Project, ignore: readonly string[]): object[] {
+  const { root } = project
+  const tree = project.workingTree().with({ [childOf(root, CONFIG_NAME)]: JSON.stringify({ ignore }) })
+  const { findings } = judgeSnapshot(tree, { ...project.setup, only: ({ id }) => id === BUDGET_RULE })
+  // What an agent must read in every session gets no more room.
+  const long = findings.filter(({ file }) => !/(?:^|\/)(?:AGENTS|CLAUDE|GEMINI)\.md$/.test(file))
+  const byGlob = groupBy(long, ({ file }) => {
+    const path = relativePath(root, file)
+    return folderOf(path) === '' ? escapeGlob(path) : `${escapeGlob(folderOf(path))}/*.{md,mdx,markdown}`
+  })
+  const budgets = [...byGlob].map(([glob, documents]) => {
+    const longest = Math.max(...documents.map(({ problem }) => problem.measure ?? 0))
+    return { glob, max: Math.ceil((longest * HEADROOM) / BUDGET_STEP) * BUDGET_STEP }
+  })
+  const byBudget = groupBy(
+    budgets.sort((a, b) => compareText(a.glob, b.glob)),
+    ({ max }) => String(max),
+  )
+  return [...byBudget].map(([max, alike]) => ({
+    files: alike.map(({ glob }) => glob),
+    rules: { [BUDGET_RULE]: ['error', { max: Number(max) }] },
+  }))
+}
+
+function escapeGlob(path: string): string {
+  return path.replace(/[*?[\]{}()!+@|\\]/g, '\\$&')
+}

@@ -1,0 +1,42 @@
+import { childOf } from '@jidoka/core'
+import { readJson, removeFromJson, setInJson, valueAt } from '../edit/json.js'
+import type { Plan } from '../plan.js'
+
+// Git clones no hooks, so an install script writes them on each teammate's machine.
+
+/** An install without dev dependencies has no jidoka, and must still succeed. This reads the same in sh and cmd. */
+const INSTALL = 'jidoka init --hooks || exit 0'
+const AFTER_OTHERS = ` && (${INSTALL})`
+const PURPOSE = "a teammate's install sets up the hooks"
+
+export function addPrepareScript(plan: Plan): void {
+  const { project } = plan
+  const manifest = childOf(project.root, 'package.json')
+  const byHand = 'Git does not clone hooks, so each teammate runs `jidoka init --hooks` once.'
+  if (!project.has(manifest)) return void plan.notes.add(byHand)
+
+  plan.revise(manifest, PURPOSE, (text) => {
+    const content = readJson(text)
+    // Yarn 2 and later run no `prepare`, and a published package's `postinstall` would run for its users.
+    const skipsPrepare = project.nearest('.yarnrc.yml') !== undefined
+    if (skipsPrepare && content.private !== true) {
+      plan.notes.add(byHand)
+      return text
+    }
+    const path = ['scripts', skipsPrepare ? 'postinstall' : 'prepare']
+    const script = String(valueAt(content, path) ?? '')
+    if (script.includes('jidoka init')) return text
+    return setInJson(text, path, script.trim() === '' ? INSTALL : script.replace(/;\s*$/, '') + AFTER_OTHERS)
+  })
+}
+
+export function removePrepareScript(plan: Plan): void {
+  for (const name of ['prepare', 'postinstall']) {
+    const path = ['scripts', name]
+    plan.revise(childOf(plan.project.root, 'package.json'), PURPOSE, (text) => {
+      const script = String(valueAt(readJson(text), path) ?? '')
+      if (script === INSTALL) return removeFromJson(text, path)
+      return script.includes(AFTER_OTHERS) ? setInJson(text, path, script.replace(AFTER_OTHERS, '')) : text
+    })
+  }
+}
