@@ -1,11 +1,13 @@
 import type { Change, Context, Facts } from '@jidoka/core'
 import { currentDocsOf, isDoc, isHistorical } from './kinds.js'
+import type { Range } from './place.js'
+import { toneAt } from './tone.js'
 
 /** A search for more words than this is slower than parsing every doc. */
 export const MAX_NEEDLES = 300
 
 /** Something that a doc says exists: a path, a command or a symbol. */
-export interface Claim {
+export interface Claim extends Range {
   text: string
 }
 
@@ -44,4 +46,13 @@ export function claimsUnder<Said extends Claim>(
     const old = new Map(before.get(formerDoc)?.map((claim) => [claim.text, claim]))
     return claims.map((claim) => ({ doc, claim, formerDoc, former: old.get(claim.text) }))
   })
+}
+
+/** A change that adds "was removed" to the sentence has brought it up to date. */
+export function isPutInThePast(
+  { base, head }: Change,
+  { doc, formerDoc, claim, former }: ClaimInChange<Claim>,
+): boolean {
+  const wasPast = former !== undefined && toneAt(base.text(formerDoc) ?? '', former) === 'past'
+  return !wasPast && toneAt(head.text(doc) ?? '', claim) === 'past'
 }

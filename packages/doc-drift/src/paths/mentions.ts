@@ -1,4 +1,4 @@
-import { defineFacts, type SourceFile } from '@jidoka/core'
+import { defineFacts, extensionOf, type SourceFile } from '@jidoka/core'
 import { parseMarkdown, walkMarkdown } from '@jidoka/syntax/markdown'
 import { fencesIn, inlineCodeIn, linesOf } from '../docs/code.js'
 import { type Range, rangeOf } from '../docs/place.js'
@@ -29,6 +29,20 @@ export const mentionsOf = defineFacts({
   version: 1,
   extract: (file): Mention[] => [...inInlineCode(file), ...inCommands(file), ...inTrees(file), ...inImports(file)],
 })
+
+export function isInline({ tree, isImport }: Mention): boolean {
+  return tree === undefined && !isImport
+}
+
+/** A name without a folder. */
+export function isBareName(mention: Mention): boolean {
+  return isInline(mention) && !mention.text.slice(0, -1).includes('/')
+}
+
+/** `/api/users` is more likely an address than a folder at the top. */
+export function isRoute(mention: Mention): boolean {
+  return isInline(mention) && mention.text.startsWith('/') && !extensionOf(mention.text)
+}
 
 function inInlineCode(file: SourceFile): Mention[] {
   return inlineCodeIn(file).flatMap(({ text: code, start, isLinkText }) => {

@@ -12,7 +12,7 @@ import {
 import { type Invocation, invocationsOf } from '../commands/invocations.js'
 import { manifestAt, mayCompute, onceListed, runnerOf } from '../commands/manifests.js'
 import { manifestsFor, manifestsListing, providerOf } from '../commands/resolve.js'
-import { type ClaimInChange, claimsUnder } from '../docs/claims.js'
+import { type ClaimInChange, claimsUnder, isPutInThePast } from '../docs/claims.js'
 import { isHistorical, mayBeCurrent } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 import { toneAt } from '../docs/tone.js'
@@ -68,16 +68,15 @@ function lostNames({ base, head, files }: Change): string[] {
   })
 }
 
-function brokenBy(change: Change, { doc, formerDoc, claim, former }: ClaimInChange<Invocation>): Problem | undefined {
+function brokenBy(change: Change, said: ClaimInChange<Invocation>): Problem | undefined {
   const { base, head } = change
+  const { doc, formerDoc, claim, former } = said
   if (!former) return unknownIn(head, doc, claim)
   if (providerOf(head, doc, claim) !== undefined) return undefined
   const provider = providerOf(base, formerDoc, former)
   if (provider === undefined || !manifestAt(base, provider).targets.has(claim.name) || isProgram(head, doc, claim))
     return undefined
-  const isPast = (snapshot: Snapshot, file: string, at: Invocation): boolean =>
-    toneAt(snapshot.text(file) ?? '', at) === 'past'
-  if (isPast(head, doc, claim) && !isPast(base, formerDoc, former)) return undefined
+  if (isPutInThePast(change, said)) return undefined
 
   const noun = NOUNS[claim.runner]
   const after = change.pathAfter(provider)

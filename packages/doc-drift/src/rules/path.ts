@@ -15,8 +15,9 @@ import { isHistorical, mayBeCurrent } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 import { vanishedPaths } from '../moves.js'
 import { nearestPath } from '../nearby.js'
-import { brokenBy, deadIn, type DeadPath } from '../paths/evidence.js'
+import { brokenBy } from '../paths/broken.js'
 import { type Mention, mentionsOf } from '../paths/mentions.js'
+import { deadIn, type DeadPath } from '../paths/standing.js'
 
 const SOURCE = 'export const total = (lines) => lines.length\n'
 

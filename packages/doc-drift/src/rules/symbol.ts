@@ -1,7 +1,7 @@
 import { type Change, defineRule, excerpt, type Problem, type Snapshot } from '@jidoka/core'
 import { isTest } from '../code/language.js'
 import { successorOf } from '../code/successor.js'
-import { type ClaimInChange, claimsUnder } from '../docs/claims.js'
+import { type ClaimInChange, claimsUnder, isPutInThePast } from '../docs/claims.js'
 import { isHistorical, mayBeCurrent } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 import { toneAt } from '../docs/tone.js'
@@ -57,17 +57,12 @@ repository's packages and that no code has. Historical documents are left alone.
   },
 })
 
-function brokenBy(
-  change: Change,
-  { doc, formerDoc, claim, former }: ClaimInChange<Name>,
-  gone: Export,
-): Problem | undefined {
+function brokenBy(change: Change, said: ClaimInChange<Name>, gone: Export): Problem | undefined {
   const { base, head } = change
+  const { doc, claim } = said
   const { text, from } = claim
   if (from !== undefined && !mayImport(base, from, gone.file)) return undefined
-  const isPast = (snapshot: Snapshot, file: string, at: Name): boolean =>
-    toneAt(snapshot.text(file) ?? '', at) === 'past'
-  if (isPast(head, doc, claim) && !(former && isPast(base, formerDoc, former))) return undefined
+  if (isPutInThePast(change, said)) return undefined
   // `Other.name` is a member of another type.
   if (
     gone.owner &&

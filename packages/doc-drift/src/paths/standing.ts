@@ -1,10 +1,8 @@
-import { type Change, extensionOf, folderOf, nameOf, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
+import { extensionOf, folderOf, nameOf, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
 import { isCode } from '../code/language.js'
-import type { ClaimInChange } from '../docs/claims.js'
 import { toneAt, toneOfLine } from '../docs/tone.js'
 import { namedOutsideDocs } from '../elsewhere.js'
-import { destinationOf } from '../moves.js'
-import type { Mention } from './mentions.js'
+import { isBareName, isRoute, type Mention } from './mentions.js'
 import { candidatesOf, exists, moduleAt, pathsEndingIn, resolveMention } from './resolve.js'
 
 /** Why a mention is taken for a path that does not exist. */
@@ -17,69 +15,18 @@ export interface DeadPath {
 }
 
 /** Every project may have these, so that naming one says little about this one. */
-const COMMON_NAME =
+export const COMMON_NAME =
   /^(?:\.[^/]*|(?:index|main|app|server|config|settings|test|utils?)\.\w+|.*\.config\.\w+|[jt]sconfig\.json|package(?:-lock)?\.json|.*\.lock|.*-lock\.yaml|setup\.(?:py|cfg)|requirements\.txt|pyproject\.toml|Dockerfile|(?:src|lib|dist|build|bin|tests?|docs?|public)\/)$/
 
 const PLACEHOLDER = /(?:^|\/)(?:path\/to|foo|bar|baz|xxx+|x|X+|NAME|N{2,}|YYYY|your|my|some)(?:[-_./]|$)/
 
-/** A mention that was true in the base, and that the change makes false. */
-export function brokenBy(
-  change: Change,
-  { doc, formerDoc, claim, former }: ClaimInChange<Mention>,
-): DeadPath | undefined {
-  const { base, head } = change
-  if (resolveMention(head, doc, claim) !== undefined) return undefined
-  if (!former) return newlyWritten(change, doc, claim)
-  const resolved = resolveMention(base, formerDoc, former)
-  const isShortened =
-    resolved === undefined &&
-    !/^\.*\//.test(claim.text) &&
-    !claim.isInCommand &&
-    claim.tree === undefined &&
-    !claim.isImport
-  const path = isShortened ? soleOf(pathsEndingIn(base, claim.text)) : resolved
-  if (path === undefined || (!exists(head, path) && head.isGitIgnored(path))) return undefined
-
-  const destination = destinationOf(change, path)
-  const isInline = claim.tree === undefined && !claim.isImport
-  if (destination === path) {
-    // The doc has moved away from what it names.
-    const isRelative = claim.isImport ?? (isInline && !claim.isInCommand && /^\.\.?\//.test(claim.text))
-    return isRelative && doc !== formerDoc
-      ? { evidence: 'change', path, destination, doubtful: !claim.isImport }
-      : undefined
-  }
-  const isBare = isInline && !claim.text.slice(0, -1).includes('/')
-  const namesakes = isBare || isShortened ? pathsEndingIn(head, claim.text) : []
-  if (namesakes.length > 0 && (isShortened || !namesakes.includes(destination ?? ''))) return undefined
-  // A change that adds "was removed" to the sentence has brought it up to date.
-  const isPast = (snapshot: Snapshot, file: string, mention: Mention): boolean =>
-    toneAt(snapshot.text(file) ?? '', mention) === 'past'
-  if (isInline && isPast(head, doc, claim) && !isPast(base, formerDoc, former)) return undefined
-  const isVague =
-    isBare && (isShortened || namesakes.length > 0 || COMMON_NAME.test(claim.text) || isKnownToCode(head, claim))
-  const isRoute = claim.text.startsWith('/') && !extensionOf(claim.text)
-  if (isRoute || (isVague && isShortened && COMMON_NAME.test(claim.text))) return undefined
-  return { evidence: 'change', path, destination, doubtful: isVague }
-}
-
-function newlyWritten({ base, head }: Change, doc: string, mention: Mention): DeadPath | undefined {
-  return isExcused(head, doc, mention) ? undefined : (guessed(head, doc, mention) ?? removedIn(base))
-
-  function removedIn(snapshot: Snapshot): DeadPath | undefined {
-    const path = candidatesOf(head, doc, mention).find((candidate) => exists(snapshot, candidate))
-    return path === undefined || !mention.text.includes('/') ? undefined : { evidence: 'guess', path, doubtful: true }
-  }
-}
-
 /** A mention that is false in a snapshot, with history as the evidence if it has any. */
 export function deadIn(snapshot: Snapshot, doc: string, mention: Mention): DeadPath | undefined {
-  const isBare = mention.tree === undefined && !mention.isImport && !mention.text.slice(0, -1).includes('/')
-  if (isBare && COMMON_NAME.test(mention.text)) return undefined
+  if (isBareName(mention) && COMMON_NAME.test(mention.text)) return undefined
   if (resolveMention(snapshot, doc, mention) !== undefined || isExcused(snapshot, doc, mention)) return undefined
   const path = candidatesOf(snapshot, doc, mention).find((candidate) => onceHeld(snapshot).has(candidate))
   if (path === undefined) return guessed(snapshot, doc, mention)
-  if (isBare && isKnownToCode(snapshot, mention)) return undefined
+  if (isBareName(mention) && isKnownToCode(snapshot, mention)) return undefined
   if (mention.isInCommand)
     return startsInFolder(snapshot, path, mention) ? { evidence: 'history', path, doubtful: true } : undefined
   const tone = mention.tree === undefined ? toneAt(snapshot.text(doc) ?? '', mention) : undefined
@@ -105,13 +52,13 @@ const onceHeld = oncePer(({ history }: Snapshot) => {
 })
 
 /** Reasons for a mention to be true although nothing is at its path. */
-function isExcused(snapshot: Snapshot, doc: string, mention: Mention): boolean {
+export function isExcused(snapshot: Snapshot, doc: string, mention: Mention): boolean {
   const candidates = candidatesOf(snapshot, doc, mention)
   if (candidates.length === 0 || candidates.some((path) => snapshot.isGitIgnored(path))) return true
   if (mention.isImport) return false
   // Of a tree's missing branch, only the top is reported.
   if (mention.tree !== undefined) return isBelowListedFolder(snapshot, doc, mention)
-  if (mention.text.startsWith('/') && !extensionOf(mention.text)) return true
+  if (isRoute(mention)) return true
   return pathsEndingIn(snapshot, mention.text).length > 0 || toneAt(snapshot.text(doc) ?? '', mention) === 'past'
 }
 
@@ -121,7 +68,7 @@ function isBelowListedFolder(snapshot: Snapshot, doc: string, mention: Mention):
   return folder !== undefined && !exists(snapshot, folder)
 }
 
-function guessed(snapshot: Snapshot, doc: string, mention: Mention): DeadPath | undefined {
+export function guessed(snapshot: Snapshot, doc: string, mention: Mention): DeadPath | undefined {
   const { text, tree, isImport } = mention
   if (mention.isInCommand || PLACEHOLDER.test(text)) return undefined
   const candidates = candidatesOf(snapshot, doc, mention)
@@ -145,10 +92,6 @@ function guessed(snapshot: Snapshot, doc: string, mention: Mention): DeadPath | 
 }
 
 /** Code that names a file may create it, or look for it in its users' projects. */
-function isKnownToCode(snapshot: Snapshot, { text }: Mention): boolean {
+export function isKnownToCode(snapshot: Snapshot, { text }: Mention): boolean {
   return namedOutsideDocs(snapshot, text.includes('/') ? text.replace(/^\.?\/|\/$/g, '') : nameOf(text))
-}
-
-function soleOf(paths: readonly string[]): string | undefined {
-  return paths.length === 1 ? paths[0] : undefined
 }
