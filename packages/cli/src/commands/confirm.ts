@@ -1,0 +1,102 @@
+import { type Context, count, excerpt, Refusal, type Rule } from '@jidoka/core'
+import { check, loadConfig, Policy, type Repository, setupOf } from '@jidoka/core/engine'
+import { docsWithCovers, stampCovers } from '@jidoka/doc-drift'
+import pairs, { type Confirmation, confirmPair, findPair, pairedDocs } from '@jidoka/doc-pairs'
+import { plugins } from '@jidoka/preset'
+import { defineCommand } from '../command.js'
+import { showPath } from '../report/summary.js'
+import { openRepository, repositoryPath } from '../scope.js'
+import { print } from '../terminal.js'
+import { diskPath, editFile, writeAtomically } from '../write.js'
+
+const STRUCTURE = 'pairs/structure'
+const MAX_ERRORS_SHOWN = 10
+
+export const confirmCommand = defineCommand({
+  name: 'confirm',
+  operands: '[DOC...]',
+  summary: 'Record that a doc agrees with its translations and with the code that it covers',
+  details:
+    "Writes the hashes of a pair into its .i18n.yaml, also one left in a merge conflict, and stamps a doc's covers markers.\nDOC may be any file of a pair. Nothing is written while the languages differ in structure.",
+  flags: { all: { type: 'boolean', description: 'Confirm every pair and every marker' } },
+  run({ all }, operands) {
+    if (Boolean(all) === operands.length > 0)
+      throw new Refusal('Name the documents that you have checked, or else pass --all to confirm every one.')
+    const repository = openRepository()
+    const context = pairContext(repository)
+    const covering = docsWithCovers(context.snapshot)
+    const docs = all
+      ? [...new Set([...pairedDocs(context), ...covering])].filter((doc) => context.judges(doc))
+      : operands.map((given) => repositoryPath(repository, given))
+
+    const subjects = docs.map((doc) => subjectOf(doc, covering, context))
+    const paired = [...new Map(subjects.flatMap(({ doc, record }) => (record ? [[record, doc]] : []))).values()]
+    const stamps = [...new Set(subjects.flatMap(({ stamped }) => stamped))].map((doc) => ({
+      doc,
+      edits: stampCovers(context.snapshot, doc),
+    }))
+    const planned = paired.map((doc) => ({ doc, ...confirmPair(doc, context) }))
+    const unequal = planned.filter(({ differsInStructure, text }) => differsInStructure && (!all || text !== undefined))
+    requireEqualStructure(
+      repository,
+      unequal.flatMap(({ doc }) => findPair(doc, context)?.sides ?? []),
+    )
+
+    const stamped = stamps.filter(({ doc, edits }) => edits.length > 0 && editFile(repository, doc, edits))
+    // A stamp is part of the text that a record hashes.
+    const afterStamps = stamped.length > 0 && pairContext(repository)
+    const records = afterStamps ? paired.map((doc) => confirmPair(doc, afterStamps)) : planned
+    const lines = [
+      ...stamped.map(({ doc }) => `Stamped ${showPath(doc)}\n`),
+      ...records
+        .filter((record) => writeRecord(repository, record, context))
+        .map(({ path }) => `Wrote ${showPath(path)}\n`),
+    ]
+    return print(lines.join('') || `Nothing to do: ${count(docs.length, 'document')} already confirmed.\n`)
+  },
+})
+
+/** The working tree, as the rules on pairs see it. */
+export function pairContext(repository: Repository): Context {
+  const tree = repository.workingTree()
+  const config = loadConfig(tree, setupOf(repository, plugins))
+  const context = new Policy(config, tree).context(pairs.rules[0] as Rule, tree)
+  return { ...context, judges: (path) => config.covers(path) }
+}
+
+/** What confirming a path involves: a record, docs with markers, or both. */
+function subjectOf(
+  doc: string,
+  covering: readonly string[],
+  context: Context,
+): { doc: string; record?: string; stamped: string[] } {
+  const pair = findPair(doc, context)
+  // Confirming a doc's markers must not pair it with a translation as a side effect.
+  if (pair && (pair.isPaired || !covering.includes(doc)))
+    return { doc, record: pair.record, stamped: pair.sides.filter((side) => covering.includes(side)) }
+  if (covering.includes(doc)) return { doc, stamped: [doc] }
+  if (context.snapshot.kindOf(doc) !== 'file') throw new Refusal(`${excerpt(doc) || '.'} is no file of the repository.`)
+  throw new Refusal(`${excerpt(doc)} has neither a translation nor a covers marker, so there is nothing to confirm.`)
+}
+
+/** Asks the engine, so that the rule's level and a person's waivers count here as they do in a check. */
+function requireEqualStructure(repository: Repository, sides: readonly string[]): void {
+  if (sides.length === 0) return
+  const { findings } = check(repository, { all: true, plugins, only: ({ id }) => id === STRUCTURE })
+  const errors = findings.filter(({ severity, file }) => severity === 'error' && sides.includes(file))
+  if (errors.length === 0) return
+  const lines = errors
+    .slice(0, MAX_ERRORS_SHOWN)
+    .map(({ file, line, message }) => `\n  ${showPath(file)}:${line}: ${message}`)
+  throw new Refusal(
+    `Nothing was confirmed. First repair ${count(errors.length, 'error')} of ${STRUCTURE}:${lines.join('')}`,
+  )
+}
+
+function writeRecord(repository: Repository, { path, text }: Confirmation, { snapshot }: Context): boolean {
+  if (text === undefined) return false
+  const before = snapshot.peek(path)
+  if (before !== undefined) return editFile(repository, path, [{ start: 0, end: before.length, text }])
+  writeAtomically(diskPath(repository, path), text)
+  return true
+}

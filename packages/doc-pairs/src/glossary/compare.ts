@@ -1,0 +1,82 @@
+import { count, excerpt, groupBy, type Problem } from '@jidoka/core'
+import type { Part } from '../page/outline.js'
+import { haveSameHeadings, type Page } from '../page/page.js'
+import { lineIn, proseOf } from '../page/prose.js'
+import { showPath } from '../pair/wording.js'
+import { bySection, locate, type Twins } from '../structure/difference.js'
+import { findersOf, type Occurrence } from './matcher.js'
+import type { Term } from './terms.js'
+
+/** A term is judged by its count only when it occurs this often, and its rendering at most a quarter as often. */
+const OFTEN = 4
+
+export function compareTerms(twins: Twins, terms: readonly Term[]): Problem[] {
+  if (!haveSameHeadings(twins.source, twins.twin)) return []
+  const { inSource, inTwin } = findersOf(terms)
+  const [theirs, ours] = [usesIn(twins.source, inSource), usesIn(twins.twin, inTwin)]
+  const banned = bySection(twins, theirs, ours).flatMap(([a, b]) => bannedRenderings(twins, terms, a, b))
+  const [termUses, twinText] = [groupBy(theirs, ({ value }) => value), twins.twin.text.toLowerCase()]
+  const uneven = terms
+    .filter(({ term }) => !banned.some(({ key }) => key.startsWith(`${term} | `)))
+    .flatMap((term) => rareRendering(twins, term, termUses.get(term.term) ?? [], ours, twinText))
+  return [...banned, ...uneven]
+}
+
+function usesIn(page: Page, find: (text: string) => Occurrence[]): Part[] {
+  return proseOf(page).flatMap((piece) =>
+    find(piece.value).map(({ phrase, index }) => ({ value: phrase, line: lineIn(piece, index) })),
+  )
+}
+
+function bannedRenderings(twins: Twins, terms: readonly Term[], theirs: Part[], ours: Part[]): Problem[] {
+  const [termUses, uses] = [groupBy(theirs, ({ value }) => value), groupBy(ours, ({ value }) => value)]
+  const countOf = (term: string): number => termUses.get(term)?.length ?? 0
+  return terms.flatMap(({ term, rendering, avoid }) => {
+    if (countOf(term) <= (uses.get(rendering)?.length ?? 0)) return []
+    return avoid.flatMap((wrong) => {
+      // It may be the right rendering of another term.
+      const explained = terms
+        .filter((other) => other.rendering === wrong)
+        .reduce((sum, other) => sum + countOf(other.term), 0)
+      const found = uses.get(wrong) ?? []
+      if (found.length <= explained) return []
+      const { there, ...place } = locate(twins, { source: termUses.get(term)?.[0], twin: found[0] })
+      return {
+        ...place,
+        key: `${term} | ${wrong}`,
+        message: `"${excerpt(wrong)}" stands where ${there} has "${excerpt(term)}", and the glossary says to avoid it.`,
+        fix: `Write "${excerpt(rendering)}".`,
+      }
+    })
+  })
+}
+
+function rareRendering(
+  twins: Twins,
+  { term, rendering }: Term,
+  theirs: Part[],
+  ours: Part[],
+  twinText: string,
+): Problem[] {
+  if (theirs.length < OFTEN) return []
+  // Counted generously: inside longer words, and in code.
+  const found = Math.max(
+    twinText.split(rendering.toLowerCase()).length - 1,
+    ours.filter(({ value }) => value === rendering).length,
+  )
+  if (found * OFTEN > theirs.length) return []
+  const [lacking] = bySection(
+    twins,
+    theirs,
+    ours.filter(({ value }) => value === rendering),
+  ).find(([, b]) => b.length === 0) ?? [theirs]
+  const { there, ...place } = locate(twins, { source: lacking[0] })
+  return [
+    {
+      ...place,
+      key: term,
+      message: `${showPath(twins.source.path)} has "${excerpt(term)}" ${count(theirs.length, 'time')}, and this page has "${excerpt(rendering)}" ${count(found, 'time')}.`,
+      fix: `Where it has the glossary's meaning, render it as "${excerpt(rendering)}". Start with ${there}.`,
+    },
+  ]
+}

@@ -1,0 +1,97 @@
+import { defineFacts, excerpt, type Problem, type Snapshot } from '@jidoka/core'
+import { parseMarkdown, spanOf, walkMarkdown } from '@jidoka/syntax/markdown'
+import type { Part } from '../page/outline.js'
+import { haveSameHeadings, type Page, sectionAt, textOf } from '../page/page.js'
+import { lineIn, showsItsAddress } from '../page/prose.js'
+import { bySection, describe, type Twins, zip } from './difference.js'
+
+/** One word with the marks of code: a capital or a joiner inside it, a call's brackets, or a flag's hyphens. */
+const IDENTIFIER = /^(?=[!-~]{3,100}$)(?=.*[a-z]{2})(?:--\w|.*(?:[a-z][A-Z]|\w[_./]\w|::\w|\w\(\)))/
+const CONSTANT = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/
+const NUMBER = /(?<![A-Za-z\d])\d+(?:[.,\u00a0\u202f]\d+)*/g
+/** After these a number is written differently in each language: 2万 is 20,000, and 20k. */
+const SCALED = /^\s?(?:[万萬亿億千百만억]|[kKM]\b|thousand|million|billion|mil)/
+/** Smaller ones are often spelled out, or are months. */
+const SURELY_IN_FIGURES = 13
+
+export const tokensOf = defineFacts({
+  name: 'pairs/tokens',
+  version: 1,
+  extract(file) {
+    const tokens = { identifiers: [] as Part[], numbers: [] as (Part & { isScaled?: true })[] }
+    walkMarkdown(parseMarkdown(file), (node) => {
+      if (node.type === 'inlineCode' && (IDENTIFIER.test(node.value) || CONSTANT.test(node.value)))
+        tokens.identifiers.push({ value: node.value, line: spanOf(node).line })
+      if (node.type === 'text' && /[\d０-９]/.test(node.value)) {
+        const piece = { value: toAsciiDigits(node.value), line: spanOf(node).line }
+        for (const { 0: value, index } of piece.value.matchAll(NUMBER)) {
+          const isScaled = SCALED.test(piece.value.slice(index + value.length, index + value.length + 10))
+          tokens.numbers.push({ value, line: lineIn(piece, index), ...(isScaled && { isScaled }) })
+        }
+      }
+      return !showsItsAddress(node)
+    })
+    return tokens
+  },
+})
+
+function toAsciiDigits(text: string): string {
+  return text.replace(/[０-９]/g, (digit) => digit.normalize('NFKC'))
+}
+
+/** Blind to how thousands and decimals are marked, and to leading zeros. */
+function digitsOf(number: string): string {
+  return number.replace(/\D/g, '').replace(/^0+(?=\d)/, '')
+}
+
+/** Identifiers and numbers of one page that the same section of the other has nowhere. */
+export function compareTokens(twins: Twins, snapshot: Snapshot): Problem[] {
+  const { source, twin } = twins
+  const [theirs, ours] = [snapshot.facts(tokensOf, source.path), snapshot.facts(tokensOf, twin.path)]
+  if (!theirs || !ours || !haveSameHeadings(source, twin)) return []
+  const counterpart = (page: Page, { line }: Part): string => {
+    const other = page === source ? twin : source
+    const section = other.sections[sectionAt(page, line)]
+    return section ? textOf(other, section) : ''
+  }
+  const lonely = <Kind extends Part>(
+    page: Page,
+    own: Kind[],
+    other: Kind[],
+    isIn: (value: string, text: string) => boolean,
+  ): Kind[] =>
+    own.filter(
+      (part, at) =>
+        !other.some(({ value }) => value === part.value) &&
+        own.findIndex(({ value }) => value === part.value) === at &&
+        !isIn(part.value, counterpart(page, part)),
+    )
+
+  const identifiers = bySection(twins, theirs.identifiers, ours.identifiers).flatMap(([a, b]) =>
+    zip(lonely(source, a, b, hasIdentifier), lonely(twin, b, a, hasIdentifier)),
+  )
+  const numbers = bySection(twins, theirs.numbers, ours.numbers).flatMap(([a, b]) => {
+    const [left, right] = [lonely(source, a, b, hasNumber), lonely(twin, b, a, hasNumber)]
+    if ([...left, ...right].some(({ isScaled }) => isScaled)) return []
+    return zip(left, right).filter(
+      ({ source, twin }) => (source && twin) ?? Number(digitsOf((source ?? twin)?.value ?? '')) >= SURELY_IN_FIGURES,
+    )
+  })
+  return [
+    ...identifiers.map((difference) => describe(twins, difference, ({ value }) => `\`${excerpt(value)}\``)),
+    ...numbers.map((difference) => describe(twins, difference, ({ value }) => `the number ${excerpt(value)}`)),
+  ].map((problem) => ({ ...problem, doubtful: true }))
+}
+
+function hasIdentifier(identifier: string, text: string): boolean {
+  const name = identifier.replace(/\(\)$/, '')
+  for (let at = text.indexOf(name); at !== -1; at = text.indexOf(name, at + 1))
+    if (!/\w/.test(text.charAt(at - 1) + text.charAt(at + name.length))) return true
+  return false
+}
+
+function hasNumber(number: string, text: string): boolean {
+  const found = toAsciiDigits(text).match(/\d+(?:[.,\u00a0\u202f]\d+| \d{3}\b)*/g) ?? []
+  const known = new Set(found.flatMap((one) => [one, ...one.split(/[, ]/)]).map(digitsOf))
+  return known.has(digitsOf(number)) || number.split(',').every((part) => known.has(digitsOf(part)))
+}
