@@ -1,5 +1,5 @@
 import { nearest, printable, Refusal } from '@jidoka/core'
-import { isRefusal, messageOf } from '@jidoka/core/engine'
+import { isRefusal, messageOf, serveExtraction } from '@jidoka/core/engine'
 import { type ExitCode, parseCommandLine } from './command.js'
 import { commands } from './commands/index.js'
 import { helpFor, overview } from './help.js'
@@ -36,10 +36,13 @@ function refuse(error: unknown): 2 {
   return 2
 }
 
-// A reader such as `head` may leave early; the verdict still stands.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') process.exitCode = refuse(error)
-})
-void dispatch(process.argv.slice(2))
-  .catch(refuse)
-  .then((code) => (process.exitCode ??= code))
+async function main(): Promise<void> {
+  // A reader such as `head` may leave early; the verdict still stands.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') process.exitCode = refuse(error)
+  })
+  const code = await dispatch(process.argv.slice(2)).catch(refuse)
+  process.exitCode ??= code
+}
+
+if (!serveExtraction()) void main()

@@ -27,7 +27,8 @@ export const CACHE_FLAG = {
 } as const satisfies Flags
 
 export function openRepository(cwd = process.cwd(), { cache = true } = {}): Repository {
-  const repository = new Repository(cwd, { cacheKey: cache && !process.env.JIDOKA_NO_CACHE ? BUILD : undefined })
+  const cacheKey = cache && !process.env.JIDOKA_NO_CACHE ? BUILD : undefined
+  const repository = new Repository(cwd, { cacheKey, workerScript: process.argv[1] })
   process.once('exit', () => repository.saveCache())
   return repository
 }

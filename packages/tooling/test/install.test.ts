@@ -30,6 +30,7 @@ const PROJECT = {
   '.gitignore': 'node_modules\n',
   'package.json': { private: true, type: 'module' },
   'jidoka.json': {
+    pairs: { files: ['guide.md'], locales: ['zh'] },
     layers: [
       { name: 'ui', files: ['ui/**'] },
       { name: 'db', files: ['db/**'] },
@@ -39,7 +40,7 @@ const PROJECT = {
   'ui/view.test.js': "import { view } from './view.js'\ntest('shows', () => {\n  expect(view).toBe(1)\n})\n",
 }
 const SLOP = {
-  'db/rows.js': "export { view } from '../ui/view.js'\n",
+  'db/rows.js': "// NEW: rows\nexport { view } from '../ui/view.js'\n",
   'ui/view.test.js': "import { view } from './view.js'\ntest('shows', () => {})\n",
   'guide.md': `[a](gone.md)\n\n${'word '.repeat(1001)}\n`,
 }
@@ -51,7 +52,13 @@ function projectWith(...specifiers) {
 }
 
 const rulesIn = ({ stdout, stderr }) =>
-  [...new Set((stdout + stderr).match(/\b(?:budget\/words|drift\/link|layers\/direction|tests\/removed)\b/g))].sort()
+  [
+    ...new Set(
+      (stdout + stderr).match(
+        /\b(?:budget\/words|code\/narration|pairs\/complete|drift\/link|layers\/direction|tests\/removed)\b/g,
+      ),
+    ),
+  ].sort()
 
 function inEslint(repo, specifier) {
   repo.write({ 'eslint.config.js': `import plugin from '${specifier}'\nexport default [plugin.configs.recommended]\n` })
@@ -64,9 +71,16 @@ const inRemark = (repo, specifier) =>
 function expectEveryHost(repo, prefix) {
   const cli = repo.run(join(repo.top, 'node_modules/.bin/jidoka'), ['check'])
   expect(cli.status).toBe(1)
-  expect(rulesIn(cli)).toEqual(['budget/words', 'drift/link', 'layers/direction', 'tests/removed'])
-  expect(inEslint(repo, `${prefix}/eslint`)).toEqual(['layers/direction', 'tests/removed'])
-  expect(inRemark(repo, `${prefix}/remark`)).toEqual(['budget/words', 'drift/link'])
+  expect(rulesIn(cli)).toEqual([
+    'budget/words',
+    'code/narration',
+    'drift/link',
+    'layers/direction',
+    'pairs/complete',
+    'tests/removed',
+  ])
+  expect(inEslint(repo, `${prefix}/eslint`)).toEqual(['code/narration', 'layers/direction', 'tests/removed'])
+  expect(inRemark(repo, `${prefix}/remark`)).toEqual(['budget/words', 'drift/link', 'pairs/complete'])
   repo.write({ '.dependency-cruiser.json': { extends: `${prefix}/dependency-cruiser` } })
   const cruise = repo.run(host('.bin/depcruise'), ['db', 'ui'])
   expect(cruise.stdout).toContain('db/rows.js → ui/view.js')
@@ -104,9 +118,23 @@ it('installs from the tarballs of the workspaces', () => {
 })
 
 describe('a plugin alone, with only its own dependencies', () => {
+  it('ratchet runs in the engine', () => {
+    const repo = projectWith(...workspaces('core', 'syntax', 'ratchet'))
+      .commit({ 'jidoka.json': null })
+      .write({
+        'ui/view.js': '/* eslint-disable */\nexport const view = 1\n',
+        'run.js': `import { check, Repository } from '@jidoka/core/engine'
+import ratchet from '@jidoka/ratchet'
+console.log(check(new Repository('.'), { plugins: [ratchet] }).findings.map(({ rule }) => rule).join())`,
+      })
+    expect(repo.run(process.execPath, ['run.js']).stdout).toBe('ratchet/suppression\n')
+  })
+
   it.each([
     ['doc-budget', 'remark', 'budget/words', 'oxc-parser'],
     ['doc-drift', 'remark', 'drift/link', '@ast-grep/napi'],
+    ['doc-pairs', 'remark', 'pairs/complete', 'oxc-parser'],
+    ['code-slop', 'eslint', 'code/narration', 'satteri'],
     ['layers', 'eslint', 'layers/direction', 'satteri'],
     ['test-guard', 'eslint', 'tests/removed', 'satteri'],
   ])('%s runs in %s', (name, hostName, rule, unusedParser) => {

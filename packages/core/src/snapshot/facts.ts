@@ -21,8 +21,16 @@ export interface Facts<Value> {
   extract(file: SourceFile): Value
 }
 
+const defined = new Map<string, Facts<unknown>>()
+
 export function defineFacts<Value>(facts: Facts<Value>): Facts<Value> {
+  defined.set(facts.name, facts)
   return facts
+}
+
+/** How a worker thread finds the extractor that the main thread means. */
+export function factsNamed(name: string): Facts<unknown> | undefined {
+  return defined.get(name)
 }
 
 export type Outcome<Value = unknown> = { value: Value } | { unreadable: string }

@@ -1,5 +1,4 @@
 import { once, oncePer } from '../memo.js'
-import { childOf, folderOf, nameOf } from '../text/paths.js'
 import type { Blobs, Located } from './blobs.js'
 import { entryOfBytes } from './disk.js'
 import type { Listing } from './entry.js'
@@ -7,10 +6,22 @@ import { factKey, type Facts, type FactStore, type Outcome, runExtractor } from 
 import { gitignoreMatcher } from './gitignore.js'
 import { searcher } from './search.js'
 import type { History, PathKind, Snapshot } from './snapshot.js'
+import { treeOf } from './tree.js'
+
+type Work = readonly [path: string, wanted: readonly Facts<unknown>[]]
+
+export type Job = readonly [path: string, blobId: string, factNames: readonly string[]]
+
+/** Extraction that runs beside the main thread's. */
+export interface Help {
+  /** Says how many jobs the main thread has done, and stores what others have finished. */
+  exchange(reached: number): void
+}
 
 export interface Stores {
   blobs: Blobs
   facts: FactStore
+  startHelp?(jobs: readonly Job[]): Help | undefined
 }
 
 /** Why a file could not be analysed, and by which extractor if its text could be read. */
@@ -19,8 +30,9 @@ export interface Failure {
   facts?: Facts<unknown>
 }
 
-const MAX_SYMLINK_HOPS = 40
-const BATCH_SIZE = 500
+const BATCH_SIZE = 200
+/** With fewer files, a thread would not repay its start. */
+const MIN_FILES_FOR_HELP = 300
 
 /** The one implementation of a snapshot: a listing, with contents and facts looked up by blob hash. */
 export class ListedSnapshot implements Snapshot {
@@ -39,19 +51,12 @@ export class ListedSnapshot implements Snapshot {
     return files.sort()
   })
 
-  readonly #folders = once(() => {
-    const folders = new Map<string, string[]>([['', []]])
-    const add = (path: string): void => {
-      const folder = folderOf(path)
-      if (!folders.has(folder)) {
-        folders.set(folder, [])
-        add(folder)
-      }
-      folders.get(folder)?.push(nameOf(path))
-    }
-    for (const path of this.entries.keys()) add(path)
-    return folders
-  })
+  readonly #tree = once(() =>
+    treeOf(this.entries, (link) => {
+      const target = this.stores.blobs.text(link)
+      return typeof target === 'string' ? target : undefined
+    }),
+  )
 
   readonly #gitignore = gitignoreMatcher((path) => (this.entries.has(path) ? this.peek(path) : undefined))
 
@@ -72,22 +77,7 @@ export class ListedSnapshot implements Snapshot {
   }
 
   realPath(path: string): string | undefined {
-    if (this.entries.get(path)?.kind === 'file') return path
-    const ahead = path.split('/').reverse()
-    let reached = ''
-    for (let hops = 0, name; (name = ahead.pop()) !== undefined;) {
-      if (name === '' || name === '.') continue
-      if (name === '..' && reached === '') return undefined
-      const next = name === '..' ? folderOf(reached) : childOf(reached, name)
-      const entry = this.entries.get(next)
-      if (entry?.kind === 'submodule') return next
-      if (entry?.kind === 'symlink') {
-        const target = this.#read([next, entry])
-        if (!('value' in target) || target.value.startsWith('/') || ++hops > MAX_SYMLINK_HOPS) return undefined
-        ahead.push(...target.value.split('/').reverse())
-      } else reached = next
-    }
-    return this.entries.has(reached) || this.#folders().has(reached) ? reached : undefined
+    return this.entries.get(path)?.kind === 'file' ? path : this.#tree().realPath(path)
   }
 
   kindOf(path: string): PathKind | undefined {
@@ -99,7 +89,7 @@ export class ListedSnapshot implements Snapshot {
 
   children(folder: string): readonly string[] {
     const real = this.realPath(folder)
-    return (real !== undefined && this.#folders().get(real)) || []
+    return (real !== undefined && this.#tree().folders.get(real)) || []
   }
 
   isGitIgnored(path: string): boolean {
@@ -142,15 +132,30 @@ export class ListedSnapshot implements Snapshot {
   }
 
   /** Runs extractors one file at a time, so that those of a file share its parse. */
-  prepare(work: readonly (readonly [path: string, wanted: readonly Facts<unknown>[]])[]): void {
-    const pending = work.filter(([path, wanted]) => {
+  prepare(work: readonly Work[]): void {
+    const isPending = ([path, wanted]: Work): boolean => {
       const file = this.#locate(path)
-      return file && wanted.some((facts) => !this.stores.facts.get(facts, factKey(file[0], file[1].id)))
-    })
-    for (const batch of inBatches(pending)) {
-      this.preload(batch.map(([path]) => path))
-      for (const [path, wanted] of batch) for (const facts of wanted) this.facts(facts, path)
+      const key = file && factKey(file[0], file[1].id)
+      return key !== undefined && wanted.some((facts) => !this.stores.facts.get(facts, key))
     }
+    const pending = work.filter(isPending)
+    const help =
+      pending.length < MIN_FILES_FOR_HELP
+        ? undefined
+        : this.stores.startHelp?.(pending.map((item) => this.#jobOf(item)))
+    let reached = 0
+    for (const batch of inBatches(pending)) {
+      this.preload(batch.filter(isPending).map(([path]) => path))
+      for (const [path, wanted] of batch) {
+        help?.exchange((reached += 1))
+        for (const facts of wanted) this.facts(facts, path)
+      }
+    }
+  }
+
+  #jobOf([path, wanted]: Work): Job {
+    const [real = path, entry] = this.#locate(path) ?? []
+    return [real, entry?.id ?? '', entry?.unsaved ? [] : wanted.map(({ name }) => name)]
   }
 
   preload(paths: readonly string[]): void {

@@ -18,11 +18,14 @@ import { FactCache } from './fact-cache.js'
 import { memoryFactStore } from './facts.js'
 import { ListedSnapshot, type Stores } from './listed-snapshot.js'
 import type { Snapshot } from './snapshot.js'
+import { startWorkers } from './workers.js'
 
 export interface RepositoryOptions {
   env?: NodeJS.ProcessEnv
   /** Keeps facts on disk, in the git directory, under this name for the running code. Call `saveCache` at the end. */
   cacheKey?: string
+  /** Lets threads share large extractions. The script must call `serveExtraction` once the plugins are loaded. */
+  workerScript?: string
 }
 
 /** A git repository, or a plain folder, as a source of snapshots. */
@@ -38,16 +41,19 @@ export class Repository {
   readonly #cache: FactCache | undefined
   readonly #references = new WeakMap<Snapshot, Reference>()
 
-  constructor(cwd: string, { env = process.env, cacheKey }: RepositoryOptions = {}) {
+  constructor(cwd: string, { env = process.env, cacheKey, workerScript }: RepositoryOptions = {}) {
     this.env = env
     this.location = locateRepository(cwd, env)
     this.top = this.location ? this.location.workTree : projectAround(realpathSync(cwd))
     this.folder = this.location?.folder ?? relative(this.top ?? cwd, realpathSync(cwd)).replaceAll(sep, '/')
     this.#cache =
       this.location && cacheKey ? new FactCache(join(this.location.commonDir, 'jidoka', 'cache'), cacheKey) : undefined
-    this.#stores = {
-      facts: this.#cache ?? memoryFactStore(),
-      blobs: new Blobs(this.location?.hash ?? 'sha1', this.location?.git, this.top),
+    const { git, hash = 'sha1', gitDir } = this.location ?? {}
+    const facts = this.#cache ?? memoryFactStore()
+    this.#stores = { facts, blobs: new Blobs(hash, git, this.top) }
+    if (workerScript !== undefined && gitDir !== undefined) {
+      const setup = { script: workerScript, hash, cwd, env: { ...env, GIT_DIR: gitDir }, workTree: this.top }
+      this.#stores.startHelp = (jobs) => startWorkers(setup, jobs, facts)
     }
   }
 

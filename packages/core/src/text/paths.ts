@@ -14,8 +14,11 @@ export function extensionOf(path: string): string {
   return dot > 0 && path[dot - 1] !== '/' && !path.includes('/', dot) ? path.slice(dot).toLowerCase() : ''
 }
 
+const NEEDS_TIDYING = /(?:^|\/)\.{0,2}(?:\/|$)/
+
 /** Resolves `relative` against a folder. Undefined if it leaves the repository. */
 export function joinPath(folder: string, relative: string): string | undefined {
+  if (!NEEDS_TIDYING.test(relative)) return childOf(folder, relative)
   const segments = folder === '' ? [] : folder.split('/')
   for (const segment of relative.split('/')) {
     if (segment === '..') {

@@ -18,12 +18,17 @@ export function refuseExtremeNesting(text: string, language: string): void {
   if (status !== 0) throw new Unreadable('nested too deeply')
 }
 
-const [OPENS, CLOSES, SEPARATES, CHAINS] = [1, 2, 3, 4]
-const ROLES = new Uint8Array(128)
+const OPENS = 1
+const CLOSES = 2
+const SEPARATES = 3
+const CHAINS = 4
+const ENDS_LINE = 5
+const ROLES = new Uint8Array(0x10000)
 for (const [role, characters] of [
   [OPENS, '([{'],
   [CLOSES, ')]}'],
   [SEPARATES, ',;'],
+  [ENDS_LINE, '\n'],
   [CHAINS, '+-*/%&|^!~?:.<=`'],
 ] as const) {
   for (const character of characters) ROLES[character.charCodeAt(0)] = role
@@ -32,10 +37,11 @@ for (const [role, characters] of [
 /** An estimate without a lexer: open brackets, plus the operators and calls chained inside each of them. */
 function mayNestDeeply(text: string): boolean {
   const outer: number[] = []
-  let [depth, floor] = [0, 0]
-  for (let at = 0; at < text.length && depth <= SAFE_DEPTH; at += 1) {
-    const code = text.charCodeAt(at)
-    const role = code < 128 ? ROLES[code] : 0
+  let depth = 0
+  let floor = 0
+  for (let at = 0; at < text.length; at += 1) {
+    const role = ROLES[text.charCodeAt(at)]
+    if (role === 0) continue
     if (role === CHAINS) depth += 1
     else if (role === SEPARATES) depth = floor
     else if (role === OPENS) {
@@ -44,9 +50,10 @@ function mayNestDeeply(text: string): boolean {
     } else if (role === CLOSES && outer.length > 0) {
       depth = (outer.pop() ?? 0) + 1
       floor = outer.pop() ?? 0
-    } else if (code === 10 && depth > floor + 100 && endsStatement(text, at)) depth = floor
+    } else if (role === ENDS_LINE && depth > floor + 100 && endsStatement(text, at)) depth = floor
+    if (depth > SAFE_DEPTH) return true
   }
-  return depth > SAFE_DEPTH || (text.length > 50_000 && (text.match(CHAINING_WORD)?.length ?? 0) > 2 * SAFE_DEPTH)
+  return text.length > 50_000 && (text.match(CHAINING_WORD)?.length ?? 0) > 2 * SAFE_DEPTH
 }
 
 const CHAINING_WORD = /\b(?:else|new|typeof|void|await|yield|as|do|keyof)\b/g

@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { TestRepo } from '@jidoka/testkit'
+import { expect, it } from 'vitest'
+
+// Enough files for worker threads and the cache to take part.
+const MANY = Object.fromEntries(
+  Array.from({ length: 400 }, (_, n) => [
+    [`docs/${n}.md`, `# 页 ${n}\n\n[next](${n + 1}.md#页-${n + (n % 50 ? 1 : 2)})\n`],
+    [
+      `src/${n}.ts`,
+      `import { v${(n + 1) % 400} } from './${(n + 1) % 400}.js'\n${n % 70 ? '' : '// NEW: more\n'}export const v${n} = v${(n + 1) % 400}\n`,
+    ],
+  ]).flat(),
+)
+
+it('finds the same with no cache, a cold one, a warm one and several runs at once', () => {
+  const repo = new TestRepo({ ...MANY, 'src/broken.ts': 'const = 1\n' })
+  const uncached = repo.jidoka(['check', '--all', '--format=json', '--no-cache']).stdout
+  expect(new Set(JSON.parse(uncached).findings.map(({ rule }) => rule))).toEqual(
+    new Set(['drift/link', 'layers/cycle', 'code/narration']),
+  )
+  expect(existsSync(join(repo.top, '.git/jidoka'))).toBe(false)
+
+  repo.run('sh', ['-c', 'for n in 1 2 3; do jidoka check --all --format=json > ../$n.json & done; wait'])
+  expect(existsSync(join(repo.top, '.git/jidoka/cache'))).toBe(true)
+  for (const n of [1, 2, 3]) expect(repo.read(`../${n}.json`)).toBe(uncached)
+  expect(repo.jidoka(['check', '--all', '--format=json']).stdout).toBe(uncached)
+  expect(repo.git('status', '--porcelain', '--ignored')).toBe('')
+})
+
+it.runIf(process.platform === 'linux')('finds the same under a 4 GB cap on address space', () => {
+  const repo = new TestRepo(MANY)
+  const check = (limit) => repo.run('bash', ['-c', `${limit} jidoka check --all --format=json --no-cache`])
+  expect(check('ulimit -v 4194304;')).toMatchObject({ status: 1, stderr: '', stdout: check('').stdout })
+})
+
+it('names extreme files and goes on', () => {
+  const repo = new TestRepo({}).write({
+    'deep.md': `${'>'.repeat(1e5)} text\n`,
+    'list.md': `${'- '.repeat(1e5)} text\n`,
+    'deep.test.js': `test('a', () => expect(${'('.repeat(3e4)}1${')'.repeat(3e4)}).toBe(1))\n`,
+  })
+  const { status, stdout } = repo.jidoka(['check', '--format=json'])
+  expect(status).toBeLessThan(2)
+  expect(JSON.parse(stdout).skipped.map(({ file }) => file)).toEqual(['deep.md', 'deep.test.js', 'list.md'])
+})
+
+it('prints a report of 100,000 findings whole', () => {
+  const docs = Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`${n}.md`, '[](x)\n\n'.repeat(1000)]))
+  const { status, stdout } = new TestRepo()
+    .write(docs)
+    .jidoka(['check', '--all', '--rule=drift/link', '--format=agent'])
+  expect(status).toBe(1)
+  expect(stdout.slice(-300)).toContain('100,000 errors in 100 files.')
+})
