@@ -103,6 +103,22 @@ it('follows a workspace package that is neither installed nor built', () => {
   expect(compare(repo, 'packages')).toEqual(['layers/direction packages/db/src/index.ts'])
 })
 
+it('agrees on cycles and unresolved imports, with no config', () => {
+  const repo = project({
+    'package.json': {},
+    'src/a.ts': "import { b } from './b.js'\nexport const a = b\nexport class A {}\n",
+    'src/b.ts': "import { A } from './a'\nexport const b = (_: A) => import('./a')\n",
+    'src/dead.ts': "import './gone'\nimport 'invented'\nimport 'node:fs'\nimport 'virtual:routes'\n",
+    'src/x.js': "import './y.js'\n",
+    'src/y.js': "import './x.js'\n",
+  })
+  expect(compare(repo)).toEqual([
+    'layers/cycle src/x.js',
+    'layers/unresolved src/dead.ts',
+    'layers/unresolved src/dead.ts',
+  ])
+})
+
 it('never passes on zero modules', () => {
   const layers = [{ name: 'ui', files: ['src/ui/**'] }]
   const repo = project({ 'jidoka.json': { layers }, 'src/ui/a.ts': '', 'docs/a.md': '' })

@@ -64,18 +64,18 @@ describe('an import that TypeScript erases', () => {
   const kindWith = (use, extension?) => importsIn(`import { A } from 'a'\n${use}`, extension)[0].kind
 
   it.each([
-    '',
     'let x: A<number>',
     'class B implements A {}',
     'interface B extends A {}',
     'const x = y as A, z = f<A>()',
     'let x: typeof A',
     'export type { A }',
-    'const x = { A: 1 }.A',
+    'const x: A = { A: 1 }.A',
     'declare class B extends A {}',
   ])('is a type with `%s`', (use) => expect(kindWith(use)).toBe('type'))
 
   it.each([
+    '',
     'let x: A = new A()',
     'class B extends A<number> {}',
     'export { A }',
@@ -92,7 +92,7 @@ describe('an import that TypeScript erases', () => {
   ])('is not with `%s`', (use) => expect(kindWith(use)).toBe('eager'))
 
   it('is not with JSX, nor ever in JavaScript', () => {
-    expect([kindWith('const x = <A.Item />', '.tsx'), kindWith('', '.js')]).toEqual(['eager', 'eager'])
+    expect([kindWith('const x = <A.Item />', '.tsx'), kindWith('/** @type {A} */', '.js')]).toEqual(['eager', 'eager'])
   })
 })
 

@@ -48,7 +48,7 @@ it('resolves relative paths as Node, TypeScript and bundlers do', () => {
 })
 
 it('tells packages, built-ins and what a snapshot cannot hold', () => {
-  expectRoutes({ '.gitignore': '*.gen.ts\ndist\n' }, 'x.ts', {
+  expectRoutes({ '.gitignore': '*.gen.ts\n*.js\ndist\n' }, 'x.ts', {
     '@scope/name/deep': 'package @scope/name',
     constructor: 'package constructor',
     'fs/promises': 'builtin fs/promises',

@@ -21,8 +21,10 @@ export function drawLayers(subject: Subject, { counts = false, touched = [] }: D
   const files = layeredModules(subject)
   const arrows = arrowsOf(subject, files)
   const filesOf = groupBy(files, (path) => placeOf(path)?.layer)
-  const idOf = (layer: Layer): string =>
-    /^[a-z][a-z\d_]*$/.test(layer.name) && !KEYWORDS.test(layer.name) ? layer.name : `layer${layers.indexOf(layer) + 1}`
+  const idOf = (layer: Layer): string => {
+    const id = layer.name.replaceAll('-', '_')
+    return /^[a-z][a-z\d-]*$/.test(layer.name) && !KEYWORDS.test(id) ? id : `layer${layers.indexOf(layer) + 1}`
+  }
 
   const nodes = layers.map((layer) => {
     const size = counts ? `<br>${count(filesOf.get(layer)?.length ?? 0, 'file')}` : ''

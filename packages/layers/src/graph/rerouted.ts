@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
-import { type Change, defineFacts, folderOf, joinPath, oncePer } from '@jidoka/core'
+import { type Change, defineFacts, folderOf, joinPath, nameOf, oncePer, type Snapshot } from '@jidoka/core'
 import { isModule } from '@jidoka/syntax/javascript'
-import { mayReroute, resolveImport } from '@jidoka/syntax/resolve'
+import { packageNameOf, reroutedBy, resolveImport, type Suspicion } from '@jidoka/syntax/resolve'
 
 const IMPORTABLE_ASSET =
   /\.(?:json5?|s?css|sass|less|styl|svg|png|jpe?g|gif|webp|avif|woff2?|wasm|node|graphql|gql|mdx)$/
+const RIVAL_EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.cjs', '.json', '.vue', '.d.ts']
 const QUOTED = /(?:\b(?:from|import|require)[\s(]*|\*\/\s*|\bsrc=)['"`]([^'"`\s]{1,300})['"`]/g
 
 /** All that might be a specifier, found without a parser: ten times as fast, and errs only by finding too much. */
@@ -25,19 +26,16 @@ export const reroutedModules = oncePer((change: Change): readonly string[] => {
   const others = change.files.filter(({ path }) => /\.(?:json|yaml)$/.test(path))
   base.preload(others.flatMap(({ before }) => before ?? []))
   head.preload(others.flatMap(({ after }) => after ?? []))
-  if (others.some((file) => mayReroute(change, file))) return differing(change, head.files, undefined)
-
   const gone = change.removedPaths.filter((path) => isImportable(path) || base.entries.get(path)?.kind !== 'file')
-  const shadowing = addedPaths(change).filter(
-    (path) => resolveImport(base, path, `./${stemOf(path).slice(folderOf(path).length)}`).kind === 'file',
-  )
-  const moved = [...gone, ...shadowing]
-  return moved.length === 0 ? [] : differing(change, head.files, moved)
+  const moved = [...gone, ...addedPaths(change).filter((path) => isModule(path) && hasRival(base, path))]
+  const suspicions = others.flatMap((file) => reroutedBy(change, file) ?? [])
+  if (moved.length > 0) suspicions.push(mayName(change, moved))
+  return suspicions.length === 0 ? [] : differing(change, head.files, suspicions)
 })
 
 /** Those untouched `files` with an import that led nowhere until the change added one of `added`. */
 export function newlyConnected(change: Change, added: readonly string[], files: () => readonly string[]): string[] {
-  return added.length === 0 ? [] : differing(change, files(), added)
+  return added.length === 0 ? [] : differing(change, files(), [mayName(change, added)])
 }
 
 export function addedPaths({ files }: Change): string[] {
@@ -46,28 +44,49 @@ export function addedPaths({ files }: Change): string[] {
   )
 }
 
-/** With `moved`, the configs are as they were, so only a specifier that could name one of those paths is looked up. */
-function differing(change: Change, files: readonly string[], moved: readonly string[] | undefined): string[] {
-  const { base, head } = change
+function differing(change: Change, files: readonly string[], suspicions: readonly Suspicion[]): string[] {
   const touched = new Set(touchedModules(change))
-  const places = new Set(moved?.flatMap((path) => [stemOf(path), folderOf(path)]))
-  const hasMovedFolder = moved?.some((path) => !isImportable(path)) ?? true
-  const mayDiffer = (file: string, specifier: string): boolean => {
-    if (hasMovedFolder || !specifier.startsWith('.') || /\/(?:dist|build|lib|out)\b/.test(specifier)) return true
-    const path = joinPath(folderOf(file), specifier.replace(/[?#].*/, '')) ?? ''
-    return places.has(path) || places.has(stemOf(path))
-  }
-  const differs = (file: string, specifier: string): boolean =>
-    mayDiffer(file, specifier) &&
-    !isDeepStrictEqual(resolveImport(base, file, specifier), resolveImport(head, file, specifier))
   const untouched = files.filter((path) => isModule(path) && !touched.has(path))
-  return [...head.factsOfAll(candidatesOf, untouched)]
-    .filter(([file, specifiers]) => specifiers.some((specifier) => differs(file, specifier)))
+  const isRerouted = (file: string, specifier: string): boolean =>
+    suspicions.some((suspects) => suspects(file, specifier)) && differs(change, file, specifier)
+  return [...change.head.factsOfAll(candidatesOf, untouched)]
+    .filter(([file, specifiers]) => specifiers.some((specifier) => isRerouted(file, specifier)))
     .map(([file]) => file)
 }
 
+function differs({ base, head }: Change, file: string, specifier: string): boolean {
+  return !isDeepStrictEqual(resolveImport(base, file, specifier), resolveImport(head, file, specifier))
+}
+
+/** Suspects the imports that could name one of some files. */
+function mayName(change: Change, paths: readonly string[]): Suspicion {
+  // A symlink or a submodule can be anywhere along a path.
+  if (!paths.every(isImportable)) return () => true
+  const places = new Set(paths.flatMap((path) => [stemOf(path), folderOf(path)]))
+  const names = new Set([...places].map(nameOf))
+  const packages = new Map<string, boolean>()
+  return (file, written) => {
+    const specifier = written.replace(/\?.*/, '')
+    const isNamesake = names.has(nameOf(specifier)) || names.has(stemOf(nameOf(specifier)))
+    if (specifier.startsWith('.')) {
+      const path = joinPath(folderOf(file), specifier) ?? ''
+      return isNamesake || places.has(path)
+    }
+    if (isNamesake || packageNameOf(specifier) === undefined) return true
+    // A package's name means the same to all who import it, so the first of them answers for the rest.
+    if (!packages.has(specifier)) packages.set(specifier, differs(change, file, specifier))
+    return packages.get(specifier) === true
+  }
+}
+
+/** Whether a new `a.ts` may take the imports of an `a.js` or an `a/index.ts`. */
+function hasRival({ entries }: Snapshot, path: string): boolean {
+  const stems = [stemOf(path), `${stemOf(path)}/index`]
+  return stems.some((stem) => RIVAL_EXTENSIONS.some((extension) => entries.has(stem + extension)))
+}
+
 function isImportable(path: string): boolean {
-  return isModule(path) || IMPORTABLE_ASSET.test(path)
+  return (isModule(path) && !/\.(?:test|spec)\.\w+$/.test(path)) || IMPORTABLE_ASSET.test(path)
 }
 
 export function stemOf(path: string): string {

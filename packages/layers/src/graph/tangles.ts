@@ -30,19 +30,27 @@ function isSelfReference({ file, to, names }: LocalEdge): boolean {
   return to.path === file && (isComponent(file) || names.includes('*'))
 }
 
-/** The tangles that can be reached from some files. Nothing else is read. */
-export function tanglesFrom(snapshot: Snapshot, starts: readonly string[]): Tangle[] {
-  const seen = new Set(starts)
-  for (let wave = [...seen]; wave.length > 0;) {
+/** Each file that has been searched, and its tangle if it is in one. */
+const searched = oncePer<Snapshot, Map<string, Tangle | undefined>>(() => new Map())
+
+/** The tangles that hold any of some files. Only what those files reach is read, and only once. */
+export function tanglesAround(snapshot: Snapshot, files: readonly string[]): Tangle[] {
+  const known = searched(snapshot)
+  const fresh = new Set<string>()
+  for (let wave = files; wave.length > 0;) {
+    wave = [...new Set(wave)].filter((file) => !known.has(file) && !fresh.has(file))
+    for (const file of wave) fresh.add(file)
     preloadImports(snapshot, wave)
-    const targets = wave.flatMap((file) => eagerEdges(snapshot, file)).map(({ to }) => to.path)
-    wave = [...new Set(targets)].filter((file) => !seen.has(file))
-    for (const file of wave) seen.add(file)
+    wave = wave.flatMap((file) => eagerEdges(snapshot, file)).map(({ to }) => to.path)
   }
   // Only the target knows whether `export { A } from` passes on a type, and that is worth asking only inside a tangle.
-  return tanglesOf(starts, (file) => eagerEdges(snapshot, file)).flatMap((rough) =>
-    tanglesOf(rough.keys(), (file) => (rough.get(file) ?? []).filter((edge) => !takesOnlyTypes(snapshot, edge))),
+  const tangles = tanglesOf(fresh, (file) => eagerEdges(snapshot, file).filter(({ to }) => fresh.has(to.path))).flatMap(
+    (rough) =>
+      tanglesOf(rough.keys(), (file) => (rough.get(file) ?? []).filter((edge) => !takesOnlyTypes(snapshot, edge))),
   )
+  for (const file of fresh) known.set(file, undefined)
+  for (const tangle of tangles) for (const file of tangle.keys()) known.set(file, tangle)
+  return [...new Set(files.flatMap((file) => known.get(file) ?? []))]
 }
 
 function tanglesOf(starts: Iterable<string>, edgesFrom: (file: string) => readonly LocalEdge[]): Tangle[] {

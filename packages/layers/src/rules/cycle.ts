@@ -1,8 +1,17 @@
-import { type Change, type Context, count, defineRule, excerpt, type Problem, saysGenerated } from '@jidoka/core'
-import { isModule } from '@jidoka/syntax/javascript'
+import {
+  type Change,
+  type Context,
+  count,
+  defineRule,
+  excerpt,
+  oncePer,
+  type Problem,
+  saysGenerated,
+} from '@jidoka/core'
+import { importsOf, isModule } from '@jidoka/syntax/javascript'
 import { edgesOf, isLocal, type LocalEdge, preloadImports } from '../graph/edges.js'
 import { reroutedModules, touchedModules } from '../graph/rerouted.js'
-import { eagerEdges, eagerImports, edgesIn, shortestCycle, type Tangle, tanglesFrom } from '../graph/tangles.js'
+import { eagerEdges, eagerImports, edgesIn, shortestCycle, type Tangle, tanglesAround } from '../graph/tangles.js'
 import { takenBy } from '../layering/advice.js'
 import { exemptTests, isTestFile } from '../test-files.js'
 
@@ -36,19 +45,18 @@ import: \`import()\`, or \`require\` inside a function. Generated files are not 
   },
 
   selects: isModule,
-  checkSnapshot(context) {
-    const files = context.snapshot.files.filter((file) => isModule(file) && isJudged(file, context))
-    return tanglesFrom(context.snapshot, files).flatMap((tangle) => {
-      const path = shortestAmong(tangle, edgesIn(tangle), context)
-      if (path === undefined) return []
-      const extent = tangle.size > path.length ? ` It is one of several among ${count(tangle.size, 'file')}.` : ''
-      return problemOf(path, `This import is part of a cycle: ${describe(path)}.${extent}`)
-    })
+  facts: [importsOf],
+  checkFile(file, context) {
+    const [tangle] = isJudged(file, context) ? tanglesAround(context.snapshot, [file]) : []
+    const path = tangle && standingCycles(context)(tangle)
+    if (tangle === undefined || path?.[0]?.file !== file) return []
+    const extent = tangle.size > path.length ? ` It is one of several among ${count(tangle.size, 'file')}.` : ''
+    return [problemOf(path, `This import is part of a cycle: ${describe(path)}.${extent}`)]
   },
   checkChange(change, context) {
     const added = addedEdges(change, context)
     const targets = [...added].map(({ to }) => to.path)
-    return tanglesFrom(change.head, targets).flatMap((tangle) => {
+    return tanglesAround(change.head, targets).flatMap((tangle) => {
       const culprits = edgesIn(tangle).filter((edge) => added.has(edge))
       const path = shortestAmong(tangle, culprits, context)
       if (path === undefined) return []
@@ -60,6 +68,11 @@ import: \`import()\`, or \`require\` inside a function. Generated files are not 
     })
   },
 })
+
+/** The one cycle that stands for a tangle. */
+const standingCycles = oncePer((context: CycleContext) =>
+  oncePer((tangle: Tangle) => shortestAmong(tangle, edgesIn(tangle), context)),
+)
 
 function isJudged(file: string, context: CycleContext): boolean {
   return context.judges(file) && !(isTestFile(file, context.root) && context.options(file).exemptTests)
@@ -106,7 +119,7 @@ function forerunnerOf(tangle: Tangle, change: Change): Tangle | undefined {
     const shared = former.filter((file) => old.has(file)).length
     return shared > 1 || (shared === 1 && former.length === 1)
   }
-  return tanglesFrom(change.base, former)
+  return tanglesAround(change.base, former)
     .filter(livesOn)
     .sort((a, b) => b.size - a.size)[0]
 }

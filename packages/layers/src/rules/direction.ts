@@ -49,7 +49,7 @@ function messageOf({ kind, from, to, target }: Trespass): string {
 function fixOf(breach: Trespass, context: Context): string {
   const layering = layeringIn(context)
   const { edge, from, target } = breach
-  const steps = layering.allowedFor(from.layer).filter((layer) => mayReach(layering, layer, breach))
+  const steps = layersBeneath(layering, from.layer).filter((layer) => mayReach(layering, layer, breach))
   const gateway = gatewayFor(context.snapshot, layering, breach, [...steps, ...doorsOf(layering, from.layer)])
   const rule = breach.kind === 'upward' || breach.kind === 'unlisted' ? `${permissionsOf(layering, from.layer)} ` : ''
   if (gateway === undefined) return rule + routeOf(layering, breach, steps)
@@ -63,6 +63,12 @@ function fixOf(breach: Trespass, context: Context): string {
 function mayReach(layering: Layering, layer: Layer, { to, target }: Trespass): boolean {
   if (to === undefined) return !denies(layer, target.replace(/^node:/, ''), true)
   return layer === to.layer || layering.allowedFor(layer).includes(to.layer)
+}
+
+/** `mayImport` can name a layer above, but that is no place to send an import or move code to. */
+function layersBeneath(layering: Layering, layer: Layer): Layer[] {
+  const { layers } = layering
+  return layering.allowedFor(layer).filter((other) => layers.indexOf(other) > layers.indexOf(layer))
 }
 
 /** The layers of other domains that a layer may import. */
@@ -83,19 +89,19 @@ function routeOf(layering: Layering, { kind, edge, from, to, target }: Trespass,
     const doors = doorsOf(layering, from.layer)
     if (doors.length > 0)
       return `From other domains ${own} may import only ${namesOf(doors)}: get ${taken} through that.`
-    const shared = layering.allowedFor(from.layer).filter(({ files }) => !files.every((glob) => glob.includes('<')))
+    const shared = layersBeneath(layering, from.layer).filter(({ files }) => !files.every((glob) => glob.includes('<')))
     const move = shared.length > 0 ? `Move ${taken} to a shared layer (${namesOf(shared, 'or')}), or have` : 'Have'
     return `Domains may not import one another. ${move} the code that assembles both domains pass it in.`
   }
-  const [, next, ...rest] = layering.routeBetween(from.layer, to.layer) ?? []
+  const [, next, ...rest] = (kind === 'unlisted' && layering.routeBetween(from.layer, to.layer)) || []
   if (next) {
     const route = [from.layer, next, ...rest].map(({ name }) => name).join(' -> ')
     return `The allowed route is ${route}: expose ${taken} through ${next.name} and import that.`
   }
-  const homes = [from.layer, ...layering.allowedFor(from.layer)].filter((layer) =>
+  const homes = [from.layer, ...layersBeneath(layering, from.layer)].filter((layer) =>
     layering.allowedFor(to.layer).includes(layer),
   )
   return homes.length > 0
     ? `Move ${taken} down to ${namesOf(homes.slice(0, 3), 'or')}, where ${to.layer.name} can import it too, or have ${to.layer.name} pass it in.`
-    : `Move ${taken} to ${namesOf([from.layer, ...layering.allowedFor(from.layer)].slice(0, 3), 'or')}, or have the caller pass it in.`
+    : `Move ${taken} to ${namesOf([from.layer, ...layersBeneath(layering, from.layer)].slice(0, 3), 'or')}, or have the caller pass it in.`
 }

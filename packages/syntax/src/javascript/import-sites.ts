@@ -41,6 +41,7 @@ export function importSites(
   /** Imports that stay type imports until one of their local names is seen as a value. */
   const unproven = new Map<string, { site: ImportSite; locals: string[] }>()
   const ends = { type: 0, lazy: 0, optional: 0 }
+  const typed = new Set<string>()
   const invoked = new Set<Oxc.Node>()
   /** Names of properties, which use no binding. */
   const labels = new Set<Oxc.Node>()
@@ -97,7 +98,8 @@ export function importSites(
     if (!landmarks.anyWithin(node) && !mayOutgrowItsRange(node)) return false
     const inType = node.start < ends.type
     if (node.type === 'Identifier' || node.type === 'JSXIdentifier') {
-      if (!inType && !labels.has(node)) prove(node.name)
+      if (inType) typed.add(node.name)
+      else if (!labels.has(node)) prove(node.name)
     } else if (node.type === 'CallExpression') {
       invoked.add(node.callee)
       if (isRequire(node.callee) && node.arguments.length === 1) {
@@ -120,6 +122,8 @@ export function importSites(
   }
 
   for (const statement of statements) walkScript(statement, visit)
+  // Whether an unused import runs depends on the compiler's settings.
+  for (const [name, { locals }] of unproven) if (!locals.some((local) => typed.has(local))) prove(name)
   return [...sites, ...comments.flatMap((comment) => sitesInComment(comment, erases))].sort((a, b) => a.start - b.start)
 }
 

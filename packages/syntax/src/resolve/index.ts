@@ -1,3 +1,3 @@
 export { declaresPackage, manifestsAbove } from './manifest.js'
-export { mayReroute } from './reroute.js'
+export { reroutedBy, type Suspicion } from './reroute.js'
 export { packageNameOf, type Resolution, resolveImport } from './resolve.js'

@@ -1,24 +1,77 @@
 import { isDeepStrictEqual } from 'node:util'
-import { type Change, type ChangedFile, type Facts, nameOf } from '@jidoka/core'
+import { type Change, type ChangedFile, type Facts, folderOf, isWithin, memoize, nameOf } from '@jidoka/core'
+import type { Json } from './json.js'
 import { MANIFEST, manifestFacts, type ManifestFacts } from './manifest.js'
-import { tsconfigFacts } from './tsconfig.js'
-import { WORKSPACE_FILES, workspaceFacts } from './workspaces.js'
+import { matchPattern } from './subpaths.js'
+import { tsconfigFacts, type TsconfigFacts } from './tsconfig.js'
+import { splitSpecifier, WORKSPACE_FILES, workspaceFacts } from './workspaces.js'
 
-/** Whether a changed file is a manifest or a config whose edit can send an untouched import elsewhere, or nowhere. */
-export function mayReroute({ base, head }: Change, { path, before, after }: ChangedFile): boolean {
-  const sides = <Value>(facts: Facts<Value>): (Value | undefined)[] => [
+/** Whether an import is worth resolving on both sides of a change. It errs only by saying yes. */
+export type Suspicion = (from: string, specifier: string) => boolean
+
+type Sides<Value> = [old: Value | undefined, now: Value | undefined]
+
+const TSCONFIG = /[jt]sconfig[^/]*\.json$|(?:tsconfig|typescript)[^/]*\/[^/]*\.json$/
+const anyBare: Suspicion = (_, specifier) => !specifier.startsWith('.')
+
+/** The imports that the edit of a manifest or a config can send elsewhere, or nowhere. Undefined if it can send none. */
+export function reroutedBy({ base, head }: Change, { path, before, after }: ChangedFile): Suspicion | undefined {
+  const sides = <Value>(facts: Facts<Value>): Sides<Value> => [
     before === undefined ? undefined : base.facts(facts, before),
     after === undefined ? undefined : head.facts(facts, after),
   ]
-  const differs = ([old, now]: unknown[]): boolean => before !== after || !isDeepStrictEqual(old, now)
+  const isMoved = before !== undefined && after !== undefined && before !== after
+  const isInside = (from: string): boolean => [before ?? path, path].some((one) => isWithin(folderOf(one), from))
 
-  if (nameOf(path) === MANIFEST) return differs(sides(manifestFacts).map(routesOf))
-  if (WORKSPACE_FILES.includes(nameOf(path))) return differs(sides(workspaceFacts))
-  if (!/[jt]sconfig[^/]*\.json$|(?:tsconfig|typescript)[^/]*\/[^/]*\.json$/.test(path)) return false
-  return differs(sides(tsconfigFacts))
+  if (nameOf(path) === MANIFEST) return byManifest(sides(manifestFacts), isMoved, isInside)
+  if (WORKSPACE_FILES.includes(nameOf(path)))
+    return isMoved || differ(sides(workspaceFacts), (globs) => globs) ? anyBare : undefined
+  // A config of another name is there to be extended, from anywhere.
+  if (TSCONFIG.test(path))
+    return byTsconfig(sides(tsconfigFacts), isMoved, /^[jt]sconfig\.json$/.test(nameOf(path)) ? isInside : () => true)
+  return undefined
 }
 
-/** A dependency on the registry, the commonest edit, moves no import as it comes or goes. */
-function routesOf(facts: ManifestFacts | undefined): unknown {
-  return facts && { ...facts, dependencies: Object.entries(facts.dependencies).filter(([, range]) => range !== '') }
+function byManifest(
+  sides: Sides<ManifestFacts>,
+  isMoved: boolean,
+  isInside: (from: string) => boolean,
+): Suspicion | undefined {
+  if (differ(sides, (facts) => facts?.workspaces ?? [])) return anyBare
+  const isRepointed = isMoved || differ(sides, (facts) => [facts?.name, facts?.mains, facts?.exports])
+  // A dependency on the registry, the commonest edit, moves no import as it comes or goes.
+  const links = changedKeys(
+    sides.map((facts) => Object.fromEntries(Object.entries(facts?.dependencies ?? {}).filter(([, range]) => range))),
+  )
+  if (!isRepointed && links.length === 0 && !differ(sides, (facts) => facts?.imports)) return undefined
+  return (from, specifier) => {
+    const [name] = splitSpecifier(specifier)
+    if (isRepointed && sides.some((facts) => facts?.name === name)) return true
+    return isInside(from) && (links.includes(name) || /^[#$~]|^@\/|^[./]+$/.test(specifier))
+  }
+}
+
+function byTsconfig(
+  sides: Sides<TsconfigFacts>,
+  isMoved: boolean,
+  reaches: (from: string) => boolean,
+): Suspicion | undefined {
+  // A reference to another package is a dependency, and lends this one no alias.
+  const outlineOf = (facts?: TsconfigFacts): unknown =>
+    facts && [facts.extends, facts.settings, facts.references.filter((path) => /^(?!\.\.\/).*\.json$/.test(path))]
+  if (isMoved || differ(sides, outlineOf)) {
+    const mergesRoots = sides.some((facts) => facts?.settings.rootDirs)
+    return (from, specifier) => reaches(from) && (mergesRoots || anyBare(from, specifier))
+  }
+  const aliases = Object.fromEntries(changedKeys(sides.map((facts) => facts?.paths ?? {})).map((key) => [key, true]))
+  const isAliased = memoize((specifier) => matchPattern(aliases, specifier) !== undefined)
+  return Object.keys(aliases).length === 0 ? undefined : (_, specifier) => isAliased(specifier)
+}
+
+function differ<Value>([old, now]: Sides<Value>, part: (value: Value | undefined) => unknown): boolean {
+  return !isDeepStrictEqual(part(old), part(now))
+}
+
+function changedKeys([old = {}, now = {}]: Json[]): string[] {
+  return Object.keys({ ...old, ...now }).filter((key) => !isDeepStrictEqual(old[key], now[key]))
 }

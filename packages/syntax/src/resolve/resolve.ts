@@ -1,5 +1,5 @@
 import { isBuiltin } from 'node:module'
-import { folderOf, isWithin, joinPath, memoize, oncePer, relativePath, type Snapshot } from '@jidoka/core'
+import { childOf, folderOf, isWithin, joinPath, memoize, oncePer, relativePath, type Snapshot } from '@jidoka/core'
 import { isUnbuilt, sourceOf } from './built.js'
 
 import { declaresPackage, type Manifest, manifestsAbove } from './manifest.js'
@@ -173,9 +173,7 @@ class Importer {
       if (source !== undefined) return { kind: 'file', path: source }
     }
     const isOutOfSight = (path: string): boolean =>
-      snapshot.kindOf(path) === 'submodule' ||
-      isUnbuilt(snapshot, path) ||
-      spellingsOf(path).some((spelling) => snapshot.isGitIgnored(spelling))
+      snapshot.kindOf(path) === 'submodule' || isUnbuilt(snapshot, path) || isIgnored(snapshot, path)
     return places.some(isOutOfSight) ? UNSEEN : { kind: 'missing', path: places[0] }
   }
 
@@ -194,8 +192,12 @@ class Importer {
   }
 }
 
-/** The names under which a generated file might be ignored. */
-function spellingsOf(path: string): string[] {
+/** Whether git ignores a path, with any extension that a generator might give it. */
+function isIgnored(snapshot: Snapshot, path: string): boolean {
   const stem = path.replace(/\.[cm]?js$/, '')
-  return [path, `${stem}.ts`, `${stem}.tsx`, `${stem}.json`, `${stem}.js`, `${stem}/index.ts`].filter(Boolean)
+  const ignores = (...spellings: string[]): boolean => spellings.some((spelling) => snapshot.isGitIgnored(spelling))
+  if (stem === '') return false
+  if (ignores(stem, `${stem}.ts`, `${stem}.tsx`, `${stem}.json`, `${stem}/index.ts`)) return true
+  // Where TypeScript compiles in place, every .js file is ignored, and that says nothing of this one.
+  return ignores(path, `${stem}.js`) && !ignores(childOf(folderOf(path), 'any.js'))
 }

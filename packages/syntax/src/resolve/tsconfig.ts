@@ -18,7 +18,7 @@ const FOLDER_SETTINGS = ['baseUrl', 'rootDir', 'rootDirs', 'outDir', 'declaratio
 const FILE_SETTINGS = ['files', 'include', 'exclude'] as const
 type Setting = (typeof FOLDER_SETTINGS)[number] | (typeof FILE_SETTINGS)[number]
 
-interface TsconfigFacts {
+export interface TsconfigFacts {
   extends: string[]
   references: string[]
   paths?: Json
