@@ -43,6 +43,19 @@ describe('the order', () => {
     ])
   })
 
+  it('places an unbuilt workspace package, also where the source of its entry is not known', () => {
+    const base = {
+      ...config(['ui', 'db'].map((name) => ({ name, files: [`packages/${name}/src/**`] }))),
+      'package.json': { workspaces: ['packages/*'] },
+      'packages/ui/package.json': { name: 'ui', exports: { '.': './dist/bundle.js', './card': './dist/card.js' } },
+      'packages/ui/src/parts/card.tsx': '',
+    }
+    expect(changed(base, { 'packages/db/src/a.ts': using('ui', 'ui/card') }).map(({ message }) => message)).toEqual([
+      'The layer db imports packages/ui of ui, a layer above it.',
+      'The layer db imports packages/ui/src/parts/card.tsx of ui, a layer above it.',
+    ])
+  })
+
   it('denies packages, subpaths, scopes and built-ins', () => {
     const ui = layer('ui', { deny: ['pg', '@aws-sdk/*', 'fs', 'node:os', 'lodash/fp'] })
     const denied = ['pg/lib/pool', '@aws-sdk/client-s3', 'node:fs/promises', 'os', 'lodash/fp']

@@ -24,6 +24,15 @@ it('finds the untouched import that a rename or a deletion breaks', () => {
   expect(fixesOf({ 'src/users.ts': null })).toEqual([expect.stringContaining('This change deletes src/users.ts')])
 })
 
+it('finds an import that reached a deleted file under another name', () => {
+  const base = {
+    ...BASE,
+    'src/a.ts': using('people'),
+    'tsconfig.json': { compilerOptions: { paths: { people: ['./src/users.ts'] } } },
+  }
+  expect(briefly(base, { 'src/users.ts': null })).toEqual(['warning layers/unresolved src/a.ts:1'])
+})
+
 it('finds the untouched import that an edit to a manifest or a tsconfig breaks', () => {
   expect(briefly(BASE, manifest({}))).toEqual(['warning layers/unresolved src/a.ts:2'])
   const alias = (folder) => ({ 'tsconfig.json': { compilerOptions: { paths: { 'app/*': [`./${folder}/*`] } } } })

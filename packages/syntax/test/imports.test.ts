@@ -32,6 +32,7 @@ describe('forms', () => {
 
   it.each([
     'import(name)',
+    "function require(id) {}\nrequire('a')",
     'import(`./${name}.js`)',
     "require('./' + name)",
     "loader.require('a')",

@@ -170,6 +170,7 @@ it.each([
     '@shop/ui/theme': 'packages/ui/src/theme/index.ts',
     db: 'packages/db/src/index.ts',
     'db/lib/pool': 'packages/db/src/pool.ts',
+    'db/dist/pool.js': 'packages/db/src/pool.ts',
     'db/src/pool': 'packages/db/src/pool.ts',
     'db/gone': 'missing',
     react: 'package react',

@@ -26,10 +26,10 @@ export function snapshotResolver(snapshot: Snapshot, top: string): object {
     apply(resolver: Resolver) {
       resolver.getHook('resolve').tapAsync({ name: 'jidoka', stage: -10 }, (request, _context, done) => {
         const folder = relative(top, request.path).replaceAll(sep, '/')
-        // Only the importer's folder is passed, so one of its scripts stands in for it.
-        const sibling = snapshot.children(folder).find((name) => /\.[cm]?[jt]sx?$/.test(name)) ?? 'index.ts'
-        const to = resolveImport(snapshot, childOf(folder, sibling), request.request ?? '')
-        if (to.kind === 'file') done(null, { ...request, path: join(top, to.path) })
+        // Only the importer's folder is passed, and any name in it resolves alike.
+        const importer = childOf(folder, '(importer).ts')
+        const to = folder.startsWith('..') ? undefined : resolveImport(snapshot, importer, request.request ?? '')
+        if (to?.kind === 'file') done(null, { ...request, path: join(top, to.path) })
         else done()
       })
     },

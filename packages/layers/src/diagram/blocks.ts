@@ -19,9 +19,10 @@ const MARKER_OR_FENCE = /^ {0,3}(?:<!-- *(\/?)jidoka:layers *--> *$|(`{3,}|~{3,}
 export const blocksOf = defineFacts<readonly Block[]>({
   name: 'layers/blocks',
   version: 1,
+  onlyWith: ['jidoka:layers'],
   extract({ text }) {
     const blocks: Block[] = []
-    if (!text.includes('jidoka:layers')) return blocks
+
     let fence: string | undefined
     for (const { 0: whole, 1: slash, 2: marks, 3: info = '', index } of text.matchAll(MARKER_OR_FENCE)) {
       const open = blocks.at(-1)

@@ -1,5 +1,16 @@
 import { isDeepStrictEqual } from 'node:util'
-import { type Change, defineFacts, folderOf, joinPath, nameOf, oncePer, type Snapshot } from '@jidoka/core'
+import {
+  type Change,
+  childOf,
+  defineFacts,
+  folderOf,
+  joinPath,
+  nameOf,
+  once,
+  oncePer,
+  type Snapshot,
+  upwardFrom,
+} from '@jidoka/core'
 import { isModule } from '@jidoka/syntax/javascript'
 import { packageNameOf, reroutedBy, resolveImport, type Suspicion } from '@jidoka/syntax/resolve'
 
@@ -64,6 +75,7 @@ function mayName(change: Change, paths: readonly string[]): Suspicion {
   if (!paths.every(isImportable)) return () => true
   const places = new Set(paths.flatMap((path) => [stemOf(path), folderOf(path)]))
   const names = new Set([...places].map(nameOf))
+  const isAliased = once(() => paths.some((path) => mayHaveAlias(change.head, path)))
   const packages = new Map<string, boolean>()
   return (file, written) => {
     const specifier = written.replace(/\?.*/, '')
@@ -72,11 +84,24 @@ function mayName(change: Change, paths: readonly string[]): Suspicion {
       const path = joinPath(folderOf(file), specifier) ?? ''
       return isNamesake || places.has(path)
     }
-    if (isNamesake || packageNameOf(specifier) === undefined) return true
+    if (isNamesake || !isAliased()) return isNamesake
+    if (packageNameOf(specifier) === undefined) return true
     // A package's name means the same to all who import it, so the first of them answers for the rest.
     if (!packages.has(specifier)) packages.set(specifier, differs(change, file, specifier))
     return packages.get(specifier) === true
   }
+}
+
+/** Whether a file may be imported by a name that is not its own: it is a main file, or a config above it names it. */
+function mayHaveAlias(snapshot: Snapshot, path: string): boolean {
+  const name = stemOf(nameOf(path))
+  if (name === 'index' || name === 'main') return true
+  const configs = upwardFrom(folderOf(path)).flatMap((folder) =>
+    snapshot
+      .children(folder)
+      .flatMap((child) => (/^(?:package|[jt]sconfig.*)\.json$/.test(child) ? childOf(folder, child) : [])),
+  )
+  return snapshot.mentioning([name], configs).length > 0
 }
 
 /** Whether a new `a.ts` may take the imports of an `a.js` or an `a/index.ts`. */

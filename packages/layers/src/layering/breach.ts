@@ -1,3 +1,4 @@
+import { childOf, isWithin } from '@jidoka/core'
 import { packageNameOf } from '@jidoka/syntax/resolve'
 import type { Edge } from '../graph/edges.js'
 import { bypassesEntry, denies, type Layering, type Objection, type Place } from './layering.js'
@@ -15,12 +16,21 @@ export function breachOf(layering: Layering, edge: Edge, configPath = (path: str
   const denied = from && deniedModule(from, edge)
   if (from && denied !== undefined) return { kind: 'denied', edge, from, target: denied }
 
+  if (from && edge.to.kind === 'unseen') return packageBreach(layering, edge, from, edge.to.package)
   const target = edge.to.kind === 'file' ? edge.to.path : undefined
   const to = target === undefined ? undefined : layering.placeOf(configPath(target))
   if (target === undefined || to === undefined) return undefined
   const objection = from && layering.objectionTo(from, to)
   if (from && objection) return { kind: objection, edge, from, to, target }
   return bypassesEntry(from, to) ? { kind: 'entry', edge, from, to, target } : undefined
+}
+
+/** The output of a package whose source file is not known still comes from the layer of that package's sources. */
+function packageBreach(layering: Layering, edge: Edge, from: Place, folder: string | undefined): Breach | undefined {
+  if (folder === undefined || isWithin(folder, edge.file)) return undefined
+  const to = layering.placeOf(childOf(folder, 'src/index.ts'))
+  const objection = to && layering.objectionTo(from, to)
+  return to && objection ? { kind: objection, edge, from, to, target: folder } : undefined
 }
 
 function deniedModule({ layer }: Place, { to, specifier }: Edge): string | undefined {

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util'
 import {
-  isRecord,
-  parseJsonc,
-  type Snapshot,
   type Change,
   type ChangeContext,
   childOf,
   type Context,
+  isRecord,
   locator,
+  parseJsonc,
+  type Snapshot,
   type Span,
 } from '@jidoka/core'
 import { escapeRegExp } from './globs.js'

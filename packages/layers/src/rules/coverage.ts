@@ -1,15 +1,20 @@
 import {
+  childOf,
   type Context,
   defineRule,
   excerpt,
   folderOf,
   inWords,
+  joinPath,
   nameOf,
   nearest,
   oncePer,
   type Problem,
+  relativePath,
+  saysGenerated,
+  type Snapshot,
+  upwardFrom,
 } from '@jidoka/core'
-import { childOf, joinPath, relativePath, saysGenerated, type Snapshot, upwardFrom } from '@jidoka/core'
 import { isModule } from '@jidoka/syntax/javascript'
 import { isDeclaration } from '../graph/edges.js'
 import { configFileOf, editsConfig, hasOutdatedLayers, placeInConfig } from '../layering/config-file.js'

@@ -5,11 +5,15 @@ import {
   defineRule,
   excerpt,
   folderOf,
+  groupBy,
   isWithin,
   nameOf,
   nearest,
+  type Problem,
+  relativePath,
+  saysGenerated,
+  type Snapshot,
 } from '@jidoka/core'
-import { groupBy, type Problem, relativePath, saysGenerated, type Snapshot } from '@jidoka/core'
 import { importsOf, isModule } from '@jidoka/syntax/javascript'
 import { declaresPackage, manifestsAbove, resolveImport } from '@jidoka/syntax/resolve'
 import { type Edge, edgesOf } from '../graph/edges.js'

@@ -9,13 +9,6 @@ export interface EmbeddedScript extends SourceFile {
 }
 
 const COMPONENTS = new Set(['.vue', '.svelte', '.astro'])
-const LANGUAGES: Readonly<Record<string, string>> = {
-  js: '.js',
-  jsx: '.jsx',
-  ts: '.ts',
-  tsx: '.tsx',
-  typescript: '.ts',
-}
 const FRONT_MATTER = /^(\s*---)([^]*?)\n---/
 // An attribute's value may hold `>`, as Vue's `generic="T extends Map<K, V>"` does.
 const OPENING = /<!--|<script(?=[\s>])((?:"[^"]*"|'[^']*'|[^'"<>])*)>/g
@@ -42,9 +35,14 @@ export function embeddedScripts({ text, extension }: SourceFile): EmbeddedScript
     if (end === -1) break
     OPENING.lastIndex = end
     if (opening === '<!--' || !isCompiled(attributes) || isInExpression(text, tag.index)) continue
-    const language = LANGUAGES[attributeOf(attributes, 'lang') ?? (isAstro ? 'ts' : 'js')]
-    const src = attributeOf(attributes, 'src')
-    if (language) scripts.push({ text: text.slice(offset, end), extension: language, offset, src })
+    const language = attributeOf(attributes, 'lang')?.replace('typescript', 'ts') ?? (isAstro ? 'ts' : 'js')
+    if (!/^[jt]sx?$/.test(language)) continue
+    scripts.push({
+      text: text.slice(offset, end),
+      extension: `.${language}`,
+      offset,
+      src: attributeOf(attributes, 'src'),
+    })
   }
   return scripts
 }

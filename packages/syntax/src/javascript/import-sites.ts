@@ -80,6 +80,7 @@ export function importSites(
   }
 
   const statements = program.body.filter((node) => !addStatement(node))
+  const hasOwnRequire = statements.some((node) => node.type === 'FunctionDeclaration' && node.id?.name === 'require')
   const landmarks = new Landmarks(text, [
     ...unproven.keys(),
     'import',
@@ -102,7 +103,7 @@ export function importSites(
       else if (!labels.has(node)) prove(node.name)
     } else if (node.type === 'CallExpression') {
       invoked.add(node.callee)
-      if (isRequire(node.callee) && node.arguments.length === 1) {
+      if (isRequire(node.callee) && node.arguments.length === 1 && !hasOwnRequire) {
         add(node.arguments[0], node.start < ends.lazy ? 'lazy' : 'eager', ['*'])
       }
     } else if (node.type === 'ImportExpression') add(node.source, 'lazy', ['*'])

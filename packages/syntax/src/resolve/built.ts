@@ -1,5 +1,15 @@
-import { childOf, folderOf, isWithin, joinPath, memoize, oncePer, relativePath, upwardFrom } from '@jidoka/core'
-import type { Snapshot } from '@jidoka/core'
+import {
+  childOf,
+  folderOf,
+  isWithin,
+  joinPath,
+  memoize,
+  nameOf,
+  oncePer,
+  relativePath,
+  type Snapshot,
+  upwardFrom,
+} from '@jidoka/core'
 import { manifestsAbove } from './manifest.js'
 import type { Probe } from './probe.js'
 import { type Project, projectAt } from './tsconfig.js'
@@ -25,6 +35,14 @@ export function sourceOf(probe: Probe, path: string): string | undefined {
     if (found !== undefined && found !== path) return found
   }
   return undefined
+}
+
+/** The only source in a package that has the name of one of its outputs, wherever it lies. */
+export function namesakeOf(snapshot: Snapshot, home: string, outputs: readonly string[]): string | undefined {
+  const names = outputs.map((output) => nameOf(output).replace(OUTPUT_EXTENSION, '')).filter((name) => name !== 'index')
+  const sources = names.length === 0 ? [] : snapshot.files.filter((path) => isWithin(childOf(home, 'src'), path))
+  const namesakes = sources.filter((path) => names.includes(nameOf(path.replace(/(?:\/index)?\.[cm]?[jt]sx?$/, ''))))
+  return namesakes.length === 1 ? namesakes[0] : undefined
 }
 
 /** Whether a path lies where a build writes: in an absent folder that is ignored, or that a config names as output. */

@@ -1,3 +1,4 @@
+export { packageNameOf, type Resolution } from './importer.js'
 export { declaresPackage, manifestsAbove } from './manifest.js'
 export { reroutedBy, type Suspicion } from './reroute.js'
-export { packageNameOf, type Resolution, resolveImport } from './resolve.js'
+export { resolveImport } from './resolve.js'

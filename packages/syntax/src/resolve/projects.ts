@@ -1,5 +1,6 @@
 import { childOf, folderOf, isWithin, memoize, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
 
+import { MANIFEST } from './manifest.js'
 import { type Project, projectAt } from './tsconfig.js'
 
 const MAIN_CONFIGS = ['tsconfig.json', 'jsconfig.json']
@@ -35,15 +36,15 @@ function projectsIn(snapshot: Snapshot, home: string, folder: string): Project[]
   const mains = named(MAIN_CONFIGS)
   const found = new Set(mains.length > 0 ? mains : named(OTHER_CONFIGS))
   for (const { references } of found) {
-    // A reference to another package's own tsconfig.json is a dependency, not a part of this project.
-    const parts = references.filter((path) => isWithin(folderOf(path), folder) || isPartOf(home, path))
+    // A reference to another package's tsconfig is a dependency, not a part of this project.
+    const parts = references.filter((path) => isWithin(folderOf(path), folder) || isPartOf(snapshot, home, path))
     for (const project of parts.flatMap((path) => projectAt(snapshot, path) ?? [])) found.add(project)
   }
   return [...found]
 }
 
-function isPartOf(home: string, path: string): boolean {
-  return isWithin(home, path) && !path.endsWith('/tsconfig.json')
+function isPartOf(snapshot: Snapshot, home: string, path: string): boolean {
+  return isWithin(home, path) && !snapshot.entries.has(childOf(folderOf(path), MANIFEST))
 }
 
 function resolvesAlike(a: Project, b: Project): boolean {

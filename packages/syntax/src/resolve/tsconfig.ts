@@ -47,6 +47,7 @@ export const tsconfigFacts = defineFacts<TsconfigFacts>({
 
 /** A tsconfig or jsconfig with what it extends. Its paths are paths of the snapshot. */
 export interface Project {
+  path: string
   folder: string
   references: readonly string[]
   /** Undefined where no config in the chain sets it. */
@@ -62,7 +63,7 @@ interface Link extends TsconfigFacts {
   folder: string
 }
 
-const projects = oncePer((_: Snapshot) => new Map<string, Project | undefined>())
+const projects = oncePer<Snapshot, Map<string, Project | undefined>>(() => new Map())
 
 export function projectAt(snapshot: Snapshot, path: string): Project | undefined {
   const known = projects(snapshot)
@@ -88,8 +89,8 @@ function load(snapshot: Snapshot, path: string): Project {
   })
   const references = (chain[0]?.references ?? []).flatMap((reference) => place(reference, folder, folder) ?? [])
   return {
+    path,
     folder,
-
     references: references.map((target) => (target.endsWith('.json') ? target : childOf(target, 'tsconfig.json'))),
     setting,
     aliasOf,

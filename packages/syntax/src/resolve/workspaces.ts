@@ -14,7 +14,7 @@ import {
   upwardFrom,
 } from '@jidoka/core'
 import type * as Yaml from 'yaml'
-import { recordIn, recordOf, stringsOf } from './json.js'
+import { recordIn, stringsOf } from './json.js'
 import { declaresPackage, MANIFEST, type Manifest, manifestFacts, manifestIn, manifestsAbove } from './manifest.js'
 
 const require = createRequire(import.meta.url)
@@ -27,8 +27,9 @@ export const workspaceFacts = defineFacts<string[]>({
   version: 1,
   extract({ text, extension }) {
     if (extension === '.json') return stringsOf(recordIn(text).packages)
-    const document = (require('yaml') as typeof Yaml).parseDocument(text)
-    return document.errors.length > 0 ? [] : stringsOf(recordOf(document.toJS({ maxAliasCount: -1 })).packages)
+    const { isScalar, isSeq, parseDocument } = require('yaml') as typeof Yaml
+    const packages = parseDocument(text).get('packages')
+    return isSeq(packages) ? stringsOf(packages.items.filter(isScalar).map(({ value }) => value)) : []
   },
 })
 
