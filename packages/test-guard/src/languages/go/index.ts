@@ -1,0 +1,61 @@
+import { childOf, folderOf, isWithin, joinPath, nameOf, oncePer, type Snapshot } from '@jidoka/core'
+import type { Language, Role } from '../../program/language.js'
+import { isSupportPath } from '../../program/paths.js'
+import { changedHelpers, declarationIndex } from '../tree-sitter/helpers.js'
+import { lower } from './file.js'
+
+const isTest = (path: string): boolean => path.endsWith('_test.go')
+
+function roleOf(path: string): Role {
+  if (isTest(path)) return /(^|\/)(testdata\/|[_.][^/]+\.go$)/.test(path) ? 'support' : 'test'
+  return isSupportPath(path) ? 'support' : 'source'
+}
+
+function filesIn(snapshot: Snapshot, folder: string): string[] {
+  return snapshot.children(folder).flatMap((name) => (name.endsWith('.go') ? childOf(folder, name) : []))
+}
+
+const packageIn = (snapshot: Snapshot, folder: string): string[] =>
+  filesIn(snapshot, folder).filter((path) => !isTest(path))
+
+/** The repository's modules, longest path first. */
+const modulesOf = oncePer((snapshot: Snapshot) => {
+  const manifests = snapshot.files.filter((path) => nameOf(path) === 'go.mod')
+  snapshot.preload(manifests)
+  return manifests
+    .map((path) => ({
+      folder: folderOf(path),
+      module: /^module +"?([^\s"]+)/m.exec(snapshot.peek(path) ?? '')?.[1] ?? '.',
+    }))
+    .sort((a, b) => b.module.length - a.module.length)
+})
+
+function resolve(snapshot: Snapshot, _from: string, specifier: string): string[] {
+  const home = modulesOf(snapshot).find(({ module }) => isWithin(module, specifier))
+  const folder = home && joinPath(home.folder, specifier.slice(home.module.length))
+  return folder === undefined ? [] : packageIn(snapshot, folder)
+}
+
+function importsOf(text: string): string[] {
+  const declarations = text.match(/^import *(\([^)]*|.*)/gm) ?? []
+  return declarations.flatMap((one) => [...one.matchAll(/"([^"\n]+)"/g)].map(([, path = '']) => path))
+}
+
+const helpersOf = declarationIndex(
+  (snapshot, folder) => filesIn(snapshot, folder).filter((path) => roleOf(path) !== 'source'),
+  /^(?:func|var|const) (\w+)|^func \(\w+ \*?\w*Suite\) (\w+)|^\t(\w+) += /gm,
+)
+
+export const go: Language = {
+  name: 'go',
+  version: 1,
+  extensions: ['.go'],
+  roleOf,
+  lower: ({ text }) => lower(text),
+  importsOf: ({ text }) => importsOf(text),
+  resolve,
+  changedHelpers,
+  declaringFile: (snapshot, from, name) => helpersOf(snapshot, folderOf(from)).get(name),
+  neighbours: (snapshot, from) => packageIn(snapshot, folderOf(from)),
+  runnerSigns: /^(Testing|-?test\.(v|run)|\.test|_test)$/,
+}

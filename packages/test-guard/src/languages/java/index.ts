@@ -1,0 +1,75 @@
+import { folderOf, groupBy, nameOf, oncePer, type Snapshot } from '@jidoka/core'
+import type { Program } from '../../program/form.js'
+import type { Language, Role } from '../../program/language.js'
+import { changedHelpers } from '../tree-sitter/helpers.js'
+import { Lowering } from '../tree-sitter/lowering.js'
+import { parse } from '../tree-sitter/parse.js'
+import { EXPRESSIONS } from './expressions.js'
+import type { State } from './state.js'
+import { STATEMENTS } from './statements.js'
+
+const TEST_FOLDER = /(^|\/)(src\/(it|test\w*|\w+Test)|tests?|javatests)\//
+const TEST_NAME = /^Test|(Tests?|TestCase|TestBase|IT|ITCase|Spec|Suite|Should|Contract)\.java$/
+
+function roleOf(path: string): Role {
+  if (/(^|\/)src\/main\//.test(path)) return 'source'
+  const isInTests = TEST_FOLDER.test(path)
+  if (isInTests && /\/resources\//.test(path)) return 'support'
+  if (isInTests ? TEST_NAME.test(nameOf(path)) : /Tests?\.java$/.test(path)) return 'test'
+  return isInTests ? 'support' : 'source'
+}
+
+function lower(text: string): Program {
+  const isMessageFirst =
+    /\borg\.junit\.Assert\b|\bjunit\.framework\b/.test(text) && !/\bjupiter\.api\.Assertions\b/.test(text)
+  const state: State = { isMessageFirst, imports: new Map(), overloads: new Map(), isInTests: false }
+  return { body: new Lowering(EXPRESSIONS, STATEMENTS, state).run(parse('java', text, /@Test\b|\bassert[A-Z]/)) }
+}
+
+/** The folder as a package's path, so that a test and its source share it. */
+const packageOf = (path: string): string =>
+  folderOf(path).replace(/^(.*?\/)??(src\/\w+\/java|src|tests?|javatests)(\/|$)(?!\w+\/java\b)/, '')
+
+const indexOf = oncePer((snapshot: Snapshot) => {
+  const files = snapshot.files.filter((path) => path.endsWith('.java'))
+  return {
+    byName: groupBy(files, (path) => nameOf(path).slice(0, -'.java'.length)),
+    byPackage: groupBy(files, packageOf),
+  }
+})
+
+function besides(snapshot: Snapshot, from: string, title: string): string[] {
+  const home = packageOf(from)
+  return (indexOf(snapshot).byName.get(title) ?? []).filter((path) => packageOf(path) === home)
+}
+
+/** `a/b/Outer/Inner` is in the file of its first class, and `a/b` is a whole package. */
+function resolve(snapshot: Snapshot, from: string, specifier: string): readonly string[] {
+  if (specifier.startsWith('./')) return besides(snapshot, from, specifier.slice(2))
+  const parts = specifier.split('/')
+  const position = parts.findIndex((part) => /^[A-Z]/.test(part))
+  const { byName, byPackage } = indexOf(snapshot)
+  if (position < 0) return byPackage.get(specifier) ?? []
+  const suffix = `/${parts.slice(0, position + 1).join('/')}.java`
+  return (byName.get(parts[position] ?? '') ?? []).filter((path) => `/${path}`.endsWith(suffix))
+}
+
+function importsOf(text: string): string[] {
+  const paths = [...text.matchAll(/^import +(?:static +)?([\w.]*\w)/gm)]
+  return paths.map(([, path = '']) => path.replaceAll('.', '/'))
+}
+
+export const java: Language = {
+  name: 'java',
+  version: 1,
+  extensions: ['.java'],
+  roleOf,
+  lower: ({ text }) => lower(text),
+  importsOf: ({ text }) => importsOf(text),
+  resolve,
+  changedHelpers,
+  declaringFile: (snapshot, from, name) => besides(snapshot, from, name).find((path) => roleOf(path) !== 'source'),
+  neighbours: (snapshot, from) =>
+    (indexOf(snapshot).byPackage.get(packageOf(from)) ?? []).filter((path) => roleOf(path) === 'source'),
+  runnerSigns: /^((org\.)?junit\b.*|surefire\..*|org\.gradle\.test\..*)$/,
+}

@@ -1,0 +1,48 @@
+import { folderOf, nameOf } from '@jidoka/core'
+import type { Program } from '../../program/form.js'
+import type { Language, Role } from '../../program/language.js'
+import { isSupportPath } from '../../program/paths.js'
+import { changedHelpers } from '../tree-sitter/helpers.js'
+import { Lowering } from '../tree-sitter/lowering.js'
+import { parse } from '../tree-sitter/parse.js'
+import { collected } from './definitions.js'
+import { EXPRESSIONS } from './expressions.js'
+import { fixturesOf, importsOf, resolve, submoduleOf } from './modules.js'
+import { withFunctionScope } from './scoping.js'
+import type { State } from './state.js'
+import { STATEMENTS } from './statements.js'
+
+function roleOf(path: string): Role {
+  const name = nameOf(path)
+  const isData = /(^|\/)(fixtures?|testdata|site-packages)\//.test(path)
+  if (/^(test_.*|.*_test|tests?)\.py$/.test(name) && !isData) return 'test'
+  return name === 'conftest.py' || isSupportPath(path) ? 'support' : 'source'
+}
+
+function lower(text: string): Program {
+  const state: State = {
+    imports: new Map(),
+    values: new Map(),
+    rowMarks: new Map(),
+    errors: new Set(),
+    classes: new Map(),
+    outer: new Set(),
+    place: 'module',
+  }
+  const root = parse('python', text, /\bdef test|^\s{0,40}(self\.)?assert/m)
+  return { body: withFunctionScope(collected(new Lowering(EXPRESSIONS, STATEMENTS, state).run(root), state), []) }
+}
+
+export const python: Language = {
+  name: 'python',
+  version: 1,
+  extensions: ['.py'],
+  roleOf,
+  lower: ({ text }) => lower(text),
+  importsOf: ({ text }) => importsOf(text),
+  resolve,
+  submoduleOf,
+  changedHelpers,
+  declaringFile: (snapshot, from, name) => fixturesOf(snapshot, folderOf(from)).get(name),
+  runnerSigns: /^(PYTEST_\w+|_?pytest|unittest|_called_from_test)$/,
+}

@@ -1,0 +1,36 @@
+import { folderOf, type Snapshot } from '@jidoka/core'
+import type { Language } from '../../program/language.js'
+import { changedHelpers, declarationIndex } from '../tree-sitter/helpers.js'
+import { crateOf, filesByCrate, importsOf, resolve, roleOf } from './crates.js'
+import { lower, TEST_ATTRIBUTE } from './items.js'
+
+const crateFiles = (snapshot: Snapshot, folder: string): readonly string[] =>
+  filesByCrate(snapshot).get(crateOf(snapshot, folder)) ?? []
+
+/** Macros need no import. Those that tests share are kept in files with such names. */
+const MACRO_HOME = /(^|[/_])(macros?|utils?|common|helpers?|support|mod|main|tests)\.rs$/
+
+const macrosOf = declarationIndex(
+  (snapshot, folder) =>
+    crateFiles(snapshot, folder).filter(
+      (path) => MACRO_HOME.test(path) && (roleOf(path) !== 'mixed' || path.endsWith('macros.rs')),
+    ),
+  /\bmacro_rules! *(\w+)/g,
+)
+
+export const rust: Language = {
+  name: 'rust',
+  version: 1,
+  extensions: ['.rs'],
+  roleOf,
+  lower: ({ text }) => lower(text),
+  importsOf: ({ text }) => importsOf(text),
+  resolve,
+  changedHelpers,
+  declaringFile(snapshot, from, name) {
+    const home = macrosOf(snapshot, folderOf(from)).get(name)
+    return home === from ? undefined : home
+  },
+  neighbours: (snapshot, from) => crateFiles(snapshot, folderOf(from)).filter((path) => roleOf(path) === 'mixed'),
+  mayHoldTests: (text) => TEST_ATTRIBUTE.test(text) || /#!?\[cfg\([^\]]{0,80}\btest\b/.test(text),
+}

@@ -1,0 +1,54 @@
+// Helpers that test files share.
+import { groupBy, memoize, oncePer, type Snapshot } from '@jidoka/core'
+import type { Block, Program, Statement } from '../../program/form.js'
+import { namesIn } from '../../program/walk.js'
+
+const withoutPlaces = (key: string, value: unknown): unknown => (key === 'at' ? undefined : value)
+
+function helpersIn(body: Block): (readonly [name: string, statement: Statement])[] {
+  return body.flatMap((statement) => {
+    if (statement.kind === 'suite') return helpersIn(statement.body)
+    if (statement.kind !== 'let' || statement.value === undefined) return []
+    const source = statement.value.kind === 'member' ? statement.value.of : statement.value
+    return source.kind === 'import' ? [] : namesIn(statement.target).map((name) => [name, statement] as const)
+  })
+}
+
+/** The names of the functions and constants that a file no longer has as they were, and of those that use them. */
+export function changedHelpers(before: Program, after: Program | undefined): string[] {
+  const textsOf = (program: Program | undefined): Map<string, string> => {
+    const groups = groupBy(helpersIn(program?.body ?? []), ([name]) => name)
+    return new Map([...groups].map(([name, group]) => [name, JSON.stringify(group, withoutPlaces)]))
+  }
+  const [olds, news] = [textsOf(before), textsOf(after)]
+  const changed = new Set([...olds.keys()].filter((name) => olds.get(name) !== news.get(name)))
+  for (const used of changed) {
+    for (const [name, text] of olds) if (text.includes(`"name":${JSON.stringify(used)}`)) changed.add(name)
+  }
+  return [...new Set([...changed].map((name) => name.replace(/^self\.|\/\d+$/g, '')))].filter(
+    ({ length }) => length > 2,
+  )
+}
+
+/**
+ * Finds the file that declares a name without parsing any. `filesOf` lists the candidates for a folder, and the first
+ * group that takes part in a match of `declaration` is the name.
+ */
+export function declarationIndex(
+  filesOf: (snapshot: Snapshot, folder: string) => readonly string[],
+  declaration: RegExp,
+): (snapshot: Snapshot, folder: string) => ReadonlyMap<string, string> {
+  const indexes = oncePer((snapshot: Snapshot) =>
+    memoize((folder) => {
+      const [paths, homes] = [filesOf(snapshot, folder), new Map<string, string>()]
+      snapshot.preload(paths)
+      for (const path of paths.toReversed()) {
+        for (const match of snapshot.peek(path)?.matchAll(declaration) ?? []) {
+          homes.set(match.slice(1).find(Boolean) ?? '', path)
+        }
+      }
+      return homes
+    }),
+  )
+  return (snapshot, folder) => indexes(snapshot)(folder)
+}
