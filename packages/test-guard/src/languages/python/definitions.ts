@@ -12,6 +12,8 @@ import {
   membersOf,
   name,
   returns,
+  perform,
+  scoped,
   textIn,
 } from '../tree-sitter/build.js'
 import type { Syntax } from '../tree-sitter/parse.js'
@@ -22,7 +24,7 @@ import { keyword, type Python, qualified, type State } from './state.js'
 
 const BEFORE = /^(setUp(Class|Module|TestData)?|asyncSetUp|setup(_(method|class|function|module))?)$/
 const AFTER = /^(tearDown|asyncTearDown|teardown(_(method|function))?)$/
-const TRANSPARENT = /^(staticmethod|classmethod|cache|lru_cache)$/
+const TRANSPARENT = /^(staticmethod|classmethod|cache|lru_cache|(async)?contextmanager)$/
 const FOR_TESTS = /\b(self\.assert[A-Z]|def (test|setUp|setup_method))|TestCase\b/
 
 const calleeOf = (value: Expression): Expression => (value.kind === 'call' ? value.callee : value)
@@ -50,6 +52,11 @@ export function functionOf(node: Syntax, decorators: readonly Decorator[], to: P
   const fixture = decorators.find(({ value }) => lastName(calleeOf(value)) === 'fixture')
   if (fixture) return fixtureOf(title, run, fixture.value, at)
 
+  // A call of a decorator would have the evaluator run the method, so they go into its body.
+  if (place === 'class') {
+    const body = [...decorators.flatMap((one) => perform(call(one.value, [], one.at), one.at)), ...run.body]
+    return [declare(name(title), { ...run, body }, at)]
+  }
   const isCollected = isMethod || place === 'module'
   const value = decorators
     .filter((decorator) => !TRANSPARENT.test(lastName(calleeOf(decorator.value))))
@@ -57,7 +64,7 @@ export function functionOf(node: Syntax, decorators: readonly Decorator[], to: P
   if (isCollected && title.startsWith('test')) {
     const test: Statement = { kind: 'test', title: literal(title), marks: [], run, injects: true, at }
     // In a file that is not a test file, it is a function like any other.
-    const source = isMethod ? [] : [{ kind: 'block', body: [declare(name(title), value, at)], at } as const]
+    const source = isMethod ? [] : [scoped([declare(name(title), run, at)], at)]
     return [...decorate(test, decorators, to.state), ...source]
   }
   const variable = name(isMethod ? `self.${title}` : title)
