@@ -22,6 +22,7 @@ const QUIET = {
   'maintenance.auto': 'false',
   'core.fsmonitor': 'false',
 }
+const VIRTUAL_ENVIRONMENTS = ['.venv', 'venv']
 /** Ignored files that hook managers read. */
 const LOCAL_SETTINGS = /^\.?lefthook-local\b/
 
@@ -52,7 +53,7 @@ export class Copy {
       this.git('init', '--template=', `--object-format=${hash}`, ...(gitDir.endsWith('.git') ? [] : ['--bare', gitDir]))
       appendFileSync(join(gitDir, 'objects/info/alternates'), `${join(commonDir, 'objects')}\n`)
     }
-    this.git('-C', join(home, 'remote'), 'config', 'core.hooksPath', join(home, 'no-hooks'))
+    this.git('config', '--file', join(home, 'remote/config'), 'core.hooksPath', join(home, 'no-hooks'))
     this.git('remote', 'add', 'origin', join(home, 'remote'))
     const identity = Object.entries(IDENTITY).map(
       ([key, value]) => [key, git.attempt(['config', key]) ?? value] as const,
@@ -131,8 +132,11 @@ export class Copy {
       for (const name of readdirSync(source).filter((entry) => !/^\.(?:cache|vite|tmp)/.test(entry)))
         symlinkSync(join(source, name), join(this.top, path, name), 'junction')
     }
+    for (const path of this.project.homes.flatMap((home) => VIRTUAL_ENVIRONMENTS.map((name) => childOf(home, name))))
+      if (this.project.has(path) && !existsSync(join(this.top, path)))
+        symlinkSync(join(top, path), join(this.top, path), 'junction')
     mkdirSync(join(this.top, '.git/info'), { recursive: true })
-    appendFileSync(join(this.top, '.git/info/exclude'), '\nnode_modules/\n')
+    appendFileSync(join(this.top, '.git/info/exclude'), ['node_modules', ...VIRTUAL_ENVIRONMENTS, ''].join('\n'))
   }
 }
 

@@ -41,6 +41,8 @@ export function planSetup(project: Project, { agents, ci }: Choices): Plan {
 /** The git hooks of this clone alone. No file that is committed changes. */
 export function planHooks(project: Project): Plan {
   const plan = new Plan(project)
+  // As someone's dependency, the project runs its install script inside their repository.
+  if (project.root.split('/').includes('node_modules')) return plan
   if (managersOf(plan).length === 0) addPlainHooks(plan, GATES)
   else plan.notes.add('A hook manager owns the git hooks here. Run `jidoka init` to put the gates into it.')
   return plan

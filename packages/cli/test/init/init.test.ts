@@ -59,6 +59,7 @@ describe('a repository full of settings', () => {
     'package.json': '{\r\n\t"scripts": {\r\n\t\t"prepare": "echo built"\r\n\t}\r\n}',
     '.claude/settings.json': '\ufeff{\n    "model": "mine" // fast\n}\n',
     '.gemini/settings.json': '{"hooks":{"AfterAgent":[{"hooks":[{"type":"command","command":"mine"}]}]}}',
+    '.codex/hooks.json': '{}\n',
     '.cursor/rules/a.mdc': 'Be brief.\n',
     '.gitlab-ci.yml': '# Ours\nstages: [build]\nbuild:\n  stage: build\n  script: [!reference [.a, b]]\n',
     'AGENTS.md': Buffer.from('\ufeff# Agents\r\n\r\n简洁。', 'utf16le'),
@@ -86,9 +87,7 @@ describe('a repository full of settings', () => {
     init(repo, ['--ci', 'gitlab'])
     init(repo, ['--remove'])
     expect(status(repo)).toBe('')
-    expect(['.git/hooks/pre-commit', '.codex', '.github'].filter((path) => existsSync(join(repo.top, path)))).toEqual(
-      [],
-    )
+    expect(['.git/hooks/pre-commit', '.github'].filter((path) => existsSync(join(repo.top, path)))).toEqual([])
   })
 
   it('loses only the named agent, and never an edited config', () => {

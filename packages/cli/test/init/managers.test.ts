@@ -124,4 +124,16 @@ describe('the pre-commit framework', () => {
     init(repo, ['--remove'])
     expect(repo.read('.pre-commit-config.yaml')).toBe(CONFIG)
   })
+
+  it('adds to the hook types that it installs, and takes them out again', () => {
+    const text = `default_install_hook_types: [ pre-commit, commit-msg ]\n${CONFIG}`
+    const repo = shop({ '.pre-commit-config.yaml': text })
+    expect(repo.jidoka(['init', '--yes'], { env: BARE_PATH }).stdout).toContain('pre-commit was not run')
+    expect(parse(repo.read('.pre-commit-config.yaml'))).toMatchObject({
+      default_stages: ['pre-commit', 'commit-msg'],
+      default_install_hook_types: ['pre-commit', 'commit-msg', 'pre-merge-commit', 'pre-push'],
+    })
+    init(repo, ['--remove'])
+    expect(repo.read('.pre-commit-config.yaml')).toBe(text)
+  })
 })

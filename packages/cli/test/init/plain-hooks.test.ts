@@ -63,6 +63,26 @@ describe('plain git hooks', () => {
     expect(outcome(repo.stage({ 'a.txt': '' }), ['commit', '-m', 'clean'])).toBe('passed')
   })
 
+  it('judge a subfolder in another worktree, with `commit -a`', () => {
+    const repo = adopt(shop(inFolder('web', { ...DOCS, 'package.json': {} })), [], 'web')
+    repo.git('worktree', 'add', '-q', '../linked')
+    repo.write({ '../linked/web/guide.md': null })
+    expect(outcome(repo, ['commit', '-am', 'defect'], { cwd: '../linked' })).toBe('drift/link')
+  })
+
+  it('load no parser for files that no rule reads', () => {
+    const repo = adopt(shop({ 'src/a.js': 'export {}\n', 'a.py': 'pass\n' }))
+    const spy = `const { dlopen } = process
+      process.dlopen = (module, file, ...rest) => (console.error('loaded', file), dlopen(module, file, ...rest))`
+    const env = { NODE_OPTIONS: `--require ${join(repo.write({ '../spy.cjs': spy }).home, 'spy.cjs')}` }
+    const commit = (files) => repo.stage(files).run('git', ['commit', '-qm', 'change'], { env })
+    expect(commit({ 'logo.svg': '<svg/>', 'data.csv': 'a,b\n' })).toMatchObject({
+      status: 0,
+      stderr: expect.not.stringContaining('loaded'),
+    })
+    expect(commit({ 'new.md': '# New\n' }).stderr).toContain('loaded')
+  })
+
   it('go into the folder that core.hooksPath names, unless it is outside', () => {
     const [inside, outside, shared] = [shop(), shop(), scratchFolder()]
     inside.git('config', 'core.hooksPath', '.githooks')

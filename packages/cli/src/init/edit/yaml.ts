@@ -50,10 +50,9 @@ export function addToYaml(text: string, path: JsonPath, value: unknown): string 
   if (!yaml().isCollection(container) || yaml().isSeq(container) !== (key === -1))
     throw new Unreadable(`${home.length > 0 ? `"${home.join('.')}"` : 'it'} is not a ${key === -1 ? 'list' : 'map'}`)
 
-  const [start = 0] = container.range ?? []
-  const end = lineEndAfter(text, container)
-  const lines = addition.trimEnd().replace(/^/gm, ' '.repeat(start - lineStartAt(text, start)))
-  const spliced = `${text.slice(0, end)}\n${lines}${text.slice(end)}`
+  const spliced = container.flow
+    ? afterLastItem(text, container, writeYaml(nested))
+    : belowLastItem(text, container, addition)
   if (key === -1) document.addIn(home, document.createNode(nested))
   else document.setIn([...home, key], document.createNode(nested))
   return likeliest(spliced, document)
@@ -68,11 +67,28 @@ export function removeFromYaml(text: string, path: JsonPath): string {
   if (container.items.length === 1 && path.length > 1) return removeFromYaml(text, path.slice(0, -1))
 
   const key = yaml().isMap(container) ? container.items.find(({ value }) => value === node)?.key : node
-  const start = lineStartAt(text, (yaml().isNode(key) && key.range?.[0]) || 0)
-  const end = lineEndAfter(text, node)
-  const spliced = start > 0 ? text.slice(0, start - 1) + text.slice(end) : text.slice(end + 1)
+  const [start = 0] = (yaml().isNode(key) && key.range) || []
+  const spliced = container.flow
+    ? text.slice(0, start).trimEnd().replace(/,$/, '') + text.slice(node.range?.[1])
+    : withoutLines(text, lineStartAt(text, start), lineEndAfter(text, node))
   document.deleteIn(path)
   return likeliest(spliced, document)
+}
+
+function afterLastItem(text: string, list: Yaml.Node, item: string): string {
+  const end = text.slice(0, (list.range?.[1] ?? 0) - 1).trimEnd().length
+  return `${text.slice(0, end)}, ${item.trimEnd()}${text.slice(end)}`
+}
+
+function belowLastItem(text: string, collection: Yaml.Node, lines: string): string {
+  const [start = 0] = collection.range ?? []
+  const end = lineEndAfter(text, collection)
+  const margin = ' '.repeat(start - lineStartAt(text, start))
+  return `${text.slice(0, end)}\n${lines.trimEnd().replace(/^/gm, margin)}${text.slice(end)}`
+}
+
+function withoutLines(text: string, start: number, end: number): string {
+  return start > 0 ? text.slice(0, start - 1) + text.slice(end) : text.slice(end + 1)
 }
 
 function withValue(present: unknown, [key, ...rest]: JsonPath, value: unknown): unknown {

@@ -68,24 +68,26 @@ export const findPreCommit: FindManager = (plan) => {
 /** Makes `pre-commit install` install this hook too. Other hooks stay in the stages in which they ran. */
 function withHookType(text: string, gate: Gate): string {
   const config = readYaml(text)
-  if (valueAt(config, [TYPES]) !== undefined)
-    return listAt(config, TYPES).includes(gate) ? text : addToYaml(text, [TYPES, -1], gate)
-  const staged = valueAt(config, [STAGES]) === undefined ? addToYaml(text, [STAGES], ['pre-commit']) : text
-  return addToYaml(staged, [TYPES], GATES)
+  const types = valueAt(config, [TYPES])
+  if (listAt(config, TYPES).includes(gate)) return text
+  const staged = valueAt(config, [STAGES]) === undefined ? addToYaml(text, [STAGES], types ?? ['pre-commit']) : text
+  return types === undefined ? addToYaml(staged, [TYPES], GATES) : addToYaml(staged, [TYPES, -1], gate)
 }
 
-/** Takes out the two settings where they are as `withHookType` wrote them, and no other hook needs them. */
+/** Undoes `withHookType` where its settings still end the file. The default stages tell which types were there. */
 function withoutHookTypes(text: string): string {
   const config = readYaml(text)
-  if (
-    !isDeepStrictEqual(valueAt(config, [TYPES]), GATES) ||
-    /push|merge-commit/.test(JSON.stringify(listAt(config, 'repos')))
-  )
-    return text
-  const isOurs =
-    Object.keys(config as object).at(-2) === STAGES && isDeepStrictEqual(listAt(config, STAGES), ['pre-commit'])
-  const rest = removeFromYaml(text, [TYPES])
-  return isOurs ? removeFromYaml(rest, [STAGES]) : rest
+  const [types, stages] = [listAt(config, TYPES), listAt(config, STAGES)]
+  const [beforeLast, last] = [undefined, ...Object.keys(config as object)].slice(-2)
+  const isNeeded = (type: unknown): boolean => JSON.stringify(listAt(config, 'repos')).includes(JSON.stringify(type))
+  if (last === TYPES && isDeepStrictEqual(types, GATES) && !GATES.slice(1).some(isNeeded)) {
+    const rest = removeFromYaml(text, [TYPES])
+    return beforeLast === STAGES && isDeepStrictEqual(stages, ['pre-commit']) ? removeFromYaml(rest, [STAGES]) : rest
+  }
+  const added = types.slice(stages.length)
+  const isOurs = added.length > 0 && added.every((type) => GATES.includes(type as Gate) && !isNeeded(type))
+  if (last !== STAGES || !isOurs || !isDeepStrictEqual(types.slice(0, stages.length), stages)) return text
+  return added.reduce<string>((rest) => removeFromYaml(rest, [TYPES, stages.length]), removeFromYaml(text, [STAGES]))
 }
 
 function listAt(value: unknown, key: string): unknown[] {

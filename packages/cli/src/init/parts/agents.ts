@@ -38,10 +38,14 @@ export function removeAgentHooks(plan: Plan, named: readonly AgentName[] | undef
         const text = ownHandlers(original, agent, plan.project).reduceRight(withoutHandler, original)
         const isBare =
           !text.includes('/') && [{}, BARE_FLAT_FILE].some((bare) => isDeepStrictEqual(readJson(text), bare))
-        return text !== original && isBare ? '' : text
+        return text !== original && isBare && !wasThereBefore(plan.project, childOf(home, file)) ? '' : text
       })
     }
   }
+}
+
+function wasThereBefore({ location }: Project, path: string): boolean {
+  return location.git.attempt(['cat-file', 'blob', `HEAD:${path}`])?.includes('jidoka') === false
 }
 
 /** An agent may be started in the project or above it. GitHub reads its own folder only at the top. */

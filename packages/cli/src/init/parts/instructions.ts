@@ -1,32 +1,35 @@
 import { childOf } from '@jidoka/core'
 import { appendBlock, htmlMarkers, removeBlock } from '../edit/block.js'
+import { installOf } from '../install-commands.js'
 import type { Plan } from '../plan.js'
 import { errorsOf } from '../trial.js'
 
 const MARKERS = htmlMarkers('jidoka')
 const PURPOSE = 'tells agents to run the check'
 
-const IN_PROSE = `
+const inProse = (check: string): string => `
 ## Checks
 
-Run \`jidoka check --format agent\` before you finish, and repair what it reports. Never skip the git hooks or loosen a
-check to get past one. If a finding seems wrong, stop and show it to the person.
+Run \`${check}\` before you finish, and repair what it reports.
+Never skip the git hooks, and never loosen a check to get past it.
+If a finding seems wrong, stop and show it to the person.
 `
 
 /** For a file that has no words to spare. */
-const AS_COMMAND = `
+const asCommand = (check: string): string => `
 \`\`\`sh
-jidoka check --format agent # Run before you finish, and repair what it reports.
+${check} # Run before you finish, and repair what it reports.
 \`\`\`
 `
 
 export function addInstructions(plan: Plan): void {
   const [agents, claude] = filesOf(plan)
+  const check = `${installOf(plan)?.bin ?? 'jidoka'} check --format agent`
   // Claude Code passes over AGENTS.md where there is a CLAUDE.md.
   const needsOwnCopy = plan.project.has(claude) && !plan.read(claude).includes('AGENTS.md')
   for (const path of needsOwnCopy ? [agents, claude] : [agents]) {
     plan.revise(path, PURPOSE, (text) => {
-      const drafts = [IN_PROSE, AS_COMMAND].map((body) => appendBlock(text, MARKERS, body))
+      const drafts = [inProse(check), asCommand(check)].map((body) => appendBlock(text, MARKERS, body))
       const real = plan.realPath(path)
       const passing = drafts.find((draft) => draft === text || errorsOf(plan.project, { [real]: draft }).length === 0)
       if (passing === undefined)

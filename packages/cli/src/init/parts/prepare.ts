@@ -26,6 +26,9 @@ export function addPrepareScript(plan: Plan): void {
     const path = ['scripts', skipsPrepare ? 'postinstall' : 'prepare']
     const script = String(valueAt(content, path) ?? '')
     if (script.includes('jidoka init')) return text
+    const npmrc = project.nearest('.npmrc')
+    if (npmrc && /^ *ignore-scripts *= *true/m.test(plan.read(npmrc)))
+      plan.notes.add(`${npmrc} turns install scripts off, so each teammate runs \`npm run ${path[1]}\` once.`)
     return setInJson(text, path, script.trim() === '' ? INSTALL : script.replace(/;\s*$/, '') + AFTER_OTHERS)
   })
 }
