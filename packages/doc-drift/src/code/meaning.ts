@@ -1,6 +1,6 @@
 // Stamps in users' docs are hashes of this normal form. Whatever changes it needs a new version in covers/stamp.ts.
 import type { Language } from './language.js'
-import { closerOf, nestingOf, type Token } from './lex.js'
+import { nestingOf, type Token } from './lex.js'
 
 const BEFORE_WRAPPED = new Set(['return', '=', '=>', '&', '?', ':'])
 const AFTER_WRAPPED = /^(?:[;,:)\]}]|)$/
@@ -8,13 +8,12 @@ const AFTER_WRAPPED = /^(?:[;,:)\]}]|)$/
 /** Tokens without what a formatter may change: separators, the kind of quotes, and parentheses that only wrap. */
 export function meaningOf(tokens: readonly Token[], language: Language): Token[] {
   if (language === 'text') return [...tokens]
-  const dropped = new Set<number>()
+  const dropped = idleParentheses(tokens)
   const kept: Token[] = []
   const layout = language === 'python' ? blockMarks() : undefined
 
   tokens.forEach((token, index) => {
     if (layout) kept.push(...layout(token))
-    if (token.text === '(' && onlyWraps(tokens, index)) dropped.add(index).add(closerOf(tokens, index))
     if (dropped.has(index) || isSeparator(tokens, index) || (layout && isDocstring(tokens, index))) return
     if (token.kind !== 'string') kept.push(token)
     else
@@ -33,20 +32,27 @@ function isSeparator(tokens: readonly Token[], index: number): boolean {
   return text === ';' || text === ',' || (text === '|' && /^[=:(<]$/.test(tokens[index - 1]?.text ?? ''))
 }
 
-/** As in `(x) => …`, or around the whole of a value that spans lines. */
-function onlyWraps(tokens: readonly Token[], open: number): boolean {
-  if (tokens[open + 1]?.kind === 'word' && tokens[open + 2]?.text === ')' && tokens[open + 3]?.text === '=>')
-    return true
-  if (!BEFORE_WRAPPED.has(tokens[open - 1]?.text ?? '')) return false
-  const close = closerOf(tokens, open)
-  const next = tokens[close + 1]
-  const endsValue = AFTER_WRAPPED.test(next?.text ?? '') || (next?.indent !== undefined && next.kind === 'word')
-  return endsValue && close > open + 1 && !isList(tokens.slice(open + 1, close))
+/** The indices of parentheses that only wrap. Those around a list do more. */
+function idleParentheses(tokens: readonly Token[]): Set<number> {
+  const idle = new Set<number>()
+  const open: { at: number; isList: boolean }[] = []
+  tokens.forEach((token, index) => {
+    const [nesting, innermost] = [nestingOf(token), open.at(-1)]
+    if (nesting > 0) open.push({ at: index, isList: false })
+    else if (innermost && token.text === ',') innermost.isList = true
+    else if (nesting < 0 && open.pop() && innermost && !innermost.isList && onlyWraps(tokens, innermost.at, index))
+      idle.add(innermost.at).add(index)
+  })
+  return idle
 }
 
-function isList(tokens: readonly Token[]): boolean {
-  let depth = 0
-  return tokens.some((token) => (depth += nestingOf(token)) === 0 && token.text === ',')
+/** As in `(x) => …`, or around the whole of a value that spans lines. */
+function onlyWraps(tokens: readonly Token[], open: number, close: number): boolean {
+  if (tokens[open]?.text !== '(' || close === open + 1) return false
+  const next = tokens[close + 1]
+  if (next?.text === '=>' && close === open + 2) return true
+  const endsValue = AFTER_WRAPPED.test(next?.text ?? '') || (next?.indent !== undefined && next.kind === 'word')
+  return endsValue && BEFORE_WRAPPED.has(tokens[open - 1]?.text ?? '')
 }
 
 function requoted(literal: string, tokens: readonly Token[], index: number): string {
