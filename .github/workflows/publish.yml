@@ -15,6 +15,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 24
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
       # npm's trusted publishing takes the job's identity, so there is no token to keep.
       - run: npx changeset publish --no-git-tag

@@ -34,5 +34,6 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
       - run: node_modules/.bin/jidoka ci

@@ -23,3 +23,9 @@ it.each([
 ])('refuses %s deep enough to kill the native parser', (_name, text) => {
   expect(() => parseScript({ text, extension: '.js' })).toThrow('nested too deeply')
 })
+
+it('parses a barrel of thousands of imports and exports', () => {
+  const lines = (line) => Array.from({ length: 5000 }, (_, n) => line(n)).join('\n')
+  const text = `${lines((n) => `import { v${n} } from './${n}'`)}\n${lines((n) => `export const w${n} = [v${n}]`)}`
+  expect(parseScript({ text, extension: '.ts' }).program.body).toHaveLength(10_000)
+})

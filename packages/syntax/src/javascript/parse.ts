@@ -50,11 +50,16 @@ let canTransferRaw = true
 function parse(text: string, options: Oxc.ParserOptions): Oxc.ParseResult {
   const { parseSync } = require('oxc-parser') as typeof Oxc
   try {
-    return parseSync('file', text, { ...options, rawTransfer: canTransferRaw })
+    return parseSync('file', text, { ...options, rawTransfer: canTransferRaw && fitsRawBuffer(text) })
   } catch (error) {
     // Raw transfer is five times as fast, but reserves gigabytes of address space, which a limit may deny.
     if (!canTransferRaw || (error instanceof RangeError && /call stack/.test(error.message))) throw error
     canTransferRaw = false
     return parse(text, options)
   }
+}
+
+/** Raw transfer has a fixed arena, and running out of it aborts the process. Thousands of imports and exports do that. */
+function fitsRawBuffer(text: string): boolean {
+  return text.length < 40_000 || (text.length < 4_000_000 && (text.match(/\b(?:import|export)\b/g)?.length ?? 0) < 1500)
 }
