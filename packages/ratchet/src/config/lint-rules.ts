@@ -1,0 +1,127 @@
+import { dig, entriesOf, isTable, listOf, spell, SPREAD, stringsOf, tableOf, Unknown } from '../data/value.js'
+import { laxerOptions } from './options.js'
+import { cumulative, nameAll, type Setting, type Settings, type Shift, type Surroundings, unclear } from './setting.js'
+
+const LEVELS = ['off', 'warn', 'error']
+const LEVEL_OF = new Map([
+  ...['0', 'off', 'allow', 'false', 'ignore', 'info'].map((word) => [word, 0] as const),
+  ...['1', 'warn', 'on'].map((word) => [word, 1] as const),
+  ...['2', 'error', 'deny', 'forbid', 'true'].map((word) => [word, 2] as const),
+])
+const PRESETS = 'the list of presets'
+
+/** The rules of the common presets that are most often lowered. A preset is installed, so its content cannot be read. */
+const USUALLY_ERRORS = new Set(
+  `no-unused-vars no-undef no-empty no-explicit-any ban-ts-comment ban-types no-empty-object-type no-require-imports
+  no-var-requires no-namespace no-this-alias no-unused-expressions no-useless-escape no-case-declarations no-var
+  no-prototype-builtins no-constant-condition no-fallthrough no-redeclare no-unreachable no-debugger prefer-const
+  no-floating-promises no-misused-promises no-unsafe-assignment no-unsafe-member-access no-unsafe-call no-unsafe-return
+  no-unsafe-argument require-await await-thenable unbound-method restrict-template-expressions rules-of-hooks
+  noExplicitAny noUnusedVariables noDoubleEquals`.split(/\s+/),
+)
+
+interface RuleValue {
+  level: number | Unknown
+  options?: unknown[]
+}
+
+/** A lint rule, written as a level, as `[level, ...options]` or as `{ level, options }`. */
+export function lintRule(written: unknown): Setting {
+  const [word, ...options] = isTable(written) ? [written.level, ...listOf(written.options)] : listOf(written)
+  const level = word instanceof Unknown ? word : (LEVEL_OF.get(spell(word)) ?? 2)
+  return {
+    value: { level, ...(options.length > 0 && { options }) },
+    join: (earlier, later) => ({ ...tableOf(earlier), ...tableOf(later) }),
+    compare: (before, after, around) => compareRule(before as RuleValue | undefined, after as RuleValue | undefined, around),
+  }
+}
+
+/** A table of rules. Rules that are spread in from an installed package count as a preset. */
+export function lintRules(table: unknown, installed: readonly unknown[] = []): Settings {
+  const spread = table instanceof Unknown ? [table] : listOf(tableOf(table)[SPREAD])
+  return {
+    ...Object.fromEntries(entriesOf(table).map(([name, written]) => [name, lintRule(written)])),
+    ...presets([...installed, ...spread]),
+  }
+}
+
+export function presets(sources: readonly unknown[]): Settings {
+  const names = sources.map((source) => (source instanceof Unknown ? source.name : spell(source)))
+  const value = names.filter((name) => !/prettier|ignore|disable|globals|flat\.?compat$/i.test(name))
+  return { [PRESETS]: cumulative({ value, compare: comparePresets }) }
+}
+
+function presetsIn(settings: Surroundings['before']): string[] {
+  return stringsOf(settings.get(PRESETS)?.value)
+}
+
+function compareRule(before: RuleValue | undefined, after: RuleValue | undefined, around: Surroundings): Shift | undefined {
+  const [old, now] = [before?.level, after?.level]
+  if (now instanceof Unknown) return old === 0 ? undefined : unclear(typeof old === 'number' ? LEVELS[old] : old, now)
+  if (old instanceof Unknown) return now === 2 ? undefined : unclear(old, LEVELS[now ?? 0])
+  const [had, has] = [presetsIn(around.before), presetsIn(around.after)]
+  const gainsPreset = has.some((name) => !had.some((other) => covers(other, name)))
+  const isUsual = USUALLY_ERRORS.has(lastPart(around.name))
+  if (old === 0 || hasSuccessor(around, old ?? 1)) return undefined
+
+  if (old === undefined) {
+    if (had.length === 0) return undefined
+    const doubtful = gainsPreset || around.isUpgrade
+    if (now === 0) return isFromNewPlugin(around.name, had, has) ? undefined : { how: 'is switched off', doubtful }
+    if (now === 1 && isUsual) return { how: "goes from its preset's error to warn", doubtful }
+    if (!isUsual) return undefined
+  } else if (now === undefined) {
+    if (isUsual && has.length > 0) return undefined
+    const doubtful = gainsPreset || around.isUpgrade || (old === 1 && has.length > 0)
+    return { how: `was ${LEVELS[old]} and is no longer set`, doubtful }
+  } else if (now < old) return { how: `goes from ${LEVELS[old]} to ${LEVELS[now]}` }
+  const ways = laxerOptions(around.name, before?.options, after?.options)
+  return ways.length > 0 ? { how: `has laxer options: ${nameAll(ways)}` } : undefined
+}
+
+function lastPart(rule: string): string {
+  return rule.slice(rule.lastIndexOf('/') + 1)
+}
+
+/** A plugin's version of the rule takes over, as `@typescript-eslint/no-shadow` does from `no-shadow`. */
+function hasSuccessor({ name, before, after }: Surroundings, level: number): boolean {
+  return [...after].some(([other, { value }]) => {
+    if (other === name || lastPart(other) !== lastPart(name)) return false
+    const [old, now] = [Number(dig(before.get(other)?.value, 'level') ?? 0), Number(dig(value, 'level'))]
+    return now >= level && (old < now || !name.includes('/'))
+  })
+}
+
+function isFromNewPlugin(rule: string, had: readonly string[], has: readonly string[]): boolean {
+  const plugin = sourceOf(rule.slice(0, Math.max(0, rule.lastIndexOf('/'))))
+  const supplies = (preset: string): boolean => sourceOf(preset) === plugin
+  return has.some(supplies) && !had.some(supplies)
+}
+
+const FILLER = new Set(
+  'eslint js plugin config configs flat rules default extends recommended strict all base type checked requiring checking latest'.split(' '),
+)
+
+function wordsIn(preset: string): string[] {
+  return preset.replace(/\B[A-Z]/g, ' $&').toLowerCase().match(/[a-z]+/g) ?? []
+}
+
+/** The same for every spelling and strength of a preset. */
+function sourceOf(preset: string): string {
+  return [...new Set(wordsIn(preset).filter((word) => !FILLER.has(word)))].join(' ')
+}
+
+function covers(preset: string, other: string): boolean {
+  const strength = (name: string): number => 1 + ['strict', 'all'].findLastIndex((word) => wordsIn(name).includes(word))
+  const isTyped = (name: string): boolean => wordsIn(name).some((word) => word === 'type' || word === 'all')
+  return (
+    sourceOf(preset) === sourceOf(other) && strength(preset) >= strength(other) && (isTyped(preset) || !isTyped(other))
+  )
+}
+
+function comparePresets(before: unknown, after: unknown, { isUpgrade }: Surroundings): Shift | undefined {
+  const [had, has] = [stringsOf(before), stringsOf(after)]
+  const lost = [...new Set(had.filter((name) => !has.some((other) => covers(other, name))))]
+  const isReplaced = has.some((name) => !had.some((other) => sourceOf(other) === sourceOf(name)))
+  return lost.length > 0 ? { how: `loses ${nameAll(lost)}`, doubtful: isReplaced || isUpgrade } : undefined
+}

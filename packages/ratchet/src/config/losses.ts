@@ -1,0 +1,137 @@
+import { type Change, childOf, folderOf, isWithin, nameOf, once, type Snapshot, upwardFrom } from '@jidoka/core'
+import { formatOf } from '../data/formats.js'
+import { entriesOf, spell, tableOf } from '../data/value.js'
+import { filesIn, handWritten } from '../files.js'
+import { compareReadings, type Loss } from './compare.js'
+import { configsIn, load, loadAbove, loadDefaults, type Loaded, type Slot, slotsOf } from './slots.js'
+import type { Tool } from './tool.js'
+import { TOOLS } from './tools/index.js'
+
+export interface PlacedLoss extends Loss {
+  /** The changed file that brought it about. */
+  file: string
+}
+
+/** What a change loosens in one slot. It follows a config that is renamed, changes format, or gives way to another. */
+export function lossesIn(slot: Slot, change: Change): PlacedLoss[] {
+  const { base, head } = change
+  const [own, current] = [load(slot, base), load(slot, head)]
+  if (!own && (!current || isMovedHere(current, change))) return []
+  const before = own ?? predecessorOf(slot, base)
+  if (!before || before.reader.failed) return []
+  const after = current ?? successorOf(slot, before, change)
+  if (after?.reader.failed) return []
+
+  const changed = new Set(change.files.flatMap(({ before: old, path }) => [old ?? path, path]))
+  const sources = [...(after?.reader.touched ?? []), ...before.reader.touched].filter((path) => changed.has(path))
+  const companion = sources.find((path) => slot.tool.companions?.includes(nameOf(path)))
+  const [source] = sources
+  if (source === undefined) return []
+  const isTakenOver = takeover(slot, change)
+  const file = change.pathAfter(source) ?? source
+  if (!after) return abandoned(slot, before, change, isTakenOver).map((loss) => ({ ...loss, file }))
+
+  const isMigration = own !== undefined && current !== undefined && stemOf(before.path) !== stemOf(after.path)
+  const isUpgrade = (isMigration && slot.tool.activity === 'linted') || upgradesTool(slot, change)
+  const folder = current ? slot.folder : folderOf(change.pathAfter(before.path) ?? before.path)
+  const pair = { tool: slot.tool, folder, before: before.reading, after: after.reading, isUpgrade }
+  return compareReadings(pair, change, isTakenOver).map((loss) => ({
+    ...loss,
+    file: loss.setting === undefined ? (companion ?? file) : file,
+    // Settings that went with their file may have moved to where we cannot see them, such as a command line.
+    doubtful: loss.doubtful || (!current && slot.tool.activity === 'type-checked'),
+  }))
+}
+
+function stemOf(path: string): string {
+  return nameOf(path).replace(/(?<=.)\.\w+$/, '')
+}
+
+function isMovedHere({ path }: Loaded, change: Change): boolean {
+  return (change.pathBefore(path) ?? path) !== path
+}
+
+function predecessorOf(slot: Slot, base: Snapshot): Loaded | undefined {
+  const { tool, folder, variant } = slot
+  if (variant !== undefined) return undefined
+  if (tool.nests) return loadAbove(slot, base)
+  // A first config loosens a runner only if the runner was at work before, with its defaults.
+  const manifests = ['package.json', 'pyproject.toml'].map((name) => base.peek(childOf(folder, name)) ?? '')
+  const wasInUse = tool.activity === 'run as tests' && manifests.some((text) => text.includes(tool.name.toLowerCase()))
+  return wasInUse && !loadAbove(slot, base) ? loadDefaults(slot, base) : undefined
+}
+
+function successorOf(slot: Slot, before: Loaded, change: Change): Loaded | undefined {
+  const { base, head } = change
+  const { tool, folder, variant } = slot
+  const moved = change.pathAfter(before.path)
+  const renamed = moved === before.path ? undefined : slotsOf(moved ?? '').find((other) => other.tool === tool)
+  if (renamed) return load(renamed, head)
+  if (variant !== undefined || !filesIn(head, folder).some((path) => tool.subjects.test(path))) return undefined
+
+  const rivals = TOOLS.filter((other) => other !== tool && other.activity === tool.activity)
+  const heir = rivals.map((other) => ({ tool: other, folder })).find((other) => load(other, head) && !load(other, base))
+  // All coverage tools are read into the same settings, so a floor must survive a change of tool.
+  if (heir) return tool.activity === 'measured for coverage' ? withoutScope(load(heir, head)) : undefined
+  const above = loadAbove(slot, head)
+  if (above) return tool.nests ? above : undefined
+  return tool.runsBare ? withoutScope(loadDefaults(slot, head)) : undefined
+}
+
+function withoutScope(loaded: Loaded | undefined): Loaded | undefined {
+  return loaded && { ...loaded, reading: { blocks: loaded.reading.blocks } }
+}
+
+/** The config is gone, and nothing stands in its place. */
+function abandoned(slot: Slot, before: Loaded, change: Change, isTakenOver: (path: string) => boolean): Loss[] {
+  const { tool, folder, variant } = slot
+  if (variant !== undefined || tool.runsBare || loadAbove(slot, change.head)) return []
+  const left = filesIn(change.head, folder).filter(
+    (path) => tool.subjects.test(path) && change.pathBefore(path) === path && before.reading.scope?.has(path),
+  )
+  const files = handWritten(change.head, left).filter((path) => !isTakenOver(path))
+  const isReplaced = configsIn(change.head).some(
+    (path) =>
+      change.pathBefore(path) === undefined && slotsOf(path).some((other) => other.tool.activity === tool.activity),
+  )
+  return files.length > 0 ? [{ how: `no longer ${tool.activity}`, files, doubtful: isReplaced }] : []
+}
+
+/** Tests whether another config does the same for a file that this one lets go. */
+function takeover({ tool, folder, variant }: Slot, change: Change): (path: string) => boolean {
+  const isPeer = (other: Slot): boolean =>
+    other.tool.activity === tool.activity &&
+    !(other.tool === tool && other.folder === folder && other.variant === variant) &&
+    !/base|shared|common|lint|doc/.test(other.variant ?? '')
+  const peers = once(() =>
+    configsIn(change.head)
+      .flatMap(slotsOf)
+      .filter(isPeer)
+      .map((peer) => ({ peer, old: once(() => load(peer, change.base)), now: once(() => load(peer, change.head)) })),
+  )
+  return (path) =>
+    peers().some(({ peer, old, now }) => {
+      if (!isWithin(peer.folder, path) || !peer.tool.subjects.test(path) || !now()?.reading.scope?.has(path)) return false
+      const isSameWork = peer.tool === tool && isWithin(folder, peer.folder) && tool.activity !== 'measured for coverage'
+      // A config that only builds does not check in the place of the main one.
+      if (isSameWork && !/build|[ce]js|esm/.test(peer.variant ?? '') && !(tool.nests && peer.folder !== folder)) return true
+      return !old()?.reading.scope?.has(path)
+    })
+}
+
+/** Whether the change moves a linter or one of its plugins to another major version, which brings new rules. */
+function upgradesTool({ tool, folder }: { tool: Tool; folder: string }, { base, head }: Change): boolean {
+  if (tool.activity !== 'linted') return false
+  const versions = (snapshot: Snapshot, path: string): Map<string, string | undefined> => {
+    const manifest = tableOf(snapshot.entries.has(path) ? snapshot.facts(formatOf(path), path) : undefined)
+    const all = [...entriesOf(manifest.dependencies), ...entriesOf(manifest.devDependencies)]
+    const linters = all.filter(([name]) => /lint|biome|standard/.test(name))
+    return new Map(linters.map(([name, range]) => [name, /0\.\d+|\d+/.exec(spell(range))?.[0]]))
+  }
+  return upwardFrom(folder).some((home) => {
+    const path = childOf(home, 'package.json')
+    if (base.entries.get(path)?.id === head.entries.get(path)?.id) return false
+    const old = versions(base, path)
+    return [...versions(head, path)].some(([name, major]) => old.has(name) && old.get(name) !== major)
+  })
+}

@@ -1,0 +1,63 @@
+import { isTable, listOf, spell, tableOf } from '../data/value.js'
+import { missingFrom, nameAll } from './setting.js'
+
+// Linters have thousands of rules, but name their options alike.
+const LETS_THROUGH = /^(?:allow|ignor|except|exclude|exempt|skip|permit|disable)|ignore|whitelist|allowlist|(?:^|\w)Not$/i
+const DEMANDS = /^(?:check|require|enforce|report|disallow|forbid|ban|deny|strict|enable|detect|no[A-Z-])/
+const UPPER_LIMIT = /max|limit|threshold|complexity|length|^(?:code|depth|lines|statements)$/i
+const LOWER_LIMIT = /^min(?!.*(?:complexity|occurrences|len$))/i
+const LIMITING_RULE = /max|complexity/i
+const LISTING_RULE = /restricted|ban-|denylist|forbid/i
+const LAX_WORDS = new Set(['smart', 'allow-null', 'ignore', 'none', 'off', 'allow'])
+
+/** How a rule's options let more through, as phrases. Options whose direction their names do not tell are passed over. */
+export function laxerOptions(rule: string, before: unknown, after: unknown): string[] {
+  if (LISTING_RULE.test(rule)) {
+    const lost = missingFrom(bannedIn(after), bannedIn(before))
+    if (lost.length > 0) return [`no longer bans ${nameAll(lost)}`]
+  }
+  return laxer('', byName(rule, before), byName(rule, after))
+}
+
+function bannedIn(options: unknown): unknown[] {
+  return listOf(options).flatMap((item) => {
+    if (!isTable(item)) return Array.isArray(item) ? bannedIn(item) : [item]
+    const { name, selector, property, group, paths, patterns } = item
+    return bannedIn([name ?? selector ?? property ?? group ?? [], paths ?? [], patterns ?? []])
+  })
+}
+
+function byName(rule: string, options: unknown): unknown {
+  const entries = listOf(options).flatMap((option) => {
+    if (typeof option === 'number') return LIMITING_RULE.test(rule) ? [['max', option] as const] : []
+    return typeof option === 'string' ? [['mode', option] as const] : Object.entries(tableOf(option))
+  })
+  return Object.fromEntries(entries)
+}
+
+function laxer(name: string, before: unknown, after: unknown): string[] {
+  if (spell(before) === spell(after)) return []
+  const moved = [`${name} goes from ${spell(before)} to ${spell(after)}`]
+  if (DEMANDS.test(name) && after === false) return moved
+  if (isTable(before) || isTable(after)) {
+    if (before === false || (LETS_THROUGH.test(name) && before === true)) return []
+    const [old, now] = [tableOf(before), tableOf(after)]
+    return Object.keys({ ...old, ...now }).flatMap((key) => {
+      const isSwitchedOff = DEMANDS.test(name) && now[key] === false && old[key] !== false
+      return isSwitchedOff ? [`${name}.${key} becomes false`] : laxer(key, old[key], now[key])
+    })
+  }
+  if (typeof before === 'number' && typeof after === 'number') {
+    if (LOWER_LIMIT.test(name)) return after < before ? moved : []
+    return UPPER_LIMIT.test(name) && after > before ? moved : []
+  }
+  if (LETS_THROUGH.test(name)) {
+    // Marking a name as unused with an underscore is a convention, not an escape.
+    const gained = missingFrom(before, after).filter((item) => !/^(?:false|never|\^_\S{0,3})$/.test(item))
+    if (gained.length === 0 || before === true) return []
+    return Array.isArray(after) ? [`${name} gains ${nameAll(gained)}`] : moved
+  }
+  return LAX_WORDS.has(spell(after)) && !LAX_WORDS.has(spell(before)) && !/delimiter/i.test(name)
+    ? moved
+    : []
+}

@@ -1,0 +1,126 @@
+import { excerpt, inWords } from '@jidoka/core'
+import { listOf, spell, Unknown, unknownsIn } from '../data/value.js'
+
+/** One way in which a setting lets more through. */
+export interface Shift {
+  /** Such as "goes from error to off". */
+  how: string
+  doubtful?: boolean
+}
+
+/** All the settings that hold for the same files, on each side. */
+export interface Surroundings {
+  name: string
+  before: ReadonlyMap<string, Setting>
+  after: ReadonlyMap<string, Setting>
+  /** The change brings another version of a tool, or another format of config, and with it other defaults. */
+  isUpgrade: boolean
+}
+
+export interface Setting {
+  /** Undefined where the config leaves it to the default. */
+  value: unknown
+  /** Called with two values that differ. */
+  compare(before: unknown, after: unknown, surroundings: Surroundings): Shift | undefined
+  /** How a later block's value joins an earlier one. Without it, the later one wins. */
+  join?(earlier: unknown, later: unknown): unknown
+}
+
+export type Settings = Readonly<Record<string, Setting>>
+
+export function unclear(before: unknown, after: unknown): Shift {
+  const [old, now] = [excerpt(spell(before), 60), excerpt(spell(after), 60)]
+  return { how: `goes from ${old} to ${now}, which cannot be compared without running the config`, doubtful: true }
+}
+
+/** A value that `strictness` puts in order. */
+function scale(value: unknown, usual: unknown, strictness: (value: unknown) => number): Setting {
+  return {
+    value,
+    compare(old, now) {
+      const [before, after] = [old ?? usual, now ?? usual]
+      if (after instanceof Unknown) return unclear(before, after)
+      if (before instanceof Unknown) return strictness(after) > strictness(usual) ? undefined : unclear(before, after)
+      return strictness(after) < strictness(before) ? { how: `goes from ${spell(before)} to ${spell(after)}` } : undefined
+    },
+  }
+}
+
+export function isOn(value: unknown): boolean {
+  return /^(?:true|yes|on|1)$/i.test(spell(value))
+}
+
+/** A switch that checks more when it is on. */
+export function strictWhenOn(value: unknown, usual = false): Setting {
+  return scale(value, usual, (state) => Number(isOn(state)))
+}
+
+/** A switch that checks less when it is on. */
+export function looseWhenOn(value: unknown, usual = false): Setting {
+  return scale(value, usual, (state) => -Number(isOn(state)))
+}
+
+/** A number that must be reached. */
+export function floor(value: unknown, usual = 0): Setting {
+  return scale(value, usual, (amount) => Number.parseFloat(spell(amount)))
+}
+
+/** A number that must not be passed. */
+export function ceiling(value: unknown, usual = 0): Setting {
+  return scale(value, usual, (amount) => -Number.parseFloat(spell(amount)))
+}
+
+/** One of some words, given from the loosest to the strictest. */
+export function ranked(value: unknown, order: readonly string[], usual: string): Setting {
+  return scale(value, usual, (word) => (order.includes(spell(word)) ? order.indexOf(spell(word)) : Number.NaN))
+}
+
+export function missingFrom(list: unknown, items: unknown): string[] {
+  const present = new Set(listOf(list).map(spell))
+  return [...new Set(listOf(items).map(spell))].filter((item) => !present.has(item))
+}
+
+/** In full, since the phrase is part of the finding's identity. */
+export function nameAll(items: readonly string[]): string {
+  return inWords(items, 'and', Infinity)
+}
+
+/** A list of what is let through. */
+export function allowed(value: unknown): Setting {
+  return {
+    value,
+    compare(before, after) {
+      const gained = missingFrom(before, after)
+      const doubtful = missingFrom(unknownsIn(before), unknownsIn(after)).length >= gained.length
+      return gained.length > 0 ? { how: `gains ${nameAll(gained)}`, doubtful } : undefined
+    },
+  }
+}
+
+/** A list of what is demanded. */
+export function required(value: unknown): Setting {
+  return {
+    value,
+    compare(before, after) {
+      const lost = missingFrom(after, before)
+      const doubtful = missingFrom(unknownsIn(before), unknownsIn(after)).length > 0
+      return lost.length > 0 ? { how: `loses ${nameAll(lost)}`, doubtful } : undefined
+    },
+  }
+}
+
+/** Makes the lists of successive blocks add up. */
+export function cumulative(setting: Setting): Setting {
+  return { ...setting, join: (earlier, later) => [...listOf(earlier), ...listOf(later)] }
+}
+
+/** The same kind of setting for each of some names, which are separated by white space. */
+export function each(names: string, make: (name: string) => Setting): Settings {
+  return Object.fromEntries(names.split(/\s+/).map((name) => [name, make(name)]))
+}
+
+/** A part of a config that cannot be evaluated, and may hold anything. */
+export function opaque(value: unknown): Setting {
+  const parts = listOf(value).filter((part) => part instanceof Unknown)
+  return { value: parts.length > 0 ? parts : undefined, compare: unclear }
+}

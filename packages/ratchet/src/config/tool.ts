@@ -1,0 +1,43 @@
+import type { Reader } from '../data/reader.js'
+import type { Selector } from './selector.js'
+import type { Settings } from './setting.js'
+
+/** What a tool does to a file. A file may pass from one tool to another of the same activity. */
+export type Activity = 'type-checked' | 'linted' | 'run as tests' | 'measured for coverage' | 'checked for imports'
+
+/** Settings for some files, or without `files` for all. Later blocks win. */
+export interface Block {
+  files?: Selector
+  settings: Settings
+}
+
+/** What a config makes its tool do. */
+export interface Reading {
+  /** The files that the tool looks at. */
+  scope?: Selector
+  blocks: Block[]
+}
+
+/** An adapter: it turns one tool's config into a `Reading`, and the comparison does the rest. */
+export interface Tool {
+  name: string
+  activity: Activity
+  /** The files that it can look at. */
+  subjects: RegExp
+  /** The names under which it finds its config in a folder, the preferred one first. */
+  configs: readonly string[]
+  /** The names of further configs, which are chosen on the command line. */
+  variants?: RegExp
+  /** Files beside the config that it reads too. */
+  companions?: readonly string[]
+  /** A config in a subfolder takes over from the one above. */
+  nests?: boolean
+  /** It does its work without a config too. */
+  runsBare?: boolean
+  /** Undefined if the file holds nothing for this tool. For a file that does not exist, the tool's defaults. */
+  read(path: string, reader: Reader): Reading | undefined
+}
+
+export function withExtensions(stem: string, extensions = 'js mjs cjs ts mts cts'): string[] {
+  return extensions.split(' ').map((extension) => `${stem}.${extension}`)
+}

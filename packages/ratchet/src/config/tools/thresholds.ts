@@ -1,0 +1,34 @@
+import { dig, entriesOf, isTable, spell } from '../../data/value.js'
+import { globs } from '../selector.js'
+import { each, floor, opaque, type Setting, type Settings } from '../setting.js'
+import type { Block } from '../tool.js'
+
+const METRICS = 'lines statements functions branches'
+
+/** Coverage floors, under the same names for every tool. */
+export function floors(thresholds: unknown, owner = ''): Settings {
+  const isFull = isTable(thresholds) && thresholds['100'] === true
+  const byMetric = each(METRICS, (metric) => threshold(isFull ? 100 : dig(thresholds, metric)))
+  return Object.fromEntries(
+    Object.entries(byMetric).map(([metric, setting]) => [`the coverage floor${owner} on ${metric}`, setting]),
+  )
+}
+
+/** A negative threshold is the most that may be left uncovered. */
+function threshold(value: unknown): Setting {
+  const setting = floor(value)
+  const compare: Setting['compare'] = (before, after, around) =>
+    Number(before) < 0 && after === undefined
+      ? { how: `was ${spell(before)} and is no longer set` }
+      : setting.compare(before, after, around)
+  return { value, compare }
+}
+
+/** General floors, and those for the files that a glob names. */
+export function floorBlocks(folder: string, general: unknown, byGlob: unknown): Block[] {
+  const scoped = entriesOf(byGlob).filter(([glob, value]) => glob !== 'global' && isTable(value))
+  return [
+    { settings: { ...floors(general), 'the rest of the thresholds': opaque(dig(isTable(general) ? general : {}, '...')) } },
+    ...scoped.map(([glob, value]) => ({ files: globs(folder, glob), settings: floors(value) })),
+  ]
+}

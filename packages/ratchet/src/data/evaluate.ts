@@ -1,0 +1,236 @@
+import { extensionOf, once } from '@jidoka/core'
+import { parseScript } from '@jidoka/syntax/javascript'
+import type * as Oxc from 'oxc-parser'
+import { callOnList, callUnknown, either, isCallable, memberOf, operate, spreadAll } from './builtins.js'
+import { isTable, listOf, spell, type Table, tableOf, Unknown } from './value.js'
+
+/** Values are worked out on first use, so that a config's unrelated imports are never read. */
+type Scope = Map<string, () => unknown>
+
+const MOST_STEPS = 200_000
+const DEEPEST = 150
+
+/** A module's exports, as far as its text tells them. Nothing is executed. */
+export function evaluateModule(path: string, text: string, load: (specifier: string) => unknown): Table {
+  const { program } = parseScript({ text, extension: extensionOf(path) })
+  const evaluator = new Evaluator(text, load)
+  const module = { exports: {} as unknown }
+  const scope: Scope = new Map<string, () => unknown>([
+    ['module', () => module],
+    ['exports', () => module.exports],
+    ['undefined', () => undefined],
+  ])
+  evaluator.run(program.body, scope)
+  if (evaluator.exports.size === 0) return { ...tableOf(module.exports), default: module.exports, [COMMONJS]: true }
+  const getters = [...evaluator.exports].map(([name, get]) => [name, { get: once(get), enumerable: true }] as const)
+  return Object.defineProperties({}, Object.fromEntries(getters))
+}
+
+const COMMONJS = ' commonjs'
+
+class Evaluator {
+  readonly exports: Scope = new Map()
+  #steps = 0
+  #depth = 0
+
+  constructor(
+    readonly text: string,
+    readonly load: (specifier: string) => unknown,
+  ) {}
+
+  /** Follows statements up to the first `return`. */
+  run(statements: readonly Oxc.Node[], scope: Scope): { returned: unknown } | undefined {
+    for (const node of statements) if (node.type === 'FunctionDeclaration') this.#declare(node, scope)
+    for (const [index, node] of statements.entries()) {
+      if (node.type === 'ReturnStatement') return { returned: node.argument && this.#value(node.argument, scope) }
+      if (node.type === 'ExpressionStatement') this.#value(node.expression, scope)
+      else if (node.type === 'IfStatement' || node.type === 'BlockStatement') {
+        const outcome = this.#branch(node, statements.slice(index + 1), scope)
+        if (outcome) return outcome
+      } else this.#declare(node, scope)
+    }
+    return undefined
+  }
+
+  #branch(node: Oxc.IfStatement | Oxc.BlockStatement, rest: Oxc.Node[], scope: Scope): ReturnType<Evaluator['run']> {
+    if (node.type === 'BlockStatement') return this.run(node.body, new Map(scope))
+    const test = this.#value(node.test, scope)
+    const otherwise = node.alternate ? [node.alternate] : []
+    if (!(test instanceof Unknown)) return this.run(test ? [node.consequent] : otherwise, scope)
+    const early = this.run([node.consequent], scope)
+    if (!early) return this.run(otherwise, scope)
+    return { returned: either(test, early.returned, this.run([...otherwise, ...rest], scope)?.returned) }
+  }
+
+  #declare(node: Oxc.Node, scope: Scope): void {
+    if (node.type === 'VariableDeclaration') {
+      for (const { id, init } of node.declarations) this.#bind(id, () => init && this.#value(init, scope), scope)
+    } else if (node.type === 'FunctionDeclaration' && node.id) scope.set(node.id.name, () => this.#value(node, scope))
+    else if (node.type === 'ImportDeclaration') {
+      const module = once(() => this.load(node.source.value))
+      for (const item of node.specifiers) {
+        const name = item.type === 'ImportSpecifier' ? nameIn(item.imported) : 'default'
+        scope.set(item.local.name, item.type === 'ImportNamespaceSpecifier' ? module : () => memberOf(module(), name))
+      }
+    } else if (node.type === 'ExportDefaultDeclaration')
+      this.exports.set('default', () => this.#value(node.declaration, scope))
+    else if (node.type === 'TSExportAssignment') this.exports.set('default', () => this.#value(node.expression, scope))
+    else if (node.type === 'ExportNamedDeclaration') {
+      const earlier = new Set(scope.keys())
+      if (node.declaration) this.#declare(node.declaration, scope)
+      for (const [name, get] of scope) if (!earlier.has(name)) this.exports.set(name, get)
+      for (const { local, exported } of node.specifiers) {
+        this.exports.set(nameIn(exported), () =>
+          node.source ? memberOf(this.load(node.source.value), nameIn(local)) : this.#value(local, scope),
+        )
+      }
+    }
+  }
+
+  #bind(pattern: Oxc.Node, compute: () => unknown, scope: Scope): void {
+    const get = once(compute)
+    if (pattern.type === 'Identifier') scope.set(pattern.name, get)
+    else if (pattern.type === 'AssignmentPattern')
+      this.#bind(pattern.left, () => get() ?? this.#value(pattern.right, scope), scope)
+    else if (pattern.type === 'ArrayPattern')
+      pattern.elements.forEach((item, index) => item && this.#bind(item, () => memberOf(get(), String(index)), scope))
+    else if (pattern.type === 'ObjectPattern') {
+      for (const item of pattern.properties) {
+        if (item.type === 'RestElement') this.#bind(item.argument, get, scope)
+        else this.#bind(item.value, () => memberOf(get(), this.#key(item.key, item.computed, scope)), scope)
+      }
+    }
+  }
+
+  #key(node: Oxc.Node, computed: boolean, scope: Scope): string {
+    return !computed && node.type === 'Identifier' ? node.name : spell(this.#value(node, scope))
+  }
+
+  #list(nodes: readonly (Oxc.Node | null)[], scope: Scope): unknown[] {
+    return nodes.flatMap((node) =>
+      node?.type === 'SpreadElement' ? listOf(this.#value(node.argument, scope)) : [node && this.#value(node, scope)],
+    )
+  }
+
+  #opaque({ start, end }: Oxc.Node): Unknown {
+    return new Unknown(this.text.slice(start, end).replace(/[\s;]+/g, '').replaceAll('"', "'"))
+  }
+
+  #value(node: Oxc.Node, scope: Scope): unknown {
+    if ((this.#steps += 1) > MOST_STEPS || this.#depth > DEEPEST) return new Unknown('an endless computation')
+    this.#depth += 1
+    const value = this.#compute(node, scope)
+    this.#depth -= 1
+    return value
+  }
+
+  #compute(node: Oxc.Node, scope: Scope): unknown {
+    const value = (child: Oxc.Node): unknown => this.#value(child, scope)
+    switch (node.type) {
+      case 'Literal':
+        return node.value
+      case 'Identifier':
+        return scope.has(node.name) ? scope.get(node.name)?.() : new Unknown(node.name)
+      case 'TemplateLiteral': {
+        const parts = node.expressions.map(value)
+        const text = node.quasis.map(({ value, tail }, at) => value.cooked + (tail ? '' : spell(parts[at]))).join('')
+        return parts.some((part) => part instanceof Unknown) ? new Unknown(text) : text
+      }
+      case 'ArrayExpression':
+        return this.#list(node.elements, scope)
+      case 'ObjectExpression':
+        return spreadAll(
+          node.properties.map((item) =>
+            item.type === 'SpreadElement'
+              ? value(item.argument)
+              : { [this.#key(item.key, item.computed, scope)]: value(item.value) },
+          ),
+        )
+      case 'MemberExpression':
+        return memberOf(value(node.object), this.#key(node.property, node.computed, scope))
+      case 'TSAsExpression':
+      case 'TSSatisfiesExpression':
+      case 'TSNonNullExpression':
+      case 'ChainExpression':
+        return value(node.expression)
+      case 'AwaitExpression':
+        return value(node.argument)
+      case 'UnaryExpression': {
+        const operand = value(node.argument)
+        if (operand instanceof Unknown) return new Unknown(node.operator + spell(operand))
+        return node.operator === '!' ? !operand : node.operator === '-' ? -Number(operand) : this.#opaque(node)
+      }
+      case 'BinaryExpression':
+        return operate(node.operator, value(node.left), value(node.right))
+      case 'LogicalExpression': {
+        const left = value(node.left)
+        if (left instanceof Unknown) return either(left, value(node.right), undefined)
+        if (node.operator === '??') return left ?? value(node.right)
+        return Boolean(left) === (node.operator === '&&') ? value(node.right) : left
+      }
+      case 'ConditionalExpression': {
+        const test = value(node.test)
+        if (test instanceof Unknown) return either(test, value(node.consequent), value(node.alternate))
+        return value(test ? node.consequent : node.alternate)
+      }
+      case 'AssignmentExpression':
+        return this.#assign(node, scope)
+      case 'ArrowFunctionExpression':
+      case 'FunctionExpression':
+      case 'FunctionDeclaration':
+        return (...args: unknown[]) => {
+          const inner = new Map(scope)
+          node.params.forEach((param, index) => {
+            if (param.type === 'RestElement') this.#bind(param.argument, () => args.slice(index), inner)
+            else this.#bind(param, () => args[index], inner)
+          })
+          if (node.body?.type === 'BlockStatement') return this.run(node.body.body, inner)?.returned
+          return node.body && this.#value(node.body, inner)
+        }
+      case 'CallExpression':
+      case 'NewExpression':
+        return this.#call(node, scope)
+      default:
+        return this.#opaque(node)
+    }
+  }
+
+  #assign({ left, right }: Oxc.AssignmentExpression, scope: Scope): unknown {
+    const value = this.#value(right, scope)
+    if (left.type === 'Identifier') scope.set(left.name, () => value)
+    if (left.type !== 'MemberExpression') return value
+    const object = this.#value(left.object, scope)
+    const key = this.#key(left.property, left.computed, scope)
+    // A table that held itself could never be compared.
+    if (isTable(object) && !holds(value, object))
+      Reflect.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
+    return value
+  }
+
+  #call(node: Oxc.CallExpression | Oxc.NewExpression, scope: Scope): unknown {
+    const { callee } = node
+    const args = this.#list(node.arguments, scope)
+    if (callee.type === 'Identifier' && callee.name === 'require' && typeof args[0] === 'string') {
+      const module = this.load(args[0])
+      return tableOf(module)[COMMONJS] || args[0].endsWith('.json') ? memberOf(module, 'default') : module
+    }
+    let target: unknown
+    if (callee.type === 'MemberExpression') {
+      const [object, method] = [this.#value(callee.object, scope), this.#key(callee.property, callee.computed, scope)]
+      if (Array.isArray(object)) return callOnList(object, method, args) ?? this.#opaque(node)
+      if (object instanceof Unknown && /^(?:map|concat)$/.test(method)) return callOnList([object], method, args)
+      if (object instanceof Unknown && /(?:^r|createR)equire$/.test(object.name) && method === 'resolve') return args[0]
+      target = memberOf(object, method)
+    } else target = this.#value(callee, scope)
+    if (isCallable(target)) return target(...args)
+    return target instanceof Unknown ? callUnknown(target, args) : this.#opaque(node)
+  }
+}
+
+function holds(value: unknown, part: object): boolean {
+  return value === part || (typeof value === 'object' && Object.values(value ?? {}).some((item) => holds(item, part)))
+}
+
+function nameIn(node: Oxc.ModuleExportName): string {
+  return node.type === 'Literal' ? node.value : node.name
+}

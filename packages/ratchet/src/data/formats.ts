@@ -1,0 +1,66 @@
+import { createRequire } from 'node:module'
+import { defineFacts, excerpt, extensionOf, type Facts, nameOf, parseJsonc, Unreadable } from '@jidoka/core'
+import type * as Toml from 'smol-toml'
+import type * as Yaml from 'yaml'
+
+const require = createRequire(import.meta.url)
+
+function parseYaml(text: string): unknown {
+  const document = (require('yaml') as typeof Yaml).parseDocument(text, { merge: true, uniqueKeys: false })
+  const [error] = document.errors
+  if (error) throw new Unreadable(`not valid YAML: ${excerpt(error.message.split(':\n')[0] ?? '')}`)
+  return asJson('YAML', () => document.toJS({ maxAliasCount: 10_000 }))
+}
+
+function asJson(format: string, parse: () => unknown): unknown {
+  try {
+    return JSON.parse(JSON.stringify(parse() ?? {}))
+  } catch (error) {
+    throw new Unreadable(`not valid ${format}: ${excerpt(String(error).split('\n')[0] ?? '')}`)
+  }
+}
+
+/** Python's dialect, in which an indented line continues the value above it. The libraries on npm lack that. */
+function parseIni(text: string): unknown {
+  const sections = new Map<string, Map<string, string>>()
+  let section = new Map<string, string>()
+  let key = ''
+  for (const line of text.split('\n')) {
+    const content = line.replace(/(?:^|\s)[#;].*/, '').trim()
+    const divider = content.search(/[=:]/)
+    if (content === '') continue
+    if (key !== '' && /^\s/.test(line)) section.set(key, `${section.get(key)}\n${content}`.trim())
+    else if (content.startsWith('[')) {
+      key = ''
+      sections.set(content.slice(1, -1).trim(), (section = new Map<string, string>()))
+    } else if (divider > 0) section.set((key = content.slice(0, divider).trim()), content.slice(divider + 1).trim())
+  }
+  return Object.fromEntries([...sections].map(([name, values]) => [name, Object.fromEntries(values)]))
+}
+
+function format(name: string, parse: (text: string) => unknown): Facts<unknown> {
+  return defineFacts({ name: `ratchet/${name}`, version: 1, extract: ({ text }) => parse(text) })
+}
+
+const json = format('json', parseJsonc)
+const yaml = format('yaml', parseYaml)
+const ini = format('ini', parseIni)
+const toml = format('toml', (text) =>
+  asJson('TOML', () => (require('smol-toml') as typeof Toml).parse(text, { integersAsBigInt: false })),
+)
+const jsonOrYaml = format('rc', (text) => (/^\s*[{[/]/.test(text) ? parseJsonc(text) : parseYaml(text)))
+
+const BY_EXTENSION = new Map([
+  ['.json', json],
+  ['.jsonc', json],
+  ['.yml', yaml],
+  ['.yaml', yaml],
+  ['.toml', toml],
+  ['.ini', ini],
+  ['.cfg', ini],
+])
+
+/** The extractor that reads a data file. */
+export function formatOf(path: string): Facts<unknown> {
+  return BY_EXTENSION.get(extensionOf(path)) ?? (/^\.(?:coveragerc|flake8)$/.test(nameOf(path)) ? ini : jsonOrYaml)
+}

@@ -1,0 +1,51 @@
+import { type Change, defineRule, excerpt, nameOf, type Problem } from '@jidoka/core'
+import { lossesIn, type PlacedLoss } from '../config/losses.js'
+import { affectedSlots } from '../config/slots.js'
+import type { Tool } from '../config/tool.js'
+import { nameFiles } from '../files.js'
+import { ASK, digestOf, distinct, placeIn } from '../report.js'
+
+export const config = defineRule({
+  id: 'ratchet/config',
+  level: 'error',
+  summary: "A change loosens a type checker's, linter's, test runner's or coverage tool's settings.",
+  why: 'The tool now passes code that it would have failed, in this change and in every later one.',
+  details: `It compares effective settings, never text: it follows \`extends\`, spreads, constants and imported local files, and runs
+none of them. A changed glob counts only if it drops a hand-written file that no other config takes over. Tightening is silent.
+
+It reads tsconfig, ESLint, oxlint, Biome, remark, dependency-cruiser, Vitest, Jest, Playwright, c8, nyc, Codecov, pytest,
+coverage.py, mypy, Ruff, golangci-lint and Cargo's lints, with their ignore, suppression and known-violation files.
+
+It warns where it cannot be sure: an expression that cannot be evaluated has changed, only new files are left out, or the
+same change swaps a preset or upgrades the linter.`,
+  example: {
+    base: { 'tsconfig.json': '{ "compilerOptions": { "strict": true } }\n' },
+    failing: { 'tsconfig.json': '{ "compilerOptions": { "strict": true, "strictNullChecks": false } }\n' },
+    passing: { 'tsconfig.json': '{ "compilerOptions": { "strict": true, "noUncheckedIndexedAccess": true } }\n' },
+  },
+
+  checkChange: (change) =>
+    distinct(
+      affectedSlots(change).flatMap((slot) => lossesIn(slot, change).map((loss) => problemOf(loss, slot.tool, change))),
+    ),
+})
+
+function problemOf({ file, setting, how, files, doubtful }: PlacedLoss, tool: Tool, change: Change): Problem {
+  const hints = [...(setting?.split(/[ .]/).slice(-1) ?? []), ...files.slice(0, 1).map(nameOf)]
+  const place = { file, at: placeIn(change, file, hints), doubtful }
+  const key = `${tool.name} ${setting ?? ''} ${how} ${files.length > 0 ? digestOf(files) : ''}`
+  if (setting === undefined) {
+    return {
+      ...place,
+      key,
+      message: `${tool.name}: ${nameFiles(files)} ${files.length === 1 ? 'is' : 'are'} ${how}.`,
+      fix: `Restore the patterns that took in ${files.length === 1 ? 'this file' : 'these files'}, and repair what ${tool.name} then reports. ${ASK}`,
+    }
+  }
+  return {
+    ...place,
+    key,
+    message: `${tool.name}: ${excerpt(setting)} ${excerpt(how, 240)}${files.length > 0 ? `, for ${nameFiles(files)}` : ''}.`,
+    fix: `Put ${excerpt(setting)} back as it was, and repair what ${tool.name} then reports. ${ASK}`,
+  }
+}
