@@ -1,0 +1,58 @@
+import { type Change, childOf, folderOf, nameOf, type Snapshot, upwardFrom } from '@jidoka/core'
+import { Reader } from '../data/reader.js'
+import { dig, spell } from '../data/value.js'
+import { looksForeign } from '../files.js'
+import { MAKEFILES } from './make.js'
+import type { Entry, Source } from './run.js'
+import { agentHooks } from './sources/agent-hooks.js'
+import { hookScripts, lefthook, preCommit, simpleGitHooks } from './sources/git-hooks.js'
+import { githubWorkflows } from './sources/github.js'
+import { gitlabCi } from './sources/gitlab.js'
+import { makefiles, packageScripts } from './sources/scripts.js'
+import { STAGED_CONFIG } from './staged.js'
+
+const SCRIPTS: readonly Source[] = [packageScripts, makefiles]
+const AUTOMATIC: readonly Source[] = [githubWorkflows, gitlabCi, hookScripts, simpleGitHooks, lefthook, preCommit, agentHooks]
+/** Files that no entry starts from, but that entries call or include. */
+const CALLED = /\.(?:ba)?sh$|(?:^|\/)(?:turbo\.jsonc?|action\.ya?ml)$|(?:^|\/)\.?(?:gitlab|ci)[^/]*\/.*\.ya?ml$|gitlab-ci\.ya?ml$|^(?:scripts?|bin|ci)\/[^.]+$/
+const MANIFEST_KEYS = ['scripts', 'simple-git-hooks', 'husky', 'gitHooks', 'lint-staged', 'nano-staged']
+
+function owns(sources: readonly Source[], path: string): boolean {
+  return sources.some((source) => source.owns.test(path))
+}
+
+export function definesPipeline(path: string): boolean {
+  return owns([...SCRIPTS, ...AUTOMATIC], path) || STAGED_CONFIG.test(nameOf(path))
+}
+
+/** The base's files whose edit may alter what runs. A change without any costs nothing more. */
+export function editedPipelineFiles({ files, base, head }: Change): string[] {
+  const edited = files.flatMap(({ before, after }) =>
+    before !== undefined && (definesPipeline(before) || CALLED.test(before)) && !looksForeign(before) ? { before, after } : [],
+  )
+  base.preload(edited.map(({ before }) => before))
+  head.preload(edited.flatMap(({ after }) => after ?? []))
+  const commandsIn = (snapshot: Snapshot, path: string): string => {
+    const manifest = new Reader(snapshot).data(path)
+    return spell(MANIFEST_KEYS.map((key) => dig(manifest, key)))
+  }
+  return edited
+    .filter(({ before, after }) => nameOf(before) !== 'package.json' || after === undefined || commandsIn(base, before) !== commandsIn(head, after))
+    .map(({ before }) => before)
+}
+
+/** Everything that starts by itself, and the scripts at and above some files. Undefined if a file cannot be parsed. */
+export function entriesIn(snapshot: Snapshot, near: readonly string[]): Entry[] | undefined {
+  const folders = new Set(near.flatMap((path) => upwardFrom(folderOf(path))))
+  const scripts = [...folders].flatMap((folder) => ['package.json', ...MAKEFILES].map((name) => childOf(folder, name)))
+  const automatic = new RegExp(AUTOMATIC.map((source) => source.owns.source).join('|'))
+  const paths = [
+    ...scripts.filter((path) => snapshot.entries.has(path)),
+    ...snapshot.files.filter((path) => automatic.test(path) && !looksForeign(path)),
+  ]
+  snapshot.preload(paths)
+  const reader = new Reader(snapshot)
+  const entries = paths.flatMap((path) => [...SCRIPTS, ...AUTOMATIC].find((source) => source.owns.test(path))?.entries(path, reader) ?? [])
+  const isBroken = reader.failed && near.some((path) => reader.touched.has(path) && /\.(?:json|ya?ml)$/.test(path) && reader.data(path) === undefined)
+  return isBroken ? undefined : entries
+}

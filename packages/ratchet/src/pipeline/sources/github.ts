@@ -1,0 +1,175 @@
+import { childOf, groupBy, joinPath } from '@jidoka/core'
+import { everything, except, globs, type Selector } from '../../config/selector.js'
+import { dig, entriesOf, isTable, listOf, spell, stringsOf, type Table, tableOf, textOf } from '../../data/value.js'
+import { kindOf, namesCheck } from '../programs.js'
+import { type Cell, enter, type Kind, mute, type Occasion, type Run, type Site, siteIn, type Source } from '../run.js'
+import { runsOfShell } from '../shell.js'
+import { decide, type Lookup } from './expression.js'
+import { cellsOf } from './matrix.js'
+
+const EVENTS: Readonly<Partial<Record<Occasion, string>>> = {
+  'pull requests': 'pull_request',
+  pushes: 'push',
+  'the merge queue': 'merge_group',
+  'a schedule': 'schedule',
+  releases: 'release',
+}
+const MAIN_BRANCHES = ['main', 'master', 'develop', 'dev', 'trunk', 'next', 'canary', 'stable']
+
+export const githubWorkflows: Source = {
+  owns: /^\.github\/workflows\/[^/]+\.ya?ml$/,
+  entries(file, reader) {
+    const workflow = tableOf(reader.data(file))
+    const on = isTable(workflow.on) ? workflow.on : Object.fromEntries(stringsOf(workflow.on).map((name) => [name, {}]))
+    const site = { ...siteIn(file, '', reader), occasions: occasionsOf(on), watches: watchedBy(on) }
+    return entriesOf(workflow.jobs).map(([name]) => ({
+      group: 'ci',
+      file,
+      name,
+      title: `the job "${name}"`,
+      runs: runsOfJob(workflow, name, site, {}),
+    }))
+  },
+}
+
+function occasionsOf(on: Table): Occasion[] {
+  const reaches = (filter: unknown, branches: readonly string[]): boolean => {
+    const { branches: only, 'branches-ignore': not } = tableOf(filter)
+    const chosen = except(only === undefined ? everything('') : globs('', only), globs('', not))
+    return branches.some((branch) => chosen.has(branch))
+  }
+  const pull = pullTrigger(on)
+  const types = stringsOf(dig(pull, 'types') ?? 'synchronize')
+  const isTagsOnly = dig(on.push, 'tags') !== undefined && (dig(on.push, 'branches') ?? dig(on.push, 'branches-ignore')) === undefined
+  const push = 'push' in on && !isTagsOnly
+  const holds: [Occasion, boolean][] = [
+    // A push to any branch shows on that branch's pull request too.
+    ['pull requests', (pull !== undefined && types.includes('synchronize') && reaches(pull, MAIN_BRANCHES)) || (push && reaches(on.push, ['some-topic']))],
+    ['pushes', (push && reaches(on.push, MAIN_BRANCHES)) || 'workflow_run' in on],
+    ['the merge queue', 'merge_group' in on],
+    ['a schedule', 'schedule' in on],
+    ['releases', 'release' in on || isTagsOnly],
+  ]
+  return holds.filter(([, does]) => does).map(([occasion]) => occasion)
+}
+
+function pullTrigger(on: Table): unknown {
+  const name = ['pull_request', 'pull_request_target'].find((event) => event in on)
+  return name && (on[name] ?? {})
+}
+
+function watchedBy(on: Table): Selector | undefined {
+  const { paths, 'paths-ignore': ignored } = tableOf(pullTrigger(on) ?? on.push)
+  if ((paths ?? ignored) === undefined) return undefined
+  const patterns = (list: unknown): string[] => stringsOf(list).map((glob) => glob.replace(/\*\*(?=[^/])/g, '**/*'))
+  return except(paths === undefined ? everything('') : globs('', patterns(paths)), globs('', patterns(ignored)))
+}
+
+function lookupFor(cell: Cell, inputs: Table, occasion?: Occasion): Lookup {
+  return (name) => {
+    if (name === 'github.event_name') return occasion && EVENTS[occasion]?.replace('release', 'push')
+    if (name === 'github.ref' && occasion === 'pull requests') return 'refs/pull/1/merge'
+    if (name === 'runner.os') return cell.platform
+    if (/^(?:always|success)\(\)$/.test(name)) return 'true'
+    if (/^(?:failure|cancelled)\(\)$/.test(name)) return 'false'
+    if (/^inputs\.[\w-]+$/.test(name)) return textOf(inputs[name.slice(7)])
+    return /^matrix\.[\w.-]+$/.test(name) ? cell[name.slice(7)]?.replace(/.*\$\{\{.*/, '') || undefined : undefined
+  }
+}
+
+/** Fills in what is known. The rest becomes a shell variable, so that the script still parses. */
+function fill(text: string, lookup: Lookup): string {
+  return text.replace(/\$\{\{(.{1,500}?)\}\}/g, (_, name: string) => lookup(name.trim()) ?? `$${name.trim().replace(/\W+/g, '_')}`)
+}
+
+/** The site of a job or a step, under its `if` and `continue-on-error`. */
+function narrow(outer: Site, part: Table, inputs: Table): Site {
+  const cells = outer.cells ?? [{}]
+  const pairs = cells.flatMap((cell) =>
+    outer.occasions.map((occasion) => ({ cell, occasion, truth: decide(textOf(part.if) ?? 'true', lookupFor(cell, inputs, occasion)) })),
+  )
+  const live = pairs.filter(({ truth }) => truth !== false)
+  const tolerance = textOf(part['continue-on-error']) ?? 'false'
+  const strict = live.filter(({ cell, occasion }) => decide(tolerance, lookupFor(cell, inputs, occasion)) !== true)
+  const kept = strict.length > 0 ? strict : live
+  const env = entriesOf(part.env).map(([name, value]) => [name, fill(spell(value), () => undefined)] as const)
+  const open = kept.filter(({ occasion }) => occasion === kept[0]?.occasion).flatMap(({ truth }) => (Array.isArray(truth) ? truth : []))
+  return {
+    ...mute(outer, live.length > 0 && strict.length === 0 && '`continue-on-error` is set'),
+    occasions: [...new Set(kept.map(({ occasion }) => occasion))],
+    cells: kept.length > 0 ? [...new Set(kept.map(({ cell }) => cell))] : cells,
+    conditions: [...new Set([...outer.conditions, ...open])],
+    env: { ...outer.env, ...Object.fromEntries(env) },
+  }
+}
+
+function platformOf(runner: string): Cell {
+  const platform = /windows/i.test(runner) ? 'Windows' : /macos/i.test(runner) ? 'macOS' : /ubuntu|linux/i.test(runner) && 'Linux'
+  return platform ? { platform } : {}
+}
+
+function runsOfJob(workflow: Table, name: string, outer: Site, inputs: Table): Run[] {
+  const job = tableOf(dig(workflow.jobs, name))
+  const cells = (outer.cells ?? [{}])
+    .flatMap((given) => cellsOf(dig(job.strategy, 'matrix')).map((cell) => ({ ...given, ...cell })))
+    .map((cell) => ({ ...cell, ...platformOf(fill(spell(job['runs-on']), lookupFor(cell, inputs))) }))
+  const isBlocked = stringsOf(job.needs).some(
+    (needed) => job.if === undefined && decide(textOf(dig(workflow.jobs, needed, 'if')) ?? 'true', () => undefined) === false,
+  )
+  const general = narrow({ ...outer, cells, occasions: isBlocked ? [] : outer.occasions }, { env: workflow.env }, inputs)
+  const site = narrow(general, job, inputs)
+  if (typeof job.uses === 'string') return runsOfAction(job.uses, job, site, inputs)
+  const defaults = { ...tableOf(dig(workflow.defaults, 'run')), ...tableOf(dig(job.defaults, 'run')) }
+  return runsOfSteps(listOf(job.steps).map((step) => ({ ...defaults, ...tableOf(step) })), site, inputs)
+}
+
+function runsOfSteps(steps: readonly Table[], outer: Site, inputs: Table): Run[] {
+  return steps.flatMap((step) => {
+    // A later step may read the outcome and fail in its place.
+    const isHeeded = steps.some((other) => spell(other).includes(`steps.${spell(step.id)}.outcome`) && /exit 1|setFailed/.test(spell(other)))
+    const site = narrow(outer, isHeeded ? { ...step, 'continue-on-error': false } : step, inputs)
+    if (typeof step.uses === 'string') return runsOfAction(step.uses, step, site, inputs)
+    const filled = (cell: Cell, key: string): string => fill(textOf(step[key]) ?? '', lookupFor(cell, inputs))
+    const variants = groupBy(site.cells ?? [], (cell) => `${filled(cell, 'working-directory')}\0${filled(cell, 'run')}`)
+    return [...variants].flatMap(([variant, cells]) => {
+      const [folder = '', script = ''] = variant.split('\0')
+      const shell = textOf(step.shell) ?? ''
+      if (/python|node/.test(shell)) return []
+      const inner = { ...site, cells, folder: folder.includes('$') ? '' : (joinPath('', folder) ?? '') }
+      return runsOfShell(script, inner, { errexit: !/^(?:ba)?sh \{0\}$/.test(shell), pipefail: /^bash$|pipefail|pwsh|powershell/.test(shell) })
+    })
+  })
+}
+
+const CHECKING_ACTIONS = /codeql-action\/analyze|dependency-review|linkinator|lychee|trivy|sonar|scan|cypress-io/
+const SETUP_ACTIONS = /^actions\/(?!dependency-review)|setup|cache|install|toolchain|checkout|upload|download|comment|label|report/i
+
+function runsOfAction(uses: string, step: Table, site: Site, outerInputs: Table): Run[] {
+  const lookup = lookupFor(site.cells?.length === 1 ? (site.cells[0] ?? {}) : {}, outerInputs)
+  const given = Object.fromEntries(entriesOf(step.with).map(([name, value]) => [name, fill(spell(value), lookup)]))
+  const home = uses.startsWith('./') ? (joinPath('', uses) ?? '') : undefined
+  const file = home === undefined ? undefined : [home, childOf(home, 'action.yml'), childOf(home, 'action.yaml')].find((path) => site.reader.has(path))
+  if (file !== undefined) {
+    const [content, inner] = [tableOf(site.reader.data(file)), enter(site, file, 'steps', '')]
+    const declared = entriesOf(content.inputs ?? dig(content.on, 'workflow_call', 'inputs'))
+    const inputs = { ...Object.fromEntries(declared.map(([name, input]) => [name, dig(input, 'default')])), ...given }
+    if (!inner) return []
+    const steps = listOf(dig(content.runs, 'steps')).map(tableOf)
+    return [...runsOfSteps(steps, inner, inputs), ...entriesOf(content.jobs).flatMap(([name]) => runsOfJob(content, name, inner, inputs))]
+  }
+  const command = /retry|xvfb/.test(uses) ? (given.command ?? given.run) : undefined
+  if (command !== undefined) return runsOfShell(command, site, { errexit: true })
+
+  const tool = uses.replace(/@.*/, '')
+  const program = (tool.split('/')[1] ?? '').replace(/^action-|-action$/, '')
+  const known = [program, `${program} check`, `cargo ${given.command ?? program}`].find(kindOf)
+  const isCheck = CHECKING_ACTIONS.test(tool) || namesCheck(tool) || given.fail_ci_if_error === 'true'
+  if (!known && SETUP_ACTIONS.test(tool)) return []
+  const kind: Kind = (known ? kindOf(known) : undefined) ?? (isCheck ? 'custom' : 'unknown')
+  const words = (given.args ?? '').split(/\s+/).filter((word) => word.startsWith('-'))
+  const flags = new Map([
+    ...Object.entries(given).map(([name, value]) => [name, [value]] as const),
+    ...words.map((word) => [word.split('=')[0] ?? '', [word.split('=')[1] ?? 'true']] as const),
+  ])
+  return [{ ...site, tool: known ?? tool, kind, command: tool, flags, operands: [] }]
+}
