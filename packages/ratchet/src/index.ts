@@ -4,4 +4,8 @@ import { pipeline } from './rules/pipeline.js'
 import { policy } from './rules/policy.js'
 import { suppression } from './rules/suppression.js'
 
-export default definePlugin({ name: '@jidoka/ratchet', prefix: 'ratchet', rules: [config, pipeline, suppression, policy] })
+export default definePlugin({
+  name: '@jidoka/ratchet',
+  prefix: 'ratchet',
+  rules: [config, pipeline, suppression, policy],
+})

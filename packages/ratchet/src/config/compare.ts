@@ -43,7 +43,8 @@ function signatureOf(blocks: readonly Block[]): string {
 }
 
 /** Files that say nothing about how much of the program is tested. */
-const NOT_PROGRAM = /\.d\.[cm]?ts$|(?:^|\/)(?:\.[^/]+|[^/]*\.(?:config|setup)\.\w+|types?\.ts)$|(?:^|\/)(?:examples?|docs?)\//
+const NOT_PROGRAM =
+  /\.d\.[cm]?ts$|(?:^|\/)(?:\.[^/]+|[^/]*\.(?:config|setup)\.\w+|types?\.ts)$|(?:^|\/)(?:examples?|docs?)\//
 
 function droppedFiles(pair: Pair, files: string[], change: Change, isTakenOver: (path: string) => boolean): Loss[] {
   const [{ activity }, old, now] = [pair.tool, pair.before.scope, pair.after.scope]
@@ -54,7 +55,9 @@ function droppedFiles(pair: Pair, files: string[], change: Change, isTakenOver: 
   const dropped = handWritten(change.head, relevant).filter((path) => !isTakenOver(path))
   const newUnknowns = missingFrom(old.unknowns, now.unknowns)
   if (dropped.length === 0)
-    return newUnknowns.length > 0 ? [{ ...unclear(old.unknowns, now.unknowns), setting: 'the choice of files', files: [] }] : []
+    return newUnknowns.length > 0
+      ? [{ ...unclear(old.unknowns, now.unknowns), setting: 'the choice of files', files: [] }]
+      : []
 
   const existing = dropped.filter((path) => change.pathBefore(path) !== undefined)
   // A new file may be of a new kind that the tool cannot handle, but coverage applies to any code.
@@ -73,7 +76,10 @@ function looserSettings({ before, after, isUpgrade }: Pair, files: string[], cha
   const judged = (isScoped ? files : []).filter(
     (path) => (before.scope?.has(change.pathBefore(path) ?? path) ?? true) && (after.scope?.has(path) ?? true),
   )
-  const cases = groupBy(judged, (path) => `${applying(before, change.pathBefore(path) ?? path)} ${applying(after, path)}`)
+  const cases = groupBy(
+    judged,
+    (path) => `${applying(before, change.pathBefore(path) ?? path)} ${applying(after, path)}`,
+  )
   if (judged.length === 0) cases.set(`${applying(before)} ${applying(after)}`, [])
 
   const found = [...cases].flatMap(([masks, paths]) => {

@@ -32,7 +32,8 @@ export function lintRule(written: unknown): Setting {
   return {
     value: { level, ...(options.length > 0 && { options }) },
     join: (earlier, later) => ({ ...tableOf(earlier), ...tableOf(later) }),
-    compare: (before, after, around) => compareRule(before as RuleValue | undefined, after as RuleValue | undefined, around),
+    compare: (before, after, around) =>
+      compareRule(before as RuleValue | undefined, after as RuleValue | undefined, around),
   }
 }
 
@@ -55,7 +56,11 @@ function presetsIn(settings: Surroundings['before']): string[] {
   return stringsOf(settings.get(PRESETS)?.value)
 }
 
-function compareRule(before: RuleValue | undefined, after: RuleValue | undefined, around: Surroundings): Shift | undefined {
+function compareRule(
+  before: RuleValue | undefined,
+  after: RuleValue | undefined,
+  around: Surroundings,
+): Shift | undefined {
   const [old, now] = [before?.level, after?.level]
   if (now instanceof Unknown) return old === 0 ? undefined : unclear(typeof old === 'number' ? LEVELS[old] : old, now)
   if (old instanceof Unknown) return now === 2 ? undefined : unclear(old, LEVELS[now ?? 0])
@@ -99,11 +104,18 @@ function isFromNewPlugin(rule: string, had: readonly string[], has: readonly str
 }
 
 const FILLER = new Set(
-  'eslint js plugin config configs flat rules default extends recommended strict all base type checked requiring checking latest'.split(' '),
+  'eslint js plugin config configs flat rules default extends recommended strict all base type checked requiring checking latest'.split(
+    ' ',
+  ),
 )
 
 function wordsIn(preset: string): string[] {
-  return preset.replace(/\B[A-Z]/g, ' $&').toLowerCase().match(/[a-z]+/g) ?? []
+  return (
+    preset
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase()
+      .match(/[a-z]+/g) ?? []
+  )
 }
 
 /** The same for every spelling and strength of a preset. */

@@ -33,7 +33,7 @@ export function lossesIn(slot: Slot, change: Change): PlacedLoss[] {
 
   const isMigration = own !== undefined && current !== undefined && stemOf(before.path) !== stemOf(after.path)
   const isUpgrade = (isMigration && slot.tool.activity === 'linted') || upgradesTool(slot, change)
-  const folder = current ? slot.folder : folderOf(change.pathAfter(before.path) ?? before.path)
+  const folder = after.reading.home ?? (current ? slot.folder : folderOf(change.pathAfter(before.path) ?? before.path))
   const pair = { tool: slot.tool, folder, before: before.reading, after: after.reading, isUpgrade }
   return compareReadings(pair, change, isTakenOver).map((loss) => ({
     ...loss,
@@ -111,10 +111,13 @@ function takeover({ tool, folder, variant }: Slot, change: Change): (path: strin
   )
   return (path) =>
     peers().some(({ peer, old, now }) => {
-      if (!isWithin(peer.folder, path) || !peer.tool.subjects.test(path) || !now()?.reading.scope?.has(path)) return false
-      const isSameWork = peer.tool === tool && isWithin(folder, peer.folder) && tool.activity !== 'measured for coverage'
+      if (!isWithin(peer.folder, path) || !peer.tool.subjects.test(path) || !now()?.reading.scope?.has(path))
+        return false
+      const isSameWork =
+        peer.tool === tool && isWithin(folder, peer.folder) && tool.activity !== 'measured for coverage'
       // A config that only builds does not check in the place of the main one.
-      if (isSameWork && !/build|[ce]js|esm/.test(peer.variant ?? '') && !(tool.nests && peer.folder !== folder)) return true
+      if (isSameWork && !/build|[ce]js|esm/.test(peer.variant ?? '') && !(tool.nests && peer.folder !== folder))
+        return true
       return !old()?.reading.scope?.has(path)
     })
 }

@@ -2,7 +2,8 @@ import { isTable, listOf, spell, tableOf } from '../data/value.js'
 import { missingFrom, nameAll } from './setting.js'
 
 // Linters have thousands of rules, but name their options alike.
-const LETS_THROUGH = /^(?:allow|ignor|except|exclude|exempt|skip|permit|disable)|ignore|whitelist|allowlist|(?:^|\w)Not$/i
+const LETS_THROUGH =
+  /^(?:allow|ignor|except|exclude|exempt|skip|permit|disable)|ignore|whitelist|allowlist|(?:^|\w)Not$/i
 const DEMANDS = /^(?:check|require|enforce|report|disallow|forbid|ban|deny|strict|enable|detect|no[A-Z-])/
 const UPPER_LIMIT = /max|limit|threshold|complexity|length|^(?:code|depth|lines|statements)$/i
 const LOWER_LIMIT = /^min(?!.*(?:complexity|occurrences|len$))/i
@@ -28,7 +29,7 @@ function bannedIn(options: unknown): unknown[] {
 }
 
 function byName(rule: string, options: unknown): unknown {
-  const entries = listOf(options).flatMap((option) => {
+  const entries = listOf(options).flatMap((option): (readonly [string, unknown])[] => {
     if (typeof option === 'number') return LIMITING_RULE.test(rule) ? [['max', option] as const] : []
     return typeof option === 'string' ? [['mode', option] as const] : Object.entries(tableOf(option))
   })
@@ -57,7 +58,5 @@ function laxer(name: string, before: unknown, after: unknown): string[] {
     if (gained.length === 0 || before === true) return []
     return Array.isArray(after) ? [`${name} gains ${nameAll(gained)}`] : moved
   }
-  return LAX_WORDS.has(spell(after)) && !LAX_WORDS.has(spell(before)) && !/delimiter/i.test(name)
-    ? moved
-    : []
+  return LAX_WORDS.has(spell(after)) && !LAX_WORDS.has(spell(before)) && !/delimiter/i.test(name) ? moved : []
 }

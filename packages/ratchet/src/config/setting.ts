@@ -41,7 +41,9 @@ function scale(value: unknown, usual: unknown, strictness: (value: unknown) => n
       const [before, after] = [old ?? usual, now ?? usual]
       if (after instanceof Unknown) return unclear(before, after)
       if (before instanceof Unknown) return strictness(after) > strictness(usual) ? undefined : unclear(before, after)
-      return strictness(after) < strictness(before) ? { how: `goes from ${spell(before)} to ${spell(after)}` } : undefined
+      return strictness(after) < strictness(before)
+        ? { how: `goes from ${spell(before)} to ${spell(after)}` }
+        : undefined
     },
   }
 }

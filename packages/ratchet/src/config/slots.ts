@@ -74,7 +74,9 @@ function importersOf(edited: readonly string[], snapshot: Snapshot): string[] {
   const folders = new Set([...targets].flatMap((path) => upwardFrom(folderOf(path))))
   const configs = [...folders]
     .flatMap((folder) => snapshot.children(folder).map((name) => childOf(folder, name)))
-    .filter((path) => /(?:config|rc|cruiser|workspace)\b[^/]*$/.test(path) && isScript(path) && slotsOf(path).length > 0)
+    .filter(
+      (path) => /(?:config|rc|cruiser|workspace)\b[^/]*$/.test(path) && isScript(path) && slotsOf(path).length > 0,
+    )
   snapshot.preload(configs)
   const reaches = (path: string, depth: number): boolean =>
     [...(snapshot.peek(path) ?? '').matchAll(/(?:from |require\()['"](\.[^'"\n]*)/g)].some(([, specifier = '']) => {

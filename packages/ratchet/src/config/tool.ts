@@ -16,6 +16,8 @@ export interface Reading {
   /** The files that the tool looks at. */
   scope?: Selector
   blocks: Block[]
+  /** The folder that it governs, where that is not its own. */
+  home?: string
 }
 
 /** An adapter: it turns one tool's config into a `Reading`, and the comparison does the rest. */

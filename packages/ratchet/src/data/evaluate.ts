@@ -113,7 +113,12 @@ class Evaluator {
   }
 
   #opaque({ start, end }: Oxc.Node): Unknown {
-    return new Unknown(this.text.slice(start, end).replace(/[\s;]+/g, '').replaceAll('"', "'"))
+    return new Unknown(
+      this.text
+        .slice(start, end)
+        .replace(/[\s;]+/g, '')
+        .replaceAll('"', "'"),
+    )
   }
 
   #value(node: Oxc.Node, scope: Scope): unknown {

@@ -14,7 +14,10 @@ function ownersIn(snapshot: Snapshot): { file?: string; isOwned(path: string): b
   const lines = (file === undefined ? '' : (snapshot.text(file) ?? '')).split('\n')
   let hasDefault = false
   const rules = lines.flatMap((line) => {
-    const [pattern = '', ...owners] = line.replace(/(?:^|\s)#.*/, '').trim().split(/\s+/)
+    const [pattern = '', ...owners] = line
+      .replace(/(?:^|\s)#.*/, '')
+      .trim()
+      .split(/\s+/)
     // A section of GitLab's may name the owners of the patterns below it.
     if (/^\^?\[/.test(pattern)) hasDefault = line.includes('@')
     return /^(?:\^?\[|$)/.test(pattern) ? [] : { files: ignores('', pattern), isOwned: owners.length > 0 || hasDefault }
@@ -27,7 +30,9 @@ export function unguardedFiles(change: Change): Problem[] {
   if (!change.files.some(({ before, path }) => PLACES.includes(path) || PLACES.includes(before ?? ''))) return []
   const [before, after] = [ownersIn(change.base), ownersIn(change.head)]
   const guards = change.head.files.filter(
-    (path) => !looksForeign(path) && (definesPipeline(path) || slotsOf(path).length > 0 || /(?:^|\/)(?:jidoka\.json|CODEOWNERS)$/.test(path)),
+    (path) =>
+      !looksForeign(path) &&
+      (definesPipeline(path) || slotsOf(path).length > 0 || /(?:^|\/)(?:jidoka\.json|CODEOWNERS)$/.test(path)),
   )
   const files = [...guards, A_WAIVER]
     .filter((path) => before.isOwned(change.pathBefore(path) ?? path) && !after.isOwned(path))

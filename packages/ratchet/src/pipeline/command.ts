@@ -36,7 +36,10 @@ export function runsOfCommand(words: readonly string[], site: Site): Run[] {
   if (program === 'c8' || program === 'nyc') return runsOfCoverage(program, args, site)
   if (program === 'make') return runsOfMake(args, site) ?? [runOf(words, site)]
   if (program === 'lint-staged' || program === 'nano-staged') return runsOfLintStaged(site)
-  return runsOfShellCall(written, program, args, site) ?? runsOfScriptRunner(program, args, site) ?? [runOf([program, ...args], site, written)]
+  return (
+    runsOfShellCall(written, program, args, site) ??
+    runsOfScriptRunner(program, args, site) ?? [runOf([program, ...args], site, written)]
+  )
 }
 
 function afterOptions(words: readonly string[]): readonly string[] {
@@ -55,7 +58,14 @@ function runsOfCoverage(program: string, args: readonly string[], site: Site): R
 function runsOfShellCall(written: string, program: string, args: readonly string[], site: Site): Run[] | undefined {
   const isShell = /^(?:(?:ba|z|da)?sh|source|\.)$/.test(program)
   const options = isShell ? args.filter((word) => /^-\w+$/.test(word)).join('') : ''
-  const [target = '', ...rest] = isShell ? args.slice(Math.max(0, args.findIndex((word) => !word.startsWith('-')))) : [written, ...args]
+  const [target = '', ...rest] = isShell
+    ? args.slice(
+        Math.max(
+          0,
+          args.findIndex((word) => !word.startsWith('-')),
+        ),
+      )
+    : [written, ...args]
   const errexit = options.includes('e')
   if (isShell && /^-\w*c$/.test(args[args.indexOf(target) - 1] ?? '')) return runsOfShell(target, site, { errexit })
   const file = fileNamed(target, site)
@@ -67,7 +77,9 @@ function runsOfShellCall(written: string, program: string, args: readonly string
   const env = { ...site.env, '@': rest.join(' '), ...Object.fromEntries(rest.map((word, at) => [at + 1, word])) }
   const runs = runsOfShell(text, { ...inner, env }, { errexit })
   // A script's own commands tell little unless they are known checks; its name may tell more.
-  const known = runs.filter(({ kind, via }) => (kind !== 'custom' && kind !== 'unknown') || via.length > inner.via.length)
+  const known = runs.filter(
+    ({ kind, via }) => (kind !== 'custom' && kind !== 'unknown') || via.length > inner.via.length,
+  )
   return known.length > 0 ? known : [runOf([file, ...rest], { ...site, folder: '' }, file)]
 }
 
@@ -89,8 +101,12 @@ export function runOf(words: readonly string[], site: Site, written = words[0] ?
   if (USUAL_VERB.test(`${tool} ${rest[0]}`)) rest = rest.slice(1)
 
   let kind: Kind | undefined = kindOf(tool)
-  const script = kind ? undefined : fileNamed(RUNS_A_FILE.test(program) ? (operands.find((word) => word !== 'run') ?? '') : written, site)
-  if (script !== undefined) [tool, rest] = [script, operands.filter((word) => word !== 'run' && fileNamed(word, site) !== script)]
+  const script = kind
+    ? undefined
+    : fileNamed(RUNS_A_FILE.test(program) ? (operands.find((word) => word !== 'run') ?? '') : written, site)
+  if (script !== undefined)
+    [tool, rest] = [script, operands.filter((word) => word !== 'run' && fileNamed(word, site) !== script)]
+  else if (!kind && /^(?:npm|pnpm|yarn|bun)$/.test(program)) [tool, rest] = [`script ${verb}`, operands.slice(1)]
   else if (!kind && /^[a-z][\w:-]*$/.test(verb)) [tool, rest] = [`${program} ${verb}`, operands.slice(1)]
   const inner = RUNS_A_FILE.test(program) ? /node_modules\/(?:\.bin\/)?([\w-]+)|(jidoka)\.c?js$/.exec(verb) : null
   if (inner) return runOf([inner[1] ?? 'jidoka', ...args.slice(args.indexOf(verb) + 1)], site)
@@ -98,7 +114,8 @@ export function runOf(words: readonly string[], site: Site, written = words[0] ?
   if (kind && !isCheck(tool, kind, flags, rest)) kind = 'unknown'
   const caller = site.via.at(-1)?.split(' ').at(-1) ?? ''
   const ownName = script === undefined ? tool : `${nameOf(folderOf(script)).replace(/^ci$/, '')} ${nameOf(script)}`
-  kind ??= namesCheck(ownName) || flags.has('--check') || (script !== undefined && namesCheck(caller)) ? 'custom' : 'unknown'
+  kind ??=
+    namesCheck(ownName) || flags.has('--check') || (script !== undefined && namesCheck(caller)) ? 'custom' : 'unknown'
   const idle = kind !== 'custom' && [...flags.keys()].find((name) => DOES_NOTHING.test(name))
   const command = [program, ...args].map((word) => (/\s/.test(word) ? quote([word]) : word)).join(' ')
   return { ...mute(site, idle ? `with ${idle} it checks nothing` : false), tool, kind, command, flags, operands: rest }
@@ -107,9 +124,18 @@ export function runOf(words: readonly string[], site: Site, written = words[0] ?
 /** Some programs check only when they are asked to. */
 function isCheck(tool: string, kind: Kind, flags: Run['flags'], operands: readonly string[]): boolean {
   const has = (pattern: RegExp): boolean => [...flags.keys()].some((name) => pattern.test(name))
-  if (has(/^--watch(?:All)?$/) && flags.get('--watch')?.[0] !== 'false' && flags.get('--watchAll')?.[0] !== 'false') return false
-  if (kind === 'format') return tool.endsWith(' check') || has(/^(?:--check(?:-only)?|-[cl]|--list-different)$/) || (tool === 'biome format' && !has(/^--write$/))
-  if (tool === 'mvn' || tool === 'gradle') return operands.some((goal) => /test|check|verify|package|install|build/i.test(goal))
+  if (has(/^--watch(?:All)?$/) && flags.get('--watch')?.[0] !== 'false' && flags.get('--watchAll')?.[0] !== 'false')
+    return false
+  if (kind === 'format')
+    return (
+      tool.endsWith(' check') ||
+      has(/^(?:--check(?:-only)?|-[cl]|--list-different)$/) ||
+      (tool === 'biome format' && !has(/^--write$/))
+    )
+  if (tool === 'mvn' || tool === 'gradle')
+    return operands.some((goal) => /test|check|verify|package|install|build/i.test(goal))
   if (tool === 'jidoka') return !/^(?:waive|explain|graph|brief|replay|sweep|confirm)$/.test(operands[0] ?? '')
-  return !(tool === 'vitest' && /^(?:bench|watch|dev|list)$/.test(operands[0] ?? '')) && !has(/^--(?:clean|merge-reports)$/)
+  return (
+    !(tool === 'vitest' && /^(?:bench|watch|dev|list)$/.test(operands[0] ?? '')) && !has(/^--(?:clean|merge-reports)$/)
+  )
 }

@@ -19,10 +19,12 @@ const signatureOf = oncePer(({ command, folder, muted, occasions, cells, conditi
 export function findLapses(before: readonly Entry[], after: readonly Entry[], change: Change): Lapse[] {
   const idOf = (file: string, name: string): string => `${file}\0${name}`
   const oldById = new Map(before.map((entry) => [idOf(change.pathAfter(entry.file) ?? entry.file, entry.name), entry]))
-  const heirs = new Map(after.flatMap((entry) => {
-    const old = oldById.get(idOf(entry.file, entry.name))
-    return old ? [[old, entry] as const] : []
-  }))
+  const heirs = new Map(
+    after.flatMap((entry) => {
+      const old = oldById.get(idOf(entry.file, entry.name))
+      return old ? [[old, entry] as const] : []
+    }),
+  )
   const fresh = new Set(
     after.flatMap(({ file, name, runs }) => {
       const known = new Set(oldById.get(idOf(file, name))?.runs.map(signatureOf))
@@ -35,7 +37,9 @@ export function findLapses(before: readonly Entry[], after: readonly Entry[], ch
   return before.flatMap((entry) => {
     const heir = heirs.get(entry)
     const kept = new Set(heir?.runs.map(signatureOf))
-    const touched = entry.runs.filter((run) => isGuarded(run, entry) && !kept.has(signatureOf(run)) && hasSubject(run, change))
+    const touched = entry.runs.filter(
+      (run) => isGuarded(run, entry) && !kept.has(signatureOf(run)) && hasSubject(run, change),
+    )
     if (touched.length === 0) return []
     const peers = entry.group === 'agent hook' ? (heir?.runs ?? []) : runsIn(entry.group)
     const scene: Scene = { entry, heir, peers, inCi: runsIn('ci'), fresh, change }
@@ -67,7 +71,9 @@ function isGuarded({ kind, muted, occasions }: Run, { group, name }: Entry): boo
 /** A check goes rightly when all that it checked is gone. */
 function hasSubject({ folder, operands, reader }: Run, { head, pathAfter }: Change): boolean {
   if (folder !== '' && head.kindOf(folder) === undefined) return false
-  const paths = operands.flatMap((word) => joinPath(folder, word.replace(/\/?[^/]*[*{].*/, '')) ?? []).filter((path) => path !== folder && reader.snapshot.kindOf(path))
+  const paths = operands
+    .flatMap((word) => joinPath(folder, word.replace(/\/?[^/]*[*{].*/, '')) ?? [])
+    .filter((path) => path !== folder && reader.snapshot.kindOf(path))
   return paths.length === 0 || paths.some((path) => head.kindOf(path) ?? pathAfter(path))
 }
 
@@ -75,7 +81,10 @@ function hasSubject({ folder, operands, reader }: Run, { head, pathAfter }: Chan
 function variantOf({ flags, kind, operands, tool }: Run): string {
   const chosen = ['--config', '-c', '--project', '-p', '--package'].flatMap((name) => flags.get(name) ?? [])
   const isByWord = kind === 'custom' || /^(?:tsc|tox|nox)$/.test(tool)
-  return [...chosen, ...(isByWord ? operands : [])].map((word) => word.replace(/^\.\//, '')).filter((word) => !/^(?:\.|tsconfig\.json)$/.test(word)).join()
+  return [...chosen, ...(isByWord ? operands : [])]
+    .map((word) => word.replace(/^\.\//, ''))
+    .filter((word) => !/^(?:\.|tsconfig\.json)$/.test(word))
+    .join()
 }
 
 type Verdict = (Shortfall & Pick<Lapse, 'successors'>) | undefined
@@ -84,8 +93,12 @@ function judge(run: Run, scene: Scene): Verdict {
   const { entry, heir, peers, fresh, change } = scene
   const tool = change.pathAfter(run.tool) ?? run.tool
   const isSame = (other: Run): boolean =>
-    other.tool === tool && other.kind === run.kind && variantOf(other) === variantOf(run) &&
-    (other.folder === run.folder || (fresh.has(other) && run.kind !== 'types' && isWithin(other.folder, run.folder)) || (fresh.has(other) && isWithin(run.folder, other.folder)))
+    other.tool === tool &&
+    other.kind === run.kind &&
+    variantOf(other) === variantOf(run) &&
+    (other.folder === run.folder ||
+      (fresh.has(other) && run.kind !== 'types' && isWithin(other.folder, run.folder)) ||
+      (fresh.has(other) && isWithin(run.folder, other.folder)))
   const holds = (runs: readonly Run[]): boolean => runs.length > 0 && !shortfallOf(run, runs, change)
   const own = heir?.runs.filter(isSame) ?? []
   const elsewhere = peers.filter((other) => isSame(other) && !own.includes(other))
@@ -96,11 +109,15 @@ function judge(run: Run, scene: Scene): Verdict {
 
   const altered = own.filter((other) => fresh.has(other))
   const successors = altered.length > 0 ? altered : moved
-  const shortfall = successors.length > 0 ? shortfallOf(run, [...successors, ...(altered.length > 0 ? moved : [])], change) : undefined
+  const shortfall =
+    successors.length > 0 ? shortfallOf(run, [...successors, ...(altered.length > 0 ? moved : [])], change) : undefined
   const isSplit = isScript && holds([...own, ...scene.inCi.filter((other) => isSame(other) && fresh.has(other))])
   if (shortfall && altered.length > 0) {
-    const isTidied = !/^(?:can no longer fail|never runs)/.test(shortfall.how) && !isScript && holds([...own, ...elsewhere])
-    return isTidied ? undefined : { ...shortfall, successors, doubtful: shortfall.doubtful || isSplit || movesToConfig(shortfall, change) }
+    const isTidied =
+      !/^(?:can no longer fail|never runs)/.test(shortfall.how) && !isScript && holds([...own, ...elsewhere])
+    return isTidied
+      ? undefined
+      : { ...shortfall, successors, doubtful: shortfall.doubtful || isSplit || movesToConfig(shortfall, change) }
   }
   if (isSplit && heir?.runs.some(({ kind }) => kind !== 'unknown')) return undefined
   if (!(isScript && heir) && holds([...own, ...elsewhere])) return undefined
@@ -112,22 +129,38 @@ function judge(run: Run, scene: Scene): Verdict {
 function movesToConfig({ how }: Shortfall, { files, base, head }: Change): boolean {
   const word = /^loses -+(?:cov-)?([a-z]+|100)/i.exec(how)?.[1]
   const mentions = (text = ''): number => text.split(word ?? '').length
-  const configs = files.filter(({ path }) => /config|rc\b|\.toml$|\.ini$|\.cfg$/.test(path.slice(folderOf(path).length)))
-  return word !== undefined && configs.some(({ before, after }) => after !== undefined && mentions(head.peek(after)) > mentions(before && base.peek(before)))
+  const configs = files.filter(({ path }) =>
+    /config|rc\b|\.toml$|\.ini$|\.cfg$/.test(path.slice(folderOf(path).length)),
+  )
+  return (
+    word !== undefined &&
+    configs.some(
+      ({ before, after }) => after !== undefined && mentions(head.peek(after)) > mentions(before && base.peek(before)),
+    )
+  )
 }
 
 const OVERLAPS = new Set(['lint format', 'format lint', 'coverage test', 'hooks hooks'])
 
-function judgeRemoval(run: Run, { entry, heir, peers, inCi, fresh, change }: Scene, elsewhere: readonly Run[]): Verdict {
+function judgeRemoval(
+  run: Run,
+  { entry, heir, peers, inCi, fresh, change }: Scene,
+  elsewhere: readonly Run[],
+): Verdict {
   const isScript = entry.group === 'script'
   const known = new Set(entry.runs.map(({ tool, command }) => `${tool} ${command}`))
-  const isNew = (other: Run): boolean => fresh.has(other) && other.muted === undefined && other.occasions.length > 0 && !known.has(`${other.tool} ${other.command}`)
+  const isNew = (other: Run): boolean =>
+    fresh.has(other) &&
+    other.muted === undefined &&
+    other.occasions.length > 0 &&
+    !known.has(`${other.tool} ${other.command}`)
   const near = (heir?.runs ?? peers).filter(isNew)
   const added = isScript ? near : peers.filter(isNew)
   const replaces = ({ kind }: Run): boolean => kind === run.kind || OVERLAPS.has(`${run.kind} ${kind}`)
   const standIns = added.filter(replaces)
   const isRetargeted = standIns.some(({ tool }) => tool === run.tool) && run.kind !== 'custom'
-  if (run.kind === 'gate') return near.some(({ kind }) => kind === 'gate') ? undefined : { how: 'is gone', successors: [] }
+  if (run.kind === 'gate')
+    return near.some(({ kind }) => kind === 'gate') ? undefined : { how: 'is gone', successors: [] }
   if (standIns.length > 0 && run.kind !== 'custom' && !isRetargeted) return undefined
   // Measuring without a floor fails nothing.
   if (run.kind === 'coverage' && !/check|100|fail-under|at-least/.test(run.command)) return undefined

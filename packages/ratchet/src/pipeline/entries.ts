@@ -12,9 +12,18 @@ import { makefiles, packageScripts } from './sources/scripts.js'
 import { STAGED_CONFIG } from './staged.js'
 
 const SCRIPTS: readonly Source[] = [packageScripts, makefiles]
-const AUTOMATIC: readonly Source[] = [githubWorkflows, gitlabCi, hookScripts, simpleGitHooks, lefthook, preCommit, agentHooks]
+const AUTOMATIC: readonly Source[] = [
+  githubWorkflows,
+  gitlabCi,
+  hookScripts,
+  simpleGitHooks,
+  lefthook,
+  preCommit,
+  agentHooks,
+]
 /** Files that no entry starts from, but that entries call or include. */
-const CALLED = /\.(?:ba)?sh$|(?:^|\/)(?:turbo\.jsonc?|action\.ya?ml)$|(?:^|\/)\.?(?:gitlab|ci)[^/]*\/.*\.ya?ml$|gitlab-ci\.ya?ml$|^(?:scripts?|bin|ci)\/[^.]+$/
+const CALLED =
+  /\.(?:ba)?sh$|(?:^|\/)(?:turbo\.jsonc?|action\.ya?ml)$|(?:^|\/)\.?(?:gitlab|ci)[^/]*\/.*\.ya?ml$|gitlab-ci\.ya?ml$|^(?:scripts?|bin|ci)\/[^.]+$/
 const MANIFEST_KEYS = ['scripts', 'simple-git-hooks', 'husky', 'gitHooks', 'lint-staged', 'nano-staged']
 
 function owns(sources: readonly Source[], path: string): boolean {
@@ -28,7 +37,9 @@ export function definesPipeline(path: string): boolean {
 /** The base's files whose edit may alter what runs. A change without any costs nothing more. */
 export function editedPipelineFiles({ files, base, head }: Change): string[] {
   const edited = files.flatMap(({ before, after }) =>
-    before !== undefined && (definesPipeline(before) || CALLED.test(before)) && !looksForeign(before) ? { before, after } : [],
+    before !== undefined && (definesPipeline(before) || CALLED.test(before)) && !looksForeign(before)
+      ? { before, after }
+      : [],
   )
   base.preload(edited.map(({ before }) => before))
   head.preload(edited.flatMap(({ after }) => after ?? []))
@@ -37,7 +48,12 @@ export function editedPipelineFiles({ files, base, head }: Change): string[] {
     return spell(MANIFEST_KEYS.map((key) => dig(manifest, key)))
   }
   return edited
-    .filter(({ before, after }) => nameOf(before) !== 'package.json' || after === undefined || commandsIn(base, before) !== commandsIn(head, after))
+    .filter(
+      ({ before, after }) =>
+        nameOf(before) !== 'package.json' ||
+        after === undefined ||
+        commandsIn(base, before) !== commandsIn(head, after),
+    )
     .map(({ before }) => before)
 }
 
@@ -52,7 +68,11 @@ export function entriesIn(snapshot: Snapshot, near: readonly string[]): Entry[] 
   ]
   snapshot.preload(paths)
   const reader = new Reader(snapshot)
-  const entries = paths.flatMap((path) => [...SCRIPTS, ...AUTOMATIC].find((source) => source.owns.test(path))?.entries(path, reader) ?? [])
-  const isBroken = reader.failed && near.some((path) => reader.touched.has(path) && /\.(?:json|ya?ml)$/.test(path) && reader.data(path) === undefined)
+  const entries = paths.flatMap(
+    (path) => [...SCRIPTS, ...AUTOMATIC].find((source) => source.owns.test(path))?.entries(path, reader) ?? [],
+  )
+  const isBroken =
+    reader.failed &&
+    near.some((path) => reader.touched.has(path) && /\.(?:json|ya?ml)$/.test(path) && reader.data(path) === undefined)
   return isBroken ? undefined : entries
 }

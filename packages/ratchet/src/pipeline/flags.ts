@@ -22,7 +22,10 @@ export function parseFlags(words: readonly string[]): { flags: Map<string, strin
     else if (word !== '--') {
       const [, name = word, attached] = /^(-[ADW])([a-z].*)/.exec(word) ?? /^([^=]+)=(.*)/s.exec(word) ?? []
       const takesNext =
-        attached === undefined && next !== undefined && !next.startsWith('-') && (TAKES_VALUE.test(name) || /^(?:\d+|true|false)$/.test(next))
+        attached === undefined &&
+        next !== undefined &&
+        !next.startsWith('-') &&
+        (TAKES_VALUE.test(name) || /^(?:\d+|true|false)$/.test(next))
       if (takesNext) index += 1
       flags.set(name, [...(flags.get(name) ?? []), attached ?? (takesNext ? next : 'true')])
     }
@@ -60,36 +63,53 @@ const STRICT = flagsLike({
   'prettier|black|isort|cargo fmt|ruff format|deno fmt|oxfmt': 'check',
   'go test': 'race',
   'cargo .*': 'd deny workspace alltargets allfeatures',
-  'oxlint': 'd deny',
+  oxlint: 'd deny',
   'pytest|sphinx-build': 'w doctestmodules',
-  'vitest': 'typecheck',
-  'tsc': 'noimplicit\\w+ nounused\\w+ nounchecked\\w+',
+  vitest: 'typecheck',
+  tsc: 'noimplicit\\w+ nounused\\w+ nounchecked\\w+',
 })
-const FLOOR = flagsLike({ '.*': '(?:coverage)?(?:thresholds)?(?:lines|branches|functions|statements) \\w*failunder\\w* atleast' })
+const FLOOR = flagsLike({
+  '.*': '(?:coverage)?(?:thresholds)?(?:lines|branches|functions|statements) \\w*failunder\\w* atleast',
+})
 const LIMIT = flagsLike({ '.*': 'maxwarnings maxcomplexity maxlinelength' })
 const RETRIES = flagsLike({ '.*': 'retry retries reruns retrytimes' })
 const SEVERITIES = ['info', 'low', 'moderate', 'high', 'critical']
 
 function itemsOf(values: readonly string[] = []): string[] {
-  return values.flatMap((value) => value.split(/[,;]/)).map((item) => item.trim()).filter((item) => item !== '' && item !== 'false')
+  return values
+    .flatMap((value) => value.split(/[,;]/))
+    .map((item) => item.trim())
+    .filter((item) => item !== '' && item !== 'false')
 }
 
 /** How a command's flags let more through than before, as phrases. Flags that choose files are judged by the files. */
 export function laxerFlags(tool: string, before: Flags, after: Flags): string[] {
-  const normal = (name: string): string => `${tool} ${name.replace(/[-._]/g, '').toLowerCase().replace(/^(?:l|c|listdifferent)$/, /prettier/.test(tool) ? 'check' : '$&').replace(/^all$/, tool.startsWith('cargo') ? 'workspace' : '$&')}`
-  const byName = (flags: Flags): Map<string, readonly string[]> => new Map([...flags].map(([name, values]) => [normal(name), values]))
+  const normal = (name: string): string =>
+    `${tool} ${name
+      .replace(/[-._]/g, '')
+      .toLowerCase()
+      .replace(/^(?:l|c|listdifferent)$/, /prettier/.test(tool) ? 'check' : '$&')
+      .replace(/^all$/, tool.startsWith('cargo') ? 'workspace' : '$&')}`
+  const byName = (flags: Flags): Map<string, readonly string[]> =>
+    new Map([...flags].map(([name, values]) => [normal(name), values]))
   const [old, now] = [byName(before), byName(after)]
   const written = new Map([...before.keys(), ...after.keys()].map((name) => [normal(name), name]))
   return [...written].flatMap(([id, name]) => {
     const [had, has] = [itemsOf(old.get(id)), itemsOf(now.get(id))]
     const withValues = (values: string[]): string => [name, ...values.filter((value) => value !== 'true')].join(' ')
     const [was, is] = [had.at(-1), has.at(-1)]
-    const moved = is === undefined ? `loses ${withValues(had)}` : was === undefined ? `gains ${withValues(has)}` : `takes ${name} from ${was} to ${is}`
+    const moved =
+      is === undefined
+        ? `loses ${withValues(had)}`
+        : was === undefined
+          ? `gains ${withValues(has)}`
+          : `takes ${name} from ${was} to ${is}`
     const bound = (value?: string): number => (value === undefined || Number(value) < 0 ? Infinity : Number(value))
     if (FLOOR.test(id)) return Number(is ?? 0) < Number(was ?? 0) && !now.has(`${tool} 100`) ? moved : []
     if (LIMIT.test(id)) return bound(is) > bound(was) ? moved : []
     if (RETRIES.test(id)) return Number(is ?? 0) > Number(was ?? 0) ? moved : []
-    if (/ (?:auditlevel|failonseverity)$/.test(id)) return SEVERITIES.indexOf(is ?? 'low') > SEVERITIES.indexOf(was ?? 'low') ? moved : []
+    if (/ (?:auditlevel|failonseverity)$/.test(id))
+      return SEVERITIES.indexOf(is ?? 'low') > SEVERITIES.indexOf(was ?? 'low') ? moved : []
     if (/ (?:issues)?exitcode$/.test(id)) return is === '0' && was !== '0' ? moved : []
     if (STRICT.test(id)) {
       const lost = had.filter((value) => !has.includes(value))
@@ -100,6 +120,8 @@ export function laxerFlags(tool: string, before: Flags, after: Flags): string[] 
       return now.get(id)?.includes('false') && !old.get(id)?.includes('false') ? `gains ${name} false` : []
     const gained = LOOSE.test(id) ? has.filter((value) => !had.includes(value)) : []
     // A list of what is accepted narrows the check when it first appears.
-    return gained.length > 0 && !(had.length === 0 && /onlyallow|allowlicenses/.test(id)) ? `gains ${withValues(gained)}` : []
+    return gained.length > 0 && !(had.length === 0 && /onlyallow|allowlicenses/.test(id))
+      ? `gains ${withValues(gained)}`
+      : []
   })
 }

@@ -21,7 +21,9 @@ let kinds: Map<string, Kind> | undefined
 
 export function kindOf(tool: string): Kind | undefined {
   kinds ??= new Map(
-    Object.entries(PROGRAMS).flatMap(([kind, names]) => names.split(/,\s+/).map((name) => [name, kind as Kind] as const)),
+    Object.entries(PROGRAMS).flatMap(([kind, names]) =>
+      names.split(/,\s+/).map((name) => [name, kind as Kind] as const),
+    ),
   )
   return kinds.get(tool)
 }
@@ -40,5 +42,7 @@ export function namesCheck(name: string): boolean {
 export const INERT = new Set(
   `echo printf true false : exit return test [ cd pwd ls cat cp mv rm rimraf del shx mkdir mkdirp touch chmod ln tee sed awk grep head tail
   sort uniq wc cut tr find du df date sleep wait kill trap which type unset shift read eval popd git gh curl wget tar unzip jq apt apt-get
-  dpkg brew choco pip pip3 rustup corepack nvm export dirname basename mktemp uname diff wait-on codecov coveralls open`.split(/\s+/),
+  dpkg brew choco pip pip3 rustup corepack nvm export dirname basename mktemp uname diff wait-on codecov coveralls open`.split(
+    /\s+/,
+  ),
 )

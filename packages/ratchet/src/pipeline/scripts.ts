@@ -1,14 +1,26 @@
-import { childOf, folderOf, globMatcher, isWithin, joinPath, nameOf, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
+import {
+  childOf,
+  folderOf,
+  globMatcher,
+  isWithin,
+  joinPath,
+  nameOf,
+  oncePer,
+  type Snapshot,
+  upwardFrom,
+} from '@jidoka/core'
 import { dig, entriesOf, stringsOf, textOf } from '../data/value.js'
 import { looksForeign } from '../files.js'
-import { runsOfCommand } from './command.js'
+import { runOf, runsOfCommand } from './command.js'
+import { kindOf, namesCheck } from './programs.js'
 import { enter, mute, quote, type Run, type Site } from './run.js'
 import { runsOfShell } from './shell.js'
 
 const MANIFEST = 'package.json'
 const OWN_COMMANDS =
   /^(?:i|install|ci|add|remove|link|pack|publish|version|config|cache|store|set|get|init|ls|list|view|why|update|up|dedupe|prune|rebuild|fetch|info)$/
-const TAKES_VALUE = /^(?:--filter|-F|--workspace|--prefix|--dir|-C|--cwd|--scope|--concurrency|--workspace-concurrency|--cache-dir)$/
+const TAKES_VALUE =
+  /^(?:--filter|-F|--workspace|--prefix|--dir|-C|--cwd|--scope|--concurrency|--workspace-concurrency|--cache-dir)$/
 
 const manifestsIn = oncePer(({ files }: Snapshot) =>
   files.filter((path) => nameOf(path) === MANIFEST && !looksForeign(path)),
@@ -53,7 +65,10 @@ function matchesName(pattern: string, name: string): boolean {
 }
 
 /** Splits off the options that choose packages. */
-function split(args: readonly string[], stopsAt: (word: string) => boolean): { options: [string, string][]; rest: string[] } {
+function split(
+  args: readonly string[],
+  stopsAt: (word: string) => boolean,
+): { options: [string, string][]; rest: string[] } {
   const [options, rest]: [[string, string][], string[]] = [[], []]
   for (let index = 0; index < args.length; index += 1) {
     const word = args[index] ?? ''
@@ -72,22 +87,40 @@ function runsOfManager(program: string, written: readonly string[], home: string
   const isVerb = (word: string): boolean => /^(?:run|run-script|workspaces|foreach|recursive)$/.test(word)
   const { options, rest } = split(args, (word) => program !== 'npm' && !isVerb(word))
   const [first, second, ...others] = rest
-  if (program === 'yarn' && first === 'workspace') return membersOf(home, [second ?? ''], site).flatMap((folder) => runsOfCommand(['yarn', ...others], { ...site, folder }))
-  const [name, ...passed] = rest.slice(Math.max(0, rest.findIndex((word) => !isVerb(word)))).filter((word) => word !== '--')
+  if (program === 'yarn' && first === 'workspace')
+    return membersOf(home, [second ?? ''], site).flatMap((folder) =>
+      runsOfCommand(['yarn', ...others], { ...site, folder }),
+    )
+  const [name, ...passed] = rest
+    .slice(
+      Math.max(
+        0,
+        rest.findIndex((word) => !isVerb(word)),
+      ),
+    )
+    .filter((word) => word !== '--')
   const isExplicit = rest.some((word) => word.startsWith('run'))
   if (name === undefined || (!isExplicit && OWN_COMMANDS.test(name) && (name !== 'ci' || program === 'npm'))) return []
   if (!isExplicit && (name === 'audit' || (program === 'bun' && name === 'test'))) return undefined
 
-  const valuesOf = (pattern: RegExp): string[] => options.filter(([option]) => pattern.test(option)).map(([, value]) => value)
+  const valuesOf = (pattern: RegExp): string[] =>
+    options.filter(([option]) => pattern.test(option)).map(([, value]) => value)
   const filters = valuesOf(/^(?:--filter|-F|--workspace|--scope)$/)
-  const isForAll = program === 'lerna' || /^(?:workspaces|recursive)$/.test(first ?? '') || valuesOf(/^(?:-r|--recursive|-ws|--ws|--workspaces)$/).length > 0
+  const isForAll =
+    program === 'lerna' ||
+    /^(?:workspaces|recursive)$/.test(first ?? '') ||
+    valuesOf(/^(?:-r|--recursive|-ws|--ws|--workspaces)$/).length > 0
   const start = joinPath(home, valuesOf(/^(?:--prefix|--dir|-C|--cwd)$/)[0] ?? '.') ?? home
   const folders = isForAll || filters.length > 0 ? membersOf(start, filters, site) : [start]
   const script = name === 't' ? 'test' : name
   return folders.flatMap((folder) => {
     if (scriptsIn(folder, site).has(script)) return runsOfScript(folder, script, passed, site)
     if (name === 'exec') return runsOfCommand(passed, { ...site, folder })
-    if (program === 'npm' || isForAll || filters.length > 0 || name.includes(':')) return []
+    if (isForAll || filters.length > 0 || valuesOf(/^--if-present$/).length > 0) return []
+    // The script is out of sight, so its name is all that there is to go by.
+    const isScript =
+      program === 'npm' || name.includes(':') || (namesCheck(name) && !kindOf(name) && !name.includes('.'))
+    if (isScript) return runOf([program, script, ...passed], { ...site, folder })
     return runsOfCommand([...(/\.\w+$/.test(name) ? ['node'] : []), name, ...passed], { ...site, folder })
   })
 }
@@ -100,9 +133,14 @@ function membersOf(root: string, filters: readonly string[], site: Site): string
     const pattern = filter.replace(/^!|\^?\.\.\.\^?|^\{(?=\.)|(?<=^\{\..*)\}$/g, '')
     const name = textOf(dig(site.reader.data(path), 'name')) ?? ''
     if (/[[$]/.test(pattern)) return true
-    return matchesName(pattern, name) || pattern === nameOf(name) || (pattern !== '' && globMatcher([pattern], root)(path))
+    return (
+      matchesName(pattern, name) || pattern === nameOf(name) || (pattern !== '' && globMatcher([pattern], root)(path))
+    )
   }
-  const [excluding, including] = [filters.filter((item) => item.startsWith('!')), filters.filter((item) => !item.startsWith('!'))]
+  const [excluding, including] = [
+    filters.filter((item) => item.startsWith('!')),
+    filters.filter((item) => !item.startsWith('!')),
+  ]
   return paths
     .filter((path) => including.length === 0 || including.some((filter) => matches(filter, path)))
     .filter((path) => !excluding.some((filter) => matches(filter, path)))
@@ -117,7 +155,8 @@ function runsOfTurbo(args: readonly string[], home: string, outer: Site): Run[] 
   const divider = rest.includes('--') ? rest.indexOf('--') : rest.length
   const asked = rest.slice(0, divider).filter((word) => word !== 'run')
   const wanted = new Set(asked)
-  for (const task of wanted) for (const needed of stringsOf(dig(tasks, task, 'dependsOn'))) wanted.add(needed.replace('^', ''))
+  for (const task of wanted)
+    for (const needed of stringsOf(dig(tasks, task, 'dependsOn'))) wanted.add(needed.replace('^', ''))
 
   const isDry = options.some(([name]) => name.startsWith('--dry'))
   const site = mute({ ...outer, trail: [...outer.trail, file ?? []].flat() }, isDry && 'turbo only lists it')

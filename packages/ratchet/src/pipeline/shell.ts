@@ -21,7 +21,8 @@ export function runsOfShell(script: string, site: Site, options: ShellOptions = 
 }
 
 /** Passes a failure on, or keeps it for later. */
-const FAILS = /\b(?:exit|return)\s+(?:[1-9]|["$])|\b(?:exit|return)\s*(?:$|[;})\n])|\bfalse\b|\w=(?:[1-9]|true|\$[?(])|\b(?:die|fail\w*|abort) ["']/
+const FAILS =
+  /\b(?:exit|return)\s+(?:[1-9]|["$])|\b(?:exit|return)\s*(?:$|[;})\n])|\bfalse\b|\w=(?:[1-9]|true|\$[?(])|\b(?:die|fail\w*|abort) ["']/
 const LEAVES_HAPPILY = /\bexit 0\b/
 
 class Shell {
@@ -46,10 +47,16 @@ class Shell {
       const rest = this.text.slice(end, statements.at(-1)?.end)
       const next = statements[index + 1]
       const source = this.#source(command)
-      const decides = (next === undefined ? isFinal : /\$\?|^exit$/.test(this.#source(next))) || source.startsWith('exec ')
+      const decides =
+        (next === undefined ? isFinal : /\$\?|^exit$/.test(this.#source(next))) || source.startsWith('exec ')
       const isAwaited = !background || /\bwait\b/.test(rest)
       this.#node(command, mute(site, !isAwaited && 'it runs in the background'), decides)
-      if (command.type === 'Command' && /^(?:exit|return|exec [^\d<>])/.test(source) && !/^(?:exit|return)\S/.test(source)) return
+      if (
+        command.type === 'Command' &&
+        /^(?:exit|return|exec [^\d<>])/.test(source) &&
+        !/^(?:exit|return)\S/.test(source)
+      )
+        return
       if (command.type === 'Function' || !LEAVES_HAPPILY.test(source)) continue
       if (/^(?:true &&|false \|\||if true\b)/.test(source)) return
       site = { ...site, conditions: [...site.conditions, source] }
@@ -109,8 +116,15 @@ class Shell {
       const source = this.#source(command)
       const last = commands[operators.lastIndexOf('||') + 1] as Bash.PipelineNode
       const handler = operators.includes('||', index) ? this.#source(last) : undefined
-      const isSwallowed = handler !== undefined && !FAILS.test(handler) && /^[{(\s]*(?:true|:|echo|printf|exit|warn|cat)(?!\w)/.test(handler)
-      this.#node(command, mute(site, isSwallowed && `\`|| ${handler}\` swallows its failure`), isFinal || handler !== undefined)
+      const isSwallowed =
+        handler !== undefined &&
+        !FAILS.test(handler) &&
+        /^[{(\s]*(?:true|:|echo|printf|exit|warn|cat)(?!\w)/.test(handler)
+      this.#node(
+        command,
+        mute(site, isSwallowed && `\`|| ${handler}\` swallows its failure`),
+        isFinal || handler !== undefined,
+      )
       const operator = operators[index]
       if (/^exit\b/.test(source) && index === 0) return
       if (operator === '||' ? /^(?:true$|:$|echo\b)/.test(source) && index === 0 : source === 'false') return
@@ -145,7 +159,8 @@ class Shell {
     if (/^(?:export|local|readonly|declare)$/.test(name)) {
       for (const [variable, value] of own) this.#variables.set(variable, value)
       for (const part of assigned.flatMap(([, value]) => value.parts ?? []))
-        if (part.type === 'CommandExpansion' && part.script?.source === undefined) this.list(part.script?.commands ?? [], heeded, true)
+        if (part.type === 'CommandExpansion' && part.script?.source === undefined)
+          this.list(part.script?.commands ?? [], heeded, true)
     } else if (name === 'cd' || name === 'pushd') {
       const folder = joinPath(this.#folder, first)
       if (folder !== undefined && outer.reader.snapshot.kindOf(folder) === 'folder') this.#folder = folder

@@ -21,17 +21,34 @@ export function shortfallOf(run: Run, candidates: readonly Run[], change: Change
   const laxer = able.map((other) => laxerFlags(run.tool, run.flags, other.flags))
   const strict = able.filter((_, index) => laxer[index]?.length === 0)
   // Several filters side by side may well add up to the whole.
-  if (strict.length === 0) return { how: inWords(laxer[0] ?? [], 'and', Infinity), doubtful: new Set(laxer.map(spell)).size > 1 }
-  return lostFiles(run, strict, change) ?? lostOccasions(run, strict) ?? lostCells(run, strict) ?? lostTriggers(run, strict, change) ?? newCondition(run, strict)
+  if (strict.length === 0)
+    return { how: inWords(laxer[0] ?? [], 'and', Infinity), doubtful: new Set(laxer.map(spell)).size > 1 }
+  return (
+    lostFiles(run, strict, change) ??
+    lostOccasions(run, strict) ??
+    lostCells(run, strict) ??
+    lostTriggers(run, strict, change) ??
+    newCondition(run, strict)
+  )
 }
 
 const EXCLUDING = /^--(?:(?:extend-)?exclude|ignore(?:-pattern|-glob)?|skip-dirs|testPathIgnorePatterns)$/
 
 function subjectsOf({ kind, tool }: Run): RegExp | undefined {
-  if (/^(?:cargo|mvn|gradle|tox|nox|pre-commit|tsc)/.test(tool) || !/^(?:test|lint|types|format|gate)$/.test(kind)) return undefined
-  if (kind === 'test') return tool === 'pytest' ? /(?:^|\/)test_[^/]*\.py$|_test\.py$/ : tool.startsWith('go') ? /_test\.go$/ : new RegExp(`${TEST.source}|(?:^|/)tests?/.*\\.[cm]?[jt]s$`)
+  if (/^(?:cargo|mvn|gradle|tox|nox|pre-commit|tsc)/.test(tool) || !/^(?:test|lint|types|format|gate)$/.test(kind))
+    return undefined
+  if (kind === 'test')
+    return tool === 'pytest'
+      ? /(?:^|\/)test_[^/]*\.py$|_test\.py$/
+      : tool.startsWith('go')
+        ? /_test\.go$/
+        : new RegExp(`${TEST.source}|(?:^|/)tests?/.*\\.[cm]?[jt]s$`)
   if (/^(?:ruff|flake8|pylint|mypy|pyright|black)/.test(tool)) return PYTHON
-  return /^(?:eslint|oxlint|biome|standard|depcruise)/.test(tool) ? SCRIPT : /remark|markdown/.test(tool) ? /\.md$/ : CODE
+  return /^(?:eslint|oxlint|biome|standard|depcruise)/.test(tool)
+    ? SCRIPT
+    : /remark|markdown/.test(tool)
+      ? /\.md$/
+      : CODE
 }
 
 /** The files that a run is pointed at; without operands, all in its folder. */
@@ -46,7 +63,9 @@ function targetsOf({ tool, folder, operands, flags, reader }: Run): Selector {
   })
   const excluded = [...flags].filter(([name]) => EXCLUDING.test(name)).flatMap(([, values]) => values)
   const patterns = excluded.flatMap((value) => (value.includes('{') ? value : value.split(',')))
-  const dropped = /jest|mypy/.test(tool) ? regexes(folder, patterns, tool === 'jest' ? '/' : '') : globs(folder, patterns, 'anywhere')
+  const dropped = /jest|mypy/.test(tool)
+    ? regexes(folder, patterns, tool === 'jest' ? '/' : '')
+    : globs(folder, patterns, 'anywhere')
   return except(parts.length > 0 ? anyOf(parts) : everything(folder), excluded.length > 0 ? dropped : NOTHING)
 }
 
@@ -72,14 +91,22 @@ function lostTriggers(run: Run, others: readonly Run[], change: Change): Shortfa
   const files = dropped(subjectsOf(run) ?? CODE, run.watches ?? everything(''), watched, change)
   if (files.length === 0) return undefined
   // A filter that leaves out a corner, such as the docs' own scripts, is usually right about what the check reads.
-  const isCore = files.some((path) => /(?:^|\/)(?:src|lib|tests?)\//.test(path) && !/^(?:docs?|examples?|website|bench\w*)\//.test(path))
-  return { how: `is no longer set off by changes to ${nameFiles(files)}`, detail: digestOf(files), doubtful: !isCore || run.kind === 'custom' }
+  const isCore = files.some(
+    (path) => /(?:^|\/)(?:src|lib|tests?)\//.test(path) && !/^(?:docs?|examples?|website|bench\w*)\//.test(path),
+  )
+  return {
+    how: `is no longer set off by changes to ${nameFiles(files)}`,
+    detail: digestOf(files),
+    doubtful: !isCore || run.kind === 'custom',
+  }
 }
 
 function lostOccasions({ occasions }: Run, others: readonly Run[]): Shortfall | undefined {
   const kept = new Set(others.flatMap((other) => other.occasions))
   if (kept.has('pull requests') || kept.has('every call')) return undefined
-  const lost = occasions.find((occasion) => (occasion === 'pull requests' || occasion === 'pushes') && !kept.has(occasion))
+  const lost = occasions.find(
+    (occasion) => (occasion === 'pull requests' || occasion === 'pushes') && !kept.has(occasion),
+  )
   return lost && { how: `no longer runs on ${lost}`, doubtful: kept.has('the merge queue') }
 }
 
@@ -87,13 +114,21 @@ function lostCells(run: Run, others: readonly Run[]): Shortfall | undefined {
   // Linting once is as good as linting on every platform.
   if (!/^(?:test|custom|gate)$/.test(run.kind) && !run.cells?.[0]?.tool) return undefined
   const [before, after] = [run.cells ?? [], others.flatMap(({ cells }) => cells ?? [{}])]
-  const valuesOf = (cells: readonly Cell[], axis: string): string[] => [...new Set(cells.flatMap((cell) => cell[axis] ?? []))]
-  const missing = (axis: string): string[] => valuesOf(before, axis).filter((value) => !valuesOf(after, axis).includes(value))
+  const valuesOf = (cells: readonly Cell[], axis: string): string[] => [
+    ...new Set(cells.flatMap((cell) => cell[axis] ?? [])),
+  ]
+  const missing = (axis: string): string[] =>
+    valuesOf(before, axis).filter((value) => !valuesOf(after, axis).includes(value))
   for (const axis of ['platform', 'tool']) {
     if (missing(axis).length > 0 && after.every((cell) => axis in cell))
-      return { how: `no longer runs ${axis === 'tool' ? 'after' : 'on'} ${inWords(missing(axis))}`, doubtful: run.kind === 'custom' }
+      return {
+        how: `no longer runs ${axis === 'tool' ? 'after' : 'on'} ${inWords(missing(axis))}`,
+        doubtful: run.kind === 'custom',
+      }
   }
-  const axes = Object.keys(before[0] ?? {}).filter((axis) => !/platform|shard|name/i.test(axis) && after.some((cell) => axis in cell))
+  const axes = Object.keys(before[0] ?? {}).filter(
+    (axis) => !/platform|shard|name/i.test(axis) && after.some((cell) => axis in cell),
+  )
   const nameOf = (cell: Cell): string => axes.map((axis) => `${axis} ${cell[axis]}`).join(', ')
   const [old, now] = [new Set(before.map(nameOf)), new Set(after.map(nameOf))]
   const lost = [...old].filter((name) => !now.has(name))
@@ -104,13 +139,18 @@ function lostCells(run: Run, others: readonly Run[]): Shortfall | undefined {
 }
 
 /** Conditions that spare forks, drafts, bots and unrelated changes. */
-const ROUTINE = /github\.repository|\.repo\.|\.draft|\[bot\]|dependabot|renovate|\b(?:needs|steps)\.|secrets\.|\.action\b|command -v/
+const ROUTINE =
+  /github\.repository|\.repo\.|\.draft|\[bot\]|dependabot|renovate|\b(?:needs|steps)\.|secrets\.|\.action\b|command -v/
 
 function newCondition(run: Run, others: readonly Run[]): Shortfall | undefined {
-  const added = others.map(({ conditions }) => conditions.filter((item) => !run.conditions.includes(item) && !ROUTINE.test(item)))
+  const added = others.map(({ conditions }) =>
+    conditions.filter((item) => !run.conditions.includes(item) && !ROUTINE.test(item)),
+  )
   const [condition] = added[0] ?? []
   if (condition === undefined || added.some((items) => items.length === 0)) return undefined
-  const isOptIn = /^contains\(github\.event\.(?:pull_request\.labels|head_commit)|^(?:vars|env)\.\w+ == /.test(condition)
+  const isOptIn = /^contains\(github\.event\.(?:pull_request\.labels|head_commit)|^(?:vars|env)\.\w+ == /.test(
+    condition,
+  )
   const isSure = run.conditions.length === 0 && added.length === 1 && (isOptIn || run.kind === 'gate')
   return { how: `now depends on \`${excerpt(condition)}\``, doubtful: !isSure }
 }

@@ -47,7 +47,10 @@ function weakerChecks(change: Change): Problem[] {
 
 /** The innermost edited file on the way to the check, unless the check is unchanged from there on. */
 function causeOf({ run, successors }: Lapse, edited: readonly string[], change: Change): string | undefined {
-  const trail = [...run.trail, ...successors.flatMap((other) => other.trail.map((path) => change.pathBefore(path) ?? path))]
+  const trail = [
+    ...run.trail,
+    ...successors.flatMap((other) => other.trail.map((path) => change.pathBefore(path) ?? path)),
+  ]
   return run.trail.findLast((path) => edited.includes(path)) ?? trail.find((path) => edited.includes(path))
 }
 

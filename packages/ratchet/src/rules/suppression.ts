@@ -65,7 +65,14 @@ function sitesIn(snapshot: Snapshot, file: string | undefined): Site[] {
   if (file === undefined || !TELLTALE.test(text)) return []
   const lines = text.split('\n')
   return (snapshot.facts(suppressionsOf, file) ?? []).flatMap((found) => {
-    const site = { ...found, file, code: lines.slice(found.line - 1, found.line + 1).join('').replace(/\s+/g, '') }
+    const site = {
+      ...found,
+      file,
+      code: lines
+        .slice(found.line - 1, found.line + 1)
+        .join('')
+        .replace(/\s+/g, ''),
+    }
     return found.rules.length > 1 ? found.rules.map((rule) => ({ ...site, rules: [rule] })) : site
   })
 }
@@ -73,7 +80,10 @@ function sitesIn(snapshot: Snapshot, file: string | undefined): Site[] {
 /** The sites that `others` has no match for. Of several alike, those in new surroundings are blamed. */
 function surplus(sites: readonly Site[], others: readonly Site[]): Site[] {
   const kindOf = ({ directive, reach }: Site): string =>
-    `${reach} ${directive.replace(/^oxlint/, 'eslint').replace('-next', '').replace('expect-error', 'ignore')}`
+    `${reach} ${directive
+      .replace(/^oxlint/, 'eslint')
+      .replace('-next', '')
+      .replace('expect-error', 'ignore')}`
   const identityOf = (site: Site): string => `${kindOf(site)} ${site.rules.join()}`
   const known = groupBy(others, identityOf)
   const blankets = new Set(others.filter(({ rules, reach }) => rules.length === 0 && reach === 'file').map(kindOf))

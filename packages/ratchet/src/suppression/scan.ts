@@ -56,9 +56,7 @@ export const suppressionsOf = defineFacts<Suppression[]>({
       ({ value }) => hasWords(value) && !directives.some(({ pattern }) => pattern.test(bodyOf(value))),
     )
     const explainedLines = new Set(
-      prose
-        .filter(({ value }) => !/^\/[/*][/*!]/.test(value))
-        .flatMap(({ end }) => [lineOf(end), lineOf(end) + 1]),
+      prose.filter(({ value }) => !/^\/[/*][/*!]/.test(value)).flatMap(({ end }) => [lineOf(end), lineOf(end) + 1]),
     )
     const codeStart = startOfCode(text, comments)
     const found = [
@@ -153,7 +151,8 @@ function inAttribute({ start, value }: Comment): Found[] {
     const rules = [...(value.split('justification')[0] ?? '').matchAll(/"([^"]*)"/g)].map(([, name = '']) => name)
     return [{ directive: '@SuppressWarnings', rules, reach: 'line', hasReason: value.includes('justification'), start }]
   }
-  const [, word, names = ''] = /\b(allow|expect|coverage(?=\(off)|not(?=\(tarpaulin_include))\(([^)]*)/.exec(value) ?? []
+  const [, word, names = ''] =
+    /\b(allow|expect|coverage(?=\(off)|not(?=\(tarpaulin_include))\(([^)]*)/.exec(value) ?? []
   if (word === undefined || !/^#!?\[\s*(?:allow|expect|coverage|cfg)/.test(value)) return []
   const [listed = '', reason] = names.split(/\breason\b/)
   const isInner = value.startsWith('#!')

@@ -48,11 +48,14 @@ function lint(level: unknown): Setting {
       if (before === undefined) {
         // Opting out of one lint comes with opting in to its group.
         const adoptsGroup = [...around.after].some(
-          ([name, { value }]) => /^clippy::(?:pedantic|nursery|all|restriction)$/.test(name) && rank(value) > 0 && !around.before.has(name),
+          ([name, { value }]) =>
+            /^clippy::(?:pedantic|nursery|all|restriction)$/.test(name) && rank(value) > 0 && !around.before.has(name),
         )
         return after === 'allow' && !adoptsGroup ? { how: 'is now allowed' } : undefined
       }
-      return rank(before) > 0 && rank(after) < rank(before) ? { how: `goes from ${spell(before)} to ${spell(after)}` } : undefined
+      return rank(before) > 0 && rank(after) < rank(before)
+        ? { how: `goes from ${spell(before)} to ${spell(after)}` }
+        : undefined
     },
   }
 }

@@ -65,7 +65,10 @@ export const codecov: Tool = {
       })
     })
     const ignored = ignore ?? dig(coverage, 'ignore')
-    const expressions = regexes(home, [ignored].flat().filter((item) => typeof item === 'string' && item.startsWith('^')))
+    const expressions = regexes(
+      home,
+      [ignored].flat().filter((item) => typeof item === 'string' && item.startsWith('^')),
+    )
     return {
       scope: except(everything(home), globs(home, ignored), expressions),
       blocks: [{ settings: Object.fromEntries(settings) }],

@@ -9,6 +9,8 @@ import { ceiling, ranked, type Settings, strictWhenOn } from '../setting.js'
 import { type Block, type Reading, type Tool, withExtensions } from '../tool.js'
 import { sectionOf } from './section.js'
 
+type Scoped = Reading & { scope: Selector }
+
 const LEGACY = [...withExtensions('.eslintrc', 'js cjs yaml yml json'), '.eslintrc', 'package.json']
 
 export const eslint: Tool = {
@@ -19,11 +21,18 @@ export const eslint: Tool = {
   companions: ['.eslintignore', 'eslint-suppressions.json'],
   nests: true,
   read(path, reader) {
-    const folder = folderOf(path)
     const content = sectionOf(path, reader, { 'package.json': ['eslintConfig'] })
     if (content === undefined) return undefined
-    const { scope, blocks } = LEGACY.includes(nameOf(path)) ? readLegacy(path, content, reader) : readFlat(folder, content)
+    // The patterns of a config that is named on the command line start from where the command runs.
+    const isNamed = [`-c ${path}`, `--config ${path}`].some((words) =>
+      reader.snapshot.peek('package.json')?.includes(words),
+    )
+    const folder = isNamed ? '' : folderOf(path)
+    const { scope, blocks } = LEGACY.includes(nameOf(path))
+      ? readLegacy(path, folder, content, reader)
+      : readFlat(folder, content)
     return {
+      home: folder,
       scope: except(scope, ignores(folder, reader.text(childOf(folder, '.eslintignore')))),
       blocks: [...blocks, { settings: suppressionCounts(reader.data(childOf(folder, 'eslint-suppressions.json'))) }],
     }
@@ -40,13 +49,17 @@ export const oxlint: Tool = {
   nests: true,
   read(path, reader) {
     const content = reader.data(path)
-    const { scope, blocks } = readLegacy(path, content, reader, ['the category correctness'])
+    const { scope, blocks } = readLegacy(path, folderOf(path), content, reader, ['the category correctness'])
     const general = reader.chain(path, content).links.map(({ content: { categories, options } }) => ({
       settings: {
         ...Object.fromEntries(
           entriesOf({ correctness: undefined, ...tableOf(categories) }).map(([name, level]) => [
             `the category ${name}`,
-            ranked(spell(level).replace('deny', 'error').replace('allow', 'off').replace('unset', '') || undefined, LEVELS, name === 'correctness' ? 'warn' : 'off'),
+            ranked(
+              spell(level).replace('deny', 'error').replace('allow', 'off').replace('unset', '') || undefined,
+              LEVELS,
+              name === 'correctness' ? 'warn' : 'off',
+            ),
           ]),
         ),
         typeAware: strictWhenOn(dig(options, 'typeAware')),
@@ -78,8 +91,7 @@ function suppressionCounts(byFile: unknown): Settings {
   return Object.fromEntries(counts)
 }
 
-function readLegacy(path: string, content: unknown, reader: Reader, builtIn: string[] = []): Required<Reading> {
-  const folder = folderOf(path)
+function readLegacy(path: string, folder: string, content: unknown, reader: Reader, builtIn: string[] = []): Scoped {
   const blocksOf = (config: unknown, files?: Selector): Block[] => {
     const { links, installed } = reader.chain(path, config)
     return [
@@ -100,12 +112,12 @@ function readLegacy(path: string, content: unknown, reader: Reader, builtIn: str
   return above ? { scope: allOf([above.scope, own.scope]), blocks: [...above.blocks, ...own.blocks] } : own
 }
 
-function legacyAbove(folder: string, reader: Reader): Required<Reading> | undefined {
+function legacyAbove(folder: string, reader: Reader): Scoped | undefined {
   if (folder === '') return undefined
   const parent = folderOf(folder)
   for (const path of LEGACY.map((name) => childOf(parent, name)).filter((file) => reader.has(file))) {
     const content = sectionOf(path, reader, { 'package.json': ['eslintConfig'] })
-    if (content !== undefined) return readLegacy(path, content, reader)
+    if (content !== undefined) return readLegacy(path, parent, content, reader)
   }
   return legacyAbove(parent, reader)
 }
@@ -115,7 +127,7 @@ function unusedDirectives(options: unknown): Settings {
   return written === undefined ? {} : { reportUnusedDisableDirectives: lintRule(written === true ? 'warn' : written) }
 }
 
-function readFlat(folder: string, content: unknown): Required<Reading> {
+function readFlat(folder: string, content: unknown): Scoped {
   const [blocks, ignored]: [Block[], unknown[]] = [[], []]
   const visit = (item: unknown, outer?: Selector): void => {
     if (Array.isArray(item)) for (const part of item) visit(part, outer)
@@ -125,7 +137,9 @@ function readFlat(folder: string, content: unknown): Required<Reading> {
       blocks.push({ files: outer, settings: presets(item.name.endsWith('.extends') ? named : [item]) })
       for (const arg of item.args ?? []) {
         if (!isTable(arg) || arg.files !== undefined) visit(typeof arg === 'string' ? [] : arg, outer)
-        else for (const part of [{ ignores: arg.ignores ?? arg.ignorePatterns }, { ...arg, ignores: undefined }]) visit(part, outer)
+        else
+          for (const part of [{ ignores: arg.ignores ?? arg.ignorePatterns }, { ...arg, ignores: undefined }])
+            visit(part, outer)
       }
     } else if (typeof item === 'string') blocks.push({ files: outer, settings: presets([item]) })
     else if (isTable(item)) {

@@ -34,9 +34,13 @@ export const golangci: Tool = {
       'the settings of linters': {
         value: linters.settings ?? config['linters-settings'],
         compare(before: unknown, after: unknown) {
-          const configured = Object.entries(tableOf(after)).filter(([name]) => enabled.includes(name) || start === 'all')
+          const configured = Object.entries(tableOf(after)).filter(
+            ([name]) => enabled.includes(name) || start === 'all',
+          )
           const ways = configured.flatMap(([name, options]) =>
-            dig(before, name) === undefined && !STANDARD.includes(name) ? [] : laxerOptions(name, dig(before, name), options),
+            dig(before, name) === undefined && !STANDARD.includes(name)
+              ? []
+              : laxerOptions(name, dig(before, name), options),
           )
           return ways.length > 0 ? { how: `are laxer: ${nameAll(ways)}` } : undefined
         },
@@ -45,8 +49,17 @@ export const golangci: Tool = {
       'run.issues-exit-code': strictWhenOn(run['issues-exit-code'] !== 0, true),
       'issues.new': looseWhenOn(Boolean(issues.new ?? issues['new-from-rev'] ?? issues['new-from-merge-base'])),
     }
-    const rules = [...listOf(exclusions.rules ?? issues['exclude-rules']), ...stringsOf(issues.exclude).map((text) => ({ text }))]
-    const skipped = [exclusions.paths, issues['exclude-dirs'], issues['exclude-files'], run['skip-dirs'], run['skip-files']]
+    const rules = [
+      ...listOf(exclusions.rules ?? issues['exclude-rules']),
+      ...stringsOf(issues.exclude).map((text) => ({ text })),
+    ]
+    const skipped = [
+      exclusions.paths,
+      issues['exclude-dirs'],
+      issues['exclude-files'],
+      run['skip-dirs'],
+      run['skip-files'],
+    ]
     return {
       scope: except(everything(folder), regexes(folder, skipped.flatMap(stringsOf))),
       blocks: [
@@ -65,7 +78,8 @@ function linterList(enabled: string[], disabled: string[]): Setting {
     value: { on: enabled.filter((name) => !disabled.includes(name)), off: disabled },
     compare(before, after) {
       const isOn = (name: string, value: unknown): boolean =>
-        !stringsOf(dig(value, 'off')).includes(name) && stringsOf(dig(value, 'on')).some((on) => on === name || on === 'all')
+        !stringsOf(dig(value, 'off')).includes(name) &&
+        stringsOf(dig(value, 'on')).some((on) => on === name || on === 'all')
       const named = new Set([...stringsOf(dig(before, 'on')), ...stringsOf(dig(after, 'off'))])
       const lost = [...named].filter((name) => isOn(name, before) && !isOn(name, after) && !RETIRED.has(name))
       return lost.length > 0 ? { how: `loses ${nameAll(lost)}` } : undefined

@@ -73,7 +73,9 @@ export const jestCoverage: Tool = {
     return {
       scope: isUsed ? except(measured, regexes(home, coveragePathIgnorePatterns, '/')) : undefined,
       blocks: [
-        { settings: { 'coverage.enabled': strictWhenOn(coverageThreshold === undefined ? undefined : collectCoverage) } },
+        {
+          settings: { 'coverage.enabled': strictWhenOn(coverageThreshold === undefined ? undefined : collectCoverage) },
+        },
         ...floorBlocks(home, dig(coverageThreshold, 'global'), coverageThreshold),
       ],
     }

@@ -41,7 +41,10 @@ export const pytest: Tool = {
       addopts,
       xfail_strict: strictWhenOn(options.xfail_strict ?? options.strict_xfail ?? options.strict),
       'the list of warnings that fail': required(filters.filter((line) => line.startsWith('error'))),
-      filterwarnings: warningFilters(filters.filter((line) => !line.startsWith('error')), filters.includes('error')),
+      filterwarnings: warningFilters(
+        filters.filter((line) => !line.startsWith('error')),
+        filters.includes('error'),
+      ),
     }
     const found = allOf([
       globs(folder, options.testpaths === undefined ? '.' : wordsOf(options.testpaths)),
@@ -80,7 +83,11 @@ export const coveragePy: Tool = {
     const [folder, run, report] = [folderOf(path), tableOf(part('run')), tableOf(part('report'))]
     // In its patterns a leading star stands for any folders, and a closing one for all below.
     const matching = (value: unknown): Selector =>
-      globs(folder, wordsOf(value).map((glob) => glob.replace(/^\*\//, '**/').replace(/\/\*$/, '/**')), 'anywhere')
+      globs(
+        folder,
+        wordsOf(value).map((glob) => glob.replace(/^\*\//, '**/').replace(/\/\*$/, '/**')),
+        'anywhere',
+      )
     const chosen = [run.include, report.include].filter((value) => value !== undefined).map(matching)
     const sources = wordsOf(run.source).map((name) => (name === '.' ? '**' : `**/${name.replace(/(?<=\w)\./g, '/')}`))
     const excluded = [...linesOf(report.exclude_lines), ...linesOf(report.exclude_also)]
@@ -94,7 +101,8 @@ export const coveragePy: Tool = {
   },
 }
 
-const NEVER_RUNS = /no ?cover|TYPE_CHECKING|__main__|overload|abstract|NotImplemented|Protocol|assert_never|\\\.\\\.|^\.\.\.$/
+const NEVER_RUNS =
+  /no ?cover|TYPE_CHECKING|__main__|overload|abstract|NotImplemented|Protocol|assert_never|\\\.\\\.|^\.\.\.$/
 
 const IN_MYPY_STRICT = `disallow_any_generics disallow_subclassing_any disallow_untyped_calls disallow_untyped_defs
   disallow_incomplete_defs check_untyped_defs disallow_untyped_decorators warn_redundant_casts warn_unused_ignores
@@ -115,7 +123,9 @@ function mypySettings(options: Table): Settings {
   }
   return {
     ...each(IN_MYPY_STRICT, implied),
-    ...each('strict warn_unreachable disallow_any_explicit disallow_any_unimported', (name) => strictWhenOn(flag(name))),
+    ...each('strict warn_unreachable disallow_any_explicit disallow_any_unimported', (name) =>
+      strictWhenOn(flag(name)),
+    ),
     ...each('strict_optional warn_no_return no_implicit_optional', (name) => strictWhenOn(flag(name), true)),
     ...each('ignore_errors ignore_missing_imports', (name) => looseWhenOn(options[name])),
     follow_imports: ranked(options.follow_imports, ['skip', 'silent', 'normal', 'error'], 'normal'),
@@ -174,10 +184,16 @@ export const pyright: Tool = {
     const settings = {
       typeCheckingMode: ranked(options.typeCheckingMode, ['off', 'basic', 'standard', 'strict'], 'standard'),
       ...Object.fromEntries(
-        reports.map(([name, value]) => [name, ranked(level(value), ['none', 'information', 'warning', 'error'], 'warning')]),
+        reports.map(([name, value]) => [
+          name,
+          ranked(level(value), ['none', 'information', 'warning', 'error'], 'warning'),
+        ]),
       ),
     }
     const checked = globs(folder, options.include ?? '.')
-    return { scope: except(checked, globs(folder, options.exclude), globs(folder, options.ignore)), blocks: [{ settings }] }
+    return {
+      scope: except(checked, globs(folder, options.exclude), globs(folder, options.ignore)),
+      blocks: [{ settings }],
+    }
   },
 }

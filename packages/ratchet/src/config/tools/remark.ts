@@ -26,7 +26,7 @@ export const remark: Tool = {
 
 function pluginsOf(preset: unknown): Settings[] {
   const plugins = dig(preset, 'plugins')
-  return (isTable(plugins) ? entriesOf(plugins) : listOf(plugins)).flatMap((entry) => {
+  return (isTable(plugins) ? entriesOf(plugins) : listOf(plugins)).flatMap<Settings>((entry) => {
     const [plugin, options] = listOf(entry)
     if (isTable(plugin)) return pluginsOf(plugin)
     const name = (plugin instanceof Unknown ? plugin.name : spell(plugin)).replace(/^remark-/, '')

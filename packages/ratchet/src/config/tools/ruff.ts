@@ -20,7 +20,9 @@ export const ruff: Tool = {
     const section = sectionOf(path, reader, { 'pyproject.toml': ['tool', 'ruff'] })
     if (section === undefined) return undefined
     const folder = folderOf(path)
-    const configs = reader.chain(path, section, 'extend').links.map(({ content }) => dig(content, 'tool', 'ruff') ?? content)
+    const configs = reader
+      .chain(path, section, 'extend')
+      .links.map(({ content }) => dig(content, 'tool', 'ruff') ?? content)
     const general = merge(configs)
     const lint = merge(configs.flatMap((config) => [config, dig(config, 'lint')]))
     const listed = (name: string, usual: string[] = []): string[] => [
@@ -32,7 +34,9 @@ export const ruff: Tool = {
       'the selection of rules': selection(listed('select', DEFAULT_CODES), listed('ignore')),
       'line-length': ceiling(dig(lint.pycodestyle, 'max-line-length') ?? general['line-length'], 88),
       'max-complexity': ceiling(dig(lint.mccabe, 'max-complexity'), 10),
-      ...each(Object.keys(PYLINT_LIMITS).join(' '), (name) => ceiling(dig(lint.pylint, name), Number(PYLINT_LIMITS[name]))),
+      ...each(Object.keys(PYLINT_LIMITS).join(' '), (name) =>
+        ceiling(dig(lint.pylint, name), Number(PYLINT_LIMITS[name])),
+      ),
     }
     const included = general.include ? globs(folder, listed('include'), 'anywhere') : everything(folder)
     return {

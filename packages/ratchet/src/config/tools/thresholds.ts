@@ -28,7 +28,12 @@ function threshold(value: unknown): Setting {
 export function floorBlocks(folder: string, general: unknown, byGlob: unknown): Block[] {
   const scoped = entriesOf(byGlob).filter(([glob, value]) => glob !== 'global' && isTable(value))
   return [
-    { settings: { ...floors(general), 'the rest of the thresholds': opaque(dig(isTable(general) ? general : {}, '...')) } },
+    {
+      settings: {
+        ...floors(general),
+        'the rest of the thresholds': opaque(dig(isTable(general) ? general : {}, '...')),
+      },
+    },
     ...scoped.map(([glob, value]) => ({ files: globs(folder, glob), settings: floors(value) })),
   ]
 }

@@ -6,8 +6,14 @@ export type Truth = boolean | string[]
 
 /** Decides a condition of GitHub Actions or GitLab CI, as far as `lookup` allows. */
 export function decide(condition: string, lookup: Lookup): Truth {
-  const text = condition.replace(/\$\{\{|\}\}/g, '').trim().slice(0, 2000)
-  for (const [operator, decisive] of [['||', true], ['&&', false]] as const) {
+  const text = condition
+    .replace(/\$\{\{|\}\}/g, '')
+    .trim()
+    .slice(0, 2000)
+  for (const [operator, decisive] of [
+    ['||', true],
+    ['&&', false],
+  ] as const) {
     const parts = splitOutside(text, operator)
     if (parts.length === 1) continue
     const truths = parts.map((part) => decide(part, lookup))

@@ -24,7 +24,9 @@ export const hookScripts: Source = {
 export const simpleGitHooks: Source = {
   owns: /(?:^|\/)\.?simple-git-hooks\.(?:json|[cm]?js)$/,
   entries: (file, reader) =>
-    entriesOf(reader.data(file)).map(([name, command]) => hook(file, name, runsOfShell(spell(command), siteIn(file, '', reader)))),
+    entriesOf(reader.data(file)).map(([name, command]) =>
+      hook(file, name, runsOfShell(spell(command), siteIn(file, '', reader))),
+    ),
 }
 
 export const lefthook: Source = {
@@ -39,7 +41,8 @@ function runsOfJob(job: Table, hookName: string, outer: Site): Run[] {
   const { skip, only, glob, exclude, root, run, script, group, jobs, commands, scripts } = job
   const limits = [...listOf(skip), ...listOf(only)].filter((item) => typeof item === 'object').map(spell)
   // Its stars cross folders.
-  const patterns = (value: unknown): string[] => stringsOf(value).map((item) => item.replace(/(?<![*])\*(?=\.[^/]*$)/, '**/*'))
+  const patterns = (value: unknown): string[] =>
+    stringsOf(value).map((item) => item.replace(/(?<![*])\*(?=\.[^/]*$)/, '**/*'))
   const watched = glob === undefined ? (outer.watches ?? everything('')) : globs('', patterns(glob))
   const site: Site = {
     ...outer,
@@ -74,11 +77,19 @@ export const preCommit: Source = {
       const site: Site = {
         ...siteIn(file, '', reader),
         occasions: isManual ? [] : ['every call'],
-        watches: except(config.files === undefined ? chosen : except(chosen, except(everything(''), regexes('', config.files))), regexes('', exclude), regexes('', config.exclude)),
+        watches: except(
+          config.files === undefined ? chosen : except(chosen, except(everything(''), regexes('', config.files))),
+          regexes('', exclude),
+          regexes('', config.exclude),
+        ),
       }
       if (typeof entry === 'string') return runsOfShell(`${entry} ${quote(stringsOf(args))}`, site)
       const name = spell(id)
-      const words = name.startsWith('jidoka') ? ['jidoka'] : kindOf(name.replace('-', ' ')) ? name.split('-', 2) : [name]
+      const words = name.startsWith('jidoka')
+        ? ['jidoka']
+        : kindOf(name.replace('-', ' '))
+          ? name.split('-', 2)
+          : [name]
       const run = runOf([...words, ...stringsOf(args)], site)
       return [run.kind === 'unknown' ? { ...run, kind: FIXERS.test(name) ? 'format' : 'custom' } : run]
     })

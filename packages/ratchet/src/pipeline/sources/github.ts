@@ -40,11 +40,16 @@ function occasionsOf(on: Table): Occasion[] {
   }
   const pull = pullTrigger(on)
   const types = stringsOf(dig(pull, 'types') ?? 'synchronize')
-  const isTagsOnly = dig(on.push, 'tags') !== undefined && (dig(on.push, 'branches') ?? dig(on.push, 'branches-ignore')) === undefined
+  const isTagsOnly =
+    dig(on.push, 'tags') !== undefined && (dig(on.push, 'branches') ?? dig(on.push, 'branches-ignore')) === undefined
   const push = 'push' in on && !isTagsOnly
   const holds: [Occasion, boolean][] = [
     // A push to any branch shows on that branch's pull request too.
-    ['pull requests', (pull !== undefined && types.includes('synchronize') && reaches(pull, MAIN_BRANCHES)) || (push && reaches(on.push, ['some-topic']))],
+    [
+      'pull requests',
+      (pull !== undefined && types.includes('synchronize') && reaches(pull, MAIN_BRANCHES)) ||
+        (push && reaches(on.push, ['some-topic'])),
+    ],
     ['pushes', (push && reaches(on.push, MAIN_BRANCHES)) || 'workflow_run' in on],
     ['the merge queue', 'merge_group' in on],
     ['a schedule', 'schedule' in on],
@@ -79,21 +84,30 @@ function lookupFor(cell: Cell, inputs: Table, occasion?: Occasion): Lookup {
 
 /** Fills in what is known. The rest becomes a shell variable, so that the script still parses. */
 function fill(text: string, lookup: Lookup): string {
-  return text.replace(/\$\{\{(.{1,500}?)\}\}/g, (_, name: string) => lookup(name.trim()) ?? `$${name.trim().replace(/\W+/g, '_')}`)
+  return text.replace(
+    /\$\{\{(.{1,500}?)\}\}/g,
+    (_, name: string) => lookup(name.trim()) ?? `$${name.trim().replace(/\W+/g, '_')}`,
+  )
 }
 
 /** The site of a job or a step, under its `if` and `continue-on-error`. */
 function narrow(outer: Site, part: Table, inputs: Table): Site {
   const cells = outer.cells ?? [{}]
   const pairs = cells.flatMap((cell) =>
-    outer.occasions.map((occasion) => ({ cell, occasion, truth: decide(textOf(part.if) ?? 'true', lookupFor(cell, inputs, occasion)) })),
+    outer.occasions.map((occasion) => ({
+      cell,
+      occasion,
+      truth: decide(textOf(part.if) ?? 'true', lookupFor(cell, inputs, occasion)),
+    })),
   )
   const live = pairs.filter(({ truth }) => truth !== false)
   const tolerance = textOf(part['continue-on-error']) ?? 'false'
   const strict = live.filter(({ cell, occasion }) => decide(tolerance, lookupFor(cell, inputs, occasion)) !== true)
   const kept = strict.length > 0 ? strict : live
   const env = entriesOf(part.env).map(([name, value]) => [name, fill(spell(value), () => undefined)] as const)
-  const open = kept.filter(({ occasion }) => occasion === kept[0]?.occasion).flatMap(({ truth }) => (Array.isArray(truth) ? truth : []))
+  const open = kept
+    .filter(({ occasion }) => occasion === kept[0]?.occasion)
+    .flatMap(({ truth }) => (Array.isArray(truth) ? truth : []))
   return {
     ...mute(outer, live.length > 0 && strict.length === 0 && '`continue-on-error` is set'),
     occasions: [...new Set(kept.map(({ occasion }) => occasion))],
@@ -104,7 +118,11 @@ function narrow(outer: Site, part: Table, inputs: Table): Site {
 }
 
 function platformOf(runner: string): Cell {
-  const platform = /windows/i.test(runner) ? 'Windows' : /macos/i.test(runner) ? 'macOS' : /ubuntu|linux/i.test(runner) && 'Linux'
+  const platform = /windows/i.test(runner)
+    ? 'Windows'
+    : /macos/i.test(runner)
+      ? 'macOS'
+      : /ubuntu|linux/i.test(runner) && 'Linux'
   return platform ? { platform } : {}
 }
 
@@ -114,19 +132,30 @@ function runsOfJob(workflow: Table, name: string, outer: Site, inputs: Table): R
     .flatMap((given) => cellsOf(dig(job.strategy, 'matrix')).map((cell) => ({ ...given, ...cell })))
     .map((cell) => ({ ...cell, ...platformOf(fill(spell(job['runs-on']), lookupFor(cell, inputs))) }))
   const isBlocked = stringsOf(job.needs).some(
-    (needed) => job.if === undefined && decide(textOf(dig(workflow.jobs, needed, 'if')) ?? 'true', () => undefined) === false,
+    (needed) =>
+      job.if === undefined && decide(textOf(dig(workflow.jobs, needed, 'if')) ?? 'true', () => undefined) === false,
   )
-  const general = narrow({ ...outer, cells, occasions: isBlocked ? [] : outer.occasions }, { env: workflow.env }, inputs)
+  const general = narrow(
+    { ...outer, cells, occasions: isBlocked ? [] : outer.occasions },
+    { env: workflow.env },
+    inputs,
+  )
   const site = narrow(general, job, inputs)
   if (typeof job.uses === 'string') return runsOfAction(job.uses, job, site, inputs)
   const defaults = { ...tableOf(dig(workflow.defaults, 'run')), ...tableOf(dig(job.defaults, 'run')) }
-  return runsOfSteps(listOf(job.steps).map((step) => ({ ...defaults, ...tableOf(step) })), site, inputs)
+  return runsOfSteps(
+    listOf(job.steps).map((step) => ({ ...defaults, ...tableOf(step) })),
+    site,
+    inputs,
+  )
 }
 
 function runsOfSteps(steps: readonly Table[], outer: Site, inputs: Table): Run[] {
   return steps.flatMap((step) => {
     // A later step may read the outcome and fail in its place.
-    const isHeeded = steps.some((other) => spell(other).includes(`steps.${spell(step.id)}.outcome`) && /exit 1|setFailed/.test(spell(other)))
+    const isHeeded = steps.some(
+      (other) => spell(other).includes(`steps.${spell(step.id)}.outcome`) && /exit 1|setFailed/.test(spell(other)),
+    )
     const site = narrow(outer, isHeeded ? { ...step, 'continue-on-error': false } : step, inputs)
     if (typeof step.uses === 'string') return runsOfAction(step.uses, step, site, inputs)
     const filled = (cell: Cell, key: string): string => fill(textOf(step[key]) ?? '', lookupFor(cell, inputs))
@@ -136,26 +165,36 @@ function runsOfSteps(steps: readonly Table[], outer: Site, inputs: Table): Run[]
       const shell = textOf(step.shell) ?? ''
       if (/python|node/.test(shell)) return []
       const inner = { ...site, cells, folder: folder.includes('$') ? '' : (joinPath('', folder) ?? '') }
-      return runsOfShell(script, inner, { errexit: !/^(?:ba)?sh \{0\}$/.test(shell), pipefail: /^bash$|pipefail|pwsh|powershell/.test(shell) })
+      return runsOfShell(script, inner, {
+        errexit: !/^(?:ba)?sh \{0\}$/.test(shell),
+        pipefail: /^bash$|pipefail|pwsh|powershell/.test(shell),
+      })
     })
   })
 }
 
 const CHECKING_ACTIONS = /codeql-action\/analyze|dependency-review|linkinator|lychee|trivy|sonar|scan|cypress-io/
-const SETUP_ACTIONS = /^actions\/(?!dependency-review)|setup|cache|install|toolchain|checkout|upload|download|comment|label|report/i
+const SETUP_ACTIONS =
+  /^actions\/(?!dependency-review)|setup|cache|install|toolchain|checkout|upload|download|comment|label|report/i
 
 function runsOfAction(uses: string, step: Table, site: Site, outerInputs: Table): Run[] {
   const lookup = lookupFor(site.cells?.length === 1 ? (site.cells[0] ?? {}) : {}, outerInputs)
   const given = Object.fromEntries(entriesOf(step.with).map(([name, value]) => [name, fill(spell(value), lookup)]))
   const home = uses.startsWith('./') ? (joinPath('', uses) ?? '') : undefined
-  const file = home === undefined ? undefined : [home, childOf(home, 'action.yml'), childOf(home, 'action.yaml')].find((path) => site.reader.has(path))
+  const file =
+    home === undefined
+      ? undefined
+      : [home, childOf(home, 'action.yml'), childOf(home, 'action.yaml')].find((path) => site.reader.has(path))
   if (file !== undefined) {
     const [content, inner] = [tableOf(site.reader.data(file)), enter(site, file, 'steps', '')]
     const declared = entriesOf(content.inputs ?? dig(content.on, 'workflow_call', 'inputs'))
     const inputs = { ...Object.fromEntries(declared.map(([name, input]) => [name, dig(input, 'default')])), ...given }
     if (!inner) return []
     const steps = listOf(dig(content.runs, 'steps')).map(tableOf)
-    return [...runsOfSteps(steps, inner, inputs), ...entriesOf(content.jobs).flatMap(([name]) => runsOfJob(content, name, inner, inputs))]
+    return [
+      ...runsOfSteps(steps, inner, inputs),
+      ...entriesOf(content.jobs).flatMap(([name]) => runsOfJob(content, name, inner, inputs)),
+    ]
   }
   const command = /retry|xvfb/.test(uses) ? (given.command ?? given.run) : undefined
   if (command !== undefined) return runsOfShell(command, site, { errexit: true })

@@ -1,7 +1,18 @@
 import { joinPath } from '@jidoka/core'
 import { globs } from '../../config/selector.js'
 import type { Reader } from '../../data/reader.js'
-import { dig, entriesOf, isTable, listOf, merge, spell, stringsOf, type Table, tableOf, textOf } from '../../data/value.js'
+import {
+  dig,
+  entriesOf,
+  isTable,
+  listOf,
+  merge,
+  spell,
+  stringsOf,
+  type Table,
+  tableOf,
+  textOf,
+} from '../../data/value.js'
 import { type Entry, mute, type Occasion, type Site, siteIn, type Source } from '../run.js'
 import { runsOfShell } from '../shell.js'
 import { decide } from './expression.js'
@@ -10,8 +21,21 @@ import { cellsOf } from './matrix.js'
 const MAIN = { CI_COMMIT_BRANCH: 'main', CI_COMMIT_REF_NAME: 'main' }
 /** For each occasion, the variables that tell it, and its words in `only` and `except`. */
 const OCCASIONS: readonly [Occasion, Table, RegExp][] = [
-  ['pull requests', { CI_PIPELINE_SOURCE: 'merge_request_event', CI_MERGE_REQUEST_IID: '1', CI_MERGE_REQUEST_ID: '1', CI_COMMIT_REF_NAME: 'topic' }, /^merge_requests$/],
-  ['pull requests', { CI_PIPELINE_SOURCE: 'push', CI_COMMIT_BRANCH: 'topic', CI_COMMIT_REF_NAME: 'topic' }, /^(?:branches|pushes)$/],
+  [
+    'pull requests',
+    {
+      CI_PIPELINE_SOURCE: 'merge_request_event',
+      CI_MERGE_REQUEST_IID: '1',
+      CI_MERGE_REQUEST_ID: '1',
+      CI_COMMIT_REF_NAME: 'topic',
+    },
+    /^merge_requests$/,
+  ],
+  [
+    'pull requests',
+    { CI_PIPELINE_SOURCE: 'push', CI_COMMIT_BRANCH: 'topic', CI_COMMIT_REF_NAME: 'topic' },
+    /^(?:branches|pushes)$/,
+  ],
   ['pushes', { CI_PIPELINE_SOURCE: 'push', ...MAIN }, /^(?:branches|pushes|main|master)$/],
   ['a schedule', { CI_PIPELINE_SOURCE: 'schedule', ...MAIN }, /^schedules$/],
   ['releases', { CI_PIPELINE_SOURCE: 'push', CI_COMMIT_TAG: 'v1', CI_COMMIT_REF_NAME: 'v1' }, /^tags$/],
@@ -27,11 +51,21 @@ export const gitlabCi: Source = {
       const job = merge([config.default, extended(config, written, 0)])
       if (name.startsWith('.') || job.script === undefined) return []
       const trail = [file, ...parts.filter(({ content }) => name in content).map(({ path }) => path)]
-      const env = entriesOf(merge([config.variables, job.variables])).map(([key, value]) => [key, spell(value)] as const)
+      const env = entriesOf(merge([config.variables, job.variables])).map(
+        ([key, value]) => [key, spell(value)] as const,
+      )
       const cells = listOf(dig(job.parallel, 'matrix') ?? {}).flatMap(cellsOf)
       const site = timing(job, config, { ...siteIn(file, '', reader), trail, cells, env: Object.fromEntries(env) })
       const script = linesOf(config, [job.before_script ?? config.before_script, job.script], 0).join('\n')
-      return [{ group: 'ci', file, name, title: `the job "${name}"`, runs: runsOfShell(script, site, { errexit: true, pipefail: true }) }]
+      return [
+        {
+          group: 'ci',
+          file,
+          name,
+          title: `the job "${name}"`,
+          runs: runsOfShell(script, site, { errexit: true, pipefail: true }),
+        },
+      ]
     })
   },
 }
@@ -41,7 +75,9 @@ function included(path: string, reader: Reader, seen: Set<string>): { path: stri
   seen.add(path)
   const content = tableOf(reader.data(path))
   const locals = listOf(content.include).flatMap((item) => stringsOf(isTable(item) ? item.local : item))
-  const files = locals.flatMap((name) => (name.includes('*') ? reader.snapshot.files.filter(globs('', name).has) : (joinPath('', name) ?? [])))
+  const files = locals.flatMap((name) =>
+    name.includes('*') ? reader.snapshot.files.filter(globs('', name).has) : (joinPath('', name) ?? []),
+  )
   return [...files.flatMap((file) => included(file, reader, seen)), { path, content }]
 }
 
@@ -64,14 +100,21 @@ function timing(job: Table, config: Table, site: Site): Site {
       if (name === 'CI_DEFAULT_BRANCH') return 'main'
       return textOf(variables[name]) ?? (TELLING.test(name) ? null : undefined)
     }
-    const truthOf = (rule: Table): ReturnType<typeof decide> => decide((textOf(rule.if) ?? 'true').replace(/(["'])master\1/g, '"main"'), lookup)
+    const truthOf = (rule: Table): ReturnType<typeof decide> =>
+      decide((textOf(rule.if) ?? 'true').replace(/(["'])master\1/g, '"main"'), lookup)
     const ruleFor = (rules: unknown): Table | undefined =>
-      listOf(rules ?? {}).flat().map(tableOf).find((rule) => (rule.when === 'never' ? truthOf(rule) === true : truthOf(rule) !== false))
-    const names = (limit: unknown): boolean => stringsOf(isTable(limit) ? limit.refs : limit).some((item) => word.test(item))
+      listOf(rules ?? {})
+        .flat()
+        .map(tableOf)
+        .find((rule) => (rule.when === 'never' ? truthOf(rule) === true : truthOf(rule) !== false))
+    const names = (limit: unknown): boolean =>
+      stringsOf(isTable(limit) ? limit.refs : limit).some((item) => word.test(item))
     const [rule, pipeline] = [ruleFor(job.rules), ruleFor(dig(config.workflow, 'rules'))]
     const isListed = (isTable(job.only) ? job.only.refs : job.only) === undefined || names(job.only)
     if (!rule || !pipeline || pipeline.when === 'never' || !isListed || names(job.except)) return []
-    return /^(?:never|manual|on_failure)$/.test(spell(rule.when ?? job.when)) ? [] : { occasion, rule, truth: truthOf(rule) }
+    return /^(?:never|manual|on_failure)$/.test(spell(rule.when ?? job.when))
+      ? []
+      : { occasion, rule, truth: truthOf(rule) }
   })
   const [first] = outcomes
   const changes = first?.rule.changes ?? dig(job.only, 'changes')

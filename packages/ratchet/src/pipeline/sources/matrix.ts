@@ -16,14 +16,21 @@ export function cellsOf(matrix: unknown): Cell[] {
   const { include, exclude, ...axes } = tableOf(matrix)
   let cells: Cell[] = [{}]
   for (const [axis, values] of Object.entries(axes))
-    cells = cells.flatMap((cell) => listOf(values).map((value) => ({ ...cell, ...cellOf({ [axis]: value }) }))).slice(0, MOST_CELLS)
-  const excluded = listOf(exclude).filter(isTable).map((item) => Object.entries(cellOf(item)))
+    cells = cells
+      .flatMap((cell) => listOf(values).map((value) => ({ ...cell, ...cellOf({ [axis]: value }) })))
+      .slice(0, MOST_CELLS)
+  const excluded = listOf(exclude)
+    .filter(isTable)
+    .map((item) => Object.entries(cellOf(item)))
   cells = cells.filter((cell) => !excluded.some((values) => values.every(([key, value]) => cell[key] === value)))
 
   const extra: Cell[] = []
   const hasAxes = Object.keys(axes).length > 0
-  for (const item of listOf(include).filter(isTable).map((entry) => cellOf(entry))) {
-    const fits = (cell: Cell): boolean => hasAxes && Object.entries(item).every(([key, value]) => !(key in axes) || cell[key] === value)
+  for (const item of listOf(include)
+    .filter(isTable)
+    .map((entry) => cellOf(entry))) {
+    const fits = (cell: Cell): boolean =>
+      hasAxes && Object.entries(item).every(([key, value]) => !(key in axes) || cell[key] === value)
     if (cells.some(fits)) cells = cells.map((cell) => (fits(cell) ? { ...cell, ...item } : cell))
     else extra.push(item)
   }

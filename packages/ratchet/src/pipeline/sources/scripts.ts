@@ -9,12 +9,22 @@ export const packageScripts: Source = {
   owns: /(?:^|\/)package\.json$/,
   entries(file, reader) {
     const [manifest, site] = [reader.data(file), siteIn(file, folderOf(file), reader)]
-    const scripts = entriesOf(dig(manifest, 'scripts')).map(
-      ([name]): Entry => ({ group: 'script', file, name, title: `the script "${name}"`, runs: runsOfScript(site.folder, name, [], site) }),
-    )
+    const scripts = entriesOf(dig(manifest, 'scripts')).map(([name]): Entry => ({
+      group: 'script',
+      file,
+      name,
+      title: `the script "${name}"`,
+      runs: runsOfScript(site.folder, name, [], site),
+    }))
     const hooks = [dig(manifest, 'simple-git-hooks'), dig(manifest, 'husky', 'hooks'), dig(manifest, 'gitHooks')]
       .flatMap(entriesOf)
-      .map(([name, command]): Entry => ({ group: 'git hook', file, name: `${name} hook`, title: `the ${name} hook`, runs: runsOfShell(spell(command), site) }))
+      .map(([name, command]): Entry => ({
+        group: 'git hook',
+        file,
+        name: `${name} hook`,
+        title: `the ${name} hook`,
+        runs: runsOfShell(spell(command), site),
+      }))
     return [...scripts, ...hooks]
   },
 }
@@ -26,6 +36,12 @@ export const makefiles: Source = {
     const site = siteIn(file, folderOf(file), reader)
     return [...targets]
       .filter((name) => /^\w[\w:/-]*$/.test(name))
-      .map((name) => ({ group: 'script', file, name, title: `the target "${name}"`, runs: runsOfTargets(file, [name], site) }))
+      .map((name) => ({
+        group: 'script',
+        file,
+        name,
+        title: `the target "${name}"`,
+        runs: runsOfTargets(file, [name], site),
+      }))
   },
 }
