@@ -1,14 +1,20 @@
-import { Refusal } from '@jidoka/core'
-import { checkWithApproval } from '@jidoka/core/engine'
-import { plugins } from '@jidoka/preset'
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { excerpt, Refusal } from '@jidoka/core'
+import { messageOf } from '@jidoka/core/engine'
+import { isOnGitHub } from '../ci/github.js'
+import { judgeInCi } from '../ci/judge.js'
 import { defineCommand } from '../command.js'
-import { exitCodeOf, FORMAT_FLAG, reporterFor } from '../report/index.js'
-import { openRepository, SCOPE_FLAGS } from '../scope.js'
+import { withoutCommands } from '../report/github.js'
+import { exitCodeOf, FORMAT_FLAG, type Reporter, reporterFor } from '../report/index.js'
+import { stepSummary } from '../report/step-summary.js'
+import { CACHE_FLAG, openRepository, SCOPE_FLAGS } from '../scope.js'
 import { print } from '../terminal.js'
 
 export const ciCommand = defineCommand({
   name: 'ci',
   summary: 'Judge a change in CI',
+  details: 'Finds the base on GitHub Actions and GitLab CI; elsewhere pass --base.\nNew waivers need approval.',
   flags: {
     base: SCOPE_FLAGS.base,
     approve: {
@@ -17,14 +23,42 @@ export const ciCommand = defineCommand({
       multiple: true,
       description: 'Let the new waivers with this digest count',
     },
+    ...CACHE_FLAG,
     ...FORMAT_FLAG,
+    report: {
+      type: 'string',
+      value: 'FORMAT=FILE',
+      multiple: true,
+      description: 'Also write a report to a file, such as sarif=jidoka.sarif',
+    },
   },
-  run({ base, approve, format }) {
-    const reporter = reporterFor(format)
-    if (base === undefined)
-      throw new Refusal('CI needs to know where the change starts. Pass --base REV, such as --base origin/main.')
-    const result = checkWithApproval(openRepository(), { base, plugins, approvals: approve })
-    print(reporter(result))
+  run({ base, approve = [], format, report = [], 'no-cache': noCache }) {
+    const { env } = process
+    const onGitHub = isOnGitHub(env)
+    const reporter = reporterFor(format ?? (onGitHub ? 'github' : 'text'))
+    const files = report.map(parseReportFlag)
+    const result = judgeInCi(openRepository(process.cwd(), { cache: !noCache }), base, approve)
+
+    const output = reporter(result)
+    print(onGitHub && (format === 'text' || format === 'agent') ? withoutCommands(output) : output)
+    for (const [file, fileReporter] of files) save(file, fileReporter(result), writeFileSync)
+    if (onGitHub && env.GITHUB_STEP_SUMMARY) save(env.GITHUB_STEP_SUMMARY, `\n${stepSummary(result)}`, appendFileSync)
     return exitCodeOf(result)
   },
 })
+
+function parseReportFlag(value: string): [file: string, reporter: Reporter] {
+  const [, format, file] = /^(\w+)=(.+)$/s.exec(value) ?? []
+  if (file === undefined)
+    throw new Refusal(`--report takes FORMAT=FILE, such as sarif=jidoka.sarif, not "${excerpt(value)}".`)
+  return [file, reporterFor(format)]
+}
+
+function save(file: string, content: string, write: (file: string, content: string) => void): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true })
+    write(file, content)
+  } catch (error) {
+    throw new Refusal(`Could not write the report: ${messageOf(error)}. Name a file that can be written.`)
+  }
+}

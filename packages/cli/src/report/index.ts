@@ -2,7 +2,10 @@ import { excerpt, inWords, Refusal } from '@jidoka/core'
 import type { CheckResult } from '@jidoka/core/engine'
 import type { ExitCode, Flags } from '../command.js'
 import { agentReport } from './agent.js'
+import { githubReport } from './github.js'
+import { gitlabReport } from './gitlab.js'
 import { jsonReport } from './json.js'
+import { sarifReport } from './sarif.js'
 import { textReport } from './text.js'
 
 export type Reporter = (result: CheckResult) => string
@@ -11,6 +14,9 @@ const REPORTERS = new Map<string, Reporter>([
   ['text', textReport],
   ['agent', agentReport],
   ['json', jsonReport],
+  ['github', githubReport],
+  ['gitlab', gitlabReport],
+  ['sarif', sarifReport],
 ])
 const NAMES = inWords([...REPORTERS.keys()], 'or', Infinity)
 

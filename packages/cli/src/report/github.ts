@@ -1,0 +1,41 @@
+import type { CheckResult, Finding } from '@jidoka/core/engine'
+import { approvalRequest } from './approval.js'
+import { describeWaived, remarksOf, showPath, summaryOf } from './summary.js'
+
+/** GitHub's workflow commands. It shows ten annotations of each level, so what matters most comes first. */
+export function githubReport(result: CheckResult): string {
+  const { findings, waived, approval } = result
+  const request = approval && approvalRequest(approval).join('\n')
+  const lines = [
+    ...(request ? [command('error', { title: 'Waivers await approval' }, request)] : []),
+    ...findings.map((finding) => annotation(finding.severity, finding, describe(finding))),
+    ...waived.map((finding) => annotation('notice', finding, describeWaived(finding))),
+    ...[...remarksOf({ ...result, waived: [] }), summaryOf(result)].map(withoutCommands),
+  ]
+  return `${lines.join('\n')}\n`
+}
+
+/** The log shows only an annotation's message, so that names the place too. */
+function describe({ file, line, rule, fingerprint, message, why, fix }: Finding): string {
+  return `${message}\nWhy: ${why}\nFix: ${fix}\n${showPath(file)}:${line} ${rule} ${fingerprint}`
+}
+
+function annotation(level: string, { file, line, endLine, column, endColumn, rule }: Finding, message: string): string {
+  // GitHub takes columns only within one line.
+  const columns = line === endLine && endColumn > column ? { col: column, endColumn } : {}
+  return command(level, { file, line, endLine, ...columns, title: rule }, message)
+}
+
+function command(name: string, properties: object, message: string): string {
+  const pairs = Object.entries(properties).map(([key, value]) => `${key}=${escape(String(value), /[%\r\n:,]/g)}`)
+  return `::${name} ${pairs.join(',')}::${escape(message, /[%\r\n]/g)}`
+}
+
+function escape(text: string, special: RegExp): string {
+  return text.replace(special, encodeURIComponent)
+}
+
+/** Keeps the runner from obeying text from the repository: it reads `::` at a line's start, and `##[` anywhere. */
+export function withoutCommands(text: string): string {
+  return text.replace(/^([^\S\n]*):(?=:)/gm, '$1: ').replaceAll('##[', '## [')
+}

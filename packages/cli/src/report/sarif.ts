@@ -1,0 +1,69 @@
+import type { Rule } from '@jidoka/core'
+import type { CheckResult, Finding } from '@jidoka/core/engine'
+import { VERSION } from '../version.js'
+import { approvalRequest } from './approval.js'
+import { remarksOf } from './summary.js'
+
+const LEVELS = { error: 'error', warn: 'warning', off: 'none' }
+const MAX_DESCRIPTION = 1024
+
+/** SARIF 2.1.0, with all that GitHub's code scanning requires. */
+export function sarifReport(result: CheckResult): string {
+  const { findings, waived, approval, config } = result
+  const { rules } = config
+  const resultOf = (finding: Finding, preface = ''): object => ({
+    ruleId: finding.rule,
+    ruleIndex: rules.findIndex(({ id }) => id === finding.rule),
+    level: finding.severity,
+    message: messageOf(`${preface}${finding.message}\nFix: ${finding.fix}`),
+    locations: [locationOf(finding)],
+    partialFingerprints: { 'jidoka/v1': finding.fingerprint },
+  })
+  const results = [
+    ...findings.map((finding) => resultOf(finding)),
+    // Not every viewer knows suppressions, so the level and the text say it too.
+    ...waived.map(({ waiver, ...finding }) => ({
+      ...resultOf(finding, 'Waived: '),
+      level: 'note',
+      suppressions: [{ kind: 'external', status: 'accepted', justification: `${waiver.by}: ${waiver.reason}` }],
+    })),
+  ]
+  const toolExecutionNotifications = [
+    ...(approval ? [{ level: 'error', message: messageOf(approvalRequest(approval).join('\n')) }] : []),
+    ...[...new Set(remarksOf({ ...result, waived: [] }))].map((text) => ({ level: 'note', message: messageOf(text) })),
+  ]
+  const run = {
+    tool: { driver: { name: 'jidoka', semanticVersion: VERSION, rules: rules.map(descriptorOf) } },
+    invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
+    columnKind: 'utf16CodeUnits',
+    results,
+  }
+  const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] }
+  return `${JSON.stringify(log, null, 2)}\n`
+}
+
+function descriptorOf({ id, summary, why, details, level }: Rule): object {
+  const help = [`${summary} ${why}`, details].filter(Boolean).join('\n\n')
+  return {
+    id,
+    shortDescription: { text: summary.slice(0, MAX_DESCRIPTION) },
+    fullDescription: { text: `${summary} ${why}`.slice(0, MAX_DESCRIPTION) },
+    help: { text: help, markdown: help },
+    defaultConfiguration: { level: LEVELS[level] },
+  }
+}
+
+function locationOf({ file, line, column, endLine, endColumn }: Finding): object {
+  return {
+    physicalLocation: {
+      artifactLocation: { uri: file.split('/').map(encodeURIComponent).join('/'), uriBaseId: '%SRCROOT%' },
+      region: { startLine: line, startColumn: column, endLine, endColumn },
+    },
+  }
+}
+
+/** In SARIF's plain text, `[a](b)` is a link and `{0}` a placeholder. */
+function messageOf(text: string): { text: string } {
+  const unlinked = text.includes('](') ? text.replace(/[\\[\]]/g, '\\$&') : text
+  return { text: unlinked.replace(/\{\d+\}/g, '{$&}') }
+}
