@@ -1,0 +1,30 @@
+name: jidoka
+description: Stop slop in a change, and say how to repair it. Check out with fetch-depth 0 first.
+branding:
+  icon: octagon
+  color: red
+
+inputs:
+  working-directory:
+    description: The project's folder, where it is not the repository's root.
+    default: .
+  base:
+    description: Judge against the merge base with this revision, instead of the event's base.
+    default: ''
+  sarif-file:
+    description: Also write a SARIF report to this file, relative to the project's folder.
+    default: ''
+  token:
+    description: Reads the pull request's reviews and comments, which may approve new waivers. Empty turns that off.
+    default: ${{ github.token }}
+
+runs:
+  using: composite
+  steps:
+    - shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        INPUT_TOKEN: ${{ inputs.token }}
+      run: node "$GITHUB_ACTION_PATH/action/run.js"
