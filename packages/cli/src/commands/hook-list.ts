@@ -1,3 +1,4 @@
 import type { Command } from '../command.js'
+import { hookCommand } from './hook.js'
 
-export const hookCommands: Command[] = []
+export const hookCommands: Command[] = [hookCommand]

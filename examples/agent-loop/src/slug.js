@@ -1,0 +1,1 @@
+export const slug = (title) => title.toLowerCase().replaceAll(' ', '-')

@@ -1,0 +1,71 @@
+import type { AgentEvent } from './event.js'
+import type { AgentName } from './registrations.js'
+
+/** What to say, in no agent's terms. Empty lets the agent go on. */
+export interface Answer {
+  /** For the model, after an edit. */
+  context?: string
+  /** Why a command must not run. */
+  deny?: string
+  /** A question for the person, put in place of `deny` where the protocol has questions. */
+  ask?: string
+  /** Why the agent must not stop yet. */
+  block?: string
+  /** For the person. */
+  tell?: string
+}
+
+export type Occasion = Pick<AgentEvent, 'via' | 'sender' | 'name' | 'moment'>
+type Adapter = (answer: Answer, occasion: Occasion) => object
+
+const blocking = (reason: string | undefined): object => (reason === undefined ? {} : { decision: 'block', reason })
+
+function permission({ ask, deny }: Answer): object | undefined {
+  if (deny === undefined) return undefined
+  return { permissionDecision: ask === undefined ? 'deny' : 'ask', permissionDecisionReason: ask ?? deny }
+}
+
+const claude: Adapter = (answer, { name }) => {
+  const specific = answer.context === undefined ? permission(answer) : { additionalContext: answer.context }
+  return {
+    ...blocking(answer.block),
+    ...(specific && { hookSpecificOutput: { hookEventName: name, ...specific } }),
+    systemMessage: answer.tell,
+  }
+}
+
+const gemini: Adapter = ({ deny, ...rest }, occasion) =>
+  deny === undefined ? claude(rest, occasion) : { decision: 'deny', reason: deny }
+
+const cursor: Adapter = ({ context, deny, ask, block, tell }, { name, moment }) => {
+  if (deny !== undefined) {
+    // In some versions only `user_message` reaches the model.
+    return { permission: ask === undefined ? 'deny' : 'ask', user_message: ask ?? deny, agent_message: deny }
+  }
+  // These events take an answer without a verdict for a fault. "allow" leaves Cursor's own approvals in force.
+  const verdict = name === 'beforeShellExecution' ? { permission: 'allow' } : moment === 'prompt' && { continue: true }
+  return { ...verdict, additional_context: context, followup_message: block, user_message: tell }
+}
+
+const copilot: Adapter = (answer) => {
+  const { context, block, tell } = answer
+  // A progress line is Copilot's one way to the person, and holds nothing else.
+  if (tell !== undefined && block === undefined && context === undefined) return { type: 'progress', message: tell }
+  return { ...permission(answer), ...blocking(block), additionalContext: context }
+}
+
+const ADAPTERS: Readonly<Record<AgentName, Adapter>> = { claude, codex: claude, cursor, gemini, copilot }
+
+/** Codex rejects a question and runs the command; so does Cursor on any other event. Gemini documents none. */
+function canAsk({ sender, name }: Occasion): boolean {
+  return sender === 'claude' || sender === 'copilot' || name === 'beforeShellExecution'
+}
+
+/** An agent that runs another's config gets the answer in both forms. */
+export function encodeAnswer(answer: Answer, occasion: Occasion): string {
+  const possible = canAsk(occasion) ? answer : { ...answer, ask: undefined }
+  return JSON.stringify({
+    ...ADAPTERS[occasion.via](possible, occasion),
+    ...ADAPTERS[occasion.sender](possible, occasion),
+  })
+}

@@ -1,0 +1,43 @@
+import { resolve } from 'node:path'
+import { count, isWithin } from '@jidoka/core'
+import { isRefusal, type Repository } from '@jidoka/core/engine'
+import { HONEST_WAY_OUT } from '../report/agent.js'
+import { repositoryPath } from '../scope.js'
+import type { Answer } from './adapters.js'
+import type { EventAt } from './event.js'
+import { fittingOrders } from './orders.js'
+import type { Session } from './session/store.js'
+import { judgeWork, UNUSABLE_CONFIG } from './session/work.js'
+
+/** The edited files' findings that the agent has not been given yet. */
+export function onEdit({ files, cwd = '.' }: EventAt<'edit'>, repository: Repository, session: Session): Answer {
+  const paths = files.length > 0 ? files.flatMap((file) => pathIn(repository, resolve(cwd, file)) ?? []) : ['']
+  session.pause = undefined
+  if (paths.length === 0) return {}
+
+  const { findings, tree } = judgeWork(repository, session)
+  const edited = paths.map((path) => tree.realPath(path) ?? path)
+  const known = new Set([...session.given, ...session.handedOver])
+  const fresh = findings.filter(
+    ({ rule, file, fingerprint }) =>
+      !known.has(fingerprint) && (rule === UNUSABLE_CONFIG || edited.some((path) => isWithin(path, file))),
+  )
+  if (fresh.length === 0) return {}
+
+  const { text, shown } = fittingOrders(fresh)
+  session.given.push(...shown.map(({ fingerprint }) => fingerprint))
+  const left = shown.length < fresh.length ? ` ${count(fresh.length - shown.length, 'more finding')} did not fit.` : ''
+  return {
+    context: `jidoka found ${count(fresh.length, 'problem')} after this edit. An error that remains will block the end of the turn.${left}\n\n${text}\n\n${HONEST_WAY_OUT}`,
+  }
+}
+
+/** Undefined for a file outside the repository. */
+function pathIn(repository: Repository, file: string): string | undefined {
+  try {
+    return repositoryPath(repository, file)
+  } catch (error) {
+    if (isRefusal(error)) return undefined
+    throw error
+  }
+}

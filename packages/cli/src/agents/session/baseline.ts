@@ -1,0 +1,126 @@
+import { findCommit, findMergeBase, type ListedSnapshot, type Location, type Repository } from '@jidoka/core/engine'
+import { lookUp } from '../../commits.js'
+import { carry, rememberTree } from './trees.js'
+
+/** The state that an agent started from. */
+export interface Start {
+  /** The working tree, as a commit. */
+  tree: string
+  head?: string
+  branch?: string
+  /** The newest line of HEAD's reflog. Those above it tell the agent's own commits from others'. */
+  mark?: string
+}
+
+interface Move {
+  commit: string
+  action: string
+}
+
+const REFLOG = ['log', '--walk-reflogs', '--no-show-signature', '--date=raw', '--format=%H %gd%x09%gs']
+/** What stands before the colon in the reflog when HEAD moves to a commit that was there already. */
+const MERE_MOVE = /^(?:checkout|reset|clone|branch|initial pull)$|\((?:start|finish|abort|reset)\)$/
+const MAY_FAST_FORWARD = /^(?:merge|pull|rebase)(?: [^(]*)?$/
+
+export function startNow(repository: Repository, tree = rememberTree(repository)): Start {
+  const location = repository.requireGit()
+  const mark = location.git.attempt([...REFLOG, '-1', 'HEAD', '--']) || undefined
+  return { tree, head: findCommit(location, 'HEAD'), branch: branchOf(location), mark }
+}
+
+/**
+ * The commit to judge an agent against: its start, with the work of others that it has since pulled, merged or checked
+ * out. Undefined if git has collected the start.
+ */
+export function baselineOf(repository: Repository, start: Start): string | undefined {
+  const location = repository.requireGit()
+  if (!findCommit(location, start.tree)) return undefined
+  const tips = ['HEAD', 'MERGE_HEAD'].flatMap((name) => findCommit(location, name) ?? [])
+  if (tips.every((tip) => tip === start.head)) return start.tree
+
+  const moves = movesSince(location, start)
+  const own = moves.length > 0 ? commitsMadeBy(moves) : unpublished(location, tips)
+  const anchor = (branchOf(location) !== start.branch && arrivalOf(location, moves, own)) || start.head
+  let baseline = anchor === undefined ? start.tree : carry(repository, start.tree, start.head, anchor)
+
+  const parents = parentsByCommit(location, tips, anchor)
+  const isOthers = (commit: string): boolean => parents.has(commit) && !own.has(commit)
+  const lastOfOthers = new Set(
+    [...tips, ...[...parents].flatMap(([id, ids]) => (own.has(id) ? ids : []))].filter(isOthers),
+  )
+  const known = anchor === undefined ? [] : [anchor]
+  for (const [commit, ids] of parents) {
+    // The agent's commits may come back beneath those of others, once pushed.
+    if (isOthers(commit)) known.push(...ids.filter((id) => own.has(id)))
+    if (!lastOfOthers.has(commit)) continue
+    const from = known.length > 0 ? findMergeBase(location, commit, known) : undefined
+    baseline = carry(repository, baseline, from, commit)
+    known.push(commit)
+  }
+  return baseline
+}
+
+/** The agent's state when it last stopped, and what it was judged against. */
+export interface Pause {
+  tree: string
+  baseline: string
+}
+
+export function pauseAt(repository: Repository, tree: ListedSnapshot, baseline: string): Pause {
+  return { tree: rememberTree(repository, tree), baseline }
+}
+
+/** A new start that takes in what the person did while the agent paused. */
+export function startAfter(repository: Repository, { tree, baseline }: Pause): Start {
+  const isKept = [tree, baseline].every((commit) => lookUp(repository.requireGit(), commit))
+  const now = rememberTree(repository)
+  return startNow(repository, isKept ? carry(repository, baseline, tree, now) : now)
+}
+
+function branchOf({ git }: Location): string | undefined {
+  return git.attempt(['symbolic-ref', '--quiet', 'HEAD'])
+}
+
+/** Newest first. */
+function movesSince({ git }: Location, { mark }: Start): Move[] {
+  const lines = (git.attempt([...REFLOG, 'HEAD', '--']) ?? '').split('\n').filter(Boolean)
+  const end = lines.findIndex((line) => line.trim() === mark)
+  return lines
+    .slice(0, end === -1 ? undefined : end)
+    .map((line) => ({ commit: line.slice(0, line.indexOf(' ')), action: line.split('\t')[1] ?? '' }))
+}
+
+function commitsMadeBy(moves: readonly Move[]): Set<string> {
+  return new Set(moves.filter(({ action }) => !isMereMove(action)).map(({ commit }) => commit))
+}
+
+function isMereMove(action: string): boolean {
+  const [command = '', outcome = ''] = action.split(': ')
+  return MERE_MOVE.test(command) || (MAY_FAST_FORWARD.test(command) && /^fast-forward/i.test(outcome))
+}
+
+/** Where there is no reflog, all that no remote holds is taken for the agent's. */
+function unpublished({ git }: Location, tips: readonly string[]): Set<string> {
+  return new Set(git.text(['rev-list', ...tips, '--not', '--remotes', '--']).split('\n'))
+}
+
+/** Where the last checkout of another commit led, less the agent's own commits there. */
+function arrivalOf({ git }: Location, moves: readonly Move[], own: ReadonlySet<string>): string | undefined {
+  const arrival = moves.find(
+    ({ action, commit }, index) => action.startsWith('checkout:') && commit !== moves[index + 1]?.commit,
+  )
+  if (arrival === undefined) return undefined
+  const line = git.text(['rev-list', '--first-parent', `--max-count=${own.size + 1}`, arrival.commit, '--'])
+  return line.split('\n').find((commit) => !own.has(commit)) || undefined
+}
+
+/** The commits that `tips` have over `anchor`, oldest first. */
+function parentsByCommit(
+  { git }: Location,
+  tips: readonly string[],
+  anchor: string | undefined,
+): Map<string, string[]> {
+  const range = anchor === undefined ? tips : [...tips, `^${anchor}`]
+  const lines = git.text(['rev-list', '--topo-order', '--reverse', '--parents', ...range, '--']).split('\n')
+  return new Map(lines.filter(Boolean).map((line) => [line.split(' ', 1).join(), line.split(' ').slice(1)]))
+}

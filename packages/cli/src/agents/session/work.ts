@@ -1,0 +1,78 @@
+import {
+  isRefusal,
+  branchPointOf,
+  type Config,
+  type Finding,
+  judgeChange,
+  type ListedSnapshot,
+  loadConfig,
+  readWaivers,
+  type Repository,
+  type Setup,
+  setupOf,
+  type Waiver,
+} from '@jidoka/core/engine'
+import { hookSettings, plugins } from '@jidoka/preset'
+import { baselineOf } from './baseline.js'
+import { hashOf, type Session } from './store.js'
+
+/** What a hook needs of a finding. */
+export type Order = Pick<Finding, 'severity' | 'rule' | 'file' | 'line' | 'message' | 'why' | 'fix' | 'fingerprint'>
+
+/** What an agent has done so far, judged. */
+export interface Work {
+  findings: Order[]
+  waivers: Waiver[]
+  /** How often a stop is blocked. */
+  rounds: number
+  /** Undefined before the first commit, where there is no start. */
+  baseline: string | undefined
+  tree: ListedSnapshot
+}
+
+export const UNUSABLE_CONFIG = 'hook/config'
+
+export function judgeWork(repository: Repository, { start, folder = repository.folder }: Session): Work {
+  const baseline = (start && baselineOf(repository, start)) ?? branchPointOf(repository, {}).commit
+  const tree = repository.workingTree()
+  const base = repository.commit(baseline, tree)
+  const setup = { ...setupOf(repository, plugins), folder }
+  const workOf = (findings: Order[], waivers: Waiver[], config: Config): Work => {
+    return { findings, waivers, rounds: config.settings(hookSettings).rounds, baseline, tree }
+  }
+  try {
+    const { findings, addedWaivers, config } = judgeChange(base, tree, setup)
+    return workOf(findings, addedWaivers, config)
+  } catch (error) {
+    // What was broken at the start is not the agent's doing: this throws again.
+    const config = loadConfig(base, setup)
+    readWaivers(base, config.root)
+    const fault = faultIn(tree, setup, config)
+    if (fault === undefined) throw error
+    return workOf([brokenConfig(fault, config)], [], config)
+  }
+}
+
+function faultIn(tree: ListedSnapshot, setup: Setup, { sources }: Config): string | undefined {
+  const trusted = new Set(sources.flatMap(({ content }) => content.plugins ?? []))
+  try {
+    readWaivers(tree, loadConfig(tree, setup, (name) => trusted.has(name)).root)
+    return undefined
+  } catch (error) {
+    if (isRefusal(error)) return error.message
+    throw error
+  }
+}
+
+function brokenConfig(message: string, { file = 'jidoka.json' }: Config): Order {
+  return {
+    severity: 'error',
+    rule: UNUSABLE_CONFIG,
+    file,
+    line: 1,
+    message,
+    why: "Nothing can be checked while jidoka's own files cannot be read, and at the start they could.",
+    fix: 'Undo or correct the edit that broke it.',
+    fingerprint: hashOf(message),
+  }
+}

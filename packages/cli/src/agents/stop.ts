@@ -1,0 +1,85 @@
+import { count } from '@jidoka/core'
+import type { Repository } from '@jidoka/core/engine'
+import { HONEST_WAY_OUT } from '../report/agent.js'
+import { describeWaiver } from '../report/approval.js'
+import { writeAtomically } from '../write.js'
+import type { Answer } from './adapters.js'
+import type { EventAt } from './event.js'
+import { describeLeft, fittingOrders, listed, ordersText } from './orders.js'
+import { pauseAt } from './session/baseline.js'
+import { hashOf, type Session, sessionFile } from './session/store.js'
+import { judgeWork, type Order } from './session/work.js'
+
+/** How long after one config's answer another config may bring the same stop. */
+const ECHO_MS = 5000
+
+export function onStop(event: EventAt<'stop'>, repository: Repository, session: Session, startedAt: number): Answer {
+  if (isEcho(event, session, startedAt)) return {}
+  const answer = judgeStop(event, repository, session)
+  const { via, subagent = '', payload } = event
+  session.lastStop = { via, subagent, payload: hashOf(payload), answeredAt: Date.now() }
+  return answer
+}
+
+/** Whether this stop has been answered already, through another config. */
+function isEcho(
+  { via, sender, subagent = '', payload }: EventAt<'stop'>,
+  { lastStop }: Session,
+  startedAt: number,
+): boolean {
+  if (lastStop?.subagent !== subagent) return false
+  const sinceAnswer = startedAt - lastStop.answeredAt
+  // An agent waits for its hooks, so one that began before the last answer is of the same stop.
+  if (sinceAnswer < 0) return lastStop.answeredAt <= Date.now()
+  // Some agents run their configs in turn, and word the payload for each.
+  const isSame =
+    lastStop.payload === hashOf(payload) ||
+    ((sender === 'cursor' || sender === 'copilot') && [via, lastStop.via].includes('claude'))
+  return isSame && lastStop.via !== via && sinceAnswer < ECHO_MS
+}
+
+function judgeStop(event: EventAt<'stop'>, repository: Repository, session: Session): Answer {
+  const { findings, waivers, rounds, baseline, tree } = judgeWork(repository, session)
+  const who = event.subagent ?? ''
+  const open = findings.filter(({ fingerprint }) => !session.handedOver.includes(fingerprint))
+  const errors = open.filter(({ severity }) => severity === 'error')
+  const untold = waivers.filter(({ id }) => !session.told.includes(id))
+  const onWaivers =
+    untold.length > 0
+      ? `jidoka: ${count(untold.length, 'waiver')} made since the agent started:\n${listed(untold.map(describeWaiver))}`
+      : undefined
+
+  const round = (session.rounds[who] ?? 0) + 1
+  session.pause = undefined
+  if (errors.length > 0 && round <= rounds) {
+    session.rounds[who] = round
+    const overflow = sessionFile(repository.requireGit(), event.session).replace(/json$/, 'txt')
+    return { block: repairRequest(open, errors.length, round === rounds, overflow), tell: onWaivers }
+  }
+
+  session.rounds[who] = 0
+  // What a subagent leaves is still for its parent to repair.
+  if (event.subagent !== undefined) return {}
+  session.handedOver.push(...errors.map(({ fingerprint }) => fingerprint))
+  session.told.push(...untold.map(({ id }) => id))
+  if (baseline !== undefined) session.pause = pauseAt(repository, tree, baseline)
+  const onErrors =
+    errors.length > 0 &&
+    `jidoka: the agent stopped with ${count(errors.length, 'error')} left:\n${listed(errors.map(describeLeft))}\nRepair them, or make an exception with \`jidoka waive FINGERPRINT --reason TEXT\`.`
+  return { tell: [onErrors, onWaivers].filter(Boolean).join('\n\n') || undefined }
+}
+
+function repairRequest(orders: readonly Order[], errors: number, isLastRound: boolean, overflow: string): string {
+  const { text, shown } = fittingOrders(orders)
+  const left = orders.length - shown.length
+  if (left > 0) writeAtomically(overflow, `${ordersText(orders)}\n`)
+  return [
+    `jidoka found ${count(errors, 'error')} in your work.`,
+    text,
+    left > 0 && `${count(left, 'more finding')} did not fit. All are in ${overflow}`,
+    `Repair each error before you stop. ${HONEST_WAY_OUT}`,
+    isLastRound && 'This is the last round: in your final message, tell the person of each error that is left.',
+  ]
+    .filter(Boolean)
+    .join('\n\n')
+}
