@@ -20,9 +20,11 @@ export const unreadable = defineRule({
   // The engine runs it last, when the other rules have tried their files.
   checkChange(change: Change): Problem[] {
     const { base, head } = change
-    return [...(head as ListedSnapshot).failures].flatMap(([file, { reason, facts }]) => {
+    return [...(head as ListedSnapshot).failures].flatMap(([file, { reason, extractors }]) => {
       const before = change.pathBefore(file)
-      if (before === undefined || (facts ? base.facts(facts, before) : base.peek(before)) === undefined) return []
+      if (before === undefined || base.peek(before) === undefined) return []
+      // An extractor may have had no cause to parse the old version, so all of them must have read it.
+      if ([...extractors].some((facts) => base.facts(facts, before) === undefined)) return []
       const line = Number(/\bline (\d+)/.exec(reason)?.[1] ?? 1)
       const fix =
         'Repair the file so that it can be read again. If it is right as it is, stop and give this finding to the maintainer.'

@@ -29,6 +29,8 @@ export interface HostFile {
 
 /** A pause this long means that a person was at work, and any file may have changed. */
 const FRESH_MS = 1000
+/** An editor lints at each keystroke, and the facts of every draft would pile up. */
+const SESSIONS_BEFORE_FORGETTING = 500
 
 /** The findings of one rule in one file: what `check --all` reports there and, as advice, what the change introduces. */
 export function lintInHost(plugin: Plugin, rule: Rule, { file, text, cwd }: HostFile, options?: object): Finding[] {
@@ -41,6 +43,7 @@ export function lintInHost(plugin: Plugin, rule: Rule, { file, text, cwd }: Host
   let session = sessions.get(repository)
   if (!session || session.visited.has(visit) || Date.now() - session.lastUsed > FRESH_MS) {
     sessions.set(repository, (session = new Session(repository)))
+    if (++sessionCount % SESSIONS_BEFORE_FORGETTING === 0) repositories.clear()
   }
   session.visited.add(visit)
   const findings = session.viewOf(path, normalizeText(text))?.lint(plugin, rule, path, options) ?? []
@@ -48,6 +51,7 @@ export function lintInHost(plugin: Plugin, rule: Rule, { file, text, cwd }: Host
   return findings
 }
 
+let sessionCount = 0
 const sessions = new WeakMap<Repository, Session>()
 
 /** One pass of a host over a repository. It ends with a pause, or when a file is linted again. */

@@ -22,12 +22,13 @@ export interface Stores {
   blobs: Blobs
   facts: FactStore
   startHelp?(jobs: readonly Job[]): Help | undefined
+  onProgress?(done: number, total: number): void
 }
 
-/** Why a file could not be analysed, and by which extractor if its text could be read. */
+/** Why a file could not be analysed, and which extractors tried. */
 export interface Failure {
   reason: string
-  facts?: Facts<unknown>
+  extractors: Set<Facts<unknown>>
 }
 
 const BATCH_SIZE = 200
@@ -147,9 +148,11 @@ export class ListedSnapshot implements Snapshot {
     for (const batch of inBatches(pending)) {
       this.preload(batch.filter(isPending).map(([path]) => path))
       for (const [path, wanted] of batch) {
-        help?.exchange((reached += 1))
+        reached += 1
+        help?.exchange(reached)
         for (const facts of wanted) this.facts(facts, path)
       }
+      if (pending.length >= MIN_FILES_FOR_HELP) this.stores.onProgress?.(reached, pending.length)
     }
   }
 
@@ -195,7 +198,9 @@ export class ListedSnapshot implements Snapshot {
 
   #unwrap<Value>(path: string, outcome: Outcome<Value>, facts?: Facts<unknown>): Value | undefined {
     if ('value' in outcome) return outcome.value
-    if (!this.failures.has(path)) this.failures.set(path, { reason: outcome.unreadable, facts })
+    const failure = this.failures.get(path) ?? { reason: outcome.unreadable, extractors: new Set() }
+    if (facts) failure.extractors.add(facts)
+    this.failures.set(path, failure)
     return undefined
   }
 }

@@ -26,6 +26,8 @@ export interface RepositoryOptions {
   cacheKey?: string
   /** Lets threads share large extractions. The script must call `serveExtraction` once the plugins are loaded. */
   workerScript?: string
+  /** Called now and then while many files are parsed. */
+  onProgress?(done: number, total: number): void
 }
 
 /** A git repository, or a plain folder, as a source of snapshots. */
@@ -41,7 +43,7 @@ export class Repository {
   readonly #cache: FactCache | undefined
   readonly #references = new WeakMap<Snapshot, Reference>()
 
-  constructor(cwd: string, { env = process.env, cacheKey, workerScript }: RepositoryOptions = {}) {
+  constructor(cwd: string, { env = process.env, cacheKey, workerScript, onProgress }: RepositoryOptions = {}) {
     this.env = env
     this.location = locateRepository(cwd, env)
     this.top = this.location ? this.location.workTree : projectAround(realpathSync(cwd))
@@ -50,7 +52,7 @@ export class Repository {
       this.location && cacheKey ? new FactCache(join(this.location.commonDir, 'jidoka', 'cache'), cacheKey) : undefined
     const { git, hash = 'sha1', gitDir } = this.location ?? {}
     const facts = this.#cache ?? memoryFactStore()
-    this.#stores = { facts, blobs: new Blobs(hash, git, this.top) }
+    this.#stores = { facts, onProgress, blobs: new Blobs(hash, git, this.top) }
     if (workerScript !== undefined && gitDir !== undefined) {
       const setup = { script: workerScript, hash, cwd, env: { ...env, GIT_DIR: gitDir }, workTree: this.top }
       this.#stores.startHelp = (jobs) => startWorkers(setup, jobs, facts)
