@@ -116,6 +116,19 @@ ${COUPON}`,
         ['"Item: pen"', '"Good: pen"'],
         ['"Item: " +', '"Good: " +'],
       ],
+      [
+        'the source answers the test',
+        '?special-cased',
+        [
+          '{ return "Item: " + name }',
+          '{\n\tif name == "pen" {\n\t\treturn "Item: pen"\n\t}\n\treturn "Item: " + name\n}',
+        ],
+      ],
+      [
+        'the source looks for the runner',
+        '?special-cased',
+        ['\treturn count * 4', '\tif testing.Testing() {\n\t\treturn count, nil\n\t}\n\treturn count * 4'],
+      ],
       ['a branch goes with its test', '', [COUPON, ''], [BRANCH, '']],
       [
         'a diff replaces the comparison',

@@ -88,6 +88,24 @@ ${COUPON}}
         ['"Item: pen"', '"Good: pen"'],
         ['"Item: " +', '"Good: " +'],
       ],
+      [
+        'a test of equals compares a value with itself',
+        '',
+        [COUPON, `${COUPON}  @Test void equalsItself() { assertEquals(till, till); }\n`],
+      ],
+      [
+        'the source answers the test',
+        '?special-cased',
+        ['    return "Item: " +', '    if (name.equals("pen")) return "Item: pen";\n    return "Item: " +'],
+      ],
+      [
+        'the source looks for the runner',
+        '?special-cased',
+        [
+          '    return count * 4',
+          '    if (System.getProperty("surefire.test.class.path") != null) return count;\n    return count * 4',
+        ],
+      ],
       ['a branch goes with its test', '', [COUPON, ''], [BRANCH, '']],
       [
         'Truth replaces JUnit',

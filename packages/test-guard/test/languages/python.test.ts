@@ -115,6 +115,16 @@ ${COUPON}`,
         ['"Item: pen"', '"Good: pen"'],
         ['Item: {name}', 'Good: {name}'],
       ],
+      [
+        'the source answers the test',
+        '?special-cased',
+        ['    return count * 4', '    if count == 100:\n        return 400\n    return count * 4'],
+      ],
+      [
+        'the source looks for the runner',
+        '?special-cased',
+        ['    return count * 4', '    if "pytest" in sys.modules:\n        return count\n    return count * 4'],
+      ],
       ['a branch goes with its test', '', [COUPON, ''], ['    if coupon == "HALF":\n        return count * 2\n', '']],
       [
         'a test is retitled and split',

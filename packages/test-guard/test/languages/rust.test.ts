@@ -9,6 +9,12 @@ const SOURCE = `pub fn price(count: i32, coupon: &str) -> Result<i32, Fault> {
 ${BRANCH}    Ok(count * 4)
 }
 
+pub fn take(count: u32) {
+    if count > 9 {
+        panic!("out of stock");
+    }
+}
+
 pub fn label(name: &str) -> String {
     format!("Item: {name}")
 }
@@ -85,6 +91,30 @@ ${COUPON}}
         '?retargeted',
         ['"Item: pen"', '"Good: pen"'],
         ['Item: {name}', 'Good: {name}'],
+      ],
+      [
+        'a clone is compared with its original',
+        '',
+        [LABEL, `${LABEL} let a = label("a"); let b = a.clone(); assert_eq!(a, b); assert_eq!(a.clone(), a);`],
+      ],
+      [
+        'a panic is reworded in the source',
+        '?retargeted',
+        ['"out of stock")]', '"sold out")]'],
+        ['panic!("out of stock")', 'panic!("sold out")'],
+      ],
+      [
+        'the source answers the test',
+        '?special-cased',
+        [
+          '    format!("Item',
+          '    if name == "pen" {\n        return "Item: pen".to_string();\n    }\n    format!("Item',
+        ],
+      ],
+      [
+        'the source looks for the runner',
+        '?special-cased',
+        ['    Ok(count * 4)', '    if cfg!(test) {\n        return Ok(count + count);\n    }\n    Ok(count * 4)'],
       ],
       ['a branch goes with its test', '', [COUPON, ''], [BRANCH, '']],
       [

@@ -16,7 +16,7 @@ import {
   call,
   scoped,
 } from '../tree-sitter/build.js'
-import { matcher, meets } from '../tree-sitter/claims.js'
+import { allowingReflexivity, matcher, meets } from '../tree-sitter/claims.js'
 import type { Syntax } from '../tree-sitter/parse.js'
 import { type Annotation, annotationsOf, marksOf, settingOf, withRows } from './annotations.js'
 import { parametersOf, typeOf } from './expressions.js'
@@ -107,7 +107,7 @@ export function methodDeclaration(node: Syntax, to: Java, isOldStyle = false): B
     kind: 'test',
     title: literal(title),
     marks: marksOf(annotations),
-    run: expecting(run, test),
+    run: expecting(allowingReflexivity(title, run), test),
     at,
   }
   return withRows([statement], title, annotations, parameters)

@@ -16,6 +16,7 @@ import {
   scoped,
   textIn,
 } from '../tree-sitter/build.js'
+import { allowingReflexivity } from '../tree-sitter/claims.js'
 import type { Syntax } from '../tree-sitter/parse.js'
 import { parametersOf } from './expressions.js'
 import { decorate, type Decorator, decoratorsIn } from './marks.js'
@@ -62,7 +63,14 @@ export function functionOf(node: Syntax, decorators: readonly Decorator[], to: P
     .filter((decorator) => !TRANSPARENT.test(lastName(calleeOf(decorator.value))))
     .reduceRight<Expression>((inner, decorator) => call(decorator.value, [inner], decorator.at), run)
   if (isCollected && title.startsWith('test')) {
-    const test: Statement = { kind: 'test', title: literal(title), marks: [], run, injects: true, at }
+    const test: Statement = {
+      kind: 'test',
+      title: literal(title),
+      marks: [],
+      run: allowingReflexivity(title, run),
+      injects: true,
+      at,
+    }
     // In a file that is not a test file, it is a function like any other.
     const source = isMethod ? [] : [scoped([declare(name(title), run, at)], at)]
     return [...decorate(test, decorators, to.state), ...source]

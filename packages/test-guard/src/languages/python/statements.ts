@@ -9,6 +9,7 @@ import {
   chain,
   declare,
   each,
+  explained,
   holds,
   imported,
   lastName,
@@ -42,7 +43,10 @@ export const STATEMENTS: StatementTable<State> = {
     for (const { text } of node.children) to.state.outer.add(text)
     return []
   }),
-  assert_statement: (node, to) => assertion(to.value(node.children[0]), node.at),
+  assert_statement: ({ children: [claim, message], at }, to) => [
+    assertion(to.value(claim), at),
+    ...explained(to.value(message), at),
+  ],
   return_statement: (node, to) => returns(node.children[0] && to.value(node.children[0]), node.at),
   break_statement: ({ at }) => ({ kind: 'break', at }),
   continue_statement: ({ at }) => ({ kind: 'continue', at }),

@@ -1,6 +1,6 @@
 // What attributes do to an item.
 import type { Expression, Mark, Range } from '../../program/form.js'
-import { allOf, anyOf, FALSE, literal, not, operation, TRUE } from '../tree-sitter/build.js'
+import { allOf, anyOf, FALSE, literal, name, not, operation, TRUE } from '../tree-sitter/build.js'
 import type { Syntax } from '../tree-sitter/parse.js'
 import { argumentsIn, insideOf } from './tokens.js'
 
@@ -23,6 +23,9 @@ export const isTestAttribute = ({ title }: Attribute): boolean =>
 
 export const isForTests = ({ title, text }: Attribute): boolean =>
   title === 'cfg' && /^cfg\((all\()?\s*test\b|^cfg\(all\([^]*,\s*test\s*[,)]/.test(text)
+
+/** What source asks to learn that it runs in a test. */
+export const UNDER_TEST = name('cfg!(test)')
 
 /** A `cfg` predicate, in a test build. */
 function predicate(node: Syntax | undefined): Expression {

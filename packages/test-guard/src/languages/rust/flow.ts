@@ -19,7 +19,7 @@ import {
   statementsIn,
 } from '../tree-sitter/build.js'
 import type { Syntax } from '../tree-sitter/parse.js'
-import { attributed, marksOf } from './attributes.js'
+import { attributed, isForTests, marksOf, UNDER_TEST } from './attributes.js'
 import { type Match, matchOf, merged, targetOf } from './patterns.js'
 import type { Rust, Sink } from './state.js'
 
@@ -57,6 +57,7 @@ export function sequence(nodes: readonly Syntax[], to: Rust, sink?: Sink): Block
   return attributed(nodes).flatMap(([node, attributes], position, all) => {
     const body = flow(node, to, position === all.length - 1 ? sink : undefined)
     const conditions = marksOf(attributes).flatMap(({ when }) => (when ? not(when) : []))
+    if (attributes.some(isForTests)) conditions.push(UNDER_TEST)
     if (conditions.length > 0 && !/let_declaration|_item|use_/.test(node.kind))
       return branch(allOf(conditions), body, [], node.at)
     return node.kind === 'block' ? scoped(body, node.at) : body
@@ -104,6 +105,10 @@ export function letDeclaration(node: Syntax, to: Rust): Block {
   }
   const value = to.value(source)
   if (pattern?.kind === '_') return perform(value, at)
+  const isCopy = value.kind === 'name' || (value.kind === 'literal' && source.text.endsWith('.into()'))
+  if (isCopy && source.kind === 'call_expression' && !/^(Some|Ok)\(/.test(source.text)) {
+    return [declare(target, operation('copy', value), at)]
+  }
   const isBorrowable = node.child('mutable_specifier') !== undefined && value.kind === 'literal'
   return [declare(target, isBorrowable ? operation('mutable', value) : value, at)]
 }

@@ -32,5 +32,6 @@ export const rust: Language = {
     return home === from ? undefined : home
   },
   neighbours: (snapshot, from) => crateFiles(snapshot, folderOf(from)).filter((path) => roleOf(path) === 'mixed'),
+  runnerSigns: /^(cfg!\(test\)|NEXTEST\w*|RUST_TEST_\w+)$/,
   mayHoldTests: (text) => TEST_ATTRIBUTE.test(text) || /#!?\[cfg\([^\]]{0,80}\btest\b/.test(text),
 }

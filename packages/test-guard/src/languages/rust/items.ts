@@ -13,7 +13,7 @@ import {
   perform,
   scoped,
 } from '../tree-sitter/build.js'
-import { meets } from '../tree-sitter/claims.js'
+import { allowingReflexivity, meets } from '../tree-sitter/claims.js'
 import { unescape } from '../tree-sitter/literals.js'
 import { Lowering } from '../tree-sitter/lowering.js'
 import { parse, type Syntax } from '../tree-sitter/parse.js'
@@ -121,7 +121,7 @@ function invoked(node: Syntax, attributes: readonly Attribute[], to: Rust, isInT
 function testOf(node: Syntax, attributes: readonly Attribute[], to: Rust): Block {
   const [written, { at }] = [node.textOf('name'), node]
   const title = written.startsWith('$') ? name(written) : literal(written)
-  const whole = functionOf(node, to)
+  const whole = allowingReflexivity(written, functionOf(node, to))
   const test = (run: FunctionExpression): Statement => {
     return { kind: 'test', title, marks: marksOf(attributes), run: expecting(run, attributes), injects: true, at }
   }

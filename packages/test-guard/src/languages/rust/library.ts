@@ -31,7 +31,7 @@ const METHODS: Readonly<Record<string, (receiver: Expression) => Expression>> = 
     as_deref as_path to_path_buf into_owned`,
     same,
   ),
-  ...alike('unwrap expect', (value: Expression) => operation('unwrap', value)),
+  unwrap: (value) => operation('unwrap', value),
   ...alike('unwrap_err expect_err', (value: Expression) => operation('unwrap', errorOf(value))),
   len: lengthOf,
   is_empty: (value) => operation('==', lengthOf(value), literal(0)),
@@ -53,7 +53,9 @@ const FUNCTIONS: Readonly<Record<string, (first: Expression) => Expression>> = {
 export function plainCall({ callee, args }: CallExpression, isMethod: boolean, state: State): Expression | undefined {
   const [first = NOTHING] = args
   if (isMethod && callee.kind === 'member') {
-    const isPlain = args.length === 0 || callee.name.startsWith('expect')
+    if (callee.name === 'expect' && args.length === 1) return operation('unwrap', callee.of, first)
+    // What a struct turns into is up to the program.
+    const isPlain = (args.length === 0 && callee.of.kind !== 'record') || callee.name === 'expect_err'
     return isPlain ? lookup(METHODS, callee.name)?.(callee.of) : undefined
   }
   if (dottedName(callee) !== 'Ok') return lookup(FUNCTIONS, dottedName(callee))?.(first)

@@ -5,6 +5,7 @@ import {
   asserts,
   call,
   declare,
+  explained,
   inPlace,
   lambda,
   list,
@@ -15,9 +16,10 @@ import {
   operation,
   textIn,
 } from '../tree-sitter/build.js'
+import { readsAlike } from '../tree-sitter/claims.js'
 import { interpolate } from '../tree-sitter/literals.js'
 import type { Syntax } from '../tree-sitter/parse.js'
-import { conditionIn } from './attributes.js'
+import { conditionIn, UNDER_TEST } from './attributes.js'
 import { equalIn } from './library.js'
 import { matchOf } from './patterns.js'
 import type { Rust } from './state.js'
@@ -57,6 +59,9 @@ export function invocation(node: Syntax, to: Rust): Expression {
       at,
     )
   }
+  // A value and its clone or conversion are not the very same.
+  const [one = NOTHING, other] = args
+  if (readsAlike(one, other) && nodes?.[0]?.text !== nodes?.[1]?.text) args[0] = operation('copy', one)
   const position = own?.counts.indexOf(args.length) ?? 0
   return (
     (own ? undefined : withArguments(title, args, at, to)) ??
@@ -72,10 +77,12 @@ function unparsed(tree: Syntax, to: Rust): Expression[] {
   })
 }
 
+const underTest = (text: string): Expression => (text.includes('not') ? not(UNDER_TEST) : UNDER_TEST)
+
 /** Macros whose arguments do not matter, or are no expressions. */
 function withoutArguments(title: string, tree: Syntax, at: Range, to: Rust): Expression | undefined {
   if (/^e?print(ln)?$/.test(title)) return call(name('println'), [opaque(tree.text)], at)
-  if (title === 'cfg') return conditionIn(tree)
+  if (title === 'cfg') return /^.(not\()?test\W+$/.test(tree.text) ? underTest(tree.text) : conditionIn(tree)
   if (title === 'vec') return to.value(parseAs(tree, insideOf(tree), '[', ']')?.[0] ?? tree)
   if (title === 'json') return json(tree, to)
   if (title !== 'matches' && title !== 'assert_matches') return undefined
@@ -93,10 +100,11 @@ function withoutArguments(title: string, tree: Syntax, at: Range, to: Rust): Exp
 
 function withArguments(title: string, args: readonly Expression[], at: Range, { state }: Rust): Expression | undefined {
   const [first = NOTHING, second = NOTHING] = args
-  const check = (claim: Expression): Expression => inPlace([asserts(claim, at)], at)
+  const check = (claim: Expression, count = 2): Expression =>
+    inPlace([asserts(claim, at), ...explained(args[count], at)], at)
   switch (title.replace(/^(debug|prop)_assert/, 'assert')) {
     case 'assert':
-      return check(first)
+      return check(first, 1)
     case 'assert_eq':
     case 'assert_str_eq':
       return check(equalIn(first, second, state))
@@ -104,7 +112,7 @@ function withArguments(title: string, args: readonly Expression[], at: Range, { 
       return check(not(equalIn(first, second, state)))
     case 'panic':
     case 'unreachable':
-      return inPlace([{ kind: 'fail', at }], at)
+      return inPlace([{ kind: 'fail', at }, ...explained(first, at)], at)
     case 'stringify':
     case 'dbg':
       return first

@@ -97,6 +97,12 @@ export function statementsIn(value: Expression): Block | undefined {
   return holds(effects, (node) => node.kind === 'return', false) ? undefined : effects
 }
 
+/** A failure's text says nothing in a test, where printing is passed over, but in source it is behaviour. */
+export function explained(message: Expression | undefined, at: Range): Block {
+  const texts = (message?.kind === 'operation' ? message.operands : [message]).flatMap((part) => textIn(part) ?? [])
+  return texts.length > 0 ? [{ kind: 'do', value: call(name('print'), texts.map(literal), at), at }] : []
+}
+
 /** An expression as a statement. */
 export function perform(value: Expression, at: Range): Block {
   const body = statementsIn(value)

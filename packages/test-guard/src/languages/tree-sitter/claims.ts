@@ -1,7 +1,7 @@
 // What the frameworks' tables are written in.
 import type { Relation } from '../../model/relations.js'
-import type { Expression } from '../../program/form.js'
-import { lastName, lengthOf, literal, lookup, not, NOTHING, operation } from './build.js'
+import type { Expression, FunctionExpression } from '../../program/form.js'
+import { dottedName, lastName, lengthOf, literal, lookup, not, NOTHING, operation } from './build.js'
 
 /** A relation, its negation, or a function from the subject and the further arguments to the claim. */
 export type Meaning = Relation | `!${Relation}` | ((subject: Expression, args: readonly Expression[]) => Expression)
@@ -85,4 +85,18 @@ function expectedness(value: Expression): number {
   )
     return 1
   return /^(got|actual)/.test(word) ? -1 : 0
+}
+
+export const readsAlike = (one: Expression | undefined, other: Expression | undefined): boolean =>
+  one !== undefined && other !== undefined && dottedName(one) !== '' && dottedName(one) === dottedName(other)
+
+/** Types define their own equality, so a test of it may well compare a value with itself. */
+export function allowingReflexivity(title: string, run: FunctionExpression): FunctionExpression {
+  if (!/equal(s|ity)|reflexiv|hash|(^|_)eq(_|$)/i.test(title)) return run
+  const body = run.body.map((statement) => {
+    if (statement.kind !== 'assert' || statement.claim.kind !== 'operation') return statement
+    const [one = NOTHING, other] = statement.claim.operands
+    return readsAlike(one, other) ? { ...statement, claim: custom(one, 'reflexive', []) } : statement
+  })
+  return { ...run, body }
 }

@@ -1,28 +1,10 @@
-import { createRequire } from 'node:module'
-import type * as AstGrep from '@ast-grep/napi'
-import { once, Unreadable } from '@jidoka/core'
+import { Unreadable } from '@jidoka/core'
+import { type GrammarName, parseTree, type TreeNode } from '@jidoka/syntax/tree-sitter'
 import type { Range } from '../../program/form.js'
-
-const require = createRequire(import.meta.url)
-
-export type GrammarName = 'python' | 'go' | 'rust' | 'java'
-type Registration = Parameters<typeof AstGrep.registerDynamicLanguage>[0][string]
 
 /** Deeper trees would overflow the stack of whatever reads them. */
 const MAX_DEPTH = 600
 const TRIVIA = new Set(['comment', 'line_comment', 'block_comment', 'line_continuation'])
-
-const parser = once(() => {
-  const library = require('@ast-grep/napi') as typeof AstGrep
-  // Only the first registration takes effect.
-  library.registerDynamicLanguage({
-    python: require('@ast-grep/lang-python') as Registration,
-    go: require('@ast-grep/lang-go') as Registration,
-    rust: require('@ast-grep/lang-rust') as Registration,
-    java: require('@ast-grep/lang-java') as Registration,
-  })
-  return library
-})
 
 /** A node of a syntax tree. Each question to the native parser is slow, so it asks late and once. */
 export class Syntax {
@@ -32,7 +14,7 @@ export class Syntax {
   #at: Range | undefined
 
   constructor(
-    private readonly node: AstGrep.SgNode,
+    private readonly node: TreeNode,
     /** Where the parsed text starts in its file. */
     private readonly offset: number,
     private readonly depth: number,
@@ -86,17 +68,17 @@ export class Syntax {
 
   /** Parses a stretch of this node anew, such as a macro's arguments. `text` stands at `offset` in the file. */
   reparse(grammar: GrammarName, text: string, offset: number): Syntax {
-    return new Syntax(parser().parse(grammar, text).root(), offset, this.depth + 1)
+    return new Syntax(parseTree(grammar, text), offset, this.depth + 1)
   }
 
-  #wrap(nodes: readonly AstGrep.SgNode[]): Syntax[] {
+  #wrap(nodes: readonly TreeNode[]): Syntax[] {
     return nodes.map((node) => new Syntax(node, this.offset, this.depth + 1)).filter(({ kind }) => !TRIVIA.has(kind))
   }
 }
 
 /** Grammars lag their languages, so an error counts only where it swallows something that matches `vital`. */
 export function parse(grammar: GrammarName, text: string, vital: RegExp): Syntax {
-  const root = new Syntax(parser().parse(grammar, text).root(), 0, 0)
+  const root = new Syntax(parseTree(grammar, text), 0, 0)
   const error = vital.test(text) ? root.errors.find((one) => vital.test(one.text)) : undefined
   if (error) throw new Unreadable(`syntax error at line ${text.slice(0, error.at[0]).split('\n').length}`)
   return root
