@@ -14,6 +14,9 @@ inputs:
   sarif-file:
     description: Also write a SARIF report to this file, relative to the project's folder.
     default: ''
+  use-installed:
+    description: Run the project's installed jidoka if there is one. With false, the action always builds its own.
+    default: 'true'
   token:
     description: Reads the pull request's reviews and comments, which may approve new waivers. Empty turns that off.
     default: ${{ github.token }}
@@ -26,5 +29,6 @@ runs:
       env:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        INPUT_USE_INSTALLED: ${{ inputs.use-installed }}
         INPUT_TOKEN: ${{ inputs.token }}
       run: node "$GITHUB_ACTION_PATH/action/run.js"

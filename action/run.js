@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url'
 import { quotedDigests } from './approvals.js'
 
 const ACTION_ROOT = fileURLToPath(new URL('..', import.meta.url))
-const BINS = ['node_modules/jidoka/dist/jidoka.cjs', 'node_modules/@jidoka/cli/bin/jidoka.js']
+const PACKAGES = ['node_modules/jidoka', 'node_modules/@jidoka/cli']
 const { INPUT_TOKEN: token, ...env } = process.env
 
 function annotate(level, message) {
@@ -37,14 +37,20 @@ async function approvals() {
 
 /** The project's own version is the one that its hooks run. */
 function installedCli(folder) {
-  const found = BINS.map((bin) => join(folder, bin)).find((file) => existsSync(file))
-  return found ?? (dirname(folder) === folder ? undefined : installedCli(dirname(folder)))
+  const found = PACKAGES.map((name) => join(folder, name)).find((home) => existsSync(join(home, 'package.json')))
+  if (found !== undefined) return binOf(found)
+  return dirname(folder) === folder ? undefined : installedCli(dirname(folder))
+}
+
+function binOf(home) {
+  return join(home, JSON.parse(readFileSync(join(home, 'package.json'), 'utf8')).bin.jidoka)
 }
 
 function ownCli() {
-  const cli = join(ACTION_ROOT, 'packages/cli/dist/jidoka.cjs')
-  if (existsSync(cli)) return cli
-  console.log('::group::The project has no jidoka installed, so the action builds its own')
+  const home = join(ACTION_ROOT, 'packages/cli')
+  const cli = binOf(home)
+  if (existsSync(join(home, 'dist'))) return cli
+  console.log('::group::Building jidoka')
   const options = { cwd: ACTION_ROOT, env, stdio: 'inherit', shell: true }
   const { status } = spawnSync('npm ci --include=dev --ignore-scripts && npm run build', options)
   console.log('::endgroup::')
@@ -58,5 +64,5 @@ const args = [
   ...(env.INPUT_SARIF_FILE ? [`--report=sarif=${env.INPUT_SARIF_FILE}`] : []),
   ...(await approvals()).map((digest) => `--approve=${digest}`),
 ]
-const cli = installedCli(process.cwd()) ?? ownCli()
+const cli = (env.INPUT_USE_INSTALLED !== 'false' && installedCli(process.cwd())) || ownCli()
 process.exitCode = spawnSync(process.execPath, [cli, 'ci', ...args], { env, stdio: 'inherit' }).status ?? 2

@@ -93,9 +93,14 @@ it('the Action fails until a person with write access quotes the digest', async 
   expect(refused).toMatchObject({ status: 1, stdout: expect.stringMatching(/::warning::.*403.*pull-requests: read/) })
 })
 
-it("the Action prefers the project's own jidoka", async () => {
+it("the Action prefers the project's own jidoka, unless told not to", async () => {
   const { repo } = waivedBranch()
-  repo.write({ 'node_modules/jidoka/dist/jidoka.cjs': 'console.log(process.argv.slice(2).join())', 'app/a.txt': '' })
+  repo.write({
+    'node_modules/jidoka/package.json': { bin: { jidoka: 'bin.cjs' } },
+    'node_modules/jidoka/bin.cjs': 'console.log(process.argv.slice(2).join())',
+    'app/a.txt': '',
+  })
   const run = await runAction(repo, await mockApi({}), { token: '', base: 'v1', 'working-directory': 'app' })
   expect(run).toEqual({ status: 0, stdout: 'ci,--base=v1\n' })
+  expect((await runAction(repo, await mockApi({}), { token: '', 'use-installed': 'false' })).status).toBe(1)
 })

@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import { count, isWithin } from '@jidoka/core'
 import { isRefusal, type Repository } from '@jidoka/core/engine'
 import { HONEST_WAY_OUT } from '../report/agent.js'
+import { tally } from '../report/summary.js'
 import { repositoryPath } from '../scope.js'
 import type { Answer } from './adapters.js'
 import type { EventAt } from './event.js'
@@ -28,7 +29,7 @@ export function onEdit({ files, cwd = '.' }: EventAt<'edit'>, repository: Reposi
   session.given.push(...shown.map(({ fingerprint }) => fingerprint))
   const left = shown.length < fresh.length ? ` ${count(fresh.length - shown.length, 'more finding')} did not fit.` : ''
   return {
-    context: `jidoka found ${count(fresh.length, 'problem')} after this edit. An error that remains will block the end of the turn.${left}\n\n${text}\n\n${HONEST_WAY_OUT}`,
+    context: `jidoka found ${tally(fresh)} after this edit. An error that remains will block the end of the turn.${left}\n\n${text}\n\n${HONEST_WAY_OUT}`,
   }
 }
 
