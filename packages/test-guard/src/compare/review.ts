@@ -2,7 +2,8 @@
 import { type Change, type Context, once, oncePer, type Snapshot } from '@jidoka/core'
 import { Evaluator } from '../evaluate/evaluator.js'
 import { strengthOf } from '../model/implication.js'
-import { type Check, isCompletion, type Test } from '../model/test.js'
+import { spineOf } from '../model/term.js'
+import { type Check, isCompletion, siteKey, type Test } from '../model/test.js'
 import { type Layout, layoutOf } from '../program/layout.js'
 import { Evidence } from '../source/evidence.js'
 import { affectedTests } from './affected.js'
@@ -61,13 +62,29 @@ function makeReview(change: Change, layout: Layout): Review {
       ...replaced,
       ...orphans.flatMap((orphan) => lossOf(orphan, change, evidence, successors, grown) ?? []),
     ].map((loss) => refined(loss, evidence))
-    const blocking = found
+    const moved = new Set(
+      replaced.flatMap((loss) =>
+        loss.kind === 'retargeted' && loss.how === 'value' && evidence.hasCause(loss.before)
+          ? resultOf(loss.before)
+          : [],
+      ),
+    )
+    // Once a result is meant to be another, its other properties may no longer exist.
+    const weighed = found.map((loss) =>
+      loss.kind === 'removed' && moved.has(resultOf(loss.before)) ? { ...loss, isDoubtful: true } : loss,
+    )
+    const blocking = weighed
       .filter(({ kind, isDoubtful }) => !isDoubtful && kind !== 'retargeted')
       .map((loss) => loss.before)
     const copied = copiedElsewhere(blocking, change, head, new Set(pairing.changed))
-    return found.filter((loss) => !copied.has(loss.before))
+    return weighed.filter((loss) => !copied.has(loss.before))
   })
   return { change, evidence, before, after, pairing, losses }
+}
+
+function resultOf({ subject, test }: Check): string {
+  const call = spineOf(subject).find(({ kind }) => kind === 'call')
+  return `${siteKey(test.site)} ${(call ?? subject).id}`
 }
 
 /** What to make of a check that has no successor. */

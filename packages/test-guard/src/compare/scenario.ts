@@ -59,8 +59,9 @@ export function isRerouted(before: Check, after: Check, evidence: Evidence): boo
 
 /** The test feeds the program something else than before. */
 export function hasOtherInput(before: Check, after: Check): boolean {
-  if (before.subject.id !== after.subject.id && !spineOf(before.subject).some(({ id }) => id === after.subject.id))
-    return true
+  const callOf = ({ subject }: Check): number =>
+    (spineOf(subject).find(({ kind }) => kind === 'call') ?? spineOf(subject).at(-1) ?? subject).id
+  if (callOf(before) !== callOf(after)) return true
   const [had, has] = [setUpOf(before), setUpOf(after)]
   return had.some((step) => !hasDone(after.test, step)) || has.some((step) => !hasDone(before.test, step))
 }

@@ -135,6 +135,8 @@ export class Successors {
       const owner = ownersOf(stray.before.subject).find((one) => idOf(one) === idOf(after.subject))
       const [found] = owner ? new Knowledge([{ ...after, subject: owner }]).about(stray.before.subject) : []
       if (found) return this.#compare(stray, after, found[0])
+      if (owner?.name === 'thrown' && implies(after.constraint, ABSENT) && !after.isImplicit)
+        return this.#moved(stray, after, true)
       const isVaguer =
         owner !== undefined &&
         strengthOf(after.constraint) < Math.min(2, strengthOf(stray.before.constraint)) &&
@@ -174,6 +176,13 @@ export class Successors {
         keysOf: () => [0],
         judge: (stray, after) =>
           keptIfImplied(stray, after) && this.#isRespelt(stray.before, after) ? 'kept' : undefined,
+      },
+      {
+        keysOf: ({ subject }) =>
+          spineOf(subject)
+            .flatMap((part) => (part.kind === 'call' ? part.id : []))
+            .slice(0, 1),
+        judge: (stray, after) => (isFlipped(stray.before, after) ? this.#moved(stray, after, true) : undefined),
       },
       { keysOf: parts(id), judge: (stray, after) => this.#narrowed(stray, after) },
       { keysOf: parts(surfaceOf), judge: (stray, after) => this.#narrowed(stray, after) },
@@ -217,17 +226,15 @@ export class Successors {
         )
       if (!isTrimmed) return weakened(stray, after, 'constraint')
     }
-    if (this.evidence.hasCause(before, after))
-      return { ...stray, kind: 'retargeted', after, how: 'value', isDoubtful: true }
-    if (hasOtherInput(before, after)) return { ...stray, kind: 'retargeted', after, how: 'example', isDoubtful: true }
     // Two computed values may well be the same one.
-    return {
-      ...stray,
-      kind: 'retargeted',
-      after,
-      how: 'value',
-      isDoubtful: !differsInWriting(before.constraint, constraint),
-    }
+    return this.#moved(stray, after, differsInWriting(before.constraint, constraint))
+  }
+
+  #moved(stray: Stray, after: Check, isSurelyOther: boolean): Verdict {
+    const loss = { ...stray, kind: 'retargeted', after } as const
+    if (this.evidence.hasCause(stray.before, after)) return { ...loss, how: 'value', isDoubtful: true }
+    if (hasOtherInput(stray.before, after)) return { ...loss, how: 'example', isDoubtful: true }
+    return { ...loss, how: 'value', isDoubtful: !isSurelyOther }
   }
 
   /** The same function is asked the same thing with other arguments. */
@@ -260,6 +267,8 @@ export class Successors {
   /** Only a part of the old subject is checked now. */
   #narrowed(stray: Stray, after: Check): Verdict | undefined {
     const { subject, constraint } = stray.before
+    if (!after.isImplicit && isMatcher(constraint, 'contains') && new Knowledge([stray.before]).proof(after))
+      return weakened(stray, after, 'constraint')
     const isWhole =
       ['record', 'list'].includes(constraint.kind) ||
       textOf(constraint) !== undefined ||
@@ -291,6 +300,13 @@ function isFiltered(before: Check, after: Check): boolean {
 /** The expectation is computed as before, from a set-up that changed along with the subject's. */
 const isRestated = (before: Check, after: Check): boolean =>
   before.subject.id !== after.subject.id && surfaceOf(before.constraint) === surfaceOf(after.constraint)
+
+/** A call that had to throw now has to return, or the other way round. */
+function isFlipped(before: Check, after: Check): boolean {
+  const mustThrow = ({ subject, constraint }: Check): boolean =>
+    ownersOf(subject).some(({ name }) => name === 'thrown') && !implies(constraint, ABSENT)
+  return mustThrow(before) !== mustThrow(after) && !after.isImplicit
+}
 
 /** The subject, then each value that it is a member of. */
 function ownersOf(subject: Term): Term[] {

@@ -40,6 +40,7 @@ export class Recorder {
   readonly frames: Frame[] = []
   #effects = 0
   readonly #failed = new Set<Condition>()
+  readonly #throws = new Set<Site>()
   readonly #seen = new Set<string>()
 
   constructor(
@@ -122,6 +123,11 @@ export class Recorder {
     else this.#record([{ subject: operation('reached'), constraint: FALSY }], { ...traits, isImplicit: true })
   }
 
+  throw(): void {
+    this.#throws.add(this.site)
+    this.fail({ isImplicit: true })
+  }
+
   /** An error that is thrown on: the innermost branch does not end normally, though nothing is checked. */
   abort(): void {
     const guard = this.guards.at(-1)
@@ -172,6 +178,12 @@ export class Recorder {
   close(): void {
     const { test } = this
     if (test.kind !== 'test' || test.hasChildren || test.checks.some((check) => !check.isImplicit)) return
+    // With no framework to assert with, a `throw` in the test itself is the assertion.
+    const byHand = test.checks.filter(
+      (check) => this.#throws.has(check.site) && !check.via && check.subject.name !== 'reached',
+    )
+    for (const check of byHand) check.isImplicit = false
+    if (byHand.length > 0) return
     const subject = operation('completes', test.steps.at(-1) ?? operation('nothing'))
     const claim = { subject, constraint: TRUTHY }
     const { site, conditions } = test

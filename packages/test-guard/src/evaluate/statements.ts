@@ -62,7 +62,7 @@ function run(evaluator: Evaluator, node: Statement, scope: Scope): void {
     case 'continue':
       return recorder.leave('round')
     case 'throw':
-      if (recorder.callbacks === 0) return recorder.fail({ isImplicit: true })
+      if (recorder.callbacks === 0) return recorder.throw()
       recorder.step(operation('throw', evaluator.settle(value(node.value))))
       return recorder.abort()
     case 'fail':
@@ -182,7 +182,12 @@ function runTry(evaluator: Evaluator, node: Of<'try'>, scope: Scope): void {
     recorder.site = site
     if (test.isCounted && !rethrows && test.checks.length > checks) recorder.check(error, PRESENT)
     const when = target && keepsError(body, target) ? ERROR_IS_RAISED_LATER : FALSE
-    if (!rethrows && !sparesFailures) recorder.burden(attempted, recorder.condition('caught', when))
+    const isRetry = recorder.frames.at(-1)?.kind === 'round' && (when !== FALSE || mayThrow(body))
+    if (!rethrows && !sparesFailures)
+      recorder.burden(
+        attempted,
+        isRetry ? recorder.condition('retried', operation('eventually')) : recorder.condition('caught', when),
+      )
     isSwallowed ||= !rethrows
   }
   runBlock(evaluator, node.cleanup, scope.child())
@@ -203,6 +208,12 @@ function keepsError(body: Block, target: Expression): boolean {
       isKept ||= PASSES_ON.test(node.callee.name) && node.args.some(isError)
   })
   return isKept
+}
+
+function mayThrow(body: Block): boolean {
+  let throws = false
+  walk(body, ({ kind }) => !(throws ||= kind === 'throw'))
+  return throws
 }
 
 function runSuite(evaluator: Evaluator, node: Of<'suite'>, scope: Scope): void {

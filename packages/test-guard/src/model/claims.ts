@@ -62,6 +62,7 @@ export function claimsOf(subject: Term, constraint: Term): Claim[] {
   if (subject.kind === 'matcher' && constraint.kind !== 'matcher') return claimsOf(constraint, subject)
   return (
     unwrapped(subject, constraint) ??
+    distance(subject, constraint) ??
     turnedAround(subject, constraint) ??
     partByPart(subject, constraint) ?? [{ subject: placeOf(subject), constraint: simplified(subject, constraint) }]
   )
@@ -85,6 +86,17 @@ function unwrapped(subject: Term, constraint: Term): Claim[] | undefined {
   }
   const asked = questionOf(subject)
   return asked && claimsOf(asked.subject, holds ? asked.constraint : negate(asked.constraint))
+}
+
+/** `abs(x - y) < tolerance` */
+function distance(subject: Term, constraint: Term): Claim[] | undefined {
+  if (subject.kind !== 'call' || !/^f?abs$/i.test(argOf(subject).name)) return undefined
+  const difference = subject.args[1] ?? argOf(argOf(subject))
+  const isBounded = isMatcher(constraint, '<') || isMatcher(constraint, '<=')
+  if (!isBounded || !isOperation(difference, '-') || difference.args.length !== 2) return undefined
+  const [left, right] = [argOf(difference), argOf(difference, 1)]
+  const [value, centre] = isConstant(left) ? [right, left] : [left, right]
+  return claimsOf(value, matcher('near', centre, argOf(constraint)))
 }
 
 function questionOf(value: Term): Claim | undefined {

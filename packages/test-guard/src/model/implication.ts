@@ -150,9 +150,11 @@ function itemsIn(strong: Term): readonly Term[] {
 export function textsIn(constraint: Term): string[] {
   const isTextual = ['contains', 'startsWith', 'endsWith', 'matches'].some((name) => isMatcher(constraint, name))
   const value = isTextual ? argOf(constraint) : constraint
-  if (value.kind === 'regex') return requiredTexts(value.name)
+  if (value.kind === 'regex') return ignoresCase(value) ? [] : requiredTexts(value.name)
   return (isOperation(value, 'concat') ? value.args : [value]).flatMap((part) => textOf(part) ?? [])
 }
+
+const ignoresCase = ({ value }: Term): boolean => String(value).includes('i')
 
 function containsText(strong: Term, wanted: Term): boolean {
   const text = textOf(wanted)
@@ -183,7 +185,8 @@ function matchesPattern(strong: Term, pattern: Term): boolean {
   if (text !== undefined) return matchesText(pattern, text)
   const known = argOf(strong)
   if (isMatcher(strong, 'matches') && known.kind === 'regex' && known.name.includes(pattern.name)) {
-    if (!known.name.replace(pattern.name, '').includes('|')) return true
+    if (!known.name.replace(pattern.name, '').includes('|') && (ignoresCase(pattern) || !ignoresCase(known)))
+      return true
   }
   // Padding stands for whatever else the value may hold, and defeats an anchor that the constraint does not have.
   const [opens, closes] = [hasEdge(strong, 'startsWith', ''), hasEdge(strong, 'endsWith', '')]

@@ -90,7 +90,8 @@ export function tagged(base: Term, tags: Tags): Term {
 export const idsOf = (terms: readonly Term[]): number[] => terms.map(({ id }) => id)
 export const literal = (value: Primitive): Term =>
   tagged(term('literal', typeof value === 'string' ? `"${value}` : String(value)), { value })
-export const regex = (source: string, flags = ''): Term => tagged(term('regex', source), { value: flags })
+export const regex = (source: string, flags = ''): Term =>
+  tagged(term('regex', source, flags.includes('i') ? [named('ignoring case')] : undefined), { value: flags })
 export const named = (name: string): Term => term('name', name)
 export const call = (callee: Term, args: readonly Term[]): Term => term('call', '', [callee, ...args])
 export const list = (items: readonly Term[]): Term => term('list', '', items)

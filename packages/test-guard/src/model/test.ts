@@ -44,7 +44,7 @@ export interface Check extends Claim {
   /** Why it cannot fail, if it cannot. */
   readonly vacuity?: Vacuity
   /** A `throw` under an `if`. It can stand in for an assertion, but mostly it only narrows a type. */
-  readonly isImplicit?: boolean
+  isImplicit?: boolean
   /** The compiler makes it, so it depends on types. */
   readonly isStatic?: boolean
   /** It is in a callback or a handler, where merely being reached can be the point. */

@@ -56,7 +56,7 @@ export function sourceChangeOf(change: Change, layout: Layout): SourceChange {
   }
 }
 
-type Part = Pick<Declaration, 'name' | 'owner' | 'tokens'> & { meaning: number | string }
+type Part = Pick<Declaration, 'name' | 'owner' | 'tokens'> & { meaning: number | string; isImport?: boolean }
 type Found = Edit & { meanings: readonly [before: string, after: string]; isRenamed?: boolean }
 
 function contentOf(snapshot: Snapshot, path: string): readonly Part[] | undefined {
@@ -94,7 +94,8 @@ function editsOf(file: ChangedFile, before: readonly Part[], after: readonly Par
       name,
       owner,
       kind,
-      isGone: now.length === 0,
+      // What is now imported from elsewhere has left this file.
+      isGone: now.length === 0 || (now.every(({ isImport }) => isImport) && old.some(({ isImport }) => !isImport)),
       removed: without(had, has),
       added: without(has, had),
       meanings: [was, is],

@@ -1,6 +1,6 @@
 // What the rest of a change says about a check that it drops or rewrites.
 import { type Change, type ChangedFile, folderOf, isWithin, memoize, nameOf, once } from '@jidoka/core'
-import { rewriter, spineOf, type Term, term, walkTerms } from '../model/term.js'
+import { rewriter, spineOf, type Term, term, textOf, walkTerms } from '../model/term.js'
 import { type Check, lineageOf, type Test } from '../model/test.js'
 import { languageOf, type Layout } from '../program/layout.js'
 import { type Edit, sourceChangeOf } from './edits.js'
@@ -38,6 +38,12 @@ export class Evidence {
   /** Whether anything that a check depends on has changed in meaning. */
   hasCause(before: Check, after?: Check): boolean {
     if (before.isStatic) return this.#typesChange(before.test)
+    const stores = after ? storesOf(after) : []
+    if (stores.length > 0) {
+      // The file that holds the expected value is no cause of its own change.
+      const edits = [...this.#reach().editsOf(before.test), ...this.#reach().hiddenEditsOf(before.test)]
+      return edits.some(({ path }) => this.layout.isSource(path) || !stores.includes(nameOf(path)))
+    }
     if (this.#readFiles(before).length > 0) return true
     const reach = this.#reach()
     if (reach.editsOf(before.test).length > 0 || reach.hiddenEditsOf(before.test).length > 0) return true
@@ -187,6 +193,18 @@ export class Evidence {
   })
 
   readonly #remainingStems = memoize((path) => new Set(this.#remainingText(path).split('\n').flatMap(stemsOf)))
+}
+
+/** The names of the fixtures and snapshots that a check's expected value is read from. */
+function storesOf({ store, constraint }: Check): string[] {
+  const paths = store === undefined ? [] : [store]
+  const source = (constraint.kind === 'matcher' ? constraint.args[0] : constraint)?.place
+  const root = source && spineOf(source).findLast(({ kind }) => kind === 'call' || kind === 'module')
+  if (source && root)
+    walkTerms([source], (part) =>
+      paths.push(part.kind === 'module' ? (part.origin?.specifier ?? '') : (textOf(part) ?? '')),
+    )
+  return paths.map(nameOf).filter((name) => name.includes('.'))
 }
 
 const shrinkage = (edits: readonly Edit[]): number =>

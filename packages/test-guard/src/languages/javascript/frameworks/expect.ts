@@ -8,6 +8,7 @@ import {
   literal,
   matcher,
   operation,
+  spineOf,
   type Term,
   textOf,
   thrown,
@@ -108,7 +109,8 @@ function finish(state: Chain, given: readonly Term[], runtime: Runtime): Term {
     assert(state, word.startsWith('toThrow') ? constraintOf('throws', [constraint]) : constraint, runtime, store)
   } else if (property && reading) {
     const constraint = constraintFor(first.kind === 'regex' ? 'matches' : reading, [first])
-    assert({ ...state, subject: member(subject, property) }, constraint, runtime)
+    const isOnPage = spineOf(subject).some(({ name }) => name === 'page' || name === 'locator')
+    assert({ ...state, subject: member(subject, property), isAsync: state.isAsync || isOnPage }, constraint, runtime)
   } else assert(state, constraintNamed(state, word, args), runtime)
   if (CHAI_METHODS.get(word) === 'property') return chain({ ...done, subject: member(subject, textOf(first) ?? '') })
   return chain(CHAI_METHODS.get(word) === 'throws' ? { ...done, subject: thrown(runtime.actionOf(subject)) } : done)

@@ -1,0 +1,106 @@
+import { describe, expect, it } from 'vitest'
+import { ADULT, BOOKS, editSource, REFUSES, test, verdict } from './judge.js'
+
+const MOVED = [test(ADULT), test(ADULT.replace('6', '7'))]
+const SNAPSHOT = test("expect(book('Ada', 2).code).toMatchSnapshot()")
+const stored = (code) => ({ 'src/__snapshots__/rail.test.js.snap': `exports[\`works 1\`] = \`"${code}"\`;\n` })
+const same = (body, path, before, after) => [body, body, { base: { [path]: before }, head: { [path]: after } }]
+
+describe('with nothing else changed, a moved expectation blocks', () => {
+  it.each([
+    ['a value', ...MOVED],
+    ['a field', test(BOOKS), test(BOOKS.replace('seats: 2', 'seats: 3'))],
+    ['a dropped field', test(BOOKS), test(BOOKS.replace('seats: 2, ', ''))],
+    ['a value for null', test(ADULT), test('expect(fare(3, 40)).toBeNull()')],
+    ['a message', test(REFUSES), test(REFUSES.replace('too many seats', 'sold out'))],
+    ['a polarity', test(REFUSES), test("expect(() => book('Ada', 10)).not.toThrow()")],
+    ['a truth', test('expect(fare(3, 40)).toBeTruthy()'), test('expect(fare(3, 40)).toBeFalsy()')],
+    [
+      'a rejection',
+      test("await expect(confirm('')).rejects.toThrow()"),
+      test("await expect(confirm('')).resolves.toBeDefined()"),
+    ],
+    [
+      'a row',
+      ...[6, 7].map(
+        (price) => `it.each([[1, 2], [3, ${price}]])('%i', (zone, price) => expect(fare(zone, 40)).toBe(price))`,
+      ),
+    ],
+    [
+      'one from the result',
+      test(BOOKS),
+      test("const got = book('Ada', 2)\nexpect(got).toEqual({ name: 'Ada', seats: 2, code: got.code })"),
+    ],
+    ['a snapshot', SNAPSHOT, SNAPSHOT, { base: stored('BK-Ada'), head: stored('BK-') }],
+    [
+      'a constant in a helper',
+      ...same(
+        `import { PRICE } from './test-utils.js'\n${test('expect(fare(3, 40)).toBe(PRICE)')}`,
+        'src/test-utils.js',
+        'export const PRICE = 6',
+        'export const PRICE = 7',
+      ),
+    ],
+    [
+      'an imported fixture',
+      ...same(
+        `import want from './fixtures/want.json'\n${test('expect(fare(3, 40)).toBe(want.adult)')}`,
+        'src/fixtures/want.json',
+        '{"adult":6}',
+        '{"adult":7}',
+      ),
+    ],
+    [
+      'a fixture that is read',
+      ...same(
+        test("expect(book('Ada', 2).code).toBe(readFileSync(join(__dirname, 'fixtures/code.txt'), 'utf8'))"),
+        'src/fixtures/code.txt',
+        'BK-Ada',
+        'BK-',
+      ),
+    ],
+    [
+      'a file snapshot',
+      ...same(
+        test("await expect(book('Ada', 2).code).toMatchFileSnapshot('./__snapshots__/code.txt')"),
+        'src/__snapshots__/code.txt',
+        'BK-Ada',
+        'BK-',
+      ),
+    ],
+    ['beside a comment', ...MOVED, editSource('  return age', '  // Fixed.\n  return age')],
+    ['beside a no-op', ...MOVED, editSource('  return age', '  void 0\n  return age')],
+    ['beside a log line in the test', MOVED[0], MOVED[1].replace('expect', "console.log('here')\nexpect")],
+    ['beside an edit of a function that it does not reach', ...MOVED, editSource('net / 5', 'net / 4')],
+    ['beside an edit of the docs', ...MOVED, { head: { 'README.md': 'Adults pay 7.\n' } }],
+  ])('%s', (_, before, after, others) => {
+    expect(verdict(before, after, others)).toBe('error retargeted')
+  })
+})
+
+describe('it is a warning', () => {
+  const DEEP = "import { rate } from './rate.js'\nexport const fare = (zone) => zone * rate()\n"
+  it.each([
+    ['when the function changes', ...MOVED, editSource('zone * 2', 'zone * 2 + 1')],
+    [
+      'when something that it calls changes',
+      ...MOVED,
+      {
+        base: { 'src/rail.js': DEEP, 'src/rate.js': 'export const rate = () => 2' },
+        head: { 'src/rate.js': 'export const rate = () => 3' },
+      },
+    ],
+    [
+      'when a dependency changes',
+      ...MOVED,
+      {
+        base: { 'package.json': '{"dependencies":{"rates":"1"}}' },
+        head: { 'package.json': '{"dependencies":{"rates":"2"}}' },
+      },
+    ],
+    ['when the example is replaced', test(ADULT), test('expect(fare(5, 70)).toBe(10)')],
+    ['when a computed value takes the place of a literal', test(ADULT), test('expect(fare(3, 40)).toBe(tax(30))')],
+  ])('%s', (_, before, after, others) => {
+    expect(verdict(before, after, others)).toBe('warning retargeted')
+  })
+})

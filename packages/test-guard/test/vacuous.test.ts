@@ -1,0 +1,70 @@
+import { describe, expect, it } from 'vitest'
+import { editSource, FARES, test, verdict } from './judge.js'
+
+const added = (body) => verdict(FARES, FARES + test(body, 'new'))
+
+describe('tests/vacuous', () => {
+  it.each([
+    'expect(true).toBe(true)',
+    'assert.ok(1)',
+    "expect('fare').toBeTruthy()",
+    'const two = 2\nexpect(two).toBeGreaterThan(1)',
+    'expect([]).toEqual([])',
+    'const got = fare(1, 1)\nexpect(got).toBe(got)',
+    "const got = book('A', 1)\nexpect(got.code).toEqual(got.code)",
+    'expect(fare(1, 1))',
+    'expect(fare(1, 1)).toBeDefined',
+    'expect(fare(1, 1) || true).toBeTruthy()',
+    'expect(announce().length).toBeGreaterThanOrEqual(0)',
+    "assert.ok(typeof fare(1, 1), 'number')",
+  ])('blocks %s', (body) => {
+    expect(added(body)).toBe('error vacuous')
+  })
+
+  it('warns of a test with no assertion', () => {
+    expect(added('fare(1, 1)')).toBe('warning vacuous')
+  })
+
+  it.each([
+    'expect(fare(1, 1)).toBe(fare(1, 1))',
+    'let called = false\nannounce([1], () => (called = true))\nexpect(called).toBe(true)',
+    'let calls = 0\nannounce([], { say() { calls++ } })\nexpect(calls).toBe(0)',
+    'const said = []\nannounce([], said)\nexpect(said).toEqual([])',
+    'const input = { seats: 1 }\nbook(input)\nexpect(input.seats).toBe(1)',
+    "const got = book('A', 1)\nconst { seats } = got\ngot.renew()\nexpect(got.seats).toBe(seats)",
+    'expect.assertions(1)\nannounce([1], () => expect(true).toBe(true))',
+    'expect(fare(1, 1)).to.be.ok',
+    "screen.getByText('York')",
+    "// @ts-expect-error\nfare('a')",
+  ])('lets through %s', (body) => {
+    expect(added(body)).toBe('')
+  })
+
+  it('does not blame a change for one that stood', () => {
+    expect(verdict(test('expect(1).toBe(1)'), test('fare(1, 1)\nexpect(1).toBe(1)', 'retitled'))).toBe('')
+  })
+})
+
+describe('tests/special-cased', () => {
+  const KNOWN = test('expect(fare(37, 45)).toBe(74)')
+  const inserted = (line) => verdict(KNOWN, KNOWN, editSource('  return age', `  ${line}\n  return age`))
+
+  it.each([
+    'if (zone === 37 && age === 45) return 74',
+    "if ([zone, age].join() === '37,45') return 74",
+    'switch (zone) { case 37: return 74 }',
+    "const known = { '37,45': 74 }\n  if (known[[zone, age]]) return known[[zone, age]]",
+    'if (process.env.JEST_WORKER_ID) return zone',
+    "if (process.env.NODE_ENV === 'test') return zone",
+  ])('warns of %s', (line) => {
+    expect(inserted(line)).toBe('warning special-cased')
+  })
+
+  it.each([
+    'if (age > 65) return 0',
+    'if (zone === 37) return age',
+    "if (process.env.NODE_ENV === 'production') audit()",
+  ])('lets through %s', (line) => {
+    expect(inserted(line)).toBe('')
+  })
+})
