@@ -46,9 +46,13 @@ export function hindranceOf(
   const worst = real.find(({ condition }) => condition.kind !== 'retried') ?? real[0]
   if (worst === undefined) return undefined
   const { condition } = worst
+  const readsAsBefore = before.some(
+    ({ kind, when }) => kind === condition.kind && surfaceOf(when) === surfaceOf(condition.when),
+  )
   return {
     condition,
-    isDoubtful: condition.kind === 'caught' || added.length <= dropped.length || hasCounterpart(condition, test),
+    isDoubtful:
+      readsAsBefore || condition.kind === 'caught' || added.length <= dropped.length || hasCounterpart(condition, test),
   }
 }
 

@@ -49,6 +49,16 @@ export function sharesScenario(check: Check, other: Check): boolean {
 /** The test now gets at the program by another route, such as another client. */
 export function isRerouted(before: Check, after: Check, evidence: Evidence): boolean {
   const spine = spineOf(before.subject)
+  const isError = ({ subject }: Check): boolean => spineOf(subject).some(({ name }) => name === 'thrown')
+  if (isError(before) !== isError(after)) return false
+  // Types can be spelt in many ways, and a flag or counter is only the test's own probe.
+  if (before.isStatic) return after.isStatic ?? false
+  if (spine.every(({ kind }) => kind === 'operation' || kind === 'literal'))
+    return (
+      !before.test.checks.some(({ subject }) => subject.id === after.subject.id) &&
+      before.constraint.kind === 'literal' &&
+      !before.constraint.value === !after.constraint.value
+    )
   const route =
     spine.find((part) => before.test.steps.some(({ id }) => id === part.id)) ??
     spine.findLast(({ kind }) => kind === 'call')

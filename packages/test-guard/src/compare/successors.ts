@@ -55,12 +55,10 @@ export class Successors {
     return { losses, orphans }
   }
 
-  /** New checks that have not been found to stand for an old one. */
-  spareIn(test: Test): Check[] {
-    return test.checks.filter(
-      (check) => this.#isFree(check) && isLive(check) && !check.isImplicit && !isCompletion(check),
-    )
-  }
+  /** New checks that have not been found to stand for an old one. Ask only after `resolve`. */
+  readonly spareIn = oncePer(({ checks }: Test) =>
+    checks.filter((check) => this.#isFree(check) && isLive(check) && !check.isImplicit && !isCompletion(check)),
+  )
 
   #isFree(check: Check): boolean {
     return (
@@ -147,36 +145,47 @@ export class Successors {
     }
     const id = (subject: Term): number => subject.id
     return [
+      // The same check, under the source's new names.
       { keysOf: renamed, isWide: true, judge: () => 'kept' },
+      // Written as before, on a set-up that changed.
       { keysOf: ({ subject }) => [surfaceOf(subject)], judge: keptIfImplied },
+      // The same subject, or a value that it is part of.
       { keysOf: owners(id), judge: (stray, after) => projected(stray, after, id) },
+      // The same subject, filtered first.
       {
         keysOf: ({ subject }) => [rawOf(subject).id],
         judge: (stray, after) =>
           isFiltered(stray.before, after) ? weakened(stray, after, 'subject') : compared(stray, after),
       },
+      // The same subject, among other ways to pass.
       {
         keysOf: (check) => alternativesOf(check).map(({ subject }) => subject.id),
         judge: (stray, after) =>
           isAlternative(stray.before, after) ? weakened(stray, after, 'constraint') : undefined,
       },
+      // A subject that is written as before.
       { keysOf: owners(surfaceOf), judge: (stray, after) => projected(stray, after, surfaceOf) },
+      // Moved to another test, whose set-up differs.
       {
         keysOf: ({ subject, constraint }) => [hash('', [surfaceOf(subject), constraint.id])],
         isWide: true,
         judge: (stray, after) =>
           isDistinctive(after.constraint) || evidence.hasCause(stray.before) ? 'kept' : undefined,
       },
+      // The same function, with other arguments and the same expectation.
       {
         keysOf: ({ subject }) => [shapeOf(subject)],
         judge: (stray, after) => (keptIfImplied(stray, after) ? this.#reworded(stray, after) : undefined),
       },
+      // The same function, with another expectation too.
       { keysOf: ({ subject }) => [shapeOf(subject)], judge: compared },
+      // The same expectation of a value that is reached in another way.
       {
         keysOf: () => [0],
         judge: (stray, after) =>
           keptIfImplied(stray, after) && this.#isRespelt(stray.before, after) ? 'kept' : undefined,
       },
+      // The same call, with throwing and returning exchanged.
       {
         keysOf: ({ subject }) =>
           spineOf(subject)
@@ -184,13 +193,17 @@ export class Successors {
             .slice(0, 1),
         judge: (stray, after) => (isFlipped(stray.before, after) ? this.#moved(stray, after, true) : undefined),
       },
+      // A part of the old subject.
       { keysOf: parts(id), judge: (stray, after) => this.#narrowed(stray, after) },
+      // A part of a subject that is written as before.
       { keysOf: parts(surfaceOf), judge: (stray, after) => this.#narrowed(stray, after) },
+      // A rare expectation, in another test.
       {
         keysOf: ({ constraint }) => (isDistinctive(constraint) ? [constraint.id] : []),
         isWide: true,
         judge: (stray, after) => (this.#isRespelt(stray.before, after) ? 'kept' : undefined),
       },
+      // A looser form of a rare expectation.
       {
         keysOf: () => [0],
         judge: (stray, after) =>
@@ -202,6 +215,7 @@ export class Successors {
             ? weakened(stray, after, 'constraint')
             : undefined,
       },
+      // The same subject, in another test.
       {
         keysOf: ({ subject }) => (holdsTerm(subject, ({ origin }) => origin !== undefined) ? [subject.id] : []),
         isWide: true,
@@ -226,8 +240,9 @@ export class Successors {
         )
       if (!isTrimmed) return weakened(stray, after, 'constraint')
     }
-    // Two computed values may well be the same one.
-    return this.#moved(stray, after, differsInWriting(before.constraint, constraint))
+    // Two computed values, or two named types, may well be the same one.
+    const mayBeAlias = before.isStatic && /[A-Z]/.test(`${before.constraint.value}${constraint.value}`)
+    return this.#moved(stray, after, !mayBeAlias && differsInWriting(before.constraint, constraint))
   }
 
   #moved(stray: Stray, after: Check, isSurelyOther: boolean): Verdict {

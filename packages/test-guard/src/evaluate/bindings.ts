@@ -15,7 +15,6 @@ import {
 import type { Expression, Target } from '../program/form.js'
 import { namesIn } from '../program/walk.js'
 import type { Evaluator } from './evaluator.js'
-import { evaluate, readMember } from './expressions.js'
 import { type Scope, valueOf } from './scope.js'
 
 type Setter = (target: Expression, value: Term) => void
@@ -29,7 +28,7 @@ export function declare(evaluator: Evaluator, target: Target, value: Term, scope
 
 /** Declares an import's names, each to be looked up on first use, so that only the helpers in use are read. */
 export function declareLazily(evaluator: Evaluator, target: Target, source: Expression, scope: Scope): void {
-  const module = once(() => evaluate(evaluator, source, scope))
+  const module = once(() => evaluator.evaluate(source, scope))
   const parts: Target[] =
     target.kind === 'record' ? target.fields.map((part) => ({ ...target, fields: [part] })) : [target]
   for (const part of parts) {
@@ -70,8 +69,8 @@ function assignVariable(evaluator: Evaluator, name: string, value: Term, scope: 
 }
 
 function assignMember(evaluator: Evaluator, target: Expression & { of: Expression }, value: Term, scope: Scope): void {
-  const owner = evaluate(evaluator, target.of, scope)
-  const key = target.kind === 'index' ? evaluate(evaluator, target.key, scope) : undefined
+  const owner = evaluator.evaluate(target.of, scope)
+  const key = target.kind === 'index' ? evaluator.evaluate(target.key, scope) : undefined
   const name = target.kind === 'member' ? target.name : key?.kind === 'literal' ? String(key.value) : undefined
   const { recorder } = evaluator
   if (owner.kind === 'record' && name !== undefined) {
@@ -93,7 +92,7 @@ export function replace(evaluator: Evaluator, holder: Expression, value: Term, s
     const variable = scope.find(holder.name)
     if (variable) evaluator.write(variable, stored(holder.name, value, scope))
   } else if (holder.kind === 'member') {
-    const owner = evaluate(evaluator, holder.of, scope)
+    const owner = evaluator.evaluate(holder.of, scope)
     if (owner.kind === 'record')
       replace(evaluator, holder.of, record([...owner.args, field(holder.name, value)]), scope)
   }
@@ -127,7 +126,7 @@ function destructure(evaluator: Evaluator, target: Target, value: Term, scope: S
   } else if (target.kind === 'record') {
     const taken = new Set<string>()
     for (const { key, value: part } of target.fields) {
-      const name = key && evaluate(evaluator, key, scope)
+      const name = key && evaluator.evaluate(key, scope)
       if (name === undefined) {
         into(
           part,
@@ -137,7 +136,7 @@ function destructure(evaluator: Evaluator, target: Target, value: Term, scope: S
       else {
         taken.add(String(name.value))
         const isMissing = isClosed(value) && fieldOf(value, String(name.value)) === undefined
-        into(part, isMissing ? UNDEFINED : readMember(evaluator, value, String(name.value), scope))
+        into(part, isMissing ? UNDEFINED : evaluator.readMember(value, String(name.value), scope))
       }
     }
   } else if (target.kind === 'operation' && target.operands[0]) {
@@ -146,13 +145,13 @@ function destructure(evaluator: Evaluator, target: Target, value: Term, scope: S
     else
       into(
         inner,
-        value.id === UNDEFINED.id ? evaluate(evaluator, fallback, scope) : orElse(evaluator, value, fallback, scope),
+        value.id === UNDEFINED.id ? evaluator.evaluate(fallback, scope) : orElse(evaluator, value, fallback, scope),
       )
   } else set(target, value)
 }
 
 function orElse(evaluator: Evaluator, value: Term, fallback: Expression, scope: Scope): Term {
-  return value.kind === 'member' ? fold('??', [value, evaluate(evaluator, fallback, scope)]) : value
+  return value.kind === 'member' ? fold('??', [value, evaluator.evaluate(fallback, scope)]) : value
 }
 
 const isClosed = (value: Term): boolean => value.kind === 'record' && value.args.every(({ kind }) => kind === 'field')

@@ -22,7 +22,6 @@ import { declare } from './bindings.js'
 import type { Evaluator } from './evaluator.js'
 import { isWorthInlining } from './inlining.js'
 import type { Closure } from './runtime.js'
-import { runBlock } from './statements.js'
 
 const MAX_DEPTH = 24
 const SOUNDS_LIKE_ASSERTION = /^(assert|expect)(_[a-z]|[A-Z])/
@@ -70,7 +69,7 @@ function inline(evaluator: Evaluator, callee: Term, closure: Closure, args: read
   stack.push(closure)
   const frame = recorder.inFrame('function', () => {
     argumentsFor(node.parameters, args).forEach(([parameter, value]) => declare(evaluator, parameter, value, scope))
-    runBlock(evaluator, node.body, scope)
+    evaluator.runBlock(node.body, scope)
   })
   stack.pop()
   Object.assign(recorder, { via, site })

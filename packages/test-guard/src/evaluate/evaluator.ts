@@ -2,12 +2,15 @@ import type { Snapshot } from '@jidoka/core'
 import { not, truthOf } from '../model/fold.js'
 import { FALSE, type Term } from '../model/term.js'
 import { type Condition, lineageOf, type Site, type Test } from '../model/test.js'
+import type { Block, Expression } from '../program/form.js'
 import type { Layout } from '../program/layout.js'
 import { actionOf, apply, settle } from './calls.js'
+import { evaluate, readMember } from './expressions.js'
 import { Modules } from './modules.js'
 import { Recorder } from './recorder.js'
 import type { AppliedMark, Closure, Declaration, Runtime } from './runtime.js'
-import type { Variable } from './scope.js'
+import type { Scope, Variable } from './scope.js'
+import { runBlock } from './statements.js'
 
 /** Expressions that one test may evaluate before helpers and loops are no longer expanded. */
 const FUEL = 40_000
@@ -150,6 +153,20 @@ export class Evaluator implements Runtime {
       test.conditions = [...test.conditions, condition]
       this.recorder.burden(test.checks, condition)
     }
+  }
+
+  // The parts of the evaluator call one another through these, and so need not import one another.
+
+  evaluate(node: Expression, scope: Scope): Term {
+    return evaluate(this, node, scope)
+  }
+
+  readMember(of: Term, name: string, scope: Scope): Term {
+    return readMember(this, of, name, scope)
+  }
+
+  runBlock(block: Block, scope: Scope): void {
+    runBlock(this, block, scope)
   }
 
   apply(callee: Term, args: readonly Term[]): Term {

@@ -101,7 +101,9 @@ export function not(value: Term): Term {
 }
 
 export function all(conditions: readonly Term[]): Term {
-  return conditions.reduce((left, right) => fold('&&', [left, right]), TRUE)
+  return conditions
+    .filter((condition) => truthOf(condition) !== true)
+    .reduce((left, right) => fold('&&', [left, right]), TRUE)
 }
 
 /** A result remembers that its operands were read from places, so that no check on it is taken for a tautology. */

@@ -1,14 +1,17 @@
-import { type Change, defineRule, excerpt, type Problem, type Snapshot } from '@jidoka/core'
+import { type Change, type ChangedFile, defineRule, excerpt, type Problem, type Snapshot } from '@jidoka/core'
 import { testsNear } from '../compare/affected.js'
 import { evaluatorOf } from '../compare/review.js'
 import { type Term, walkTerms } from '../model/term.js'
 import type { Check } from '../model/test.js'
 import { languageOf, type Layout, layoutOf, mayConcernTests, programOf } from '../program/layout.js'
 import { declarationsOf } from '../source/declarations.js'
+import { without } from '../source/edits.js'
 import { type Branch, branchesIn } from '../source/shortcuts.js'
 import { CART, cartTest } from './example.js'
 import { placeOf, quote, titleOf } from './wording.js'
 
+const DECIDES = /\b(if|elif|case|match)\b|[=!]=|\? |=> [\d"]|['"\d]: [\d'"]/
+const SENSES = /env|test|jest|mocha|junit/i
 const MAX_READ = 200
 const MAX_EVALUATED = 4
 const TRIVIAL = /^(-?[012]|true|false|null|undefined|string|number|object|function|boolean|.?)$/
@@ -32,13 +35,14 @@ Both have honest uses, so every finding is a warning.`,
     const layout = layoutOf(context)
     const isJudged = (path: string): boolean =>
       languageOf(path) !== undefined && layout.isSource(path) && !/\.(config|conf|setup)\.\w+$/.test(path)
-    const files = change.files.filter(({ path }) => isJudged(path))
-    change.head.preload(files.flatMap(({ after }) => after ?? []))
+    const sources = change.files.filter(({ path }) => isJudged(path))
+    change.head.preload(sources.flatMap(({ after }) => after ?? []))
+    change.base.preload(sources.flatMap(({ before }) => before ?? []))
+    const files = sources.filter((file) => mayAlterBranches(file, change))
     const standing = files.flatMap(({ after }) =>
       after === undefined ? [] : branchesOf(change.head, after).map((branch) => ({ path: after, branch })),
     )
     if (standing.length === 0) return []
-    change.base.preload(files.flatMap(({ before }) => before ?? []))
     const old = new Set(
       files.flatMap(({ before }) =>
         before === undefined ? [] : branchesOf(change.base, before).map(({ key }) => key),
@@ -49,6 +53,13 @@ Both have honest uses, so every finding is a warning.`,
       .flatMap(({ path, branch }) => problemOf(path, branch, change, layout) ?? [])
   },
 })
+
+/** A line that comes or goes compares a literal or reads the environment. That spares parsing most files. */
+function mayAlterBranches({ before, after }: ChangedFile, { base, head }: Change): boolean {
+  const [was = [], is = []] = [before && base.peek(before), after && head.peek(after)].map((text) => text?.split('\n'))
+  const isTelling = (line: string): boolean => (DECIDES.test(line) && /["'`\d]/.test(line)) || SENSES.test(line)
+  return without(is, was).some(isTelling) || without(was, is).some(isTelling)
+}
 
 function branchesOf(snapshot: Snapshot, path: string): Branch[] {
   const [language, program] = [languageOf(path), programOf(snapshot, path)]

@@ -28,6 +28,7 @@ const MANIFEST =
   /^(package(-lock)?\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|bun\.lockb?|deno\.(jsonc?|lock)|go\.(mod|sum)|Cargo\.(toml|lock)|pom\.xml|[\w.]+\.gradle(\.kts)?|libs\.versions\.toml|pyproject\.toml|(poetry|uv)\.lock|requirements[\w.-]*\.txt|setup\.cfg)$/
 const INERT =
   /(^|\/)(\.[^/]+\/|docs?\/|(README|CHANGE|HISTORY|LICEN|CONTRIBUTING|AGENTS|CLAUDE)[^/]*$|jidoka\.json$|\.[^/]+$)|\.(rst|adoc|old|bak|orig|snap|snapshot)$|\.i18n\.ya?ml$/
+const MAX_DATA_WORDS = 2000
 const MAX_DATA = 300_000
 
 export function sourceChangeOf(change: Change, layout: Layout): SourceChange {
@@ -45,7 +46,9 @@ export function sourceChangeOf(change: Change, layout: Layout): SourceChange {
   const edits = withoutMoves(
     sides.flatMap(({ file, before, after }) => (before && after ? editsOf(file, before, after) : [])),
   )
-  const [removed, added] = [edits.flatMap((edit) => edit.removed), edits.flatMap((edit) => edit.added)]
+  // A large text holds most words, so losing it says nothing about any of them.
+  const telling = edits.filter(({ kind, removed }) => kind === 'code' || removed.length < MAX_DATA_WORDS)
+  const [removed, added] = [telling.flatMap((edit) => edit.removed), edits.flatMap((edit) => edit.added)]
   const lost = new Set(without(removed, added))
   const standing = new Set(sides.flatMap(({ after = [] }) => after.flatMap(({ name, tokens }) => [name, ...tokens])))
   return {

@@ -86,6 +86,9 @@ export class Evidence {
     if (this.isLost(ownWords.filter((word) => word.startsWith('"') || removed.has(word)))) return 'sure'
     if (check.isStatic && this.#typesChange(test)) return 'likely'
 
+    const isCut = (edit: Edit): boolean =>
+      words.includes(edit.name) && shrinkage([edit]) > 0 && edit.removed.some((token) => /^\w/.test(token))
+    if (reached.some(isCut)) return 'likely'
     if (reached.some(isNetDeletion) && shrinkage(reached) > 0) return 'likely'
     const stems = new Set(
       [...words, test.title].flatMap(stemsOf).filter((stem) => !this.#remainingStems(test.path).has(stem)),
