@@ -7,6 +7,8 @@ import { isRecord, parseJsonc, Unreadable } from '@jidoka/core'
 const require = createRequire(import.meta.url)
 const jsonc = (): typeof Jsonc => require('jsonc-parser') as typeof Jsonc
 
+const SHORT_LIST = 60
+
 export type JsonPath = readonly (string | number)[]
 
 /** Parses a file that must hold an object. An empty file counts as one. */
@@ -78,13 +80,19 @@ function append(text: string, container: Jsonc.Node, key: string | number, value
   return splice(splice(text, at, at, member), endOf(last), endOf(last), ',')
 }
 
-/** Short lists of plain values stay on one line, as formatters would have them. */
+/** Short lists stay on one line, as formatters would have them. */
 function render(value: unknown, margin: string, unit: string): string {
-  const json = JSON.stringify(value, undefined, unit).replace(/\[\n(?:\s*".*",?\n)+\s*\]/g, (list) => {
-    const line = `[${(JSON.parse(list) as unknown[]).map((item) => JSON.stringify(item)).join(', ')}]`
-    return line.length <= 60 ? line : list
-  })
-  return json.replaceAll('\n', `\n${margin}`)
+  const line = JSON.stringify(value, undefined, 1)
+    .replace(/\[\n */g, '[')
+    .replace(/\n *\]/g, ']')
+    .replace(/\n */g, ' ')
+  const isList = Array.isArray(value)
+  if (!line.includes(' ') || typeof value !== 'object' || (isList && line.length <= SHORT_LIST)) return line
+  const members = Object.entries(value ?? {}).map(
+    ([key, inner]) =>
+      `${margin}${unit}${isList ? '' : `${JSON.stringify(key)}: `}${render(inner, margin + unit, unit)}`,
+  )
+  return `${isList ? '[' : '{'}\n${members.join(',\n')}\n${margin}${isList ? ']' : '}'}`
 }
 
 function nest(path: JsonPath, value: unknown): unknown {

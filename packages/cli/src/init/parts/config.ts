@@ -17,6 +17,10 @@ export function addConfig(plan: Plan): void {
   plan.revise(childOf(project.root, CONFIG_NAME), 'the config', (text) => {
     // To add a budget to a config that stands would be to loosen it.
     const additions = text.trim() === '' ? firstConfig(project) : { $schema: schemaPathOf(project) }
+    if ('overrides' in additions || 'ignore' in additions)
+      plan.notes.add(
+        'The config makes room for what is there today. The commit that adds it lists that in warnings, and passes.',
+      )
     const missing = Object.entries(additions).filter(([key]) => !(key in readJson(text)))
     return missing.reduce((draft, [key, value]) => setInJson(draft, [key], value), text)
   })
