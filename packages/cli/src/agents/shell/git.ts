@@ -49,7 +49,7 @@ function noVerify(subcommand: string, args: readonly string[]): string | undefin
       if (value === '' && (subcommand === 'commit' ? /[mFCct]/ : /[mF]/).test(valued)) at += 1
     }
   }
-  return found
+  return found && `git ${subcommand} ${found}`
 }
 
 function configBypass(args: readonly string[]): string | undefined {

@@ -63,7 +63,7 @@ export function guardCommand(script: string): Answer {
     const bypass = overwritten === undefined ? BYPASSES.get(call.program)?.(call) : `> ${overwritten}`
     if (bypass === undefined) continue
     return {
-      deny: `\`${excerpt(bypass)}\` skips or disables this repository's git hooks, which keep defects out. Run the command without it, and repair what the hooks report. If the person asked for exactly this, or a hook seems wrong, stop and tell them.`,
+      deny: `\`${excerpt(bypass)}\` skips or disables this repository's git hooks, which keep defects out. Let them run, and repair what they report. If the person asked for exactly this, or a hook seems wrong, stop and tell them.`,
     }
   }
   if (!calls.some(makesException)) return {}
