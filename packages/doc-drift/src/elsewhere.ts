@@ -1,4 +1,4 @@
-import { memoize, oncePer, type Snapshot } from '@jidoka/core'
+import { isWithin, memoize, oncePer, type Snapshot } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
 
 const PROSE_OR_MEDIA = /\.(?:rst|adoc|txt|png|jpe?g|gif|webp|ico|svg|pdf|woff2?|ttf|mp[34]|zip|gz|jar|wasm)$/i
@@ -12,10 +12,11 @@ const nonDocsOf = oncePer((snapshot: Snapshot) =>
 )
 
 /** Those of `names` that no file but a doc has as a whole word. It reads the repository, so ask only on the way to a finding. */
-export function namedOnlyInDocs(snapshot: Snapshot, names: Iterable<string>): Set<string> {
+export function namedOnlyInDocs(snapshot: Snapshot, names: Iterable<string>, folder = ''): Set<string> {
+  const files = nonDocsOf(snapshot).filter((path) => isWithin(folder, path))
   const unseen = new Set(names)
-  for (let at = 0; unseen.size > 0 && at < nonDocsOf(snapshot).length; at += BATCH_SIZE) {
-    for (const path of snapshot.mentioning([...unseen], nonDocsOf(snapshot).slice(at, at + BATCH_SIZE))) {
+  for (let at = 0; unseen.size > 0 && at < files.length; at += BATCH_SIZE) {
+    for (const path of snapshot.mentioning([...unseen], files.slice(at, at + BATCH_SIZE))) {
       const text = snapshot.peek(path) ?? ''
       for (const name of unseen) if (hasWord(text, name)) unseen.delete(name)
     }
@@ -23,10 +24,12 @@ export function namedOnlyInDocs(snapshot: Snapshot, names: Iterable<string>): Se
   return unseen
 }
 
-const searches = oncePer((snapshot: Snapshot) => memoize((name) => namedOnlyInDocs(snapshot, [name]).size === 0))
+const searches = oncePer((snapshot: Snapshot) =>
+  memoize((folder) => memoize((name) => namedOnlyInDocs(snapshot, [name], folder).size === 0)),
+)
 
-export function namedOutsideDocs(snapshot: Snapshot, name: string): boolean {
-  return searches(snapshot)(name)
+export function namedOutsideDocs(snapshot: Snapshot, name: string, folder = ''): boolean {
+  return searches(snapshot)(folder)(name)
 }
 
 export function hasWord(text: string, word: string): boolean {

@@ -3,40 +3,33 @@ import type { Blobs } from '../snapshot/blobs.js'
 import type { History } from '../snapshot/snapshot.js'
 import { type Git, records } from './run.js'
 
-// How far back to look, so that a long history costs about half a second for each question.
-const MAINLINE_COMMITS = 2000
+// How far back to look, so that a long history costs a fraction of a second for each question.
+const MAINLINE_COMMITS = 500
 const COMMITS_FOR_LINES = 100
-const MAX_PATCH_BYTES = 32 * 1024 * 1024
+const MAX_PATCH_BYTES = 256 * 1024
 
-/** Each option undoes a setting that a user may have. */
-const LOG = ['log', '--format=', '--no-renames', '--no-show-signature', '--no-follow', '--no-relative', '--no-color']
-const PATCH = ['-U0', '--no-ext-diff', '--no-textconv', '--no-prefix']
+/** Unlike `git log`, it heeds none of a user's settings. It reads lines of a commit and the parent to compare it with. */
+const DIFF_TREE = ['-c', 'core.quotePath=false', 'diff-tree', '--stdin', '-r', '--no-commit-id', '--no-renames']
 
 /** What the ancestors of `revision` held. Outside git, or before the first commit, nothing. */
 export function historyOf(git: Git | undefined, revision: string, blobs: Blobs): History {
-  const range = once(() => {
-    const older = git?.attempt([
-      'rev-list',
-      '--first-parent',
-      `--skip=${MAINLINE_COMMITS}`,
-      '--max-count=1',
-      revision,
-      '--',
-    ])
-    return older ? `${older}..${revision}` : revision
-  })
+  const latest = (limit: number, which: string): string => {
+    const commits = git?.attempt(['rev-list', '--parents', which, `--max-count=${limit}`, revision, '--']) ?? ''
+    return `${commits.replace(/^(\w+ \w+) .*/gm, '$1')}\n`
+  }
   const removedPaths = once(() => {
-    const mainline = ['--first-parent', '-m', range()]
-    const result = git?.run([...LOG, ...mainline, '--name-only', '--diff-filter=D', '-z', '--'])
+    const args = [...DIFF_TREE, '--name-only', '--diff-filter=D', '-z']
+    const result = git?.run(args, latest(MAINLINE_COMMITS, '--first-parent'))
     return new Set(result?.ok ? records(result.stdout.toString()) : [])
   })
   const removedLines = memoize((joined) => {
     // A plain wildcard is five times as fast as a glob with `**`.
     const pathspecs = joined.split('\0').map((ending) => `:(top)*${ending}`)
-    const recent = ['--no-merges', `--max-count=${COMMITS_FOR_LINES}`, range()]
-    const args = ['-c', 'core.quotePath=false', ...LOG, ...PATCH, ...recent, '--', ...pathspecs]
+    const args = [...DIFF_TREE, '-U0', '--no-prefix', '--diff-filter=MD', '--', ...pathspecs]
     // What git printed before it met the limit, or a blob that a partial clone lacks, is evidence all the same.
-    return removedLinesIn(git?.run(args, undefined, MAX_PATCH_BYTES).stdout.toString() ?? '')
+    const output = git?.run(args, latest(COMMITS_FOR_LINES, '--no-merges'), MAX_PATCH_BYTES).stdout
+    const patch = output?.toString('utf8', 0, MAX_PATCH_BYTES) ?? ''
+    return removedLinesIn(patch.slice(0, patch.lastIndexOf('\n') + 1))
   })
   return {
     removedPaths,

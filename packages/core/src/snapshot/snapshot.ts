@@ -4,9 +4,9 @@ import type { Facts } from './facts.js'
 export type PathKind = 'file' | 'folder' | 'submodule'
 
 export interface History {
-  /** The paths that the main line's latest 2,000 commits took away. It reads the log, so keep it for `--all`. */
+  /** The paths that the main line's latest 500 commits took away. It reads the log, so keep it for `--all`. */
   removedPaths(): ReadonlySet<string>
-  /** By path, the lines that the latest 100 commits to files with these endings took out. Also for `--all`. */
+  /** By path, the lines that the latest few commits to files with these endings took out. Also for `--all`. */
   removedLines(endings: readonly string[]): ReadonlyMap<string, readonly string[]>
   /** The text of a blob, if the repository still holds it. */
   textOfBlob(id: string): string | undefined

@@ -29,7 +29,7 @@ export function brokenBy(change: Change, said: ClaimInChange<Mention>): DeadPath
   const namesakes = pathsEndingIn(head, claim.text)
   if (namesakes.length > 0) return namesakes.includes(destination ?? '') ? { ...dead, doubtful: true } : undefined
   const isRenamedFolder = destination !== undefined && claim.text.endsWith('/')
-  return { ...dead, doubtful: COMMON_NAME.test(claim.text) || (!isRenamedFolder && isKnownToCode(head, claim)) }
+  return { ...dead, doubtful: COMMON_NAME.test(claim.text) || (!isRenamedFolder && isKnownToCode(head, claim, path)) }
 }
 
 /** The one path that a mention is the end of. */

@@ -2,7 +2,7 @@ import { extensionOf, folderOf, nameOf, oncePer, type Snapshot, upwardFrom } fro
 import { isCode } from '../code/language.js'
 import { toneAt, toneOfLine } from '../docs/tone.js'
 import { namedOutsideDocs } from '../elsewhere.js'
-import { isBareName, isRoute, type Mention } from './mentions.js'
+import { isBareName, isInline, isRoute, type Mention } from './mentions.js'
 import { candidatesOf, exists, moduleAt, pathsEndingIn, resolveMention } from './resolve.js'
 
 /** Why a mention is taken for a path that does not exist. */
@@ -23,10 +23,11 @@ const PLACEHOLDER = /(?:^|\/)(?:path\/to|foo|bar|baz|xxx+|x|X+|NAME|N{2,}|YYYY|y
 /** A mention that is false in a snapshot, with history as the evidence if it has any. */
 export function deadIn(snapshot: Snapshot, doc: string, mention: Mention): DeadPath | undefined {
   if (isBareName(mention) && COMMON_NAME.test(mention.text)) return undefined
-  if (resolveMention(snapshot, doc, mention) !== undefined || isExcused(snapshot, doc, mention)) return undefined
+  if (resolveMention(snapshot, doc, mention) !== undefined) return undefined
   const path = candidatesOf(snapshot, doc, mention).find((candidate) => onceHeld(snapshot).has(candidate))
   if (path === undefined) return guessed(snapshot, doc, mention)
-  if (isBareName(mention) && isKnownToCode(snapshot, mention)) return undefined
+  if (isExcused(snapshot, doc, mention)) return undefined
+  if (isBareName(mention) && isKnownToCode(snapshot, mention, path)) return undefined
   if (mention.isInCommand)
     return startsInFolder(snapshot, path, mention) ? { evidence: 'history', path, doubtful: true } : undefined
   const tone = mention.tree === undefined ? toneAt(snapshot.text(doc) ?? '', mention) : undefined
@@ -68,30 +69,35 @@ function isBelowListedFolder(snapshot: Snapshot, doc: string, mention: Mention):
   return folder !== undefined && !exists(snapshot, folder)
 }
 
+/** Most words with a slash are no path, so the cheap tests come first. */
 export function guessed(snapshot: Snapshot, doc: string, mention: Mention): DeadPath | undefined {
+  const path = likelyPathOf(snapshot, doc, mention)
+  if (path === undefined || isExcused(snapshot, doc, mention)) return undefined
+  const text = snapshot.text(doc) ?? ''
+  const isExplained = isInline(mention)
+    ? toneAt(text, mention) !== undefined || isKnownToCode(snapshot, mention, path)
+    : mention.tree !== undefined && toneOfLine(text, mention) !== undefined
+  return isExplained ? undefined : { evidence: 'guess', path, doubtful: true }
+}
+
+function likelyPathOf(snapshot: Snapshot, doc: string, mention: Mention): string | undefined {
   const { text, tree, isImport } = mention
   if (mention.isInCommand || PLACEHOLDER.test(text)) return undefined
   const candidates = candidatesOf(snapshot, doc, mention)
-  const guess = (path: string | undefined): DeadPath | undefined =>
-    path === undefined ? undefined : { evidence: 'guess', path, doubtful: true }
-  if (tree !== undefined) return toneOfLine(snapshot.text(doc) ?? '', mention) ? undefined : guess(candidates[0])
-  if (isImport && extensionOf(text) === '.md') return guess(candidates[0])
-
+  if (tree !== undefined || (isImport && extensionOf(text) === '.md')) return candidates[0]
+  if (depthOf(text) < 2 || /[[(]/.test(text)) return undefined
+  const isCompiled = (path: string): boolean =>
+    isCode(path) && moduleAt(snapshot, path.slice(0, -extensionOf(path).length)) !== undefined
+  if (candidates.some(isCompiled)) return undefined
   // Without an extension, words with slashes are as often an event, a route, a branch or a package.
-  const hasForm = /^\.[a-z]/.test(extensionOf(text)) || text.endsWith('/')
-  if (depthOf(text) < 2 || /[[(]/.test(text) || toneAt(snapshot.text(doc) ?? '', mention) !== undefined)
-    return undefined
-  if (candidates.some((path) => isCode(path) && moduleAt(snapshot, path.slice(0, -extensionOf(path).length))))
-    return undefined
-  const path = candidates.find((candidate) =>
-    hasForm
-      ? startsInFolder(snapshot, candidate, mention)
-      : depthOf(text) > 2 && snapshot.kindOf(folderOf(candidate)) === 'folder',
-  )
-  return path === undefined || isKnownToCode(snapshot, mention) ? undefined : guess(path)
+  if (/^\.[a-z]/.test(extensionOf(text)) || text.endsWith('/'))
+    return candidates.find((path) => startsInFolder(snapshot, path, mention))
+  return depthOf(text) > 2 ? candidates.find((path) => snapshot.kindOf(folderOf(path)) === 'folder') : undefined
 }
 
 /** Code that names a file may create it, or look for it in its users' projects. */
-export function isKnownToCode(snapshot: Snapshot, { text }: Mention): boolean {
-  return namedOutsideDocs(snapshot, text.includes('/') ? text.replace(/^\.?\/|\/$/g, '') : nameOf(text))
+export function isKnownToCode(snapshot: Snapshot, { text }: Mention, path: string): boolean {
+  // Only code below the folder that the mention counts from would write it so.
+  const home = upwardFrom(path)[depthOf(text)]
+  return namedOutsideDocs(snapshot, text.includes('/') ? text.replace(/^\.?\/|\/$/g, '') : nameOf(text), home)
 }

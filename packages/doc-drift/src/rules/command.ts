@@ -114,9 +114,8 @@ function brokenBy(change: Change, said: ClaimInChange<Invocation>): Problem | un
 
 function removedEarlier(snapshot: Snapshot, doc: string, invocation: Invocation): Problem | undefined {
   const { name, runner, text, program, isElsewhere } = invocation
-  if (isElsewhere || providerOf(snapshot, doc, invocation) !== undefined || isProgram(snapshot, doc, invocation))
-    return undefined
-  if (toneAt(snapshot.text(doc) ?? '', invocation) === 'past') return undefined
+  if (isElsewhere || providerOf(snapshot, doc, invocation) !== undefined) return undefined
+  if (mayBeProgram(invocation) || toneAt(snapshot.text(doc) ?? '', invocation) === 'past') return undefined
   const manifest = manifestsFor(snapshot, doc, invocation).find((path) => onceListed(snapshot, path, name))
   if (manifest === undefined) return undefined
   const similar = nearest(name, manifestAt(snapshot, manifest).targets.keys())
@@ -126,15 +125,14 @@ function removedEarlier(snapshot: Snapshot, doc: string, invocation: Invocation)
     key: text,
     message: `This ${program} command no longer works: an earlier commit removed the ${NOUNS[runner]} "${excerpt(name)}" from ${excerpt(manifest)}.`,
     fix: `Give the command that does this now${similar ? `, perhaps "${excerpt(similar)}"` : ''}, or remove the step.`,
-    // A removed line of a package.json may have been a dependency's.
-    doubtful: invocation.mayBeProgram === true || mayCompute(manifestAt(snapshot, manifest), name),
+
+    doubtful: mayCompute(manifestAt(snapshot, manifest), name),
   }
 }
 
 function unknownIn(snapshot: Snapshot, doc: string, invocation: Invocation): Problem | undefined {
   const { name, runner, text, cd, folder, packages } = invocation
-  if (invocation.isElsewhere || PLACEHOLDER.test(name) || (invocation.mayBeProgram && !name.includes(':')))
-    return undefined
+  if (invocation.isElsewhere || PLACEHOLDER.test(name) || mayBeProgram(invocation)) return undefined
   const manifests = manifestsFor(snapshot, doc, invocation)
   const [manifest] = manifests
   if (manifests.some((path) => mayCompute(manifestAt(snapshot, path), name))) return undefined
@@ -165,13 +163,18 @@ function unknownIn(snapshot: Snapshot, doc: string, invocation: Invocation): Pro
   }
 }
 
+/** No program has a colon in its name. */
+function mayBeProgram(invocation: Invocation): boolean {
+  return invocation.mayBeProgram === true && !invocation.name.includes(':')
+}
+
 /** `yarn eslint` works on without a script of that name. */
 function isProgram(snapshot: Snapshot, doc: string, invocation: Invocation): boolean {
-  const { name, mayBeProgram } = invocation
+  const { name } = invocation
   const provides = (dependency: string): boolean =>
     nameOf(dependency) === name || dependency.startsWith(`@${name}/`) || (dependency === 'typescript' && name === 'tsc')
   return (
-    mayBeProgram === true &&
+    mayBeProgram(invocation) &&
     manifestsFor(snapshot, doc, invocation).some((path) => manifestAt(snapshot, path).dependencies?.some(provides))
   )
 }

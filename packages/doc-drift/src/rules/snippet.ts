@@ -1,4 +1,5 @@
 import { type Change, type Context, defineRule, excerpt, nameOf, oncePer, type Problem } from '@jidoka/core'
+import { declaredNames } from '../code/declared.js'
 import { showDiff } from '../code/diff.js'
 import { currentDocsOf, isHistorical, mayBeCurrent } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
@@ -6,7 +7,7 @@ import { driftFromNamesakes, driftFromPointer } from '../snippets/bound.js'
 import { refresh } from '../snippets/compare.js'
 import { driftOfCopy, formerSourcesOf } from '../snippets/copies.js'
 import type { Drift } from '../snippets/drift.js'
-import { declaredNames, type Snippet, snippetIndexOf, snippetsOf } from '../snippets/fences.js'
+import { type Snippet, snippetIndexOf, snippetsOf } from '../snippets/fences.js'
 
 const line = (field: string): string => `export interface Line {\n  sku: string\n  ${field}: number\n}\n`
 const readme = (field: string): string => `\`\`\`ts source=src/order.ts#Line\n${line(field)}\`\`\`\n`
@@ -45,7 +46,7 @@ source into the fence, unless it is abridged or bound to line numbers. Historica
 function driftOf(context: Context, doc: string, fence: Snippet): Drift[] {
   const { change } = context
   if (fence.pointer !== undefined) return driftFromPointer(context, doc, fence, fence.pointer)
-  if (fence.isTypeEquiv) return change && isUntouched(change, doc, fence) ? [] : driftFromNamesakes(context, doc, fence)
+  if (fence.equivalents) return change && isUntouched(change, doc, fence) ? [] : driftFromNamesakes(context, doc, fence)
   return change ? driftOfCopy(change, doc, fence) : []
 }
 

@@ -1,4 +1,5 @@
 import { type Change, defineRule, excerpt, type Problem, type Snapshot } from '@jidoka/core'
+import { declaredNamesOf, sourcesDeclaring } from '../code/declared.js'
 import { isTest } from '../code/language.js'
 import { successorOf } from '../code/successor.js'
 import { type ClaimInChange, claimsUnder, isPutInThePast } from '../docs/claims.js'
@@ -21,7 +22,7 @@ export const symbol = defineRule({
   why: 'Code that is written from the document calls something that is not there.',
   details: `Names count in inline code and in the imports of a fence. One is reported when it was an export, or a public member of
 one, in JavaScript, TypeScript, Python, Go, Rust or Java, and is now in no tracked file but documents. The finding names
-its successor where the change shows one. An export that merely moves is not reported. Under \`--all\`, the latest 100
+its successor where the change shows one. An export that merely moves is not reported. Under \`--all\`, the latest
 commits to source files are the evidence.
 
 A plain lower-case word outside an import is a warning at most. So is a name that a fence imports from one of the
@@ -89,10 +90,10 @@ function brokenBy(change: Change, said: ClaimInChange<Name>, gone: Export): Prob
 function removedEarlier(snapshot: Snapshot, doc: string, name: Name): Problem | undefined {
   const { text, from } = name
   const file = exportsRemovedEarlier(snapshot).get(text)?.file
-  if (file === undefined || hasWord(snapshot.peek(file) ?? '', text)) return undefined
+  if (file === undefined || snapshot.facts(declaredNamesOf, file)?.includes(text)) return undefined
   if (from === undefined ? toneAt(snapshot.text(doc) ?? '', name) === 'past' : !mayImport(snapshot, from, file))
     return undefined
-  if (namedOutsideDocs(snapshot, text)) return undefined
+  if (isInCode(snapshot, text)) return undefined
   return {
     file: doc,
     at: spanIn(snapshot, doc, name),
@@ -105,7 +106,7 @@ function removedEarlier(snapshot: Snapshot, doc: string, name: Name): Problem | 
 
 function unknownIn(snapshot: Snapshot, doc: string, name: Name): Problem | undefined {
   const { text, from } = name
-  if (from === undefined || PLACEHOLDER.test(text) || !isOwnPackage(snapshot, from) || namedOutsideDocs(snapshot, text))
+  if (from === undefined || PLACEHOLDER.test(text) || !isOwnPackage(snapshot, from) || isInCode(snapshot, text))
     return undefined
   return {
     file: doc,
@@ -115,4 +116,9 @@ function unknownIn(snapshot: Snapshot, doc: string, name: Name): Problem | undef
     fix: `Look up what ${excerpt(from)} exports, and correct the example.`,
     doubtful: true,
   }
+}
+
+/** Most names are declared somewhere, which cached facts tell without a search of every file. */
+function isInCode(snapshot: Snapshot, name: string): boolean {
+  return sourcesDeclaring(snapshot)(name).length > 0 || namedOutsideDocs(snapshot, name)
 }

@@ -1,13 +1,15 @@
-import { type Change, type Context, defineFacts, excerpt, groupBy, nameOf, oncePer, type Snapshot } from '@jidoka/core'
+import { type Change, type Context, excerpt, nameOf, oncePer, type Snapshot } from '@jidoka/core'
 import { type Declaration, declarationsNamed } from '../code/declarations.js'
+import { indexByName, sourcesDeclaring, testsDeclaring } from '../code/declared.js'
 import { excerptAt, explainPointer, splitPointer } from '../code/excerpt.js'
-import { isCode, isTest, languageNamed, languageOf } from '../code/language.js'
+import { isCode, isTest, languageOf } from '../code/language.js'
 import { type Source, sourceAt, textOf } from '../code/source.js'
 import { likenessOf, successorOf } from '../code/successor.js'
 
 import { isAbridged, shows, withCode } from './compare.js'
+import { type Digest, isDeclaredIn } from './digests.js'
 import type { Drift } from './drift.js'
-import { declaredNames, type Snippet, sourceOfSnippet } from './fences.js'
+import { type Snippet, sourceOfEquivalent, sourceOfSnippet } from './fences.js'
 
 /** A fence marked `source=`. */
 export function driftFromPointer(context: Context, doc: string, snippet: Snippet, pointer: string): Drift[] {
@@ -46,18 +48,6 @@ export function driftFromPointer(context: Context, doc: string, snippet: Snippet
   ]
 }
 
-const declaredNamesOf = defineFacts({ name: 'drift/declared', version: 1, extract: ({ text }) => declaredNames(text) })
-
-function indexByName(snapshot: Snapshot, files: readonly string[]): (name: string) => string[] {
-  const declared = [...snapshot.factsOfAll(declaredNamesOf, files.filter(isCode))]
-  const index = groupBy(
-    declared.flatMap(([file, names]) => names.map((name) => ({ name, file }))),
-    ({ name }) => name,
-  )
-  return (name) => index.get(name)?.map(({ file }) => file) ?? []
-}
-
-const filesDeclaring = oncePer((snapshot: Snapshot) => indexByName(snapshot, snapshot.files))
 const changedFilesDeclaring = oncePer(({ head, files }: Change) =>
   indexByName(
     head,
@@ -68,17 +58,20 @@ const changedFilesDeclaring = oncePer(({ head, files }: Change) =>
 /** A `type-equiv` fence: each of its declarations must equal one of the same name somewhere in the code. */
 export function driftFromNamesakes(context: Context, doc: string, snippet: Snippet): Drift[] {
   const { snapshot, change } = context
-  const named = languageNamed(snippet.lang)
-  const fence = sourceOfSnippet(snippet, snapshot.text(doc) ?? '', named === 'text' ? 'script' : named)
+  // The changed files are at hand, and often spare the search of the whole repository.
+  const isMatched = (digest: Digest): boolean =>
+    (change !== undefined && isDeclaredIn(snapshot, changedFilesDeclaring(change)(digest[0]), digest)) ||
+    isDeclaredIn(snapshot, sourcesDeclaring(snapshot)(digest[0]), digest)
+  if (snippet.equivalents?.every(isMatched)) return []
+  const fence = sourceOfEquivalent(snippet, snapshot.text(doc) ?? '')
 
   return fence.declarations().flatMap((shown): Drift | [] => {
     const { name, owner, keyword } = shown
     if (owner !== undefined && keyword !== 'func') return []
     const alone: Source = { ...fence, text: textOf(fence, shown.tokens), tokens: () => shown.tokens }
     const holds = ({ declaration }: Namesake): boolean => shows(alone, declaration.tokens)
-    // The changed files are at hand, and spare the search of the whole repository.
-    if (change && namesakesIn(snapshot, changedFilesDeclaring(change)(name), shown, fence).some(holds)) return []
-    const files = filesDeclaring(snapshot)(name)
+
+    const files = [...sourcesDeclaring(snapshot)(name), ...testsDeclaring(snapshot)(name)]
     const namesakes = namesakesIn(snapshot, files, shown, fence)
     if (namesakes.some(holds)) return []
 

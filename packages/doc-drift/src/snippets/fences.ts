@@ -1,15 +1,18 @@
 import { defineFacts, nameOf } from '@jidoka/core'
+import { declaredNames } from '../code/declared.js'
 import { splitPointer } from '../code/excerpt.js'
 import { type Language, languageNamed } from '../code/language.js'
 import { type Source, sourceOf } from '../code/source.js'
 import { type Fence, fencesIn, linesOf } from '../docs/code.js'
+import { type Digest, digestsOf } from './digests.js'
 import { openingsOfFence } from './openings.js'
 
 /** A fence that may hold a copy of source code. */
 export interface Snippet extends Fence {
   /** From `source=`. */
   pointer?: string
-  isTypeEquiv?: true
+  /** What a `type-equiv` fence declares. */
+  equivalents?: Digest[]
 }
 
 /** What a doc's fences may be copies of. */
@@ -24,12 +27,6 @@ export interface SnippetIndex {
 
 const ATTRIBUTE = /(?:^|[\s{,])(source|region)=(?:"([^"]+)"|'([^']+)'|([^\s,}]+))/g
 const TYPE_EQUIV = /(?:^|\s)type-equiv(?:\s|$)/
-const DECLARING = [
-  // But not `type Name` in an import.
-  /\b(?:interface|type|class|enum|struct|trait|record|namespace|function\*?|func(?: \([^()\n]*\))?|fn|def) +([\w$]+)(?![\w$,]| (?:\}|from|as)\W)/g,
-  // A variable at the top level, and a type in one of Go's groups.
-  /\n(?:(?:export |declare |pub )*(?:const|let|var|static) |\t(?=\w+ (?:struct|interface) )|(?=\w+(?::[^=\n]+)? = ))([\w$]+)/g,
-]
 const FENCE_LINE = /^[\s>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})(.*)/
 
 export const snippetsOf = defineFacts({
@@ -40,7 +37,7 @@ export const snippetsOf = defineFacts({
       const info = `${fence.lang} ${fence.meta}`
       const pointer = pointerIn(info)
       if (pointer !== undefined) return { ...fence, pointer }
-      if (TYPE_EQUIV.test(info)) return { ...fence, isTypeEquiv: true }
+      if (TYPE_EQUIV.test(info)) return { ...fence, equivalents: digestsOf(sourceOfEquivalent(fence, file.text)) }
       return fence.lang === '' || languageNamed(fence.lang) !== 'text' ? fence : []
     }),
 })
@@ -63,6 +60,11 @@ export const snippetIndexOf = defineFacts({
   },
 })
 
+export function sourceOfEquivalent(snippet: Snippet, text: string): Source {
+  const language = languageNamed(snippet.lang)
+  return sourceOfSnippet(snippet, text, language === 'text' ? 'script' : language)
+}
+
 export function sourceOfSnippet(snippet: Snippet, text: string, language: Language): Source {
   return sourceOf(
     linesOf(snippet, text)
@@ -70,13 +72,6 @@ export function sourceOfSnippet(snippet: Snippet, text: string, language: Langua
       .join('\n'),
     language,
   )
-}
-
-/** The names that follow a declaring keyword: more than a file declares, but found without a lexer. */
-export function declaredNames(code: string): string[] {
-  return [
-    ...new Set(DECLARING.flatMap((pattern) => Array.from(`\n${code}`.matchAll(pattern), ([, name = '']) => name))),
-  ]
 }
 
 function pointerIn(info: string): string | undefined {
