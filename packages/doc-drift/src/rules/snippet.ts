@@ -35,7 +35,7 @@ source into the fence, unless it is abridged or bound to line numbers. Historica
 
   affected: docsAffectedBy,
   checkFile(doc, context) {
-    const { snapshot, change } = context
+    const { snapshot } = context
     if (isHistorical(doc, context)) return []
     return (snapshot.facts(snippetsOf, doc) ?? []).flatMap((each) =>
       driftOf(context, doc, each).map((drift) => describe(context, doc, each, drift)),
