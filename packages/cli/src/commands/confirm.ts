@@ -1,5 +1,5 @@
 import { type Context, count, excerpt, Refusal, type Rule } from '@jidoka/core'
-import { check, loadConfig, Policy, type Repository, setupOf } from '@jidoka/core/engine'
+import { judgeSnapshot, loadConfig, Policy, type Repository, setupOf } from '@jidoka/core/engine'
 import { docsWithCovers, stampCovers } from '@jidoka/doc-drift'
 import pairs, { type Confirmation, confirmPair, findPair, pairedDocs } from '@jidoka/doc-pairs'
 import { plugins } from '@jidoka/preset'
@@ -35,12 +35,8 @@ export const confirmCommand = defineCommand({
       doc,
       edits: stampCovers(context.snapshot, doc),
     }))
-    const planned = paired.map((doc) => ({ doc, ...confirmPair(doc, context) }))
-    const unequal = planned.filter(({ differsInStructure, text }) => differsInStructure && (!all || text !== undefined))
-    requireEqualStructure(
-      repository,
-      unequal.flatMap(({ doc }) => findPair(doc, context)?.sides ?? []),
-    )
+    const planned = paired.map((doc) => confirmPair(doc, context))
+    requireEqualStructure(repository, all ? planned.filter(({ text }) => text !== undefined) : planned)
 
     const stamped = stamps.filter(({ doc, edits }) => edits.length > 0 && editFile(repository, doc, edits))
     // A stamp is part of the text that a record hashes.
@@ -80,10 +76,17 @@ function subjectOf(
 }
 
 /** Asks the engine, so that the rule's level and a person's waivers count here as they do in a check. */
-function requireEqualStructure(repository: Repository, sides: readonly string[]): void {
-  if (sides.length === 0) return
-  const { findings } = check(repository, { all: true, plugins, only: ({ id }) => id === STRUCTURE })
-  const errors = findings.filter(({ severity, file }) => severity === 'error' && sides.includes(file))
+function requireEqualStructure(repository: Repository, planned: readonly Confirmation[]): void {
+  const unequal = planned.filter(({ differences }) => differences.length > 0)
+  if (unequal.length === 0) return
+  // With the new records in place, a document that is being paired is judged too.
+  const records = Object.fromEntries(unequal.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text]])))
+  const { findings } = judgeSnapshot(repository.workingTree().with(records), {
+    ...setupOf(repository, plugins),
+    only: ({ id }) => id === STRUCTURE,
+  })
+  const files = new Set(unequal.flatMap(({ differences }) => differences.map(({ file }) => file)))
+  const errors = findings.filter(({ severity, file }) => severity === 'error' && files.has(file))
   if (errors.length === 0) return
   const lines = errors
     .slice(0, MAX_ERRORS_SHOWN)

@@ -1,4 +1,4 @@
-import { type Context, inWords, nameOf, Refusal } from '@jidoka/core'
+import { type Context, inWords, nameOf, type Problem, Refusal } from '@jidoka/core'
 import { blobHash } from '../freshness/hashes.js'
 import { digesterOf, entriesOf, isFresh, standingOf } from '../freshness/standing.js'
 import { type Page, readPage } from '../page/page.js'
@@ -45,8 +45,8 @@ export interface Confirmation {
   path: string
   /** Its new text; undefined if it holds as it is. */
   text: string | undefined
-  /** The sides differ in a way that `pairs/structure` reports as an error. */
-  differsInStructure: boolean
+  /** What `pairs/structure` reports as errors by default. */
+  differences: Problem[]
 }
 
 /** The record that confirms the pair of `path` as it stands. Throws `Refusal` if there can be none. */
@@ -56,13 +56,13 @@ export function confirmPair(path: string, context: Context): Confirmation {
   const [source, ...twins] = pagesToConfirm(named, corpus)
   const pair: Pair = { ...named, sides: [source, ...twins] }
   const { record, recordPath } = pair
-  const differsInStructure = twins.some((twin) =>
-    compareStructure({ source, twin }, pair, corpus).some(({ doubtful }) => !doubtful),
-  )
+  const differences = twins
+    .flatMap((twin) => compareStructure({ source, twin }, pair, corpus))
+    .filter(({ doubtful }) => !doubtful)
   const holds =
     record && !record.fault && record.locales.length === pair.sides.length && isFresh(standingOf(corpus, pair, record))
   if (holds && record.form === 'files' && !isRenamed(pair, corpus))
-    return { path: recordPath, text: undefined, differsInStructure }
+    return { path: recordPath, text: undefined, differences }
 
   const before = corpus.snapshot.text(recordPath)
   if (record?.fault && record.entries.length === 0 && !hasConflict(before ?? ''))
@@ -73,7 +73,7 @@ export function confirmPair(path: string, context: Context): Confirmation {
   const blocks =
     record?.form === 'files'
       ? pages.map(({ path, text }) => [`${nameOf(path)}: ${blobHash(text)}`])
-      : entriesOf(pages, digesterOf(corpus)).map(({ key, hashes }) => [
+      : entriesOf(pages, digesterOf(corpus, pair.source)).map(({ key, hashes }) => [
           `${key}:`,
           ...Object.entries(hashes).map(([locale, hash]) => `  ${locale}: ${hash}`),
         ])
@@ -83,7 +83,7 @@ export function confirmPair(path: string, context: Context): Confirmation {
     throw new Refusal(
       `${showPath(source.path)} has ${source.sections.length - 1} headings and ${showPath(misaligned.path)} has ${misaligned.sections.length - 1}. Give them the same structure first.`,
     )
-  return { path: recordPath, text: text === before ? undefined : text, differsInStructure }
+  return { path: recordPath, text: text === before ? undefined : text, differences }
 }
 
 function isRenamed({ source, recordPath }: Pair, { snapshot }: Corpus): boolean {

@@ -19,7 +19,8 @@ function shortHash(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 16)
 }
 
-export function sectionDigest(corpus: Corpus, page: Page, section: Section): Digest {
+/** `own` is the page's own pair, which counts as paired even while its first record is being written. */
+export function sectionDigest(corpus: Corpus, page: Page, section: Section, own?: string): Digest {
   const links = page.destinations.flatMap(([start, end]) => {
     const link = start >= section.start && end <= section.end && resolveLink(page, page.text.slice(start, end))
     return link ? [{ start, end, rest: link.rest, source: corpus.sourceOf(link.target) }] : []
@@ -36,7 +37,7 @@ export function sectionDigest(corpus: Corpus, page: Page, section: Section): Dig
     })
     return shortHash(slices.join('\n'))
   }
-  const isPaired = (source: string): boolean => corpus.has(source) && corpus.isPaired(source)
+  const isPaired = (source: string): boolean => source === own || (corpus.has(source) && corpus.isPaired(source))
   // Pairing a document changes the hash of each section that links to it, though not a letter of its text.
   const variants = once(() =>
     subsetsOf([...new Set(links.map(({ source }) => source))]).map((flipped) =>

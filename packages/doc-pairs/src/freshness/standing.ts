@@ -30,11 +30,11 @@ export function standingOf(corpus: Corpus, pair: Pair, record: PairRecord): Stan
   if (record.form === 'sections') {
     const pages = recordedPages()
     // Pages with nothing to hash have no entry, and so the record names no locale.
-    if (record.entries.length === 0 && entriesOf(readPages(corpus, pair), digesterOf(corpus)).length === 0)
+    if (record.entries.length === 0 && entriesOf(readPages(corpus, pair), digesterOf(corpus, pair.source)).length === 0)
       return { ...fresh, unrecorded: [] }
     return pages.length < 2
       ? fresh
-      : { ...fresh, rows: align(pages, record.entries, digesterOf(corpus)).filter(isStale) }
+      : { ...fresh, rows: align(pages, record.entries, digesterOf(corpus, pair.source)).filter(isStale) }
   }
 
   const hashes = record.entries[0]?.hashes ?? {}
@@ -53,8 +53,8 @@ export function standingOf(corpus: Corpus, pair: Pair, record: PairRecord): Stan
   return { ...fresh, rows, confirmed, changedSomewhere: rows.length > 0 ? [] : changed }
 }
 
-export function digesterOf(corpus: Corpus): (page: Page, section: Section) => Digest {
-  return (page, section) => sectionDigest(corpus, page, section)
+export function digesterOf(corpus: Corpus, source: string): (page: Page, section: Section) => Digest {
+  return (page, section) => sectionDigest(corpus, page, section, source)
 }
 
 /** The entries that confirm pages with equal headings as they stand. */

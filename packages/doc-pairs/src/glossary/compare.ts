@@ -9,6 +9,8 @@ import type { Term } from './terms.js'
 
 /** A term is judged by its count only when it occurs this often, and its rendering at most a quarter as often. */
 const OFTEN = 4
+/** So many letters are taken to find a word in all its forms. */
+const STEM_LENGTH = 4
 
 export function compareTerms(twins: Twins, terms: readonly Term[]): Problem[] {
   if (!haveSameHeadings(twins.source, twins.twin)) return []
@@ -16,15 +18,29 @@ export function compareTerms(twins: Twins, terms: readonly Term[]): Problem[] {
   const [theirs, ours] = [usesIn(twins.source, inSource), usesIn(twins.twin, inTwin)]
   const banned = bySection(twins, theirs, ours).flatMap(([a, b]) => bannedRenderings(twins, terms, a, b))
   const [termUses, twinText] = [groupBy(theirs, ({ value }) => value), twins.twin.text.toLowerCase()]
-  const uneven = terms
+  // A note narrows a term to one of its meanings, which a count cannot tell apart.
+  const countable = terms.filter(({ term, rendering, notes }) => term === rendering || notes.length === 0)
+  const uneven = countable
     .filter(({ term }) => !banned.some(({ key }) => key.startsWith(`${term} | `)))
-    .flatMap((term) => rareRendering(twins, term, termUses.get(term.term) ?? [], ours, twinText))
-  return [...banned, ...uneven]
+    .flatMap((term) =>
+      rareRendering(
+        twins,
+        term,
+        termUses.get(term.term)?.filter(({ mayBeAName }) => !mayBeAName) ?? [],
+        ours,
+        twinText,
+      ),
+    )
+  return [...banned, ...uneven, ...countable.flatMap((term) => rareTerm(twins, term, ours))]
 }
 
-function usesIn(page: Page, find: (text: string) => Occurrence[]): Part[] {
+function usesIn(page: Page, find: (text: string) => Occurrence[]): (Part & { mayBeAName: boolean })[] {
   return proseOf(page).flatMap((piece) =>
-    find(piece.value).map(({ phrase, index }) => ({ value: phrase, line: lineIn(piece, index) })),
+    find(piece.value).map(({ phrase, index, mayBeAName }) => ({
+      mayBeAName,
+      value: phrase,
+      line: lineIn(piece, index),
+    })),
   )
 }
 
@@ -77,6 +93,29 @@ function rareRendering(
       key: term,
       message: `${showPath(twins.source.path)} has "${excerpt(term)}" ${count(theirs.length, 'time')}, and this page has "${excerpt(rendering)}" ${count(found, 'time')}.`,
       fix: `Where it has the glossary's meaning, render it as "${excerpt(rendering)}". Start with ${there}.`,
+    },
+  ]
+}
+
+/** A rendering has many other sources than its term, so it must be twice as frequent, and the term nowhere. */
+function rareTerm(twins: Twins, { term, rendering }: Term, ours: Part[]): Problem[] {
+  const uses = ours.filter(({ value }) => value === rendering)
+  if (uses.length < 2 * OFTEN || rendering.length < 2) return []
+  const sourceText = twins.source.text.toLowerCase()
+  if (
+    term
+      .toLowerCase()
+      .split(/[\s-]+/)
+      .every((word) => sourceText.includes(word.slice(0, STEM_LENGTH)))
+  )
+    return []
+  const { there, ...place } = locate(twins, { twin: uses[0] })
+  return [
+    {
+      ...place,
+      key: `${rendering} alone`,
+      message: `This page has "${excerpt(rendering)}" ${count(uses.length, 'time')}, and ${showPath(twins.source.path)} never has "${excerpt(term)}".`,
+      fix: `Where that is what it means, write "${excerpt(term)}" in ${there}. Otherwise choose another word here.`,
     },
   ]
 }

@@ -5,6 +5,8 @@ export interface Occurrence {
   /** As the glossary writes it. */
   phrase: string
   index: number
+  /** Its capitals differ from the glossary's, or it is joined to another word, so it may be part of a name. */
+  mayBeAName: boolean
 }
 
 type Finder = (text: string) => Occurrence[]
@@ -20,7 +22,8 @@ function simplify(phrase: string): string {
 function patternOf(phrase: string): string {
   const body = phrase.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/[\s-]+/g, String.raw`[\s\-]?`)
   if (!IS_SPACED.test(phrase.slice(-1))) return body
-  return `${body.replace(/(?<=[^aeiou])y$/, '(?:y|ie)')}(?:e?s)?(?![${SPACED}])`
+  const plural = /(?:[sxzo]|[cs]h)$/.test(body) ? '(?:e?s)?' : 's?'
+  return `${body.replace(/(?<=[^aeiou])y$/, '(?:y|ie)')}${plural}(?![${SPACED}])`
 }
 
 /** Finds phrases and their plurals, whatever their case. Where two overlap, the longer one wins. */
@@ -38,7 +41,11 @@ export function finderOf(phrases: readonly string[]): Finder {
       const form = simplify(written)
       const forms = [form, form.slice(0, -1), form.slice(0, -2), form.replace(/ies$/, 'y')]
       const phrase = forms.map((one) => known.get(one)).find((one) => one !== undefined)
-      return phrase === undefined ? [] : [{ phrase, index }]
+      if (phrase === undefined) return []
+      const startsSentence = index === 0 || /[.!?:]\s$/.test(text.slice(Math.max(0, index - 2), index))
+      const isRecased = written[0] !== phrase[0] && !(startsSentence && written[0] === phrase[0]?.toUpperCase())
+      const isJoined = /[-/@]/.test(text.charAt(index - 1) + text.charAt(index + written.length))
+      return [{ phrase, index, mayBeAName: isRecased || isJoined }]
     })
 }
 

@@ -14,6 +14,9 @@ interface Reference extends Part {
   target?: string
 }
 
+/** Nobody keeps these up, so which language a link picks does not matter. */
+const ARCHIVE = /(?:^|\/)_?archive[ds]?\//i
+
 export function compareLinks(twins: Twins, pair: Pair, corpus: Corpus): Problem[] {
   const linksOf = (page: Page): Reference[] =>
     referencesOf(page, page.links, twins, corpus).filter((link) => !isSwitcher(link, pair, corpus))
@@ -95,7 +98,7 @@ function nameOneHeading(a: Reference, b: Reference, { twin }: Twins, { snapshot 
 /** The file that a link on a page in `locale` should lead to, if that is not where it leads. */
 function betterTarget({ target }: Reference, locale: string, corpus: Corpus): string | undefined {
   const source = target !== undefined && isMarkdown(target) ? corpus.sourceOf(target) : undefined
-  if (source === undefined || !corpus.isPaired(source)) return undefined
+  if (source === undefined || !corpus.isPaired(source) || ARCHIVE.test(source)) return undefined
   const wanted = locale === corpus.settings.defaultLocale ? source : twinPath(source, locale)
   return wanted !== target && corpus.has(wanted) ? wanted : undefined
 }

@@ -3,14 +3,17 @@ import { parseMarkdown, spanOf, walkMarkdown } from '@jidoka/syntax/markdown'
 import type { Part } from '../page/outline.js'
 import { haveSameHeadings, type Page, sectionAt, textOf } from '../page/page.js'
 import { lineIn, showsItsAddress } from '../page/prose.js'
-import { bySection, describe, type Twins, zip } from './difference.js'
+import { bySection, describe, type Difference, type Twins, zip } from './difference.js'
 
 /** One word with the marks of code: a capital or a joiner inside it, a call's brackets, or a flag's hyphens. */
 const IDENTIFIER = /^(?=[!-~]{3,100}$)(?=.*[a-z]{2})(?:--\w|.*(?:[a-z][A-Z]|\w[_./]\w|::\w|\w\(\)))/
 const CONSTANT = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/
+const PLAIN_WORD = /^[A-Za-z][a-z]{3,30}$/
 const NUMBER = /(?<![A-Za-z\d])\d+(?:[.,\u00a0\u202f]\d+)*/g
 /** After these a number is written differently in each language: 2万 is 20,000, and 20k. */
 const SCALED = /^\s?(?:[万萬亿億千百만억]|[kKM]\b|thousand|million|billion|mil)/
+const SPELLED_OUT =
+  /teen\b|\b(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|hundred|thousand|[mb]illion|half)|[二三四五六七八九两][十百千万成]|十[一二三四五六七八九]|一[百千万半]/i
 /** Smaller ones are often spelled out, or are months. */
 const SURELY_IN_FIGURES = 13
 
@@ -20,7 +23,7 @@ export const tokensOf = defineFacts({
   extract(file) {
     const tokens = { identifiers: [] as Part[], numbers: [] as (Part & { isScaled?: true })[] }
     walkMarkdown(parseMarkdown(file), (node) => {
-      if (node.type === 'inlineCode' && (IDENTIFIER.test(node.value) || CONSTANT.test(node.value)))
+      if (node.type === 'inlineCode' && [IDENTIFIER, CONSTANT, PLAIN_WORD].some((kind) => kind.test(node.value)))
         tokens.identifiers.push({ value: node.value, line: spanOf(node).line })
       if (node.type === 'text' && /[\d０-９]/.test(node.value)) {
         const piece = { value: toAsciiDigits(node.value), line: spanOf(node).line }
@@ -49,38 +52,49 @@ export function compareTokens(twins: Twins, snapshot: Snapshot): Problem[] {
   const { source, twin } = twins
   const [theirs, ours] = [snapshot.facts(tokensOf, source.path), snapshot.facts(tokensOf, twin.path)]
   if (!theirs || !ours || !haveSameHeadings(source, twin)) return []
-  const counterpart = (page: Page, { line }: Part): string => {
+  const across = (page: Page, { line }: Part): string => {
     const other = page === source ? twin : source
     const section = other.sections[sectionAt(page, line)]
     return section ? textOf(other, section) : ''
   }
-  const lonely = <Kind extends Part>(
-    page: Page,
-    own: Kind[],
-    other: Kind[],
-    isIn: (value: string, text: string) => boolean,
-  ): Kind[] =>
-    own.filter(
-      (part, at) =>
-        !other.some(({ value }) => value === part.value) &&
-        own.findIndex(({ value }) => value === part.value) === at &&
-        !isIn(part.value, counterpart(page, part)),
-    )
+  const lonely = <Kind extends Part>(a: Kind[], b: Kind[], has: typeof hasNumber): [Kind[], Kind[]][] =>
+    bySection(twins, a, b).map(([left, right]) => [
+      distinctFrom(left, right).filter((part) => !has(part.value, across(source, part))),
+      distinctFrom(right, left).filter((part) => !has(part.value, across(twin, part))),
+    ])
+  const isSurelyMissing = (page: Page, part: Part): boolean =>
+    Number(digitsOf(part.value)) >= SURELY_IN_FIGURES && !SPELLED_OUT.test(across(page, part))
 
-  const identifiers = bySection(twins, theirs.identifiers, ours.identifiers).flatMap(([a, b]) =>
-    zip(lonely(source, a, b, hasIdentifier), lonely(twin, b, a, hasIdentifier)),
+  const identifiers = lonely(theirs.identifiers, ours.identifiers, hasIdentifier).flatMap(([a, b]) =>
+    pairIdentifiers(a, b),
   )
-  const numbers = bySection(twins, theirs.numbers, ours.numbers).flatMap(([a, b]) => {
-    const [left, right] = [lonely(source, a, b, hasNumber), lonely(twin, b, a, hasNumber)]
-    if ([...left, ...right].some(({ isScaled }) => isScaled)) return []
-    return zip(left, right).filter(
-      ({ source, twin }) => (source && twin) ?? Number(digitsOf((source ?? twin)?.value ?? '')) >= SURELY_IN_FIGURES,
-    )
-  })
+  const numbers = lonely(theirs.numbers, ours.numbers, hasNumber)
+    .flatMap(([a, b]) => ([...a, ...b].some(({ isScaled }) => isScaled) ? [] : zip(a, b)))
+    .filter(({ source: a, twin: b }) => (a && b) ?? (a ? isSurelyMissing(source, a) : b && isSurelyMissing(twin, b)))
   return [
     ...identifiers.map((difference) => describe(twins, difference, ({ value }) => `\`${excerpt(value)}\``)),
     ...numbers.map((difference) => describe(twins, difference, ({ value }) => `the number ${excerpt(value)}`)),
   ].map((problem) => ({ ...problem, doubtful: true }))
+}
+
+/** The first part of each value that `others` lacks. */
+function distinctFrom<Kind extends Part>(parts: readonly Kind[], others: readonly Kind[]): Kind[] {
+  const seen = new Set(others.map(({ value }) => value))
+  return parts.filter(({ value }) => !seen.has(value) && seen.add(value))
+}
+
+/** A plain word may be translated interface text, so it counts only as the former name of an identifier. */
+function pairIdentifiers(theirs: readonly Part[], ours: readonly Part[]): Difference[] {
+  const isSure = ({ value }: Part): boolean => !PLAIN_WORD.test(value)
+  const resemble = (a: Part, b: Part): boolean => {
+    const [word, name] = isSure(a) ? [b, a] : [a, b]
+    return name.value.toLowerCase().includes(word.value.toLowerCase().replace(/s$/, ''))
+  }
+  const counted = (parts: readonly Part[], others: readonly Part[]): Part[] =>
+    parts.filter((part) => isSure(part) || others.some((other) => isSure(other) && resemble(part, other)))
+  return zip(counted(theirs, ours), counted(ours, theirs)).filter(({ source, twin }) =>
+    [source, twin].some((part) => part && isSure(part)),
+  )
 }
 
 function hasIdentifier(identifier: string, text: string): boolean {
