@@ -38,7 +38,7 @@ it('finds a term whose rendering is rare, matching the longest term first', () =
     'a.md has "event" 4 times, and this page has "事件" 0 times.',
   ])
   expect(messages('An event. '.repeat(4), '事件。它。事件。它。')).toEqual([])
-  expect(messages('Nothing.', '事件。'.repeat(8))).toEqual([expect.stringContaining('never has "event"')])
+  expect(messages('Nothing.', '功能。'.repeat(4))).toEqual([expect.stringContaining('never has "feature"')])
   expect(messages('An event log. '.repeat(4), '日志。'.repeat(4))).toEqual([])
 })
 

@@ -6,6 +6,8 @@ import { eachWord, shinglesOf } from './tokens.js'
 
 const COPY_BY_DESIGN =
   /(?:^|\/)(?:(?:versioned_docs|i18n|l10n|locales?|translations?|vendor|third[-_]party)\/|code[-_]of[-_]conduct\.)/i
+/** A prompt is loaded alone, so it cannot link to what it needs. */
+const PROMPT = /(?:^|\/)\.[\w-]+\/(?:commands|agents|skills|prompts)\//
 const README = /(?:^|\/)readme\.[a-z]+$/i
 const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py', 'Cargo.toml', 'go.mod', 'pom.xml']
 const EDITION = /^(?:v\d[\w.-]*|\d+\.[\dx.]+|latest|next|stable|current)$/
@@ -13,7 +15,7 @@ const LOCALE = /^([a-z]{2})(?:[-_][a-z]{2,4})?$/i
 
 /** Whether a document should say things that no other says, going by its path. */
 export function isOriginal(path: string, snapshot: Snapshot): boolean {
-  if (!isMarkdown(path) || COPY_BY_DESIGN.test(path)) return false
+  if (!isMarkdown(path) || COPY_BY_DESIGN.test(path) || PROMPT.test(path)) return false
   return !isRecord(path) && !isJournal(path) && !isSpecimen(path) && !isTranslation(path, snapshot)
 }
 

@@ -97,10 +97,11 @@ function rareRendering(
   ]
 }
 
-/** A rendering has many other sources than its term, so it must be twice as frequent, and the term nowhere. */
-function rareTerm(twins: Twins, { term, rendering }: Term, ours: Part[]): Problem[] {
+/** A rendering has many other sources than its term, so it counts only for a term strict enough to have bans. */
+function rareTerm(twins: Twins, { term, rendering, avoid }: Term, ours: Part[]): Problem[] {
+  if (avoid.length === 0) return []
   const uses = ours.filter(({ value }) => value === rendering)
-  if (uses.length < 2 * OFTEN || rendering.length < 2) return []
+  if (uses.length < OFTEN || rendering.length < 2) return []
   const sourceText = twins.source.text.toLowerCase()
   if (
     term

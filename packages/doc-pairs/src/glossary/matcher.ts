@@ -42,7 +42,9 @@ export function finderOf(phrases: readonly string[]): Finder {
       const forms = [form, form.slice(0, -1), form.slice(0, -2), form.replace(/ies$/, 'y')]
       const phrase = forms.map((one) => known.get(one)).find((one) => one !== undefined)
       if (phrase === undefined) return []
-      const startsSentence = index === 0 || /[.!?:]\s$/.test(text.slice(Math.max(0, index - 2), index))
+      const isFirst = index === 0 || /[.!?:]\s$/.test(text.slice(Math.max(0, index - 2), index))
+      const startsSentence =
+        isFirst && /^\s\p{Ll}/u.test(text.slice(index + written.length, index + written.length + 2))
       const isRecased = written[0] !== phrase[0] && !(startsSentence && written[0] === phrase[0]?.toUpperCase())
       const isJoined = /[-/@]/.test(text.charAt(index - 1) + text.charAt(index + written.length))
       return [{ phrase, index, mayBeAName: isRecased || isJoined }]
@@ -52,5 +54,16 @@ export function finderOf(phrases: readonly string[]): Finder {
 /** Finders for both languages of a glossary. That of the translation knows the renderings to avoid too. */
 export const findersOf = oncePer((terms: readonly Term[]) => ({
   inSource: finderOf(terms.map(({ term }) => term)),
-  inTwin: finderOf([...terms.map(({ rendering }) => rendering), ...terms.flatMap(({ avoid }) => avoid)]),
+  inTwin: finderOf([
+    ...terms.map(({ rendering }) => rendering),
+    ...terms.flatMap((term) => [...term.avoid, ...exceptionsOf(term)]),
+  ]),
 }))
+
+/** The phrases that a row's notes quote with a banned word inside. Being longer, they match in its place. */
+function exceptionsOf({ avoid, notes }: Term): string[] {
+  const quoted = notes.flatMap((note) =>
+    Array.from(note.matchAll(/[「“"]([^」”"]{1,40})[」”"]/g), ([, phrase = '']) => phrase),
+  )
+  return quoted.filter((phrase) => avoid.some((wrong) => phrase.includes(wrong)))
+}

@@ -13,9 +13,9 @@ export const glossary = defineRule({
   summary: 'A translation does not use the rendering that the glossary gives for a term.',
   why: 'Readers take two words for two things, and a search for one misses the other.',
   details: `It reports a rendering to avoid in a section where the other side uses the term, and a term that occurs four times
-or more while its rendering occurs at most a quarter as often. It also reports a rendering that occurs eight times
-while the term never does. The longest term matches first, and code does not count. A table's row with a note is taken
-to cover one meaning of its term, so it is not judged by count.
+or more while its rendering occurs at most a quarter as often. For a term with renderings to avoid, it also
+reports the right one where the other page never has the term. The longest term matches first, and code does not count. A table's row with a note is taken
+to cover one meaning of its term, so it is not judged by count, and a phrase that the note quotes is allowed.
 
 \`pairs.glossary\` is a list of terms, or the path of a Markdown file. There, each table needs a column for each
 language, headed by its locale or its name, and may have one headed "Avoid".`,
