@@ -5,7 +5,7 @@ import { fingerprintsOf } from './prose.js'
 import { eachWord, shinglesOf } from './tokens.js'
 
 const COPY_BY_DESIGN =
-  /(?:^|\/)(?:(?:versioned_docs|i18n|l10n|locales?|translations?|vendor|third[-_]party)\/|code[-_]of[-_]conduct\.)/i
+  /(?:^|\/)(?:(?:versioned_docs|i18n|l10n|locales?|translations?|vendor|third[-_]party|tests?|reports|exports)\/|code[-_]of[-_]conduct\.)/i
 /** A prompt is loaded alone, so it cannot link to what it needs. */
 const PROMPT = /(?:^|\/)\.[\w-]+\/(?:commands|agents|skills|prompts)\//
 const README = /(?:^|\/)readme\.[a-z]+$/i

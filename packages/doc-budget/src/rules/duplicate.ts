@@ -39,7 +39,7 @@ export const duplicate = defineRule<Limits>({
 quotations, licence text and generated regions do not count. Other documents are searched only when a change adds a
 long enough passage, so moving one, or editing one that was already repeated, is free.
 
-Exempt are translations, other versions of the same page, generated files, changelogs, licences, plans, logs, agents' prompts,
+Exempt are translations, other versions of the same page, generated files, changelogs, licences, plans, logs, reports, agents' prompts,
 templates and test data. A package's README may repeat another README, since it is published alone.`,
   options: {
     minWords: option.integer({
