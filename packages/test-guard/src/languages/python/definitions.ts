@@ -41,7 +41,7 @@ function inside<Result>(to: Python, place: State['place'], read: () => Result): 
 
 export function functionOf(node: Syntax, decorators: readonly Decorator[], to: Python): Block {
   const { place } = to.state
-  const { at } = node
+  const at: Range = [(decorators[0] ?? node).at[0], node.at[1]]
   const title = node.textOf('name')
   const isMethod = place === 'test class'
   const run = inside(to, isMethod || place === 'test method' ? 'test method' : 'function', (): FunctionExpression => {

@@ -1,6 +1,8 @@
 // Calls of the standard library and of pytest that have a plainer meaning.
 import type { CallExpression, Expression } from '../../program/form.js'
 import {
+  call,
+  name,
   lastName,
   lengthOf,
   list,
@@ -59,10 +61,11 @@ const sizeOf = (value: Expression): Expression =>
 const isError = (value: Expression, errors: ReadonlySet<string>): boolean =>
   errors.has(lastName(value.kind === 'member' ? value.of : value))
 
-export function plainCall({ callee, args }: CallExpression, state: State): Expression | undefined {
+export function plainCall({ callee, args, at }: CallExpression, state: State): Expression | undefined {
   const [first = NOTHING] = args
   const known = lookup(FUNCTIONS, qualified(callee, state))?.(first, args, state)
   if (known || callee.kind !== 'member') return known
+  if (/^read_(text|bytes)$/.test(callee.name)) return call(member(call(name('open'), [callee.of], at), 'read'), [], at)
   if (callee.name === 'get' && args.length === 1 && /^[\w-]+$/.test(textIn(first) ?? '')) {
     return { kind: 'index', of: callee.of, key: first }
   }

@@ -1,5 +1,5 @@
 // Sorts a file's items into source and what only tests use.
-import type { Block, Expression, FunctionExpression, Program, Statement } from '../../program/form.js'
+import type { Block, Expression, FunctionExpression, Program, Range, Statement } from '../../program/form.js'
 import {
   asserts,
   classOf,
@@ -119,7 +119,8 @@ function invoked(node: Syntax, attributes: readonly Attribute[], to: Rust, isInT
 }
 
 function testOf(node: Syntax, attributes: readonly Attribute[], to: Rust): Block {
-  const [written, { at }] = [node.textOf('name'), node]
+  const written = node.textOf('name')
+  const at: Range = [(attributes[0] ?? node).at[0], node.at[1]]
   const title = written.startsWith('$') ? name(written) : literal(written)
   const whole = allowingReflexivity(written, functionOf(node, to))
   const test = (run: FunctionExpression): Statement => {
