@@ -112,7 +112,8 @@ export function frameworkCall(node: CallExpression, state: State): Expression | 
     return isFree && !isDotted ? inPlace([asserts(custom(subject, word, rest), at)], at, TRUE) : undefined
   const [one, other] = (word === 'Empty' && diffIn(subject, state)) || []
   const claim = one && other ? typedEqual(one, other) : claimOf(meaning, subject, rest)
-  const isImplicit = (word.startsWith('NoError') || (word === 'Nil' && isError(subject))) && isSetUp(subject, state)
+  const isSanity = /^(NoError|NotNil)/.test(word) || (word === 'Nil' && isError(subject))
+  const isImplicit = isSanity && isSetUp(subject, state)
   // Its result is taken to be true: code that it guards is skipped only once the test has failed.
   return inPlace([{ kind: 'assert', claim, isImplicit: isImplicit || undefined, at }], at, TRUE)
 }

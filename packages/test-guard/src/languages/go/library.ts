@@ -92,8 +92,10 @@ export function constantOf(value: Expression, state: State): Expression | undefi
 const STANDARD =
   /^(archive|bufio|bytes|compress|crypto|database|encoding|io|mime|net|os|path|strconv|syscall|time)(\/|$)/
 
-/** It comes from the standard library, so that checking its error is set-up and no claim about the program. */
-export function isSetUp(value: Expression, state: State, steps = 12): boolean {
+const MAX_STEPS = 12
+
+/** It is just allocated or comes from the standard library, so that checking it is no claim about the program. */
+export function isSetUp(value: Expression, state: State, steps = MAX_STEPS): boolean {
   const inner =
     value.kind === 'call'
       ? value.callee
@@ -103,5 +105,6 @@ export function isSetUp(value: Expression, state: State, steps = 12): boolean {
           ? state.values.get(value.name)
           : undefined
   if (inner) return steps > 0 && isSetUp(inner, state, steps - 1)
+  if (value.kind === 'operation') return value.operator === 'new' && steps >= MAX_STEPS - 1
   return value.kind === 'name' && STANDARD.test(state.imports.get(value.name) ?? '')
 }

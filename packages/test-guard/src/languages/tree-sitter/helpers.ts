@@ -2,6 +2,9 @@
 import { groupBy, memoize, oncePer, type Snapshot } from '@jidoka/core'
 import type { Block, Program, Statement } from '../../program/form.js'
 import { namesIn } from '../../program/walk.js'
+import { holds } from './build.js'
+
+const CHECKS = /"kind":"(assert|fail|skip)"/
 
 const withoutPlaces = (key: string, value: unknown): unknown => (key === 'at' ? undefined : value)
 
@@ -22,12 +25,17 @@ export function changedHelpers(before: Program, after: Program | undefined): str
   }
   const [olds, news] = [textsOf(before), textsOf(after)]
   const changed = new Set([...olds.keys()].filter((name) => olds.get(name) !== news.get(name)))
-  for (const used of changed) {
-    for (const [name, text] of olds) if (text.includes(`"name":${JSON.stringify(used)}`)) changed.add(name)
+  const withUsers = (names: Set<string>): Set<string> => {
+    for (const used of names) {
+      for (const [name, text] of olds) if (text.includes(`"name":${JSON.stringify(used)}`)) names.add(name)
+    }
+    return names
   }
-  return [...new Set([...changed].map((name) => name.replace(/^self\.|\/\d+$/g, '')))].filter(
-    ({ length }) => length > 2,
-  )
+  // A file with tests keeps most helpers to itself, and to follow a common name is to parse other files in vain.
+  const hasTests = holds(before.body, ({ kind }) => kind === 'test', false)
+  const checking = [...olds, ...news].filter(([name, text]) => changed.has(name) && CHECKS.test(text))
+  const shared = withUsers(hasTests ? new Set(checking.map(([name]) => name)) : changed)
+  return [...new Set([...shared].map((name) => name.replace(/^self\.|\/\d+$/g, '')))].filter(({ length }) => length > 2)
 }
 
 /**
