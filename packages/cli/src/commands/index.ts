@@ -1,24 +1,31 @@
 import type { Command } from '../command.js'
+import { briefCommand } from './brief.js'
 import { checkCommand } from './check.js'
 import { ciCommand } from './ci.js'
+import { confirmCommand } from './confirm.js'
+import { drillCommand } from './drill.js'
 import { explainCommand } from './explain.js'
+import { graphCommand } from './graph.js'
+import { hookCommand } from './hook.js'
+import { initCommand } from './init.js'
+import { prePushCommand } from './pre-push.js'
 import { replayCommand } from './replay.js'
-import { setupCommands } from './setup-list.js'
-import { hookCommands } from './hook-list.js'
-import { pairCommands } from './pair-list.js'
 import { sweepCommand } from './sweep.js'
-import { graphCommands } from './graph-list.js'
 import { waiveCommand } from './waive.js'
 
+/** In the order of the help. */
 export const commands: readonly Command[] = [
   checkCommand,
-  ciCommand,
-  ...setupCommands,
-  ...hookCommands,
-  waiveCommand,
-  ...pairCommands,
-  ...graphCommands,
-  sweepCommand,
   explainCommand,
+  initCommand,
+  drillCommand,
+  ciCommand,
+  hookCommand,
+  prePushCommand,
+  waiveCommand,
+  confirmCommand,
+  briefCommand,
+  graphCommand,
   replayCommand,
+  sweepCommand,
 ]
