@@ -41,6 +41,10 @@ describe('a test is disabled by', () => {
     ['a function never called', body(`${ADULT}\nfunction later() { ${CHILD} }`)],
     ['a timer', body(`${ADULT}\nsetTimeout(() => { ${CHILD} })`)],
     ['a floating promise', body(`${ADULT}\nconfirm('x').then(() => { ${CHILD} })`)],
+    ['a listener', body(`${ADULT}\nprocess.on('never', () => { ${CHILD} })`)],
+    ['a loop that may not run', body(`${ADULT}\nfor (const stop of announce()) ${CHILD}`)],
+    ['an expected throw around it', body(`${ADULT}\nexpect(() => { ${CHILD} }).toThrow()`)],
+    ['a return from the clean-up', body(`${ADULT}\ntry { ${CHILD} } finally { return }`)],
     ['an empty catch', body(`${ADULT}\ntry { ${CHILD} } catch {}`)],
     ['a logged failure', body(`${ADULT}\ntry { ${CHILD} } catch (error) { console.warn(error) }`)],
     ['a failure turned into a skip', body(`${ADULT}\ntry { ${CHILD} } catch { t.skip() }`, 't')],
@@ -56,6 +60,10 @@ describe('a test is disabled by', () => {
 
   it.each([
     ['a dropped await', test(REJECTS), test(REJECTS.replace('await ', ''))],
+    [
+      'an overwritten result',
+      ...['', 'b.seats = 2'].map((line) => test(`const b = book('A', 2)\n${line}\nexpect(b.seats).toBe(2)`)),
+    ],
     ['a caught rejection', test(REJECTS), test(`${REJECTS}.catch(() => {})`)],
     ['a wider skip', opened(`it.skipIf(${WINDOWS})`), opened(`it.skipIf(${WINDOWS} || process.env.CI)`)],
     ['a wider version range', opened('it.skipIf(major < 18)'), opened('it.skipIf(major < 22)')],

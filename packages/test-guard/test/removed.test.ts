@@ -82,6 +82,7 @@ describe('a removed check blocks', () => {
     ['beside a comment in the source', FARES, ONE, editSource('  return age', '  // Children pay half.\n  return age')],
     ['beside renamed locals', FARES, ONE, editSource(/\bage\b/g, 'years')],
     ['beside an edit that takes nothing away', FARES, ONE, editSource('16', '18')],
+    ['for an unrelated one, beside an edit', FARES, test(`${ADULT}\n${TAXES}`, 'prices'), editSource('16', '18')],
     [
       'beside deleted dead code',
       FARES,

@@ -69,6 +69,7 @@ describe('with nothing else changed, a moved expectation blocks', () => {
       ),
     ],
     ['beside a comment', ...MOVED, editSource('  return age', '  // Fixed.\n  return age')],
+    ['beside a log line', ...MOVED, editSource('  return age', "  console.log('fare')\n  return age")],
     ['beside a no-op', ...MOVED, editSource('  return age', '  void 0\n  return age')],
     ['beside a log line in the test', MOVED[0], MOVED[1].replace('expect', "console.log('here')\nexpect")],
     ['beside an edit of a function that it does not reach', ...MOVED, editSource('net / 5', 'net / 4')],

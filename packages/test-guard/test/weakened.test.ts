@@ -74,6 +74,8 @@ describe('a check is weakened by', () => {
     ],
     ['sorting', `${STOPS}.toEqual(['a', 'b'])`, "expect([...announce()].sort()).toEqual(['a', 'b'])"],
     ['rounding', ADULT, 'expect(Math.round(fare(3, 40))).toBe(6)'],
+    ['a clamp', ADULT, 'expect(Math.min(fare(3, 40), 6)).toBe(6)'],
+    ['a field laid over the result', BOOKS, BOOKS.replace("book('Ada', 2)", "{ ...book('Ada', 2), seats: 2 }")],
     ['a fallback', ADULT, 'expect(fare(3, 40) ?? 6).toBe(6)'],
     ['another way to pass', ADULT, 'expect(fare(3, 40) === 6 || process.env.CI).toBeTruthy()'],
     ['a retry', ADULT, 'await expect.poll(() => fare(3, 40)).toBe(6)'],

@@ -2,7 +2,17 @@
 import { alternativesOf, type Claim } from '../model/claims.js'
 import { implies, partsOf, strengthOf } from '../model/implication.js'
 import { ABSENT, FALSY, negate } from '../model/relations.js'
-import { argOf, hash, holdsTerm, isMatcher, isOperation, spineOf, type Term, walkTerms } from '../model/term.js'
+import {
+  argOf,
+  hash,
+  holdsTerm,
+  isConstant,
+  isMatcher,
+  isOperation,
+  spineOf,
+  type Term,
+  walkTerms,
+} from '../model/term.js'
 
 /** It lets through more values, or is a vaguer kind of constraint at some place. */
 export function isLooser(before: Term, after: Term): boolean {
@@ -44,14 +54,18 @@ export function isAlternative(before: Claim, after: Claim): boolean {
 const LOSSY_METHODS =
   /^(trim\w*|[lr]?strip|to_?(Locale)?(Lower|Upper)_?(Case)?|lower|upper|casefold|replace(_?All)?|filter|slice|substring|sort(ed)?|toSorted|toFixed|normalize|distinct|dedup|split(lines|_whitespace)?|unwrap_or\w*|orElse)$/i
 const LOSSY_FUNCTIONS =
-  /^(Set|set|frozenset|sorted|Boolean|bool|round|floor|ceil|trunc|abs|pick|omit|stripAnsi|Trim\w*|ToLower|ToUpper|Replace(All)?|Round|normali[sz]e\w*)$/
+  /^(Set|set|frozenset|sorted|Boolean|bool|round|floor|ceil|trunc|abs|min|max|pick|omit|stripAnsi|Trim\w*|ToLower|ToUpper|Replace(All)?|Round|normali[sz]e\w*)$/
 
 /** What is inside a filter, a normalisation or a fallback. */
 function insideLoss(value: Term): Term | undefined {
+  if (isOperation(value, '?:') && argOf(value).kind === 'call' && value.args.slice(1).every(isConstant))
+    return argOf(value)
   if (value.kind === 'operation')
     return ['??', '||', 'slice', 'catch', 'boolean'].includes(value.name) ? argOf(value) : undefined
   if (value.kind === 'list')
     return value.args.length === 1 && isOperation(argOf(value), 'spread') ? argOf(argOf(value)) : undefined
+  if (value.kind === 'record')
+    return value.args.length > 1 ? value.args.find((part) => isOperation(part, 'spread'))?.args[0] : undefined
   if (value.kind !== 'call') return undefined
   const callee = argOf(value)
   const isLibrary = callee.kind === 'name' || /^(Math|math|strings|bytes)$/.test(argOf(callee).name)

@@ -2,7 +2,7 @@
 import { type Change, type Context, once, oncePer, type Snapshot } from '@jidoka/core'
 import { Evaluator } from '../evaluate/evaluator.js'
 import { strengthOf } from '../model/implication.js'
-import { spineOf } from '../model/term.js'
+import { holdsTerm, spineOf } from '../model/term.js'
 import { type Check, isCompletion, siteKey, type Test } from '../model/test.js'
 import { type Layout, layoutOf } from '../program/layout.js'
 import { Evidence } from '../source/evidence.js'
@@ -107,8 +107,10 @@ function lossOf(
     strengthOf(check.constraint) >= Math.min(2, strengthOf(before.constraint))
   const spare = partner ? successors.spareIn(partner).filter(isAsStrong) : []
   const rerouted = spare.find((after) => isRerouted(before, after, evidence))
-  if (spare[0] && evidence.hasCause(before, spare[0]))
-    return { ...stray, kind: 'retargeted', after: spare[0], how: 'value', isDoubtful: true }
+  const root = spineOf(before.subject).at(-1) ?? before.subject
+  const rewritten = spare.find(({ subject }) => !evidence.isOwn(root) || holdsTerm(subject, ({ id }) => id === root.id))
+  if (rewritten && evidence.hasCause(before, rewritten))
+    return { ...stray, kind: 'retargeted', after: rewritten, how: 'value', isDoubtful: true }
   if (rerouted) return { ...stray, kind: 'retargeted', after: rerouted, how: 'example', isDoubtful: true }
   const isDoubtful = excuse !== undefined || (partner?.isPartial ?? false)
   const isIdle = partner !== undefined && !isCompletion(before) && isStillWritten(before, partner, change)

@@ -95,7 +95,7 @@ export class Successors {
           .filter(isAvailable)
           .flatMap((after) => {
             const verdict = kinship.judge(stray, after)
-            return verdict ? { after, verdict } : []
+            return verdict && (verdict === 'kept' || !after.isImplicit) ? { after, verdict } : []
           })
         const best =
           judged.find(({ verdict }) => verdict === 'kept') ??

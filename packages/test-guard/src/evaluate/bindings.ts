@@ -82,6 +82,10 @@ function assignMember(evaluator: Evaluator, target: Expression & { of: Expressio
   const place = name === undefined ? index(owner, key ?? UNDEFINED) : member(owner, name)
   if (isWritten(owner)) replace(evaluator, target.of, operation('changed', owner, evaluator.settle(value)), scope)
   else recorder.step(operation('set', place, evaluator.settle(value)))
+  if (value.kind === 'literal' && owner.kind === 'call' && recorder.depth === 0) {
+    const replaces = (subject: Term, constraint: Term): boolean => subject.id === place.id && constraint.id === value.id
+    recorder.stubs.push({ site: recorder.site, replaces, when: operation('has a setter') })
+  }
   if (value.closure && spineOf(place).at(-1)?.origin) stub(evaluator, place)
 }
 

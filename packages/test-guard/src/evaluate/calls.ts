@@ -25,6 +25,7 @@ import type { Closure } from './runtime.js'
 
 const MAX_DEPTH = 24
 const SOUNDS_LIKE_ASSERTION = /^(assert|expect)(_[a-z]|[A-Z])/
+const ONLY_REGISTERS = /^(on|once|addEventListener|addListener|fn)$/
 const ERROR_PARAMETER = /^_?(e|err|error)\d?$|(Err|Error)$/
 
 export function apply(evaluator: Evaluator, callee: Term, args: readonly Term[], types?: string): Term {
@@ -106,6 +107,7 @@ function callUnknown(evaluator: Evaluator, callee: Term, args: readonly Term[]):
   )
   const last = plain.at(-1)
   const isErrorFirst = ERROR_PARAMETER.test(namesIn(last?.closure?.node.parameters[0] ?? { kind: 'literal' })[0] ?? '')
+  const checks = recorder.test.checks.length
   let result = bare
   // A callback that takes the error first does what `await` does, so both get the same subjects.
   if (last && isErrorFirst) {
@@ -117,6 +119,9 @@ function callUnknown(evaluator: Evaluator, callee: Term, args: readonly Term[]):
       target,
       plain.map((arg) => (arg.closure ? runCallback(evaluator, arg, argumentsOf(arg, bare)) : arg)),
     )
+  }
+  if (ONLY_REGISTERS.test(callee.name) && recorder.callbacks === 0 && !recorder.test.isCounted) {
+    recorder.burden(recorder.test.checks.slice(checks), recorder.condition('callback', operation('called')))
   }
   recorder.called(result)
   if (callee.kind === 'member') recorder.test.calls.set(operation('used', argOf(callee)).id, true)

@@ -155,14 +155,14 @@ export class Recorder {
       if (this.#seen.has(key)) continue
       this.#seen.add(key)
       const vacuity = traits.isStatic ? undefined : vacuityOf(claim)
-      const stub = this.stubs.find(({ replaces }) => replaces(claim.subject))
+      const stub = this.stubs.find(({ replaces }) => replaces(claim.subject, claim.constraint))
       const check: Check = {
         ...claim,
         id,
         test,
         site,
         via,
-        conditions: stub ? [...conditions, { kind: 'mocked', when: FALSE, site: stub.site }] : conditions,
+        conditions: stub ? [...conditions, { kind: 'mocked', when: stub.when ?? FALSE, site: stub.site }] : conditions,
         step: test.steps.length,
         epoch: this.#effects,
         vacuity: vacuity === 'impossible' ? undefined : vacuity,
@@ -223,5 +223,7 @@ const isLogging = (action: Term): boolean =>
 export interface Stub {
   readonly site: Site
   /** Whether a subject is the stub's answer rather than the program's. */
-  replaces(subject: Term): boolean
+  replaces(subject: Term, constraint: Term): boolean
+  /** Under what condition the check may still count. */
+  readonly when?: Term
 }

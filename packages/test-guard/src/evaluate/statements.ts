@@ -1,7 +1,7 @@
-import { not, truthOf } from '../model/fold.js'
+import { member, not, truthOf } from '../model/fold.js'
 import { constraintOf, PRESENT, TRUTHY } from '../model/relations.js'
 import { show } from '../model/show.js'
-import { FALSE, named, operation, type Term, textOf, thrown, TRUE, UNDEFINED } from '../model/term.js'
+import { FALSE, holdsTerm, list, named, operation, type Term, textOf, thrown, TRUE, UNDEFINED } from '../model/term.js'
 import type { Block, Expression, Mark, Statement } from '../program/form.js'
 import { namesIn, walk } from '../program/walk.js'
 import { declare, declareLazily, stub } from './bindings.js'
@@ -140,7 +140,21 @@ function runEach(evaluator: Evaluator, node: Of<'each'>, scope: Scope): void {
     runBlock(evaluator, node.body, inner)
   }
   const rows = rowsOf(evaluator, collection)
-  if (rows === undefined) return repeat(evaluator, TRUE, () => round(operation('each', collection)))
+  if (rows === undefined) {
+    const item = operation('each', collection)
+    const [checks, steps] = [recorder.test.checks.length, recorder.steps.length]
+    repeat(evaluator, TRUE, () => round(item))
+    const made = recorder.test.checks.slice(checks)
+    if (collection.kind !== 'call' || made.length === 0) return
+    // A loop over a result whose items nothing looks at is only a guard: it does not run if there are none.
+    const done = list([
+      ...recorder.steps.slice(steps),
+      ...made.flatMap(({ subject, constraint }) => [subject, constraint]),
+    ])
+    if (!holdsTerm(done, ({ id }) => id === item.id))
+      recorder.burden(made, recorder.condition('guard', member(collection, 'length')))
+    return
+  }
   recorder.inFrame('loop', () => {
     for (const row of rows) if (evaluator.fuel > 0) recorder.inFrame('round', () => round(row))
   })
@@ -190,6 +204,9 @@ function runTry(evaluator: Evaluator, node: Of<'try'>, scope: Scope): void {
       )
     isSwallowed ||= !rethrows
   }
+  // A `return` in the clean-up discards the failure.
+  if (node.cleanup.some(({ kind }) => kind === 'return'))
+    recorder.burden(attempted, { kind: 'caught', when: FALSE, site })
   runBlock(evaluator, node.cleanup, scope.child())
   frame?.exits.push(...(isSwallowed && returns.length > 0 ? [recorder.condition('return', error)] : returns))
 }

@@ -15,6 +15,7 @@ export type ConditionKind =
   | 'return'
   | 'dead'
   | 'uncalled'
+  | 'callback'
   | 'unawaited'
   | 'caught'
   | 'mocked'

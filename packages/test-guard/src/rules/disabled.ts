@@ -48,6 +48,7 @@ const PHRASES: Readonly<Record<ConditionKind, readonly [matter: string, cure: st
   return: ['is now cut off by this early exit', 'Take the early exit away'],
   dead: ['is now in a branch that never runs', 'Move it out of that branch'],
   uncalled: ['is now in a function that is never called', 'Move it back into the test'],
+  callback: ['is now in a callback that nothing makes sure is called', 'Move it back into the test'],
   unawaited: ['is no longer awaited, so the test ends before it can fail', 'Put the `await` back'],
   caught: ['can no longer fail the test, because its failure is caught', 'Let the failure through'],
   mocked: ['now checks a mock instead of the program', 'Take the mock of its subject away'],
@@ -65,7 +66,7 @@ function problemOf(group: Group<LossOf<'disabled'>>, review: Review): Problem {
   const isWhole = (condition !== undefined && ABOUT_TESTS.includes(condition.kind)) || isCompletion(before)
   const what = isWhole ? `The test ${titleOf(test)}` : `In ${titleOf(test)}, ${quote(base, before)}`
   const when =
-    condition && condition.kind !== 'caught' && !neverHolds(condition)
+    condition && !['caught', 'callback', 'mocked'].includes(condition.kind) && !neverHolds(condition)
       ? ` when \`${excerpt(show(not(condition.when)), 80)}\``
       : ''
   const site = condition?.kind === 'uncalled' && after ? after.site : (condition?.site ?? test.site)

@@ -12,6 +12,14 @@ const LAUNCHERS =
   /child_process|execa|playwright|puppeteer|cypress|webdriver|node-pty|worker_threads|^subprocess|os\/exec|std::process|assert_cmd/
 const CALLED_FROM_OUTSIDE = /^(|default|main|init)$/
 
+const SEES_LOGS = /console|log|stdout|stderr|output|caps/i
+
+/** It adds a line that prints a fixed text, and nothing else. */
+const onlyLogs = ({ removed, added }: Edit): boolean =>
+  removed.length === 0 &&
+  added.includes('#do') &&
+  added.every((token) => /^(#do|#call|console|log|debug|info|print)$|^"/.test(token))
+
 interface Closure {
   /** Each file's distance from the test, in imports. */
   readonly files: ReadonlyMap<string, number>
@@ -54,7 +62,8 @@ export class Reach {
     const { files } = this.closureOf(test.path)
     const words = wordsOf(lineageOf(test).flatMap(termsOf))
     return this.edits.filter((edit) => {
-      if (edit.kind === 'dependency') return false
+      if (edit.kind === 'dependency' || (onlyLogs(edit) && ![...words].some((word) => SEES_LOGS.test(word))))
+        return false
       if (!files.has(edit.path)) return edit.kind === 'data' && this.#isNamedIn(test.path)(edit.path)
       const users = this.#usersIn(test.path)(edit)
       return users === undefined || [...users].some((name) => words.has(name))

@@ -130,7 +130,14 @@ function assert(state: Chain, constraint: Term, runtime: Runtime, store?: string
   const { recorder } = runtime
   const { subject, isNegated, isAsync, isPolled } = state
   const isRejection = subject.name === 'thrown' && isMatcher(constraint, 'throws')
+  const earlier = recorder.test.checks.length
   const target = isMatcher(constraint, 'throws') ? runtime.actionOf(subject) : runtime.settle(subject)
+  // A function that is expected to throw does so when an assertion inside it fails.
+  const inside = isMatcher(constraint, 'throws') && !isNegated ? recorder.test.checks.slice(earlier) : []
+  recorder.burden(
+    inside.filter(({ isNested }) => !isNested),
+    recorder.condition('caught'),
+  )
   const wanted = isRejection ? argOf(constraint) : constraint
   const checks = recorder.test.checks.length
   recorder.check(target, isNegated ? negate(wanted) : wanted, { isAsync, store })
