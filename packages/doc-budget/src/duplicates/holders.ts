@@ -41,7 +41,7 @@ function originalsIn(context: Context): string[] {
   return context.snapshot.files.filter((path) => isOriginal(path, context.snapshot) && context.judges(path))
 }
 
-const indexesOf = oncePer((_: Snapshot) => new Map<string, Map<number, string>>())
+const indexesOf = oncePer<Snapshot, Map<string, Map<number, string>>>(() => new Map())
 
 /** The documents that come first among those that share a fingerprint with `path`. */
 export function earlierHolders(path: string, context: Context): string[] {

@@ -39,7 +39,9 @@ skipped translation is not. Rewrapping and comments get none.`,
     return pair ? problemsOf(pair, corpus).filter((problem) => problem.file === file) : []
   },
   checkChange(change, context) {
-    return touchedPairs(change, context).flatMap((pair) => {
+    const pairs = touchedPairs(change, context)
+    change.base.preload(pairs.flatMap(({ sides, recordPath }) => [recordPath, ...sides.map(({ path }) => path)]))
+    return pairs.flatMap((pair) => {
       const problems = problemsOf(pair, corpusOf(context))
       const former = formerPair(pair, change, context)
       if (former === undefined) return problems
