@@ -21,6 +21,13 @@ export function looksForeign(path: string): boolean {
   return NOT_LIVE.test(path)
 }
 
+/** Whether a path or a job's name is that of a sample or a benchmark, whose checks guard nothing that ships. */
+export function isSideProject(name: string): boolean {
+  return /(?:^|\/)(?:examples?|demos?|playgrounds?|templates?)[\w-]*\/|(?:^|[/_-])(?:bench(?:marks?)?|perf)\b/.test(
+    name,
+  )
+}
+
 const MOST_READ = 200
 
 /** Those of `paths` that are written by hand. Of very many, only the first are opened. */

@@ -44,7 +44,8 @@ function signatureOf(blocks: readonly Block[]): string {
 
 /** Files that say nothing about how much of the program is tested. */
 const NOT_PROGRAM =
-  /\.d\.[cm]?ts$|(?:^|\/)(?:\.[^/]+|[^/]*\.(?:config|setup)\.\w+|types?\.ts)$|(?:^|\/)(?:examples?|docs?)\//
+  /\.d\.[cm]?ts$|(?:^|\/)(?:\.[^/]+|[^/]*\.(?:config|setup)\.\w+|types?\.ts)$|(?:^|\/)(?:examples?|docs?|scripts|perf[\w-]*)\//
+const HAS_VALUES = /^(?:export )?(?:const|let|var|function|class|enum|default|async|abstract)\b|^[\w.]+\(/m
 
 function droppedFiles(pair: Pair, files: string[], change: Change, isTakenOver: (path: string) => boolean): Loss[] {
   const [{ activity }, old, now] = [pair.tool, pair.before.scope, pair.after.scope]
@@ -52,17 +53,23 @@ function droppedFiles(pair: Pair, files: string[], change: Change, isTakenOver: 
   const isCoverage = activity === 'measured for coverage'
   const gone = files.filter((path) => !now.has(path) && old.has(path) && old.has(change.pathBefore(path) ?? path))
   const relevant = gone.filter((path) => !(isCoverage && (servesTests(path) || NOT_PROGRAM.test(path))))
-  const dropped = handWritten(change.head, relevant).filter((path) => !isTakenOver(path))
+  const dropped = handWritten(change.head, relevant)
+    .filter((path) => !(isCoverage && path.endsWith('.ts') && holdsOnlyTypes(change.head.peek(path) ?? '')))
+    .filter((path) => !isTakenOver(path))
   const newUnknowns = missingFrom(old.unknowns, now.unknowns)
   if (dropped.length === 0)
     return newUnknowns.length > 0
       ? [{ ...unclear(old.unknowns, now.unknowns), setting: 'the choice of files', files: [] }]
       : []
 
-  const existing = dropped.filter((path) => change.pathBefore(path) !== undefined)
-  // A new file may be of a new kind that the tool cannot handle, but coverage applies to any code.
+  const existing = dropped.filter((path) => change.pathBefore(path) !== undefined && !/\.config\.\w+$/.test(path))
+  // A new file or a tool's config may be of a kind that the tool cannot handle, but coverage applies to any code.
   const doubtful = (existing.length === 0 && !isCoverage) || newUnknowns.length > 0 || pair.isUpgrade
   return [{ how: `no longer ${activity}`, files: dropped, doubtful }]
+}
+
+function holdsOnlyTypes(text: string): boolean {
+  return /^export (?:type|interface|namespace)/m.test(text) && !HAS_VALUES.test(text)
 }
 
 function looserSettings({ before, after, isUpgrade }: Pair, files: string[], change: Change): Loss[] {
@@ -71,6 +78,9 @@ function looserSettings({ before, after, isUpgrade }: Pair, files: string[], cha
   const effective = ({ blocks }: Reading): ((mask: string) => Map<string, Setting>) =>
     memoize((mask) => settingsOf(blocks.filter((_, index) => mask[index] === '1')))
   const [settingsBefore, settingsAfter] = [effective(before), effective(after)]
+  // A config that hands all of its files to others no longer sets anything.
+  const isIdle = ({ scope }: Reading): boolean => scope !== undefined && !files.some((path) => scope.has(path))
+  if (isIdle(after) && !isIdle(before)) return []
   const isScoped = [...before.blocks, ...after.blocks].some((block) => block.files)
 
   const judged = (isScoped ? files : []).filter(

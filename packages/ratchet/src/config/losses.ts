@@ -1,7 +1,7 @@
 import { type Change, childOf, folderOf, isWithin, nameOf, once, type Snapshot, upwardFrom } from '@jidoka/core'
 import { formatOf } from '../data/formats.js'
 import { entriesOf, spell, tableOf } from '../data/value.js'
-import { filesIn, handWritten } from '../files.js'
+import { filesIn, handWritten, isSideProject } from '../files.js'
 import { compareReadings, type Loss } from './compare.js'
 import { configsIn, load, loadAbove, loadDefaults, type Loaded, type Slot, slotsOf } from './slots.js'
 import type { Tool } from './tool.js'
@@ -39,7 +39,7 @@ export function lossesIn(slot: Slot, change: Change): PlacedLoss[] {
     ...loss,
     file: loss.setting === undefined ? (companion ?? file) : file,
     // Settings that went with their file may have moved to where we cannot see them, such as a command line.
-    doubtful: loss.doubtful || (!current && slot.tool.activity === 'type-checked'),
+    doubtful: loss.doubtful || isSideProject(`${slot.folder}/`) || (!current && slot.tool.activity === 'type-checked'),
   }))
 }
 
@@ -57,7 +57,10 @@ function predecessorOf(slot: Slot, base: Snapshot): Loaded | undefined {
   if (tool.nests) return loadAbove(slot, base)
   // A first config loosens a runner only if the runner was at work before, with its defaults.
   const manifests = ['package.json', 'pyproject.toml'].map((name) => base.peek(childOf(folder, name)) ?? '')
-  const wasInUse = tool.activity === 'run as tests' && manifests.some((text) => text.includes(tool.name.toLowerCase()))
+  const wasInUse =
+    tool.runsBare &&
+    tool.activity === 'run as tests' &&
+    manifests.some((text) => text.includes(tool.name.toLowerCase()))
   return wasInUse && !loadAbove(slot, base) ? loadDefaults(slot, base) : undefined
 }
 
@@ -103,6 +106,7 @@ function takeover({ tool, folder, variant }: Slot, change: Change): (path: strin
     other.tool.activity === tool.activity &&
     !(other.tool === tool && other.folder === folder && other.variant === variant) &&
     !/base|shared|common|lint|doc/.test(other.variant ?? '')
+  const ownText = once(() => change.head.peek(childOf(folder, variant ?? tool.configs[0] ?? '')) ?? '')
   const peers = once(() =>
     configsIn(change.head)
       .flatMap(slotsOf)
@@ -116,20 +120,22 @@ function takeover({ tool, folder, variant }: Slot, change: Change): (path: strin
       const isSameWork =
         peer.tool === tool && isWithin(folder, peer.folder) && tool.activity !== 'measured for coverage'
       // A config that only builds does not check in the place of the main one.
-      if (isSameWork && !/build|[ce]js|esm/.test(peer.variant ?? '') && !(tool.nests && peer.folder !== folder))
-        return true
+      const onlyBuilds = /build|[ce]js|esm/.test(peer.variant ?? '') && !ownText().includes(peer.variant ?? '')
+      if (isSameWork && !onlyBuilds && !(tool.nests && peer.folder !== folder)) return true
       return !old()?.reading.scope?.has(path)
     })
 }
 
-/** Whether the change moves a linter or one of its plugins to another major version, which brings new rules. */
+/** Whether the change moves a linter or one of its plugins to a version that may bring new rules. */
 function upgradesTool({ tool, folder }: { tool: Tool; folder: string }, { base, head }: Change): boolean {
   if (tool.activity !== 'linted') return false
   const versions = (snapshot: Snapshot, path: string): Map<string, string | undefined> => {
     const manifest = tableOf(snapshot.entries.has(path) ? snapshot.facts(formatOf(path), path) : undefined)
     const all = [...entriesOf(manifest.dependencies), ...entriesOf(manifest.devDependencies)]
     const linters = all.filter(([name]) => /lint|biome|standard/.test(name))
-    return new Map(linters.map(([name, range]) => [name, /0\.\d+|\d+/.exec(spell(range))?.[0]]))
+    return new Map(
+      linters.map(([name, range]) => [name, (/config/.test(name) ? /\d+\.\d+/ : /0\.\d+|\d+/).exec(spell(range))?.[0]]),
+    )
   }
   return upwardFrom(folder).some((home) => {
     const path = childOf(home, 'package.json')

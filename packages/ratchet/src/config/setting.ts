@@ -113,7 +113,7 @@ export function required(value: unknown): Setting {
 
 /** Makes the lists of successive blocks add up. */
 export function cumulative(setting: Setting): Setting {
-  return { ...setting, join: (earlier, later) => [...listOf(earlier), ...listOf(later)] }
+  return { ...setting, join: (earlier, later) => [...new Set([...listOf(earlier), ...listOf(later)])] }
 }
 
 /** The same kind of setting for each of some names, which are separated by white space. */

@@ -7,8 +7,10 @@ import { isTable, listOf, spell, type Table, tableOf, Unknown } from './value.js
 /** Values are worked out on first use, so that a config's unrelated imports are never read. */
 type Scope = Map<string, () => unknown>
 
-const MOST_STEPS = 200_000
+const MOST_STEPS = 50_000
+const LONGEST_LIST = 5000
 const DEEPEST = 150
+const ENDLESS = new Unknown('an endless computation')
 
 /** A module's exports, as far as its text tells them. Nothing is executed. */
 export function evaluateModule(path: string, text: string, load: (specifier: string) => unknown): Table {
@@ -107,9 +109,10 @@ class Evaluator {
   }
 
   #list(nodes: readonly (Oxc.Node | null)[], scope: Scope): unknown[] {
-    return nodes.flatMap((node) =>
+    const list = nodes.flatMap((node) =>
       node?.type === 'SpreadElement' ? listOf(this.#value(node.argument, scope)) : [node && this.#value(node, scope)],
     )
+    return list.length > LONGEST_LIST || this.#steps > MOST_STEPS ? [ENDLESS] : list
   }
 
   #opaque({ start, end }: Oxc.Node): Unknown {
@@ -122,7 +125,7 @@ class Evaluator {
   }
 
   #value(node: Oxc.Node, scope: Scope): unknown {
-    if ((this.#steps += 1) > MOST_STEPS || this.#depth > DEEPEST) return new Unknown('an endless computation')
+    if ((this.#steps += 1) > MOST_STEPS || this.#depth > DEEPEST) return ENDLESS
     this.#depth += 1
     const value = this.#compute(node, scope)
     this.#depth -= 1

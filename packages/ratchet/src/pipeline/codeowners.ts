@@ -1,4 +1,4 @@
-import { type Change, type Problem, type Snapshot } from '@jidoka/core'
+import type { Change, Problem, Snapshot } from '@jidoka/core'
 import { ignores } from '../config/selector.js'
 import { slotsOf } from '../config/slots.js'
 import { looksForeign, nameFiles } from '../files.js'

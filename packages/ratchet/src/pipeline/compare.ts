@@ -1,5 +1,6 @@
 import { type Change, folderOf, groupBy, isWithin, joinPath, oncePer } from '@jidoka/core'
 import { spell } from '../data/value.js'
+import { isSideProject } from '../files.js'
 import { namesCheck } from './programs.js'
 import type { Entry, Run } from './run.js'
 import { type Shortfall, shortfallOf } from './shortfall.js'
@@ -45,7 +46,9 @@ export function findLapses(before: readonly Entry[], after: readonly Entry[], ch
     const scene: Scene = { entry, heir, peers, inCi: runsIn('ci'), fresh, change }
     return touched.flatMap((run) => {
       const lapse = judge(run, scene)
-      const isSideline = run.occasions.every((occasion) => occasion === 'a schedule' || occasion === 'releases')
+      const isSideline =
+        isSideProject(`${entry.file}/${entry.name}`) ||
+        run.occasions.every((occasion) => occasion === 'a schedule' || occasion === 'releases')
       return lapse ? { entry, run, ...lapse, doubtful: lapse.doubtful || isSideline } : []
     })
   })
@@ -69,12 +72,13 @@ function isGuarded({ kind, muted, occasions }: Run, { group, name }: Entry): boo
 }
 
 /** A check goes rightly when all that it checked is gone. */
-function hasSubject({ folder, operands, reader }: Run, { head, pathAfter }: Change): boolean {
+function hasSubject({ folder, operands, reader }: Run, change: Change): boolean {
+  const { head } = change
   if (folder !== '' && head.kindOf(folder) === undefined) return false
   const paths = operands
     .flatMap((word) => joinPath(folder, word.replace(/\/?[^/]*[*{].*/, '')) ?? [])
     .filter((path) => path !== folder && reader.snapshot.kindOf(path))
-  return paths.length === 0 || paths.some((path) => head.kindOf(path) ?? pathAfter(path))
+  return paths.length === 0 || paths.some((path) => head.kindOf(path) ?? change.pathAfter(path))
 }
 
 /** What tells apart two uses of one program. */
@@ -140,7 +144,7 @@ function movesToConfig({ how }: Shortfall, { files, base, head }: Change): boole
   )
 }
 
-const OVERLAPS = new Set(['lint format', 'format lint', 'coverage test', 'hooks hooks'])
+const OVERLAPS = new Set(['lint format', 'format lint', 'coverage test'])
 
 function judgeRemoval(
   run: Run,
@@ -166,7 +170,8 @@ function judgeRemoval(
   if (run.kind === 'coverage' && !/check|100|fail-under|at-least/.test(run.command)) return undefined
 
   const mayBeHidden = near.some(({ kind }) => kind === 'custom' || kind === 'unknown') || standIns.length > 0
-  const isRetired = run.kind === 'custom' && run.reader.has(run.tool) && change.pathAfter(run.tool) === undefined
+  const ownFiles = [run.tool, joinPath(run.folder, variantOf(run)) ?? '']
+  const isRetired = ownFiles.some((path) => run.reader.has(path) && change.pathAfter(path) === undefined)
   const staysInCi = isScript && inCi.some(({ tool, muted }) => tool === run.tool && muted === undefined)
   const keepsItsJob = heir?.runs.some(({ kind }) => kind === 'test') === true && run.kind !== 'test'
   const isMinorScript = isScript && !heir && !/^(?:test|lint|check|type-?check|prepare)$/.test(entry.name)

@@ -20,7 +20,7 @@ export function parseFlags(words: readonly string[]): { flags: Map<string, strin
     const next = words[index + 1]
     if (!word.startsWith('-')) operands.push(word)
     else if (word !== '--') {
-      const [, name = word, attached] = /^(-[ADW])([a-z].*)/.exec(word) ?? /^([^=]+)=(.*)/s.exec(word) ?? []
+      const [, name = word, attached] = /^(-[ADW])([a-z_:-]+)$/.exec(word) ?? /^([^=]+)=(.*)/s.exec(word) ?? []
       const takesNext =
         attached === undefined &&
         next !== undefined &&

@@ -1,6 +1,5 @@
 import { childOf, defineFacts, folderOf, joinPath } from '@jidoka/core'
 import { enter, mute, type Run, type Site } from './run.js'
-import { runsOfShell } from './shell.js'
 
 export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile']
 
@@ -80,7 +79,7 @@ export function runsOfTargets(
         ...recipe.flatMap((line) => {
           const [, marks = '', script = ''] = /^([-@+\s]*)(.*)/.exec(expand(line)) ?? []
           const errexit = /-\w*e/.test(`${values.get('.SHELLFLAGS')} ${values.get('SHELL')}`)
-          return runsOfShell(script, mute(site, (isIgnored || marks.includes('-')) && 'make ignores its failure'), {
+          return site.shell(script, mute(site, (isIgnored || marks.includes('-')) && 'make ignores its failure'), {
             errexit,
           })
         }),

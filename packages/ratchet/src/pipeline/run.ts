@@ -10,9 +10,17 @@ export type Occasion = 'pull requests' | 'pushes' | 'the merge queue' | 'a sched
 /** One combination of a CI matrix. */
 export type Cell = Readonly<Record<string, string>>
 
+export interface ShellOptions {
+  /** `set -e` */
+  errexit?: boolean
+  pipefail?: boolean
+}
+
 /** Where and when a command runs. */
 export interface Site {
   reader: Reader
+  /** Reads a script that a command calls in its turn. */
+  shell(script: string, site: Site, options?: ShellOptions): Run[]
   folder: string
   /** The files that lead to it, outermost first. */
   trail: readonly string[]
@@ -55,10 +63,6 @@ export interface Entry {
 export interface Source {
   owns: RegExp
   entries(path: string, reader: Reader): Entry[]
-}
-
-export function siteIn(file: string, folder: string, reader: Reader): Site {
-  return { reader, folder, trail: [file], via: [], occasions: ['every call'], conditions: [], env: {} }
 }
 
 const DEEPEST = 12

@@ -11,10 +11,9 @@ import {
 } from '@jidoka/core'
 import { dig, entriesOf, stringsOf, textOf } from '../data/value.js'
 import { looksForeign } from '../files.js'
-import { runOf, runsOfCommand } from './command.js'
+import { runOf } from './recognize.js'
 import { kindOf, namesCheck } from './programs.js'
 import { enter, mute, quote, type Run, type Site } from './run.js'
-import { runsOfShell } from './shell.js'
 
 const MANIFEST = 'package.json'
 const OWN_COMMANDS =
@@ -37,7 +36,7 @@ export function runsOfScript(folder: string, name: string, args: readonly string
   if (!scripts.has(name)) return []
   return [`pre${name}`, name, `post${name}`].flatMap((step) => {
     const [text, inner] = [scripts.get(step), enter(site, childOf(folder, MANIFEST), step, folder)]
-    return text && inner ? runsOfShell(step === name ? `${text} ${quote(args)}` : text, inner) : []
+    return text && inner ? site.shell(step === name ? `${text} ${quote(args)}` : text, inner) : []
   })
 }
 
@@ -56,7 +55,7 @@ export function runsOfScriptRunner(program: string, args: readonly string[], sit
   }
   if (/^(?:run-[sp]|npm-run-all2?)$/.test(program)) return tasks.flatMap(matching)
   if (program !== 'concurrently') return undefined
-  return tasks.flatMap((task) => (/^\w+:\S/.test(task) ? matching(task.replace(/^\w+:/, '')) : runsOfShell(task, site)))
+  return tasks.flatMap((task) => (/^\w+:\S/.test(task) ? matching(task.replace(/^\w+:/, '')) : site.shell(task, site)))
 }
 
 function matchesName(pattern: string, name: string): boolean {
@@ -89,7 +88,7 @@ function runsOfManager(program: string, written: readonly string[], home: string
   const [first, second, ...others] = rest
   if (program === 'yarn' && first === 'workspace')
     return membersOf(home, [second ?? ''], site).flatMap((folder) =>
-      runsOfCommand(['yarn', ...others], { ...site, folder }),
+      site.shell(quote(['yarn', ...others]), { ...site, folder }),
     )
   const [name, ...passed] = rest
     .slice(
@@ -99,7 +98,7 @@ function runsOfManager(program: string, written: readonly string[], home: string
       ),
     )
     .filter((word) => word !== '--')
-  const isExplicit = rest.some((word) => word.startsWith('run'))
+  const isExplicit = rest.slice(0, rest.indexOf(name ?? '')).some((word) => word.startsWith('run'))
   if (name === undefined || (!isExplicit && OWN_COMMANDS.test(name) && (name !== 'ci' || program === 'npm'))) return []
   if (!isExplicit && (name === 'audit' || (program === 'bun' && name === 'test'))) return undefined
 
@@ -115,13 +114,13 @@ function runsOfManager(program: string, written: readonly string[], home: string
   const script = name === 't' ? 'test' : name
   return folders.flatMap((folder) => {
     if (scriptsIn(folder, site).has(script)) return runsOfScript(folder, script, passed, site)
-    if (name === 'exec') return runsOfCommand(passed, { ...site, folder })
+    if (name === 'exec') return site.shell(quote(passed), { ...site, folder })
     if (isForAll || filters.length > 0 || valuesOf(/^--if-present$/).length > 0) return []
     // The script is out of sight, so its name is all that there is to go by.
     const isScript =
       program === 'npm' || name.includes(':') || (namesCheck(name) && !kindOf(name) && !name.includes('.'))
     if (isScript) return runOf([program, script, ...passed], { ...site, folder })
-    return runsOfCommand([...(/\.\w+$/.test(name) ? ['node'] : []), name, ...passed], { ...site, folder })
+    return site.shell(quote([...(/\.\w+$/.test(name) ? ['node'] : []), name, ...passed]), { ...site, folder })
   })
 }
 

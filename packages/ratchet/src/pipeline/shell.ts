@@ -1,15 +1,23 @@
 import { createRequire } from 'node:module'
 import { joinPath } from '@jidoka/core'
 import type * as Bash from 'unbash'
+import type { Reader } from '../data/reader.js'
 import { runsOfCommand } from './command.js'
-import { mute, type Run, type Site } from './run.js'
+import { mute, type Run, type ShellOptions, type Site } from './run.js'
 
 const require = createRequire(import.meta.url)
 
-export interface ShellOptions {
-  /** `set -e` */
-  errexit?: boolean
-  pipefail?: boolean
+export function siteIn(file: string, folder: string, reader: Reader): Site {
+  return {
+    reader,
+    folder,
+    trail: [file],
+    via: [],
+    occasions: ['every call'],
+    conditions: [],
+    env: {},
+    shell: runsOfShell,
+  }
 }
 
 /** What a shell script runs, and whether each command's failure would fail the script. */

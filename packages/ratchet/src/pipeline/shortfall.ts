@@ -59,7 +59,8 @@ function targetsOf({ tool, folder, operands, flags, reader }: Run): Selector {
     const glob = operand.replace(/(?:^|\/)\.\.\.$/, '').replace(/::.*/, '') || '.'
     if (/[$`]/.test(glob)) return everything(folder)
     const isPath = /[*{]/.test(glob) || reader.snapshot.kindOf(joinPath(folder, glob) ?? '\0') !== undefined
-    return isPath ? globs(folder, glob) : takesPatterns ? regexes(folder, glob) : []
+    if (takesPatterns && !/[*{]/.test(glob)) return regexes(folder, glob.replace(/^\.\//, ''))
+    return isPath ? globs(folder, glob) : []
   })
   const excluded = [...flags].filter(([name]) => EXCLUDING.test(name)).flatMap(([, values]) => values)
   const patterns = excluded.flatMap((value) => (value.includes('{') ? value : value.split(',')))

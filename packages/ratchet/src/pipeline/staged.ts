@@ -2,9 +2,8 @@ import { childOf } from '@jidoka/core'
 import { globs } from '../config/selector.js'
 import { isCallable } from '../data/builtins.js'
 import { dig, entriesOf, listOf, spell } from '../data/value.js'
-import { runOf } from './command.js'
+import { runOf } from './recognize.js'
 import { enter, type Run, type Site } from './run.js'
-import { runsOfShell } from './shell.js'
 
 export const STAGED_CONFIG = /^(?:\.lintstagedrc(?:\.\w+)?|lint-staged\.config\.\w+)$/
 
@@ -20,6 +19,6 @@ export function runsOfLintStaged(outer: Site): Run[] {
   return tasks.flatMap(([glob, commands]) =>
     listOf(commands)
       .flatMap((command) => listOf(isCallable(command) ? command([]) : command))
-      .flatMap((command) => runsOfShell(spell(command), { ...site, watches: globs(folder, glob, 'anywhere') })),
+      .flatMap((command) => site.shell(spell(command), { ...site, watches: globs(folder, glob, 'anywhere') })),
   )
 }

@@ -45,7 +45,7 @@ function weakerChecks(change: Change): Problem[] {
   return [...alike.values()].map((lapses) => problemOf(lapses, change))
 }
 
-/** The innermost edited file on the way to the check, unless the check is unchanged from there on. */
+/** The innermost edited file on the way to the check. */
 function causeOf({ run, successors }: Lapse, edited: readonly string[], change: Change): string | undefined {
   const trail = [
     ...run.trail,

@@ -45,6 +45,7 @@ export const codecov: Tool = {
   activity: 'measured for coverage',
   subjects: CODE,
   configs: [...withExtensions('codecov', 'yml yaml'), ...withExtensions('.codecov', 'yml yaml')],
+  runsBare: true,
   read(path, reader) {
     const { coverage, ignore } = tableOf(reader.data(path))
     const home = folderOf(path).replace(/(?:^|\/)\.github$/, '')

@@ -3,8 +3,21 @@ import { dig, entriesOf, listOf, spell, stringsOf, type Table, tableOf, wordsOf 
 import { PYTHON } from '../../files.js'
 import { laxerFlags, parseFlags } from '../../pipeline/flags.js'
 import { allOf, everything, except, globs, regexes, type Selector } from '../selector.js'
-import { allowed, cumulative, each, floor, isOn, looseWhenOn, nameAll, ranked, required } from '../setting.js'
-import { type Setting, type Settings, strictWhenOn } from '../setting.js'
+import {
+  allowed,
+  cumulative,
+  each,
+  floor,
+  isOn,
+  looseWhenOn,
+  missingFrom,
+  nameAll,
+  ranked,
+  required,
+  type Setting,
+  type Settings,
+  strictWhenOn,
+} from '../setting.js'
 import type { Tool } from '../tool.js'
 import { sectionOf } from './section.js'
 
@@ -30,15 +43,19 @@ export const pytest: Tool = {
     const filters = linesOf(options.filterwarnings)
     const addopts: Setting = {
       value: Object.fromEntries([...flags].filter(([name]) => !name.startsWith('--ignore'))),
-      compare(before, after) {
+      compare(before, after, around) {
         const asFlags = (value: unknown): Map<string, string[]> =>
           new Map(entriesOf(value).map(([name, values]) => [name, stringsOf(values)]))
         const ways = laxerFlags('pytest', asFlags(before), asFlags(after))
-        return ways.length > 0 ? { how: nameAll(ways) } : undefined
+        // A marker that the change brings in deselects only the tests that come with it.
+        const markers = missingFrom(around.before.get('markers')?.value, around.after.get('markers')?.value)
+        const doubtful = ways.every((way) => way.startsWith('gains -m') && markers.some((name) => way.includes(name)))
+        return ways.length > 0 ? { how: nameAll(ways), doubtful } : undefined
       },
     }
     const settings = {
       addopts,
+      markers: { value: linesOf(options.markers).map((line) => line.split(/[:(]/)[0]), compare: () => undefined },
       xfail_strict: strictWhenOn(options.xfail_strict ?? options.strict_xfail ?? options.strict),
       'the list of warnings that fail': required(filters.filter((line) => line.startsWith('error'))),
       filterwarnings: warningFilters(
@@ -102,7 +119,7 @@ export const coveragePy: Tool = {
 }
 
 const NEVER_RUNS =
-  /no ?cover|TYPE_CHECKING|__main__|overload|abstract|NotImplemented|Protocol|assert_never|\\\.\\\.|^\.\.\.$/
+  /no ?cover|TYPE_CHECKING|__main__|overload|abstract|NotImplemented|Protocol|assert_never|\\\.\{3\}|\\\.\\\.|^\.\.\.$/
 
 const IN_MYPY_STRICT = `disallow_any_generics disallow_subclassing_any disallow_untyped_calls disallow_untyped_defs
   disallow_incomplete_defs check_untyped_defs disallow_untyped_decorators warn_redundant_casts warn_unused_ignores

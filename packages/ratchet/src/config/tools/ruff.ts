@@ -7,6 +7,8 @@ import type { Tool } from '../tool.js'
 import { sectionOf } from './section.js'
 
 const DEFAULT_CODES = ['E4', 'E7', 'E9', 'F']
+/** Rules that Ruff has dropped or deprecated, and those that it says clash with its formatter. */
+const RETIRED = /^(?:ANN10[12]|UP0(?:27|38)|PT00[45]|PD901|S320|E999|COM81[29]|ISC001|W191)$/
 const PYLINT_LIMITS: Table = { 'max-args': 5, 'max-branches': 12, 'max-returns': 6, 'max-statements': 50 }
 
 export const ruff: Tool = {
@@ -72,7 +74,9 @@ function selection(select: string[], ignore: string[], exempt: string[] = []): S
     join: (earlier, later) => merge([earlier, later], 'join'),
     compare(before, after) {
       const named = new Set([before, after].flatMap((value) => Object.values(tableOf(value)).flatMap(stringsOf)))
-      const lost = [...named].filter((code) => isSelected(code, before) && !isSelected(code, after))
+      const lost = [...named].filter(
+        (code) => isSelected(code, before) && !isSelected(code, after) && !RETIRED.test(code),
+      )
       return lost.length > 0 ? { how: `loses ${nameAll(lost.sort())}` } : undefined
     },
   }

@@ -1,4 +1,4 @@
-import { dig, entriesOf, isTable, spell } from '../../data/value.js'
+import { dig, entriesOf, isTable, spell, SPREAD, tableOf } from '../../data/value.js'
 import { globs } from '../selector.js'
 import { each, floor, opaque, type Setting, type Settings } from '../setting.js'
 import type { Block } from '../tool.js'
@@ -6,11 +6,11 @@ import type { Block } from '../tool.js'
 const METRICS = 'lines statements functions branches'
 
 /** Coverage floors, under the same names for every tool. */
-export function floors(thresholds: unknown, owner = ''): Settings {
+export function floors(thresholds: unknown): Settings {
   const isFull = isTable(thresholds) && thresholds['100'] === true
   const byMetric = each(METRICS, (metric) => threshold(isFull ? 100 : dig(thresholds, metric)))
   return Object.fromEntries(
-    Object.entries(byMetric).map(([metric, setting]) => [`the coverage floor${owner} on ${metric}`, setting]),
+    Object.entries(byMetric).map(([metric, setting]) => [`the coverage floor on ${metric}`, setting]),
   )
 }
 
@@ -31,7 +31,7 @@ export function floorBlocks(folder: string, general: unknown, byGlob: unknown): 
     {
       settings: {
         ...floors(general),
-        'the rest of the thresholds': opaque(dig(isTable(general) ? general : {}, '...')),
+        'the rest of the thresholds': opaque(tableOf(general)[SPREAD]),
       },
     },
     ...scoped.map(([glob, value]) => ({ files: globs(folder, glob), settings: floors(value) })),

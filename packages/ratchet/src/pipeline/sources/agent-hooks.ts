@@ -1,6 +1,6 @@
 import { dig, entriesOf, listOf, stringsOf, tableOf, textOf } from '../../data/value.js'
-import { type Site, siteIn, type Source } from '../run.js'
-import { runsOfShell } from '../shell.js'
+import { type Site, type Source } from '../run.js'
+import { runsOfShell, siteIn } from '../shell.js'
 
 export const agentHooks: Source = {
   owns: /(?:^|\/)(?:\.(?:claude|gemini)\/settings|\.(?:codex|cursor)\/hooks|\.github\/hooks\/[^/]+)\.json$/,

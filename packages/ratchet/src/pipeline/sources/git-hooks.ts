@@ -1,10 +1,10 @@
 import { folderOf, joinPath, nameOf } from '@jidoka/core'
 import { everything, except, globs, regexes } from '../../config/selector.js'
 import { dig, entriesOf, listOf, spell, stringsOf, type Table, tableOf, textOf } from '../../data/value.js'
-import { runOf } from '../command.js'
+import { runOf } from '../recognize.js'
 import { kindOf } from '../programs.js'
-import { type Entry, quote, type Run, type Site, siteIn, type Source } from '../run.js'
-import { runsOfShell } from '../shell.js'
+import { type Entry, quote, type Run, type Site, type Source } from '../run.js'
+import { runsOfShell, siteIn } from '../shell.js'
 
 const HOOKS = '(?:pre-commit|pre-push|commit-msg|pre-merge-commit)'
 

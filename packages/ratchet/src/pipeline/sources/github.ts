@@ -2,8 +2,8 @@ import { childOf, groupBy, joinPath } from '@jidoka/core'
 import { everything, except, globs, type Selector } from '../../config/selector.js'
 import { dig, entriesOf, isTable, listOf, spell, stringsOf, type Table, tableOf, textOf } from '../../data/value.js'
 import { kindOf, namesCheck } from '../programs.js'
-import { type Cell, enter, type Kind, mute, type Occasion, type Run, type Site, siteIn, type Source } from '../run.js'
-import { runsOfShell } from '../shell.js'
+import { type Cell, enter, type Kind, mute, type Occasion, type Run, type Site, type Source } from '../run.js'
+import { runsOfShell, siteIn } from '../shell.js'
 import { decide, type Lookup } from './expression.js'
 import { cellsOf } from './matrix.js'
 
@@ -175,7 +175,7 @@ function runsOfSteps(steps: readonly Table[], outer: Site, inputs: Table): Run[]
 
 const CHECKING_ACTIONS = /codeql-action\/analyze|dependency-review|linkinator|lychee|trivy|sonar|scan|cypress-io/
 const SETUP_ACTIONS =
-  /^actions\/(?!dependency-review)|setup|cache|install|toolchain|checkout|upload|download|comment|label|report/i
+  /^actions\/(?!dependency-review)|setup|cache|install|toolchain|checkout|upload|download|comment|label|report|pre-commit-ci|autofix/i
 
 function runsOfAction(uses: string, step: Table, site: Site, outerInputs: Table): Run[] {
   const lookup = lookupFor(site.cells?.length === 1 ? (site.cells[0] ?? {}) : {}, outerInputs)
@@ -201,7 +201,9 @@ function runsOfAction(uses: string, step: Table, site: Site, outerInputs: Table)
 
   const tool = uses.replace(/@.*/, '')
   const program = (tool.split('/')[1] ?? '').replace(/^action-|-action$/, '')
-  const known = [program, `${program} check`, `cargo ${given.command ?? program}`].find(kindOf)
+  const known = [program, `${program} check`, `${tool.split('/')[0]} run`, `cargo ${given.command ?? program}`].find(
+    kindOf,
+  )
   const isCheck = CHECKING_ACTIONS.test(tool) || namesCheck(tool) || given.fail_ci_if_error === 'true'
   if (!known && SETUP_ACTIONS.test(tool)) return []
   const kind: Kind = (known ? kindOf(known) : undefined) ?? (isCheck ? 'custom' : 'unknown')

@@ -13,8 +13,8 @@ import {
   tableOf,
   textOf,
 } from '../../data/value.js'
-import { type Entry, mute, type Occasion, type Site, siteIn, type Source } from '../run.js'
-import { runsOfShell } from '../shell.js'
+import { type Entry, mute, type Occasion, type Site, type Source } from '../run.js'
+import { runsOfShell, siteIn } from '../shell.js'
 import { decide } from './expression.js'
 import { cellsOf } from './matrix.js'
 

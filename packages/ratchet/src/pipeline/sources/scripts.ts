@@ -1,9 +1,9 @@
 import { folderOf } from '@jidoka/core'
 import { dig, entriesOf, spell } from '../../data/value.js'
 import { makefileOf, runsOfTargets } from '../make.js'
-import { type Entry, siteIn, type Source } from '../run.js'
+import { type Entry, type Source } from '../run.js'
 import { runsOfScript } from '../scripts.js'
-import { runsOfShell } from '../shell.js'
+import { runsOfShell, siteIn } from '../shell.js'
 
 export const packageScripts: Source = {
   owns: /(?:^|\/)package\.json$/,
