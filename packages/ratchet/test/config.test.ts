@@ -104,7 +104,10 @@ describe('ratchet/config', () => {
     ['a stronger preset', flat('ts.configs.recommended', '...ts.configs.strictTypeChecked')],
     [
       'an exemption from a new rule',
-      flat('', "{ rules: { curly: 2 } }, { files: ['**/*.test.ts'], rules: { curly: 0 } }"),
+      flat(
+        'ts.configs.strict',
+        "ts.configs.strict, { rules: { curly: 2 } }, { files: ['**/*.test.ts'], rules: { curly: 0 } }",
+      ),
     ],
     ["a plugin's twin of a rule", rules('"no-shadow": 2', '"no-shadow": 0, "@typescript-eslint/no-shadow": 2')],
     ['a new warning', rules('', '"no-console": "warn"')],

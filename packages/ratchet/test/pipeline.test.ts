@@ -35,7 +35,7 @@ describe('ratchet/pipeline', () => {
     ['takes --lines from 90 to 10', script('c8 --lines 90 mocha', 'c8 --lines 10 mocha')],
     ['no longer covers src/legacy/tax.test.ts', script('jest', 'jest cart')],
     ['no longer covers src/cart', script('eslint src', 'eslint src/legacy')],
-    ['`prettier --check .` is gone', script('prettier --check .', 'echo formatted')],
+    ['`prettier --check .` is gone', script('prettier --check .', 'prettier --write .')],
     ['make ignores its failure', make('$(GO) test ./...', '-$(GO) test ./...')],
     ['no longer covers tax/tax_test.go', make('$(GO) test ./...', '@$(GO) test ./cart/...')],
     ['loses -race', make('go test -race ./...', 'go test ./...')],
@@ -97,6 +97,14 @@ describe('ratchet/pipeline', () => {
     ['a version that is dropped', matrix(`${OS}, v: [1, 2]`, `${OS}, v: [2]`)],
   ])('warns of %s', (_, edit) => {
     expect(verdictsOfEdit(edit)).toEqual([expect.stringMatching(/^warning/)])
+  })
+
+  it('blocks a run that stops measuring coverage only where a floor is set', () => {
+    const edit = script('jest --coverage', 'jest')
+    expect(verdictsOfEdit(edit)).toEqual([])
+    expect(verdictsOfEdit(edit, { 'jest.config.json': { coverageThreshold: {} } })).toEqual([
+      expect.stringMatching(/^error.*loses --coverage/),
+    ])
   })
 
   it('lets a job move to another workflow', () => {

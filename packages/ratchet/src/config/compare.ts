@@ -92,12 +92,17 @@ function looserSettings({ before, after, isUpgrade }: Pair, files: string[], cha
   )
   if (judged.length === 0) cases.set(`${applying(before)} ${applying(after)}`, [])
 
+  const valuesIn = ({ blocks }: Reading, name: string): number =>
+    new Set(blocks.flatMap(({ settings }) => (Object.hasOwn(settings, name) ? spell(settings[name]?.value) : []))).size
+  const isIntroduced = (name: string): boolean => valuesIn(before, name) === 0 && valuesIn(after, name) > 1
   const found = [...cases].flatMap(([masks, paths]) => {
     const [oldMask = '', newMask = ''] = masks.split(' ')
     const [old, now] = [settingsBefore(oldMask), settingsAfter(newMask)]
     return [...new Map([...old, ...now])].flatMap(([name, setting]) => {
       const [was, is] = [old.get(name)?.value, now.get(name)?.value]
-      const shift = spell(was) !== spell(is) && setting.compare(was, is, { name, before: old, after: now, isUpgrade })
+      const shift =
+        spell(was) !== spell(is) &&
+        setting.compare(was, is, { name, before: old, after: now, isUpgrade, isIntroduced: isIntroduced(name) })
       return shift ? { ...shift, setting: name, files: paths } : []
     })
   })

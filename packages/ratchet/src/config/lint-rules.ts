@@ -70,7 +70,7 @@ function compareRule(
   if (old === 0 || hasSuccessor(around, old ?? 1)) return undefined
 
   if (old === undefined) {
-    if (had.length === 0) return undefined
+    if (had.length === 0 || (around.isIntroduced && !isUsual)) return undefined
     const doubtful = gainsPreset || around.isUpgrade
     if (now === 0) return isFromNewPlugin(around.name, had, has) ? undefined : { how: 'is switched off', doubtful }
     if (now === 1 && isUsual) return { how: "goes from its preset's error to warn", doubtful }

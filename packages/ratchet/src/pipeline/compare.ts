@@ -1,7 +1,7 @@
-import { type Change, folderOf, groupBy, isWithin, joinPath, oncePer } from '@jidoka/core'
+import { type Change, childOf, folderOf, groupBy, isWithin, joinPath, oncePer, type Snapshot } from '@jidoka/core'
 import { spell } from '../data/value.js'
 import { isSideProject } from '../files.js'
-import { namesCheck } from './programs.js'
+import { mayRunChecks, namesCheck } from './programs.js'
 import type { Entry, Run } from './run.js'
 import { type Shortfall, shortfallOf } from './shortfall.js'
 
@@ -169,9 +169,15 @@ function judgeRemoval(
   // Measuring without a floor fails nothing.
   if (run.kind === 'coverage' && !/check|100|fail-under|at-least/.test(run.command)) return undefined
 
-  const mayBeHidden = near.some(({ kind }) => kind === 'custom' || kind === 'unknown') || standIns.length > 0
+  const mayBeHidden =
+    near.some(({ kind, tool }) => kind === 'custom' || (kind === 'unknown' && mayRunChecks(tool))) ||
+    standIns.length > 0
   const ownFiles = [run.tool, joinPath(run.folder, variantOf(run)) ?? '']
   const isRetired = ownFiles.some((path) => run.reader.has(path) && change.pathAfter(path) === undefined)
+  // The last step of a migration: the old tool is uninstalled, and the new one already runs beside it.
+  const manifest = childOf(run.folder, 'package.json')
+  const installs = (snapshot: Snapshot): boolean => snapshot.peek(manifest)?.includes(`"${run.tool}":`) ?? false
+  const isPhasedOut = installs(change.base) && !installs(change.head) && heir?.runs.some(replaces) === true
   const staysInCi = isScript && inCi.some(({ tool, muted }) => tool === run.tool && muted === undefined)
   const keepsItsJob = heir?.runs.some(({ kind }) => kind === 'test') === true && run.kind !== 'test'
   const isMinorScript = isScript && !heir && !/^(?:test|lint|check|type-?check|prepare)$/.test(entry.name)
@@ -181,6 +187,13 @@ function judgeRemoval(
   return {
     ...(shortfall ?? { how: 'is gone' }),
     successors: [],
-    doubtful: shortfall?.doubtful || mayBeHidden || isRetired || isMinorScript || isBuild || (staysInCi && keepsItsJob),
+    doubtful:
+      shortfall?.doubtful ||
+      mayBeHidden ||
+      isRetired ||
+      isPhasedOut ||
+      isMinorScript ||
+      isBuild ||
+      (staysInCi && keepsItsJob),
   }
 }

@@ -38,6 +38,11 @@ export function namesCheck(name: string): boolean {
   return CHECKS.test(name) && !CHORES.test(name)
 }
 
+/** Whether a command that is not known might run checks, as a task runner does and a bundler does not. */
+export function mayRunChecks(tool: string): boolean {
+  return tool !== 'node' && kindOf(tool) === undefined && !CHORES.test(tool)
+}
+
 /** Commands that neither check anything nor start something that does. */
 export const INERT = new Set(
   `echo printf true false : exit return test [ cd pwd ls cat cp mv rm rimraf del shx mkdir mkdirp touch chmod ln tee sed awk grep head tail

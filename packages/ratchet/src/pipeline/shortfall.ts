@@ -1,4 +1,4 @@
-import { type Change, excerpt, inWords, joinPath } from '@jidoka/core'
+import { type Change, childOf, excerpt, inWords, joinPath } from '@jidoka/core'
 import { anyOf, everything, except, globs, NOTHING, regexes, type Selector } from '../config/selector.js'
 import type { Shift } from '../config/setting.js'
 import { spell } from '../data/value.js'
@@ -24,6 +24,7 @@ export function shortfallOf(run: Run, candidates: readonly Run[], change: Change
   if (strict.length === 0)
     return { how: inWords(laxer[0] ?? [], 'and', Infinity), doubtful: new Set(laxer.map(spell)).size > 1 }
   return (
+    lostCoverage(run, strict, change) ??
     lostFiles(run, strict, change) ??
     lostOccasions(run, strict) ??
     lostCells(run, strict) ??
@@ -32,17 +33,28 @@ export function shortfallOf(run: Run, candidates: readonly Run[], change: Change
   )
 }
 
+/** A floor in a config holds only while coverage is measured. */
+function lostCoverage(run: Run, others: readonly Run[], { head }: Change): Shortfall | undefined {
+  const measures = ({ flags }: Run): boolean =>
+    [...flags.keys()].some((name) => /^--cov(?:erage(?:\.enabled)?)?$/.test(name))
+  if (!measures(run) || others.some(measures)) return undefined
+  const configs = head
+    .children(run.folder)
+    .filter((name) => /^(?:vite|jest|pyproject|setup\.cfg|\.coveragerc)/.test(name))
+  const hasFloor = configs.some((name) =>
+    /thresholds|coverageThreshold|fail_under/.test(head.peek(childOf(run.folder, name)) ?? ''),
+  )
+  return hasFloor ? { how: 'loses --coverage, so the floor in its config goes unchecked' } : undefined
+}
+
+const SCRIPT_TEST = /(?:[.-](?:test|spec|e2e)|(?:^|\/)_*tests?_*\/.*)\.[cm]?[jt]sx?$/
 const EXCLUDING = /^--(?:(?:extend-)?exclude|ignore(?:-pattern|-glob)?|skip-dirs|testPathIgnorePatterns)$/
 
 function subjectsOf({ kind, tool }: Run): RegExp | undefined {
   if (/^(?:cargo|mvn|gradle|tox|nox|pre-commit|tsc)/.test(tool) || !/^(?:test|lint|types|format|gate)$/.test(kind))
     return undefined
   if (kind === 'test')
-    return tool === 'pytest'
-      ? /(?:^|\/)test_[^/]*\.py$|_test\.py$/
-      : tool.startsWith('go')
-        ? /_test\.go$/
-        : new RegExp(`${TEST.source}|(?:^|/)tests?/.*\\.[cm]?[jt]s$`)
+    return tool === 'pytest' ? /(?:^|\/)test_[^/]*\.py$|_test\.py$/ : tool.startsWith('go') ? /_test\.go$/ : SCRIPT_TEST
   if (/^(?:ruff|flake8|pylint|mypy|pyright|black)/.test(tool)) return PYTHON
   return /^(?:eslint|oxlint|biome|standard|depcruise)/.test(tool)
     ? SCRIPT
