@@ -53,7 +53,8 @@ export const suppressionsOf = defineFacts<Suppression[]>({
     const lineOf = (offset: number): number => locate(offset).line
     const directives = DIRECTIVES[language] ?? IN_SCRIPTS
     const prose = comments.filter(
-      ({ value }) => hasWords(value) && !directives.some(({ pattern }) => pattern.test(bodyOf(value))),
+      ({ value }) =>
+        hasWords(value) && !directives.some(({ pattern, until }) => pattern.test(bodyOf(value)) || until?.test(value)),
     )
     const explainedLines = new Set(
       prose.filter(({ value }) => !/^\/[/*][/*!]/.test(value)).flatMap(({ end }) => [lineOf(end), lineOf(end) + 1]),
