@@ -12,6 +12,8 @@ export interface Lapse extends Shortfall {
   successors: readonly Run[]
 }
 
+const DEPLOYS = /workflows\/[^/]*(?:release|publish|deploy|pages)/
+
 const signatureOf = oncePer(({ command, folder, muted, occasions, cells, conditions, watches, flags }: Run) =>
   spell([command, folder, muted, occasions, cells, conditions, watches?.signature, [...flags]]),
 )
@@ -49,7 +51,12 @@ export function findLapses(before: readonly Entry[], after: readonly Entry[], ch
       const isSideline =
         isSideProject(`${entry.file}/${entry.name}`) ||
         run.occasions.every((occasion) => occasion === 'a schedule' || occasion === 'releases')
-      return lapse ? { entry, run, ...lapse, doubtful: lapse.doubtful || isSideline } : []
+      // A check that guards a deployment rightly runs as seldom as the deployment does.
+      const followsDeployment =
+        DEPLOYS.test(entry.file) &&
+        !run.occasions.includes('pull requests') &&
+        /^(?:never runs|no longer runs on pushes)/.test(lapse?.how ?? '')
+      return lapse ? { entry, run, ...lapse, doubtful: lapse.doubtful || isSideline || followsDeployment } : []
     })
   })
 }
