@@ -7,7 +7,7 @@ import { driftFromNamesakes, driftFromPointer } from '../snippets/bound.js'
 import { refresh } from '../snippets/compare.js'
 import { driftOfCopy, formerSourcesOf } from '../snippets/copies.js'
 import type { Drift } from '../snippets/drift.js'
-import { type Snippet, snippetIndexOf, snippetsOf } from '../snippets/fences.js'
+import { type Snippet, pointerIndexOf, snippetIndexOf, snippetsOf } from '../snippets/fences.js'
 
 const line = (field: string): string => `export interface Line {\n  sku: string\n  ${field}: number\n}\n`
 const readme = (field: string): string => `\`\`\`ts source=src/order.ts#Line\n${line(field)}\`\`\`\n`
@@ -67,7 +67,8 @@ function docsAffectedBy(change: Change, context: Context): string[] {
   const names = new Set(change.files.flatMap(({ before }) => (before === undefined ? [] : nameOf(before))))
   if (names.size === 0) return []
   const openings = new Set(formerSourcesOf(change).flatMap((source) => [...source.openings]))
-  return [...change.head.factsOfAll(snippetIndexOf, currentDocsOf(context))]
+  const indexOf = formerSourcesOf(change).length > 0 ? snippetIndexOf : pointerIndexOf
+  return [...change.head.factsOfAll(indexOf, currentDocsOf(context))]
     .filter(
       ([, index]) =>
         index.files.some((name) => names.has(name)) ||

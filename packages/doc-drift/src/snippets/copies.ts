@@ -5,6 +5,7 @@ import { isCode, isTest, type Language, languageNamed, languageOf } from '../cod
 import type { Token } from '../code/lex.js'
 import { dedent, type Source, sourceAt, textOf } from '../code/source.js'
 import { successorOf } from '../code/successor.js'
+import { mayBeCurrent } from '../docs/kinds.js'
 import { shapeOf, shownTokens, sizeOf, withCode } from './compare.js'
 import type { Drift } from './drift.js'
 import { type Snippet, snippetsOf, sourceOfSnippet } from './fences.js'
@@ -22,8 +23,17 @@ export const formerSourcesOf = oncePer(({ base, head, files }: Change) => {
       : [],
   )
   base.preload(paths)
-  return paths.map((file) => ({ file, openings: openingsOfFile(base.peek(file) ?? '') }))
+  const mayBeCopied = (file: string): boolean => !isTest(file) || isQuoted(head, base.peek(file), head.peek(file))
+  return paths.filter(mayBeCopied).map((file) => ({ file, openings: openingsOfFile(base.peek(file) ?? '') }))
 })
+
+/** Tests change often and are seldom shown, so one counts only if a doc has a line that it loses. */
+function isQuoted(head: Snapshot, before = '', after = ''): boolean {
+  const [old = [], now] = [before, after].map((text) => text.split('\n').map((line) => line.trim()))
+  const kept = new Set(now)
+  const lost = old.filter((line) => line.length >= 12 && !kept.has(line)).slice(0, 200)
+  return head.mentioning(lost, lost.length > 0 ? head.files.filter(mayBeCurrent) : []).length > 0
+}
 
 const shapes = oncePer((snapshot: Snapshot) =>
   memoize((file) => shapeOf(sourceAt(snapshot, file)?.tokens() ?? [], languageOf(file))),

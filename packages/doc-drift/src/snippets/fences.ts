@@ -60,6 +60,9 @@ export const snippetIndexOf = defineFacts({
   },
 })
 
+/** The same of the docs that have a `source=`, which is all that a change to no source file can affect. */
+export const pointerIndexOf = defineFacts({ ...snippetIndexOf, name: 'drift/pointer-index', onlyWith: ['source='] })
+
 export function sourceOfEquivalent(snippet: Snippet, text: string): Source {
   const language = languageNamed(snippet.lang)
   return sourceOfSnippet(snippet, text, language === 'text' ? 'script' : language)
