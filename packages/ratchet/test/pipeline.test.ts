@@ -107,6 +107,13 @@ describe('ratchet/pipeline', () => {
     ])
   })
 
+  it('blocks taking jidoka out of one hook while another keeps it', () => {
+    const gate = 'jidoka check --staged'
+    expect(verdictsOfEdit(husky(gate, ''), { '.husky/pre-merge-commit': gate })).toEqual([
+      `error: In the pre-commit hook, \`${gate}\` is gone.`,
+    ])
+  })
+
   it('lets a job move to another workflow', () => {
     const workflow = (job: string) => `on: pull_request\njobs:\n  ${job}:\n    steps: [run: pytest]\n`
     expect(verdicts({ [CI]: workflow('a') }, { [CI]: null, '.github/workflows/python.yml': workflow('b') })).toEqual([])

@@ -112,7 +112,9 @@ function judge(run: Run, scene: Scene): Verdict {
       (fresh.has(other) && isWithin(run.folder, other.folder)))
   const holds = (runs: readonly Run[]): boolean => runs.length > 0 && !shortfallOf(run, runs, change)
   const own = heir?.runs.filter(isSame) ?? []
-  const elsewhere = peers.filter((other) => isSame(other) && !own.includes(other))
+  // Each of jidoka's hooks guards its own moment, so one that was there already makes no other redundant.
+  const isOwnGate = run.kind === 'gate' && entry.group === 'git hook'
+  const elsewhere = peers.filter((other) => isSame(other) && !own.includes(other) && (!isOwnGate || fresh.has(other)))
   const isScript = entry.group === 'script'
   // A script that is still there answers for itself: another script that nobody calls is no stand-in.
   const moved = isScript && heir ? [] : elsewhere.filter((other) => fresh.has(other))
