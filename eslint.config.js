@@ -4,7 +4,8 @@ import globals from 'globals'
 import tseslint from 'typescript-eslint'
 
 export default defineConfig(
-  globalIgnores(['**/dist/']),
+  // ESLint would load that example's own config, so `npm run lint` lints it in a second pass.
+  globalIgnores(['**/dist/', 'examples/eslint/']),
   {
     extends: [js.configs.recommended, tseslint.configs.strict, tseslint.configs.stylistic],
     languageOptions: { globals: globals.node },
