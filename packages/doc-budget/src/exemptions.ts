@@ -12,8 +12,12 @@ const SPECIMEN =
   /(?:^|\/)(?:(?:__)?(?:fixtures?|snapshots?)(?:__)?|test[-_]?data|goldens?|_?templates?|(?:issue|pull_request|merge_request)_templates?)[/.]|[._-](?:expected|golden|snap|template)\.[a-z]+$/i
 
 /** Changelogs and licences grow by nature, a tool's output is not written by hand, and a translation follows its twin. */
-export function hasNoBudget(path: string, { snapshot }: Context): boolean {
-  return isRecord(path) || isTranslation(path, snapshot) || isGenerated(path, snapshot)
+export function hasNoBudget(path: string, context: Context): boolean {
+  return hasNoBudgetByName(path, context) || isGenerated(path, context.snapshot)
+}
+
+export function hasNoBudgetByName(path: string, { snapshot }: Context): boolean {
+  return isRecord(path) || isTranslation(path, snapshot)
 }
 
 export function isRecord(path: string): boolean {

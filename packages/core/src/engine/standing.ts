@@ -40,7 +40,11 @@ export function isExempt(rule: Rule, path: string, context: Context): boolean {
 
 /** Everything that stands in a snapshot. */
 export function findStanding(snapshot: ListedSnapshot, rules: readonly Rule[], policy: Policy): Finding[] {
-  const assignments = rules.map((rule) => ({ rule, files: selectFiles(rule, snapshot.files, policy) }))
+  const assignments = rules.map((rule) => {
+    const context = policy.context(rule, snapshot)
+    const isFree = (path: string): boolean => guarded(rule, path, () => rule.exemptsByName?.(path, context) ?? false)
+    return { rule, files: selectFiles(rule, snapshot.files, policy).filter((path) => !isFree(path)) }
+  })
   prepare(snapshot, assignments)
   return assignments.flatMap((assignment) =>
     standingFindings(assignment, policy.context(assignment.rule, snapshot), policy),

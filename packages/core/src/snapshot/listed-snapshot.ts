@@ -140,10 +140,10 @@ export class ListedSnapshot implements Snapshot {
       return key !== undefined && wanted.some((facts) => !this.stores.facts.get(facts, key))
     }
     const pending = work.filter(isPending)
+    // A search for strings is over before a thread has started.
+    const parsed = pending.filter(([, wanted]) => wanted.some(({ onlyWith }) => onlyWith === undefined))
     const help =
-      pending.length < MIN_FILES_FOR_HELP
-        ? undefined
-        : this.stores.startHelp?.(pending.map((item) => this.#jobOf(item)))
+      parsed.length < MIN_FILES_FOR_HELP ? undefined : this.stores.startHelp?.(pending.map((item) => this.#jobOf(item)))
     let reached = 0
     for (const batch of inBatches(pending)) {
       this.preload(batch.filter(isPending).map(([path]) => path))

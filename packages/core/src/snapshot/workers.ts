@@ -47,7 +47,7 @@ export function startWorkers(setup: WorkerSetup, jobs: readonly Job[], store: Fa
     const { port1, port2: port } = new MessageChannel()
     const workerData: Assignment = { ...setup, env: { ...setup.env }, jobs, counters, port }
     // The native parser needs as much stack as the main thread gives it.
-    const resourceLimits = { stackSizeMb: 8 }
+    const resourceLimits = { stackSizeMb: 8, maxYoungGenerationSizeMb: 64 }
     new Worker(setup.script, { workerData, transferList: [port], resourceLimits }).on('error', () => undefined).unref()
     return port1
   })

@@ -101,11 +101,14 @@ function anyOf(phrases: Readonly<Record<Voice, readonly string[]>>, prefix: stri
   return new RegExp(`${prefix}(?:${VOICES.map((voice) => `(${phrases[voice].join('|')})`).join('|')})`, 'i')
 }
 
-const PATTERNS = [anyOf(OPENINGS, SENTENCE_START), anyOf(ANYWHERE, '\\b'), anyOf(CHINESE, '')]
+const IN_ENGLISH = [anyOf(OPENINGS, SENTENCE_START), anyOf(ANYWHERE, '\\b')]
+const IN_BOTH = [...IN_ENGLISH, anyOf(CHINESE, '')]
+/** Each Chinese phrase has one of these, and most paragraphs have none. */
+const CHINESE_HINT = /[我你您嗯]|等等|等一下|不[对對]|抱歉|以下是|下面是/
 
 /** The first phrase in which a writer talks of their own work or to a chat partner. */
 export function findNarration(prose: string): { voice: Voice; index: number } | undefined {
-  const found = PATTERNS.flatMap((pattern) => {
+  const found = (CHINESE_HINT.test(prose) ? IN_BOTH : IN_ENGLISH).flatMap((pattern) => {
     const match = pattern.exec(prose)
     const voice = match && VOICES.find((_, group) => match[group + 1] !== undefined)
     return match && voice ? [{ voice, index: match.index }] : []

@@ -1,6 +1,6 @@
 import { count, defineFacts, defineRule, inWords, option, withCommas } from '@jidoka/core'
 import { isMarkdown, parseMarkdown, spanOf } from '@jidoka/syntax/markdown'
-import { hasNoBudget } from '../exemptions.js'
+import { hasNoBudgetByName, hasNoBudget } from '../exemptions.js'
 import { words } from './words.js'
 
 interface Block {
@@ -62,6 +62,7 @@ A document that is already too large may shrink or move, but not grow. The exemp
 
   selects: isMarkdown,
   facts: [largestBlocksOf],
+  exemptsByName: hasNoBudgetByName,
   exempts: hasNoBudget,
   checkFile(file, context) {
     const { snapshot } = context

@@ -1,6 +1,6 @@
 import { defineRule, inWords, nameOf } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
-import { hasNoBudget, isJournal, isSpecimen } from '../exemptions.js'
+import { hasNoBudget, hasNoBudgetByName, isJournal, isSpecimen } from '../exemptions.js'
 import { reportSignsOf, weighTitle } from '../prose/report-signs.js'
 
 const ENOUGH_EVIDENCE = 3
@@ -26,6 +26,7 @@ Exempt are changelogs, plans, logs, hand-over notes, templates, test data, and f
 
   selects: isMarkdown,
   facts: [reportSignsOf],
+  exemptsByName: hasNoBudgetByName,
   exempts: (path, context) =>
     HAS_A_PLACE.test(path) || isJournal(path) || isSpecimen(path) || hasNoBudget(path, context),
   checkFile(file, { snapshot }) {

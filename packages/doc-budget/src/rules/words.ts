@@ -1,6 +1,6 @@
 import { count, defineRule, excerpt, inWords, option, withCommas } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
-import { hasNoBudget } from '../exemptions.js'
+import { hasNoBudgetByName, hasNoBudget } from '../exemptions.js'
 import { type Section, sectionsOf } from '../prose/sections.js'
 
 const SMALL_BUDGET = '{ "rules": { "budget/words": ["error", { "max": 10 }] } }\n'
@@ -27,6 +27,7 @@ says that they are generated are exempt, and so is a translation such as \`foo.z
 
   selects: isMarkdown,
   facts: [sectionsOf],
+  exemptsByName: hasNoBudgetByName,
   exempts: hasNoBudget,
   checkFile(file, context) {
     const { max } = context.options(file)

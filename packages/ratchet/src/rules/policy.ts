@@ -51,7 +51,10 @@ function looserConfig({ subject, how, files }: Loosening, change: Change, { conf
     key: `${subject} ${how} ${files.length > 0 ? digestOf(files) : ''}`,
     doubtful: config.before === undefined,
     message: `The config is looser: ${subject} ${excerpt(how, 300)}${files.length > 0 ? ` (${nameFiles(files)})` : ''}.`,
-    fix: `Put ${subject} back as it was, and repair what it reports. ${ASK}`,
+    fix:
+      config.before === undefined
+        ? 'Nothing needs repair if a person chose this first config. Otherwise show them this finding.'
+        : `Put ${subject} back as it was, and repair what it reports. ${ASK}`,
   }
 }
 
