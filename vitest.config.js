@@ -6,6 +6,8 @@ export default defineConfig({
   define: { JIDOKA_VERSION: '"0.0.0"', JIDOKA_BUILD: '""' },
   test: {
     include: ['packages/*/test/**/*.test.ts'],
+    // Tests mostly wait for the processes that they start.
+    maxWorkers: '100%',
     // Tests start real git, ESLint and npm processes.
     testTimeout: 120_000,
     hookTimeout: 600_000,

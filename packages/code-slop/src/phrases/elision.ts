@@ -15,7 +15,9 @@ const ELISIONS = [
   String.raw`^[.…（(\s]*(?:其余|其他|其它|原有|现有|剩余)的?.{0,6}(?:代码|逻辑|方法|实现|部分|内容)(?:保持)?(?:不变|省略|同上)[.…。）)\s]*$`,
 ]
 const ELISION = new RegExp(ELISIONS.join('|'), 'i')
+/** Each phrase has one of these. The full pattern is slow to compile and to run, and most comments never need it. */
+const HINT = /\.\.\.|…|unchanged|same|as before|as is|omitted|here|existing|rest of|不变|省略|同上/i
 
 export function isElision(comment: string): boolean {
-  return comment.length < 120 && ELISION.test(comment)
+  return comment.length < 120 && HINT.test(comment) && ELISION.test(comment)
 }

@@ -21,7 +21,10 @@ const CHAT = [
 const NARRATION = new RegExp(CHAT.join('|'), 'i')
 /** A change marker in capitals, which is what tells it from a word of a sentence. */
 const MARKER = /^(?:✅ ?)?(?:FIXED|ADDED|CHANGED|UPDATED|MODIFIED|REMOVED|NEW|BUGFIX|CRITICAL FIX|THE FIX)(?::| - |!)/
+/** Each phrase has one of these. The full pattern is slow to compile and to run, and most comments never need it. */
+const HINT =
+  /you|per |requested|\bI\b|let me|wait,|hmm|oops|ah,|sorry|apolog|<-|←|👈|^\w+(?:ed|ote) (?:this|here|it|from)|^this \w+ was|newly|[你您我]|等等/i
 
 export function narratesEdit(comment: string): boolean {
-  return MARKER.test(comment) || NARRATION.test(comment)
+  return MARKER.test(comment) || (HINT.test(comment) && NARRATION.test(comment))
 }

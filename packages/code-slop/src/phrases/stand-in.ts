@@ -13,7 +13,9 @@ const STAND_INS = [
   '暂时(?:返回|使用)(?:模拟|假|固定)',
 ]
 const STAND_IN = new RegExp(STAND_INS.join('|'), 'i')
+/** Each phrase has one of these. The full pattern is slow to compile and to run, and most comments never need it. */
+const HINT = /would|should|'d|for now|implementation|logic|api call|code (?:goes )?here|实际|真实|暂时/i
 
 export function admitsStandIn(comment: string): boolean {
-  return STAND_IN.test(comment)
+  return HINT.test(comment) && STAND_IN.test(comment)
 }

@@ -11,6 +11,7 @@ import {
   type Snapshot,
   withCommas,
 } from '@jidoka/core'
+import { isMarkdown } from '@jidoka/syntax/markdown'
 import { AGENTS } from '../agents/agents.js'
 import { readExactly, readRoughly } from '../agents/instructions.js'
 import { type Load, loadOf, loadsOf } from '../agents/loads.js'
@@ -69,7 +70,11 @@ function oversizedLoads(context: Context<Limits>, change?: Change): Problem[] {
   const { snapshot } = context
   const limitOf = ({ files }: Load): number => context.options([...files.keys()].at(-1) ?? '').maxBytes
   const isOver = (load: Load): boolean => load.bytes > limitOf(load)
-  if (!loadsOf(snapshot, readRoughly).some(isOver)) return []
+  const mayHaveGrown = ({ files }: Load): boolean =>
+    !change ||
+    change.removedPaths.length > 0 ||
+    change.files.some(({ path, before }) => before === undefined || files.has(path) || isMarkdown(path))
+  if (!loadsOf(snapshot, readRoughly).some((load) => isOver(load) && mayHaveGrown(load))) return []
 
   const problems = new Map<string, Problem>()
   for (const load of loadsOf(snapshot, readExactly).filter(isOver)) {

@@ -9,6 +9,7 @@ import {
   isWithin,
   nameOf,
   nearest,
+  oncePer,
   type Problem,
   relativePath,
   saysGenerated,
@@ -47,7 +48,8 @@ Left alone: imports in a \`try\` block, fixtures, templates and generated files,
   facts: [importsOf],
   affected: (change) => [...reroutedModules(change), ...usersOfDroppedPackages(change)],
   checkFile(file, context) {
-    const { snapshot } = context
+    const { snapshot, change } = context
+    if (change && resolvesAsBefore(file, change)) return []
     const problems = edgesOf(snapshot, file).flatMap((edge) => {
       const { to, specifier, optional } = edge
       if (optional) return []
@@ -144,4 +146,21 @@ function usersOfDroppedPackages({ base, head, files }: Change): string[] {
           head.files.filter((path) => isWithin(folder, path) && isModule(path)),
         )
   })
+}
+
+const onlyEditsModulesAndDocs = oncePer(
+  ({ files, removedPaths }: Change) =>
+    removedPaths.length === 0 &&
+    files.every(({ before, path }) => before === path && (isModule(path) || path.endsWith('.md'))),
+)
+
+/** The same imports among the same files and settings, so nothing can be new. Most edits are spared the resolver. */
+function resolvesAsBefore(file: string, change: Change): boolean {
+  if (!onlyEditsModulesAndDocs(change)) return false
+  const [before, after] = [change.base, change.head].map((snapshot) =>
+    JSON.stringify(
+      snapshot.facts(importsOf, file)?.map(({ specifier, kind, optional }) => [specifier, kind, optional]),
+    ),
+  )
+  return before === after
 }
