@@ -80,6 +80,8 @@ it('tells pulled commits from own ones without a reflog', async () => {
 
 it("does not blame the difference between two branches, and follows the agent's work across them", async () => {
   const repo = new TestRepo(PROJECT).commit({ 'more.test.js': TEST })
+  // All within one second, so that the same checkout leaves the same line in the reflog twice.
+  repo.env.GIT_COMMITTER_DATE = `${Math.floor(Date.now() / 1000)} +0000`
   repo.git('switch', '-qc', 'other', 'main')
   repo.commit(BROKEN_LINK).git('switch', '-q', 'work')
   const agent = await claudeIn(repo).start()

@@ -10,6 +10,8 @@ export interface Start {
   branch?: string
   /** The newest line of HEAD's reflog. Those above it tell the agent's own commits from others'. */
   mark?: string
+  /** How many lines read like the mark. The same move within one second gives the same line again. */
+  marks?: number
 }
 
 interface Move {
@@ -24,8 +26,9 @@ const MAY_FAST_FORWARD = /^(?:merge|pull|rebase)(?: [^(]*)?$/
 
 export function startNow(repository: Repository, tree = rememberTree(repository)): Start {
   const location = repository.requireGit()
-  const mark = location.git.attempt([...REFLOG, '-1', 'HEAD', '--']) || undefined
-  return { tree, head: findCommit(location, 'HEAD'), branch: branchOf(location), mark }
+  const lines = reflogOf(location)
+  const [mark, marks] = [lines[0], lines.filter((line) => line === lines[0]).length]
+  return { tree, head: findCommit(location, 'HEAD'), branch: branchOf(location), mark, marks }
 }
 
 /**
@@ -82,11 +85,19 @@ function branchOf({ git }: Location): string | undefined {
 }
 
 /** Newest first. */
-function movesSince({ git }: Location, { mark }: Start): Move[] {
-  const lines = (git.attempt([...REFLOG, 'HEAD', '--']) ?? '').split('\n').filter(Boolean)
-  const end = lines.findIndex((line) => line.trim() === mark)
+function reflogOf({ git }: Location): string[] {
+  return (git.attempt([...REFLOG, 'HEAD', '--']) ?? '')
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean)
+}
+
+/** Newest first. */
+function movesSince(location: Location, { mark, marks = 1 }: Start): Move[] {
+  const lines = reflogOf(location)
+  const end = lines.flatMap((line, index) => (line === mark ? index : [])).at(-marks)
   return lines
-    .slice(0, end === -1 ? undefined : end)
+    .slice(0, end)
     .map((line) => ({ commit: line.slice(0, line.indexOf(' ')), action: line.split('\t')[1] ?? '' }))
 }
 
