@@ -2,9 +2,11 @@ import { createRequire } from 'node:module'
 import { excerpt, extensionOf, locator, type SourceFile, Unreadable } from '@jidoka/core'
 import type * as Oxc from 'oxc-parser'
 import { sharingLastParse } from '../last-parse.js'
-import { refuseExtremeNesting } from './nesting.js'
+import { requireCode, trialParse } from '../trial-parse.js'
+import { mayOverwhelmParser } from './nesting/index.js'
 
 const require = createRequire(import.meta.url)
+const oxc = (): typeof Oxc => require('oxc-parser') as typeof Oxc
 
 export interface Script {
   program: Oxc.Program
@@ -32,7 +34,6 @@ export function isScript(path: string): boolean {
 /** JavaScript or TypeScript as ESTree, with offsets into the text. Do not mutate the tree: it is shared. */
 export const parseScript = sharingLastParse(({ text, extension }: SourceFile): Script => {
   const languages = LANGUAGES[extension] ?? ['tsx']
-  refuseExtremeNesting(text, languages[0] ?? 'tsx')
   let fault: Oxc.OxcError | undefined
   for (const sourceType of ['unambiguous', 'commonjs'] as const) {
     for (const lang of languages) {
@@ -45,21 +46,24 @@ export const parseScript = sharingLastParse(({ text, extension }: SourceFile): S
   throw new Unreadable(`syntax error on line ${line}: ${excerpt(fault?.message ?? '')}`)
 })
 
-let canTransferRaw = true
-
-function parse(text: string, options: Oxc.ParserOptions): Oxc.ParseResult {
-  const { parseSync } = require('oxc-parser') as typeof Oxc
-  try {
-    return parseSync('file', text, { ...options, rawTransfer: canTransferRaw && fitsRawBuffer(text) })
-  } catch (error) {
-    // Raw transfer is five times as fast, but reserves gigabytes of address space, which a limit may deny.
-    if (!canTransferRaw || (error instanceof RangeError && /call stack/.test(error.message))) throw error
-    canTransferRaw = false
-    return parse(text, options)
-  }
+function parse(text: string, options: Oxc.ParserOptions & { lang: Language }): Oxc.ParseResult {
+  const { lang } = options
+  if (!mayOverwhelmParser(text, { jsx: lang.endsWith('x'), types: lang !== 'jsx' })) return parseQuickly(text, options)
+  const call = `parseSync('file', text, ${JSON.stringify(options)})`
+  trialParse(text, `${requireCode(require.resolve('oxc-parser'))}.${call}.program`)
+  // Not by raw transfer, which aborts the process when its fixed arena runs out.
+  return oxc().parseSync('file', text, options)
 }
 
-/** Raw transfer has a fixed arena, and running out of it aborts the process. Thousands of imports and exports do that. */
-function fitsRawBuffer(text: string): boolean {
-  return text.length < 40_000 || (text.length < 4_000_000 && (text.match(/\b(?:import|export)\b/g)?.length ?? 0) < 1500)
+let canTransferRaw = true
+
+/** Raw transfer is five times as fast, but reserves gigabytes of address space, which a limit may deny. */
+function parseQuickly(text: string, options: Oxc.ParserOptions): Oxc.ParseResult {
+  try {
+    return oxc().parseSync('file', text, { ...options, rawTransfer: canTransferRaw })
+  } catch (error) {
+    if (!canTransferRaw || (error instanceof RangeError && /call stack/.test(error.message))) throw error
+    canTransferRaw = false
+    return parseQuickly(text, options)
+  }
 }

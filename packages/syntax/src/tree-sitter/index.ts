@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module'
 import type * as AstGrep from '@ast-grep/napi'
 import { once } from '@jidoka/core'
+import { matchesMoreThan, requireCode, trialParse } from '../trial-parse.js'
 
 const require = createRequire(import.meta.url)
 
@@ -31,7 +32,20 @@ export function grammarOf(extension: string): GrammarName | undefined {
   return GRAMMARS.get(extension)
 }
 
-/** The root of a tree-sitter tree. It never throws: what the grammar cannot read becomes `ERROR` nodes. */
+/** The root of a tree-sitter tree. What the grammar cannot read becomes `ERROR` nodes; only an extreme text is `Unreadable`. */
 export function parseTree(grammar: GrammarName, text: string): TreeNode {
+  if (mayOverwhelmParser(grammar, text)) {
+    const registration = `{ grammar: ${requireCode(require.resolve(`@ast-grep/lang-${grammar}`))} }`
+    const library = requireCode(require.resolve('@ast-grep/napi'))
+    trialParse(text, `${library}.registerDynamicLanguage(${registration}); ${library}.parse('grammar', text)`)
+  }
   return parser().parse(grammar, text).root()
+}
+
+/** The tree takes up to 1,000 bytes for a character, and a scanner that looks far ahead takes quadratic time. */
+function mayOverwhelmParser(grammar: GrammarName, text: string): boolean {
+  if (text.length > 300_000) return true
+  if (grammar === 'rust') return matchesMoreThan(1000, /r#/g, text)
+  // Python's scanner aborts at 384 levels of indentation, where a tab counts as 8, and rereads each run of comments.
+  return grammar === 'python' && (/\n[\s\\]{150}|\t[\s\\]{25}/.test(text) || matchesMoreThan(1000, /^[ \t]*#/gm, text))
 }
