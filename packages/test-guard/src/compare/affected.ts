@@ -32,18 +32,26 @@ export interface Affected {
   readonly after: readonly string[]
   /** Those of the base that use a helper, fixture or snapshot which changes. */
   readonly users: ReadonlySet<string>
+  /** Those among them that use a file which is not code. */
+  readonly readers: ReadonlySet<string>
 }
 
 export function affectedTests(change: Change, layout: Layout): Affected {
   const holdsTests = (path: string | undefined): path is string => path !== undefined && layout.holdsTests(path)
   const helpers = change.files.filter(({ before }) => before !== undefined && !layout.isSource(before))
   change.base.preload(helpers.flatMap(({ before = '' }) => (languageOf(before) ? before : [])))
-  const users = new Set(helpers.flatMap((file) => usersOf(file, change, layout)).filter(holdsTests))
+  const usersOfAll = (isCode: boolean): string[] =>
+    helpers
+      .filter(({ before = '' }) => (languageOf(before) !== undefined) === isCode)
+      .flatMap((file) => usersOf(file, change, layout))
+      .filter(holdsTests)
+  const readers = new Set(usersOfAll(false))
+  const users = new Set([...readers, ...usersOfAll(true)])
   const before = new Set([...change.files.map((file) => file.before), ...users].filter(holdsTests))
   const after = new Set(
     [...change.files.map((file) => file.after), ...[...users].map(change.pathAfter)].filter(holdsTests),
   )
-  return { before: [...before].sort(), after: [...after].sort(), users }
+  return { before: [...before].sort(), after: [...after].sort(), users, readers }
 }
 
 function usersOf({ before: path = '', after }: ChangedFile, { base, head }: Change, layout: Layout): string[] {

@@ -2,17 +2,8 @@
 import { alternativesOf, type Claim } from '../model/claims.js'
 import { implies, partsOf, strengthOf } from '../model/implication.js'
 import { ABSENT, FALSY, negate } from '../model/relations.js'
-import {
-  argOf,
-  hash,
-  holdsTerm,
-  isConstant,
-  isMatcher,
-  isOperation,
-  spineOf,
-  type Term,
-  walkTerms,
-} from '../model/term.js'
+import { hash } from '../model/hash.js'
+import { argOf, holdsTerm, isConstant, isMatcher, isOperation, spineOf, type Term, walkTerms } from '../model/term.js'
 
 /** It lets through more values, or is a vaguer kind of constraint at some place. */
 export function isLooser(before: Term, after: Term): boolean {

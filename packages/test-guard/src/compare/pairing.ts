@@ -2,9 +2,11 @@
 import { groupBy, oncePer } from '@jidoka/core'
 import { file } from '../model/knowledge.js'
 import { surfaceOf } from '../model/show.js'
-import { hash, idsOf } from '../model/term.js'
-import { type Condition, lineageOf, type Test } from '../model/test.js'
+import { hash } from '../model/hash.js'
+import { idsOf } from '../model/term.js'
+import { type Condition, fullTitle, type Test } from '../model/test.js'
 import { stemsOf } from '../source/words.js'
+import type { Sides } from './sides.js'
 
 /** A feature that more tests than this have says little about any of them. */
 const MAX_SHARERS = 40
@@ -29,16 +31,9 @@ const contentOf = oncePer((test: Test) =>
   ]),
 )
 
-export const fullTitle = (test: Test): string =>
-  lineageOf(test)
-    .map(({ title }) => title)
-    .reverse()
-    .join('\0')
-
 /** `pathAfter` says where a file of the base is now. */
 export function pairTests(
-  before: readonly Test[],
-  after: readonly Test[],
+  { before, after, untouched }: Sides,
   pathAfter: (path: string) => string | undefined,
 ): Pairing {
   const [olds, news] = [new Set(before), new Set(after)]
@@ -49,6 +44,7 @@ export function pairTests(
     news.delete(now)
   }
   const unchanged = new Map<Test, Test>()
+  for (const [old, now] of untouched) take(unchanged, old, now)
   const keys: ((test: Test) => string)[] = [
     (test) => `${contentOf(test)} ${homeOf(test)} ${fullTitle(test)}`,
     (test) => `${contentOf(test)} ${homeOf(test)} ${test.title}`,

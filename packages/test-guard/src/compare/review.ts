@@ -45,8 +45,9 @@ export function reviewOf(change: Change, context: Context): Review {
 function makeReview(change: Change, layout: Layout): Review {
   const [base, head] = [evaluatorOf(change.base, layout), evaluatorOf(change.head, layout)]
   const paths = affectedTests(change, layout)
-  const { before, after } = evaluateSides(change, paths, base, head)
-  const pairing = pairTests(before, after, change.pathAfter)
+  const sides = evaluateSides(change, paths, base, head)
+  const { before, after } = sides
+  const pairing = pairTests(sides, change.pathAfter)
   const evidence = new Evidence(change, layout)
 
   const losses = once(() => {

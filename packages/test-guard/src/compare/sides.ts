@@ -1,65 +1,66 @@
 // Evaluates the affected test files on both sides, apart from the tests that the change cannot have altered.
 import { type Change, groupBy, type Snapshot } from '@jidoka/core'
 import type { Evaluator } from '../evaluate/evaluator.js'
-import { type Site, type Test } from '../model/test.js'
+import { Signatures } from '../evaluate/signature.js'
+import { fullTitle, type Site, type Test } from '../model/test.js'
 import type { Affected } from './affected.js'
-import { fullTitle } from './pairing.js'
 
 export const textAt = (snapshot: Snapshot, { path, range }: Site): string => snapshot.peek(path)?.slice(...range) ?? ''
 
 export interface Sides {
   readonly before: readonly Test[]
   readonly after: readonly Test[]
+  /** The tests of the base that were not run, each with its equal in the head. */
+  readonly untouched: ReadonlyMap<Test, Test>
 }
 
 export function evaluateSides(change: Change, paths: Affected, base: Evaluator, head: Evaluator): Sides {
   change.base.preload(paths.before)
   change.head.preload(paths.after)
   const kept = new Set(paths.after)
-  const untouched = new Set<Test>()
+  // The engine reports a file that can no longer be read. What it held is not known to be lost.
   const readable = paths.before.filter((path) => {
     const now = change.pathAfter(path)
-    if (now === undefined || !kept.has(now)) return true
-    // The engine reports a file that can no longer be read. What it held is not known to be lost.
-    if (head.outlineOf(now) === undefined) return false
-    if (!paths.users.has(path)) for (const test of untouchedTests(path, now, base, head)) untouched.add(test)
-    return true
+    return now === undefined || !kept.has(now) || head.outlineOf(now) !== undefined
   })
-  const isWanted = (test: Test): boolean => !untouched.has(test)
+  const testsIn = (evaluator: Evaluator, files: readonly string[]): Test[] =>
+    files.flatMap((path) => evaluator.outlineOf(path) ?? []).filter(({ kind }) => kind === 'test')
+  const olds = testsIn(base, readable).filter(({ path }) => !paths.readers.has(path))
+  const news = testsIn(head, paths.after)
+
+  const untouched = new Map<Test, Test>()
+  const inPlace = (test: Test): string => `${test.path} ${fullTitle(test)}`
+  const standing = olds.filter(({ path }) => !paths.users.has(path))
+  matchEquals(untouched, [standing, new Signatures(base, false)], [news, new Signatures(head, false)], inPlace)
+  const deep = [new Signatures(base, true), new Signatures(head, true)] as const
+  for (const keyOf of [inPlace, () => '']) matchEquals(untouched, [olds, deep[0]], [news, deep[1]], keyOf)
+
+  const idle = new Set([...untouched].flat())
+  const isWanted = (test: Test): boolean => !idle.has(test)
   return {
     before: readable.flatMap((path) => base.testsOf(path, isWanted) ?? []),
     after: paths.after.flatMap((path) => head.testsOf(path, isWanted) ?? []),
+    untouched,
   }
 }
 
-/** The tests of both sides that read the same, in a file that reads the same outside its tests. */
-function untouchedTests(was: string, now: string, base: Evaluator, head: Evaluator): Test[] {
-  const [olds, news] = [leavesOf(was, base), leavesOf(now, head)]
-  if (was !== now || surroundingsOf(was, olds, base.snapshot) !== surroundingsOf(now, news, head.snapshot)) return []
-  const keyIn =
-    ({ snapshot }: Evaluator) =>
-    (test: Test) =>
-      [fullTitle(test), ...test.conditions.map(({ when }) => when.id), textAt(snapshot, test.site)].join('\0')
-  const after = groupBy(news, keyIn(head))
-  return [...groupBy(olds, keyIn(base))].flatMap(([key, group]) => {
-    const twins = after.get(key) ?? []
-    const isIdle = group.every((test) => base.isWaiting(test)) && twins.every((test) => head.isWaiting(test))
-    return isIdle && twins.length === group.length ? [...group, ...twins] : []
-  })
-}
+type Side = readonly [tests: readonly Test[], signatures: Signatures]
 
-function leavesOf(path: string, evaluator: Evaluator): Test[] {
-  return (evaluator.outlineOf(path) ?? []).filter(({ kind }) => kind === 'test')
-}
-
-function surroundingsOf(path: string, tests: readonly Test[], snapshot: Snapshot): string {
-  const text = snapshot.peek(path) ?? ''
-  const ranges = tests.flatMap(({ site }) => (site.path === path ? [site.range] : [])).sort((a, b) => a[0] - b[0])
-  let at = 0
-  const parts = ranges.map(([start, end]) => {
-    const between = text.slice(at, Math.max(at, start))
-    at = Math.max(at, end)
-    return between
-  })
-  return [...parts, text.slice(at)].map((part) => part.replace(/^[\s;]+/, '').trimEnd()).join('')
+/** Adds the tests with one key and one signature. Where their number changes, running them shows which went. */
+function matchEquals(untouched: Map<Test, Test>, before: Side, after: Side, keyOf: (test: Test) => string): void {
+  const taken = new Set([...untouched].flat())
+  const [olds, news] = [before, after].map(([tests]) =>
+    groupBy(
+      tests.filter((test) => !taken.has(test)),
+      keyOf,
+    ),
+  )
+  for (const [key, group] of olds ?? []) {
+    const candidates = groupBy(news?.get(key) ?? [], (test) => after[1].of(test))
+    if (candidates.size === 0) continue
+    for (const [signature, equals] of groupBy(group, (test) => before[1].of(test))) {
+      const twins = signature === undefined ? [] : (candidates.get(signature) ?? [])
+      if (twins.length === equals.length) equals.forEach((old, at) => untouched.set(old, twins[at] ?? old))
+    }
+  }
 }

@@ -1,5 +1,6 @@
 import { once } from '@jidoka/core'
 import { all, fold, index, isWritten, member } from '../model/fold.js'
+import { hashOfForm } from '../model/hash.js'
 import {
   field,
   fieldOf,
@@ -33,16 +34,17 @@ export function declareLazily(evaluator: Evaluator, target: Target, source: Expr
     target.kind === 'record' ? target.fields.map((part) => ({ ...target, fields: [part] })) : [target]
   for (const part of parts) {
     for (const name of namesIn(part)) {
+      const importId = hashOfForm([part, source])
       const load = (): Term => {
         let found = UNDEFINED
-        scope.variables.set(name, { value: operation('circular'), depth: 0 })
+        scope.variables.set(name, { value: operation('circular'), depth: 0, importId })
         destructure(evaluator, part, module(), scope, (leaf, value) => {
           if (leaf.kind === 'name' && leaf.name === name) found = value
         })
-        scope.variables.set(name, { value: found, depth: 0 })
+        scope.variables.set(name, { value: found, depth: 0, importId })
         return found
       }
-      scope.variables.set(name, { value: load, depth: 0 })
+      scope.variables.set(name, { value: load, depth: 0, importId })
     }
   }
 }

@@ -15,9 +15,18 @@ import { runBlock } from './statements.js'
 /** Expressions that one test may evaluate before helpers and loops are no longer expanded. */
 const FUEL = 40_000
 
-interface Hooks {
-  readonly before: (() => void)[]
-  readonly after: (() => void)[]
+interface Hook {
+  readonly body: Term
+  readonly run: () => void
+}
+
+type Hooks = Readonly<Record<'before' | 'after', Hook[]>>
+
+/** A test that is declared but has not been run. */
+interface Waiting {
+  readonly run: () => void
+  readonly inputs: readonly Term[]
+  readonly outer: Recorder
 }
 
 /** Runs test files symbolically: nothing of the repository is executed. */
@@ -35,7 +44,7 @@ export class Evaluator implements Runtime {
   readonly #hooks = new Map<Test, Hooks>()
   readonly #focused = new Map<Test, Site>()
   readonly #files = new Map<string, readonly Test[] | undefined>()
-  readonly #waiting = new Map<Test, () => void>()
+  readonly #waiting = new Map<Test, Waiting>()
   readonly #subtests = new Map<Test, Test[]>()
 
   constructor(
@@ -59,11 +68,11 @@ export class Evaluator implements Runtime {
   /** The same, with the wanted tests run, and so with their checks and subtests. */
   testsOf(path: string, isWanted: (test: Test) => boolean = () => true): readonly Test[] | undefined {
     return this.outlineOf(path)?.flatMap((test) => {
-      const run = isWanted(test) ? this.#waiting.get(test) : undefined
-      if (run) {
+      const waiting = this.#waiting.get(test)
+      if (waiting && isWanted(test)) {
         this.#waiting.delete(test)
         this.#subtests.set(test, (this.#tests = []))
-        run()
+        waiting.run()
         // What one test assigns must not show in the next, or the order of tests would matter.
         for (const undo of this.#undo.splice(0).reverse()) undo()
         this.#applyFocus(this.#tests)
@@ -72,8 +81,16 @@ export class Evaluator implements Runtime {
     })
   }
 
-  isWaiting(test: Test): boolean {
-    return this.#waiting.has(test)
+  /** What a run of the test would start from. Undefined once it has been run. */
+  groundsOf(test: Test): { values: Term[]; stubs: Site[] } | undefined {
+    const waiting = this.#waiting.get(test)
+    if (waiting === undefined) return undefined
+    const hooks = (when: keyof Hooks): Term[] =>
+      lineageOf(test).flatMap((group) => this.#hooks.get(group)?.[when].map(({ body }) => body) ?? [])
+    return {
+      values: [...hooks('before'), FALSE, ...waiting.inputs, FALSE, ...hooks('after')],
+      stubs: waiting.outer.stubs.map(({ site }) => site),
+    }
   }
 
   /** Evaluates a helper file, whose own tests and hooks are not the importer's. */
@@ -86,7 +103,7 @@ export class Evaluator implements Runtime {
     return result
   }
 
-  declare({ kind, title, marks, run }: Declaration): void {
+  declare({ kind, title, marks, run, inputs }: Declaration): void {
     const outer = this.recorder
     const test = newTest(kind, title, outer.site, outer.test.path, outer.test)
     const only = marks.find((mark) => mark.kind === 'only' && truthOf(mark.when) !== false)
@@ -99,27 +116,28 @@ export class Evaluator implements Runtime {
       this.#inside(test, outer, () => this.#withHooks(test, kind === 'test' ? [outer.test] : [], run))
       return
     }
-    this.#waiting.set(test, () => {
+    const runLater = (): void => {
       // A suite can skip itself after it has declared its tests.
       const later = lineageOf(outer.test).flatMap(({ conditions }) => conditions.filter(({ kind }) => kind === 'skip'))
       test.conditions = [...new Set([...test.conditions, ...later])]
       this.#inside(test, outer, () => this.#withHooks(test, lineageOf(outer.test), run))
-    })
+    }
+    this.#waiting.set(test, { run: runLater, inputs, outer })
   }
 
-  hook(when: keyof Hooks, run: () => void): void {
+  hook(when: keyof Hooks, body: Term, run: () => void): void {
     const { test, isDead } = this.recorder
     const hooks = this.#hooks.get(test) ?? { before: [], after: [] }
-    if (!isDead) hooks[when].push(run)
+    if (!isDead) hooks[when].push({ body, run })
     this.#hooks.set(test, hooks)
   }
 
   #withHooks(test: Test, groups: readonly Test[], run: () => void): void {
-    for (const group of groups.toReversed()) for (const hook of this.#hooks.get(group)?.before ?? []) hook()
+    for (const group of groups.toReversed()) for (const hook of this.#hooks.get(group)?.before ?? []) hook.run()
     run()
     if (test.kind === 'suite') return
     const owners = [test, ...groups.filter(({ kind }) => kind === 'suite')]
-    for (const group of owners) for (const hook of [...(this.#hooks.get(group)?.after ?? [])]) hook()
+    for (const group of owners) for (const hook of [...(this.#hooks.get(group)?.after ?? [])]) hook.run()
     const { recorder } = this
     for (const local of this.locals.splice(0)) {
       if (!local.closure?.isUsed) recorder.under(recorder.condition('uncalled'), () => this.settle(local))
@@ -140,6 +158,7 @@ export class Evaluator implements Runtime {
     const old = variable.value
     this.#undo.push(() => (variable.value = old))
     variable.value = value
+    variable.importId = undefined
   }
 
   #applyFocus(tests: readonly Test[]): void {

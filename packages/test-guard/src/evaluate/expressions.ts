@@ -1,3 +1,4 @@
+import { oncePer } from '@jidoka/core'
 import { fold, index, listOf, member, not, recordOf, spreadOut, truthOf } from '../model/fold.js'
 import { allOf, constraintOf, having, negate } from '../model/relations.js'
 import {
@@ -23,13 +24,14 @@ import { applyMethod } from './methods.js'
 import { type Scope, valueOf } from './scope.js'
 
 const FUNCTION = term('function', '')
+const literalOf = oncePer(({ value }: Extract<Expression, { kind: 'literal' }>) => literal(value))
 
 export function evaluate(evaluator: Evaluator, node: Expression, scope: Scope): Term {
   evaluator.fuel -= 1
   const value = (child: Expression): Term => evaluate(evaluator, child, scope)
   switch (node.kind) {
     case 'literal':
-      return literal(node.value)
+      return literalOf(node)
     case 'regex':
       return regex(node.source, node.flags)
     case 'name': {

@@ -1,5 +1,6 @@
 import { type Claim, claimId, claimsOf } from '../model/claims.js'
 import { all, not, truthOf } from '../model/fold.js'
+import { hash } from '../model/hash.js'
 import { FALSY, PRESENT, TRUTHY } from '../model/relations.js'
 import { FALSE, operation, spineOf, type Term, thrown, TRUE } from '../model/term.js'
 import { type Check, type Condition, type ConditionKind, neverHolds, type Site, type Test } from '../model/test.js'
@@ -41,7 +42,7 @@ export class Recorder {
   #effects = 0
   readonly #failed = new Set<Condition>()
   readonly #throws = new Set<Site>()
-  readonly #seen = new Set<string>()
+  readonly #seen = new Set<number>()
 
   constructor(
     readonly test: Test,
@@ -53,8 +54,9 @@ export class Recorder {
   }
 
   get conditions(): readonly Condition[] {
-    const local = [...this.guards, ...this.frames.flatMap(({ exits }) => exits)]
-    return local.length === 0 ? this.test.conditions : [...this.test.conditions, ...local]
+    const { test, guards, frames } = this
+    if (guards.length === 0 && frames.every(({ exits }) => exits.length === 0)) return test.conditions
+    return [...test.conditions, ...guards, ...frames.flatMap(({ exits }) => exits)]
   }
 
   /** The code being evaluated cannot be reached. */
@@ -145,19 +147,20 @@ export class Recorder {
     else this.#record(claims, traits)
   }
 
-  #record(claims: readonly Claim[], { isAsync, ...traits }: CheckTraits, without?: Condition): void {
+  #record(claims: readonly Claim[], traits: CheckTraits, without?: Condition): void {
     const { test, site, via } = this
     const conditions = without ? this.conditions.filter((condition) => condition !== without) : this.conditions
     for (const claim of claims) {
       const id = claimId(claim)
       // A loop that makes the same check in every round makes it once.
-      const key = `${id} ${site.range[1]} ${via?.range[1]} ${conditions.length}`
+      const key = hash('', [id, site.range[1], via?.range[1] ?? 0, conditions.length])
       if (this.#seen.has(key)) continue
       this.#seen.add(key)
       const vacuity = traits.isStatic ? undefined : vacuityOf(claim)
       const stub = this.stubs.find(({ replaces }) => replaces(claim.subject, claim.constraint))
       const check: Check = {
-        ...claim,
+        subject: claim.subject,
+        constraint: claim.constraint,
         id,
         test,
         site,
@@ -165,12 +168,14 @@ export class Recorder {
         conditions: stub ? [...conditions, { kind: 'mocked', when: stub.when ?? FALSE, site: stub.site }] : conditions,
         step: test.steps.length,
         epoch: this.#effects,
-        vacuity: vacuity === 'impossible' ? undefined : vacuity,
+        vacuity: traits.vacuity ?? (vacuity === 'impossible' ? undefined : vacuity),
         isNested: this.depth > 0,
-        ...traits,
+        isImplicit: traits.isImplicit,
+        isStatic: traits.isStatic,
+        store: traits.store,
       }
       test.checks.push(check)
-      if (isAsync || this.isDeferred) this.pending.push(check)
+      if (traits.isAsync || this.isDeferred) this.pending.push(check)
     }
   }
 

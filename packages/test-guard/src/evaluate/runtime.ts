@@ -36,6 +36,8 @@ export interface Declaration {
   readonly title: string
   readonly marks: readonly AppliedMark[]
   readonly run: () => void
+  /** The function that `run` calls, and what it passes to it. */
+  readonly inputs: readonly Term[]
 }
 
 export interface Runtime {
@@ -48,7 +50,7 @@ export interface Runtime {
   /** The last thing that a function does; any other value as it is. */
   actionOf(value: Term): Term
   declare(declaration: Declaration): void
-  hook(when: 'before' | 'after', run: () => void): void
+  hook(when: 'before' | 'after', body: Term, run: () => void): void
 }
 
 export interface Frameworks {

@@ -5,6 +5,8 @@ export interface Variable {
   value: Term | (() => Term)
   /** How many branches and callbacks were open where it was declared. */
   readonly depth: number
+  /** A hash of the import that gave it its value, unless it has been written to since. */
+  importId?: number
 }
 
 /** A file being evaluated. */

@@ -75,7 +75,7 @@ function run(evaluator: Evaluator, node: Statement, scope: Scope): void {
       return stub(evaluator, value(node.callee))
     case 'hook': {
       const hook = value(node.run)
-      return evaluator.hook(node.when, () => evaluator.apply(hook, parametersOf(evaluator, hook, scope, false)))
+      return evaluator.hook(node.when, hook, () => evaluator.apply(hook, parametersOf(evaluator, hook, scope, false)))
     }
     case 'suite':
       return runSuite(evaluator, node, scope)
@@ -83,7 +83,7 @@ function run(evaluator: Evaluator, node: Statement, scope: Scope): void {
       const [title, body] = [value(node.title), value(node.run)]
       const start = (): Term => evaluator.apply(body, parametersOf(evaluator, body, scope, node.injects ?? false))
       const marks = marksOf(evaluator, node.marks, scope)
-      return evaluator.declare({ kind: 'test', title: textOf(title) ?? show(title), marks, run: start })
+      return evaluator.declare({ kind: 'test', title: textOf(title) ?? show(title), marks, run: start, inputs: [body] })
     }
   }
 }
@@ -238,7 +238,8 @@ function runSuite(evaluator: Evaluator, node: Of<'suite'>, scope: Scope): void {
   evaluator.modules.suites.set(value, inner)
   scope.variables.set(node.title, { value, depth: 0 })
   const marks = marksOf(evaluator, node.marks, scope)
-  evaluator.declare({ kind: 'suite', title: node.title, marks, run: () => runBlock(evaluator, node.body, inner) })
+  const run = (): void => runBlock(evaluator, node.body, inner)
+  evaluator.declare({ kind: 'suite', title: node.title, marks, run, inputs: [] })
 }
 
 function marksOf(evaluator: Evaluator, marks: readonly Mark[], scope: Scope): AppliedMark[] {

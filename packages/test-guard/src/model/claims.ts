@@ -2,11 +2,11 @@
 import { isUnstable, member } from './fold.js'
 import { strengthOf } from './implication.js'
 import { constraintOf, FALSY, negate, PRESENT, type Relation, TRUTHY } from './relations.js'
+import { hash } from './hash.js'
 import {
   argOf,
   FALSE,
   fieldOf,
-  hash,
   isConstant,
   isMatcher,
   isOperation,

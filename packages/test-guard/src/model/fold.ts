@@ -53,7 +53,8 @@ export function listOf(items: readonly Term[]): Term {
   return list(spreadOut(items))
 }
 
-export function spreadOut(items: readonly Term[]): Term[] {
+export function spreadOut(items: readonly Term[]): readonly Term[] {
+  if (!items.some((item) => isOperation(item, 'spread'))) return items
   return items.flatMap((item) => (isOperation(item, 'spread') ? (itemsOf(argOf(item)) ?? item) : item))
 }
 

@@ -1,5 +1,6 @@
 import { isWritten } from './fold.js'
-import { argOf, hash, type Term, textOf } from './term.js'
+import { hash } from './hash.js'
+import { argOf, type Term, textOf } from './term.js'
 
 const MAX_DEPTH = 6
 const MAX_ITEMS = 6

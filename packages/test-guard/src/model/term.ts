@@ -1,5 +1,6 @@
 import type { Closure, Native } from '../evaluate/runtime.js'
 import type { Primitive } from '../program/form.js'
+import { hash } from './hash.js'
 
 const KINDS = [
   'literal',
@@ -45,27 +46,19 @@ export interface Term {
   readonly native?: Native
 }
 
-/** A 53-bit hash. */
-export function hash(text: string, parts: readonly number[] = []): number {
-  let low = 0xdeadbeef | 0
-  let high = 0x41c6ce57 ^ text.length
-  for (let at = 0, end = text.length + 2 * parts.length; at < end; at += 1) {
-    const half = at - text.length
-    const word = half < 0 ? text.charCodeAt(at) : (parts[half >> 1] ?? 0) / (half & 1 ? 2 ** 32 : 1)
-    low = Math.imul(low ^ word, 2654435761)
-    low = (low << 13) | (low >>> 19)
-    high = (Math.imul(high ^ word, 1597334677) + low) | 0
-    high = (high << 17) | (high >>> 15)
-  }
-  return 2 ** 32 * (high & 0x1fffff) + (low >>> 0)
-}
-
 const NO_ARGS: readonly Term[] = []
+const NO_TAGS: Tags = {}
 const CONTAINERS: ReadonlySet<TermKind> = new Set(['list', 'record', 'field', 'operation'])
 
 export function term(kind: TermKind, name: string, args = NO_ARGS): Term {
-  const holdsFunction = args.length > 0 && CONTAINERS.has(kind) && args.some((arg) => arg.holdsFunction)
-  return tagged({ kind, name, args, id: hash(name, [KINDS.indexOf(kind), ...idsOf(args)]), holdsFunction }, {})
+  const parts = [KINDS.indexOf(kind)]
+  let holdsFunction = false
+  for (const arg of args) {
+    parts.push(arg.id)
+    holdsFunction ||= arg.holdsFunction
+  }
+  holdsFunction &&= CONTAINERS.has(kind)
+  return tagged({ kind, name, args, id: hash(name, parts), holdsFunction }, NO_TAGS)
 }
 
 type Tags = Partial<Pick<Term, 'value' | 'origin' | 'alias' | 'place' | 'closure' | 'native' | 'holdsFunction'>>

@@ -93,4 +93,6 @@ export function lineageOf(test: Test): Test[] {
   return test.parent ? [test, ...lineageOf(test.parent)] : [test]
 }
 
+export const fullTitle = (test: Test): string => (test.parent ? `${fullTitle(test.parent)}\0${test.title}` : test.title)
+
 export const siteKey = ({ path, range }: Site): string => `${path}:${range[0]}:${range[1]}`

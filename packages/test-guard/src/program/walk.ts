@@ -49,8 +49,9 @@ export function childrenOf(node: Node): readonly (Node | undefined)[] {
     case 'stub':
       return [node.callee]
     case 'hook':
-    case 'test':
       return [node.run]
+    case 'test':
+      return [node.title, ...node.marks.map(({ when }) => when), node.run]
     default:
       return []
   }

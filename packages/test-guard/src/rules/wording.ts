@@ -4,7 +4,7 @@ import type { Loss } from '../compare/loss.js'
 import type { Review } from '../compare/review.js'
 import { textAt } from '../compare/sides.js'
 import { show } from '../model/show.js'
-import { hash } from '../model/term.js'
+import { hash } from '../model/hash.js'
 import { type Check, isCompletion, lineageOf, type Site, siteKey, type Test } from '../model/test.js'
 
 const locators = oncePer((snapshot: Snapshot) => memoize((path) => locator(snapshot.peek(path) ?? '')))

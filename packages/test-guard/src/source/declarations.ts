@@ -1,6 +1,6 @@
 // Source as declarations and their tokens, free of whatever has no bearing on behaviour.
 import { oncePer } from '@jidoka/core'
-import { hash } from '../model/term.js'
+import { hash } from '../model/hash.js'
 import type { Expression, Program, Statement } from '../program/form.js'
 import { namesIn, type Node, walk } from '../program/walk.js'
 

@@ -52,7 +52,7 @@ function hook(name: string): Term | undefined {
     member: () => hook(name),
     call(args, runtime) {
       const body = args.find(({ closure }) => closure)
-      if (body) runtime.hook(BEFORE.test(name) ? 'before' : 'after', () => start(body, [], runtime))
+      if (body) runtime.hook(BEFORE.test(name) ? 'before' : 'after', body, () => start(body, [], runtime))
       return UNDEFINED
     },
   })
@@ -125,7 +125,8 @@ function declare(state: Declarer, args: readonly Term[], runtime: Runtime): Term
       if (body) start(body, row ? values : [], runtime)
       else runtime.recorder.test.isPartial = true
     }
-    runtime.declare({ kind: state.kind, title: row ? titleOf(title, values) : title, marks, run })
+    const inputs = [body ?? UNDEFINED, ...(row ? values : [])]
+    runtime.declare({ kind: state.kind, title: row ? titleOf(title, values) : title, marks, run, inputs })
   }
   return UNDEFINED
 }

@@ -1,0 +1,105 @@
+// A hash of all that a test's run depends on. Two tests with one signature make the same checks, so neither need be run.
+import { oncePer } from '@jidoka/core'
+import { hash, hashOfForm } from '../model/hash.js'
+import type { Term } from '../model/term.js'
+import { lineageOf, type Test } from '../model/test.js'
+import type { Expression, FunctionExpression } from '../program/form.js'
+import { walk } from '../program/walk.js'
+import type { Evaluator } from './evaluator.js'
+import type { Closure } from './runtime.js'
+import { type Scope, valueOf } from './scope.js'
+
+/** A name and the members that are read from it, one after the other. */
+type Reference = readonly string[]
+
+/** One function or value, apart from the functions that it leads to. */
+interface Digest {
+  readonly id: number
+  readonly closures: readonly Closure[]
+  /** It reads a file that is found by the test's own path or title. */
+  readonly isBoundToPlace: boolean
+}
+
+const READS_BY_PLACE = /snapshot|^read(Text)?File/i
+
+const formOf = oncePer((node: FunctionExpression) => {
+  const references = new Map<string, Reference>()
+  let isBoundToPlace = false
+  walk([node], (part) => {
+    if (part.kind !== 'name' && part.kind !== 'member') return true
+    const reference = referenceOf(part)
+    isBoundToPlace ||= (reference ?? [part.name]).some((name) => READS_BY_PLACE.test(name))
+    if (reference) references.set(reference.join('.'), reference)
+    return reference === undefined
+  })
+  return { id: hashOfForm(node), references: [...references.values()], isBoundToPlace }
+})
+
+function referenceOf(node: Expression): Reference | undefined {
+  if (node.kind !== 'member') return node.kind === 'name' ? [node.name] : undefined
+  const owner = referenceOf(node.of)
+  return owner && [...owner, node.name]
+}
+
+export class Signatures {
+  /** Unless it `followsImports`, an import stands for itself, which is enough while no helper or path changes. */
+  constructor(
+    private readonly evaluator: Evaluator,
+    private readonly followsImports: boolean,
+  ) {}
+
+  /** Undefined for a test that has been run. */
+  of(test: Test): number | undefined {
+    const grounds = this.evaluator.groundsOf(test)
+    if (grounds === undefined) return undefined
+    const digests = grounds.values.map(digestOf)
+    const seen = new Set<Closure>()
+    for (const { closures } of digests) {
+      for (const closure of closures) if (!seen.has(closure) && seen.add(closure)) digests.push(this.#digestOf(closure))
+    }
+    const place = digests.some(({ isBoundToPlace }) => isBoundToPlace)
+      ? [test.path, ...lineageOf(test).map(({ title }) => title)]
+      : []
+    const stubs = grounds.stubs.map(({ path, range }) => this.evaluator.snapshot.peek(path)?.slice(...range))
+    const conditions = lineageOf(test).flatMap((group) => group.conditions.map(({ when }) => when.id))
+    return hash([...place, ...stubs].join('\0'), [...conditions, ...digests.map(({ id }) => id)])
+  }
+
+  readonly #digestOf = oncePer(({ node, scope }: Closure): Digest => {
+    const { id, references, isBoundToPlace } = formOf(node)
+    const parts = references.map((reference) => this.#follow(reference, scope))
+    return {
+      id: hash(this.followsImports ? '' : scope.module.includes.join('\0'), [id, ...parts.map((part) => part.id)]),
+      closures: parts.flatMap(({ closures }) => closures),
+      isBoundToPlace,
+    }
+  })
+
+  #follow([name = '', ...members]: Reference, scope: Scope): Digest {
+    const { modules } = this.evaluator
+    const variable = scope.find(name)
+    if (!this.followsImports && (variable === undefined || variable.importId !== undefined)) {
+      return { id: variable?.importId ?? 0, closures: [], isBoundToPlace: false }
+    }
+    let value = variable ? valueOf(variable) : modules.global(name, scope)
+    for (const member of [...members, 'default']) {
+      const declared = modules.suites.get(value)?.variables.get(member)
+      if (declared) value = valueOf(declared)
+      else if (value.kind === 'module') value = modules.member(value, member)
+      else break
+    }
+    return digestOf(value)
+  }
+}
+
+const digestOf = oncePer((value: Term): Digest => {
+  const closures: Closure[] = []
+  const seen = new Set<Term>()
+  for (let pending = [value], part; (part = pending.pop());) {
+    if (!part.holdsFunction || seen.has(part)) continue
+    seen.add(part)
+    if (part.closure) closures.push(part.closure)
+    for (const inner of part.args) pending.push(inner)
+  }
+  return { id: hash('', [value.id, value.place?.id ?? 0]), closures, isBoundToPlace: false }
+})
