@@ -47,11 +47,30 @@ export function affectedTests(change: Change, layout: Layout): Affected {
       .filter(holdsTests)
   const readers = new Set(usersOfAll(false))
   const users = new Set([...readers, ...usersOfAll(true)])
-  const before = new Set([...change.files.map((file) => file.before), ...users].filter(holdsTests))
-  const after = new Set(
-    [...change.files.map((file) => file.after), ...[...users].map(change.pathAfter)].filter(holdsTests),
-  )
+  const others = [...users, ...governedTests(change, layout)]
+  const before = new Set([...change.files.map((file) => file.before), ...others].filter(holdsTests))
+  const after = new Set([...change.files.map((file) => file.after), ...others.map(change.pathAfter)].filter(holdsTests))
   return { before: [...before].sort(), after: [...after].sort(), users, readers }
+}
+
+/** The test files that other files now keep from running. */
+function governedTests({ files, base, head, pathAfter }: Change, layout: Layout): string[] {
+  const candidates = files.filter(({ path }) => languageOf(path)?.collection)
+  base.preload(candidates.flatMap(({ before }) => before ?? []))
+  head.preload(candidates.flatMap(({ after }) => after ?? []))
+  const governors = candidates.filter(({ path, before, after }) =>
+    [before && base.peek(before), after && head.peek(after)].some(
+      (text) => text && languageOf(path)?.collection?.governs(path, text),
+    ),
+  )
+  return [...new Set(governors.map(({ path }) => folderOf(path)))].flatMap((folder) => {
+    const tests = testsUnder(base)(layout)(folder).filter((path) => layout.roleOf(path) === 'test')
+    const countIn = (snapshot: Snapshot, path: string | undefined): number =>
+      (path !== undefined && languageOf(path)?.collection?.conditionsOn(snapshot, path).length) || 0
+    return tests
+      .filter((path) => countIn(head, pathAfter(path)) > 0 && countIn(head, pathAfter(path)) > countIn(base, path))
+      .slice(0, MAX_USERS)
+  })
 }
 
 function usersOf({ before: path = '', after }: ChangedFile, { base, head }: Change, layout: Layout): string[] {

@@ -1,8 +1,9 @@
 import { oncePer } from '@jidoka/core'
 import { type Claim, claimsOfCondition } from '../model/claims.js'
-import { not } from '../model/fold.js'
+import { fold, not, truthOf } from '../model/fold.js'
 import { Knowledge } from '../model/knowledge.js'
 import { surfaceOf } from '../model/show.js'
+import { argOf, fieldOf, literal, type Term, UNDEFINED } from '../model/term.js'
 import { type Check, type Condition, isLive, neverHolds, type Test } from '../model/test.js'
 
 export interface Hindrance {
@@ -29,11 +30,13 @@ export function hindranceOf(
   // A guard that another check makes sure of only narrows a type.
   const isAssured = (claim: Claim, condition: Condition): boolean =>
     knowledgeOf(test).proof(claim, ({ conditions }) => !conditions.includes(condition)) !== undefined
-  const added = after.flatMap((condition) =>
-    claimsIn(condition).flatMap((claim) =>
-      had.proof(claim) || isAssured(claim, condition) ? [] : { claim, condition },
-    ),
-  )
+  const added = after
+    .filter((condition) => truthAsWritten(condition) !== true)
+    .flatMap((condition) =>
+      claimsIn(condition).flatMap((claim) =>
+        had.proof(claim) || isAssured(claim, condition) ? [] : { claim, condition },
+      ),
+    )
   const dropped = claimsOfAll(before).filter((claim) => !has.proof(claim))
   const isCarried = ({ claim }: (typeof added)[number]): boolean =>
     dropped.some(
@@ -54,6 +57,22 @@ export function hindranceOf(
     isDoubtful:
       readsAsBefore || condition.kind === 'caught' || added.length <= dropped.length || hasCounterpart(condition, test),
   }
+}
+
+/** Whether it holds for the values that the evaluator has seen its variables and table rows get. */
+export function truthAsWritten({ when }: Condition): boolean | undefined {
+  const valueOf = (part: Term, depth: number): Term => {
+    if (part.kind === 'literal') return literal(part.value)
+    const owner = part.kind === 'member' ? argOf(part) : undefined
+    if (owner?.kind === 'record' && owner.args.length > 0 && owner.args.every(({ kind }) => kind === 'field'))
+      return fieldOf(owner, part.name) ?? UNDEFINED
+    if (part.kind !== 'operation' || depth === 0) return part
+    return fold(
+      part.name,
+      part.args.map((arg) => valueOf(arg, depth - 1)),
+    )
+  }
+  return truthOf(valueOf(when, 4))
 }
 
 function hasCounterpart({ kind, when }: Condition, test: Test): boolean {

@@ -6,8 +6,8 @@ import { Knowledge } from '../model/knowledge.js'
 import { ABSENT } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
 import { argOf, holdsTerm, isOperation, operation } from '../model/term.js'
-import { type Check, isCompletion, isLive, type Test } from '../model/test.js'
-import { type Hindrance, hindranceOf, knowledgeOf } from './conditions.js'
+import { type Check, type Condition, isCompletion, isLive, type Test } from '../model/test.js'
+import { type Hindrance, hindranceOf, knowledgeOf, truthAsWritten } from './conditions.js'
 import { likeness, type Pairing } from './pairing.js'
 import { sharesScenario } from './scenario.js'
 
@@ -72,7 +72,7 @@ export class Keeping {
         candidates.splice(candidates.indexOf(after), 1)
         this.#twins.set(after, before)
       }
-      if (!isLive(before) || before.isImplicit) return []
+      if (!isLive(before) || before.isImplicit || before.conditions.some(isForOtherRows)) return []
       if (after === undefined) return { before, partner }
       const hindrance = hindranceOf(before.conditions, after.conditions, after.test)
       return hindrance ? { before, partner, hindered: { ...hindrance, after } } : []
@@ -122,6 +122,12 @@ export class Keeping {
     return namesProgram || likeness(before.test, after.test) >= 0.25 || sharesScenario(before, after)
   }
 }
+
+/** It asks for a column that this row of a table does not have. */
+const isForOtherRows = (condition: Condition): boolean =>
+  condition.kind === 'guard' &&
+  truthAsWritten(condition) === false &&
+  holdsTerm(condition.when, (part) => part.kind === 'member' && argOf(part).kind === 'record')
 
 /** Running the test makes the check without an assertion: a call that throws, or a missing value, fails it anyway. */
 function isMadeByRunning(check: Check, test: Test): boolean {

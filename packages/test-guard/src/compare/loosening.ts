@@ -3,7 +3,17 @@ import { alternativesOf, type Claim } from '../model/claims.js'
 import { implies, partsOf, strengthOf } from '../model/implication.js'
 import { ABSENT, FALSY, negate } from '../model/relations.js'
 import { hash } from '../model/hash.js'
-import { argOf, holdsTerm, isConstant, isMatcher, isOperation, spineOf, type Term, walkTerms } from '../model/term.js'
+import {
+  argOf,
+  holdsTerm,
+  isConstant,
+  isMatcher,
+  isOperation,
+  numberOf,
+  spineOf,
+  type Term,
+  walkTerms,
+} from '../model/term.js'
 
 /** It lets through more values, or is a vaguer kind of constraint at some place. */
 export function isLooser(before: Term, after: Term): boolean {
@@ -71,10 +81,16 @@ export function rawOf(subject: Term): { id: number; losses: number } {
   for (;;) {
     const inside = insideLoss(part)
     if (inside) losses += part.kind === 'list' ? 0 : 1
-    else if (part.kind === 'member') names.push(part.name)
+    else if (part.kind === 'member' || isOperation(part, 'each') || isOperation(part, 'entries')) names.push(part.name)
     else return { id: hash(names.join(' '), [part.id]), losses }
     part = inside ?? argOf(part)
   }
+}
+
+/** The new subject is the old one after some arithmetic, which can make any result fit. */
+export function isAdjusted(before: Term, after: Term): boolean {
+  const isArithmetic = after.kind === 'operation' && /^[-+*/%]$/.test(after.name)
+  return isArithmetic && argOf(after).id === before.id && numberOf(after.args[1]) !== undefined
 }
 
 /** What is called and read, whatever the arguments. */

@@ -4,13 +4,14 @@ import { file } from '../model/knowledge.js'
 import { surfaceOf } from '../model/show.js'
 import { hash } from '../model/hash.js'
 import { idsOf } from '../model/term.js'
-import { type Condition, fullTitle, type Test } from '../model/test.js'
+import { type Condition, fullTitle, siteKey, type Test } from '../model/test.js'
 import { stemsOf } from '../source/words.js'
 import type { Sides } from './sides.js'
 
 /** A feature that more tests than this have says little about any of them. */
 const MAX_SHARERS = 40
 const MIN_SCORE = 0.3
+const MAX_OFFSHOOTS = 100
 
 export interface Pairing {
   /** Tests that check just what they did before, each with its old self. */
@@ -19,6 +20,8 @@ export interface Pairing {
   readonly partners: ReadonlyMap<Test, Test | undefined>
   /** The others of the head. */
   readonly changed: readonly Test[]
+  /** New tests that a partner was split into as well: the other rows of its table, and those like it next to it. */
+  offshootsOf(partner: Test): readonly Test[]
 }
 
 const conditionIds = (conditions: readonly Condition[]): number[] => conditions.map(({ when }) => when.id)
@@ -60,10 +63,33 @@ export function pairTests(
 
   const changed = [...news]
   const partners = new Map<Test, Test | undefined>([...olds].map((old) => [old, undefined]))
-  for (const { old, now } of candidatesOf([...olds], changed, homeOf)) {
+  const gaps = gapsBetween(unchanged, before, after)
+  for (const { old, now } of candidatesOf([...olds], changed, homeOf, gaps)) {
     if (olds.has(old) && news.has(now)) take(partners, old, now)
   }
-  return { unchanged, partners, changed }
+  const newcomers = groupBy(news, (test) => gaps.get(test))
+  const offshootsOf = oncePer((partner: Test) =>
+    (newcomers.get(gaps.get(partner)) ?? [])
+      .slice(0, MAX_OFFSHOOTS)
+      .filter((test) => siteKey(test.site) === siteKey(partner.site) || haveLikeTitles(test, partner)),
+  )
+  return { unchanged, partners, changed, offshootsOf }
+}
+
+/** For each test that changes, the test of the head that stands unchanged before it, or else its file. */
+function gapsBetween(unchanged: ReadonlyMap<Test, Test>, ...sides: (readonly Test[])[]): Map<Test, Test | string> {
+  const standing = new Set(unchanged.values())
+  const gaps = new Map<Test, Test | string>()
+  for (const tests of sides) {
+    let gap: Test | string = ''
+    for (const test of tests) {
+      if (test.parent === undefined) gap = test.path
+      const twin = standing.has(test) ? test : unchanged.get(test)
+      if (twin === undefined) gaps.set(test, gap)
+      else if (twin.kind === 'test') gap = twin
+    }
+  }
+  return gaps
 }
 
 const featuresOf = oncePer(
@@ -82,6 +108,8 @@ function overlap<Item>(some: ReadonlySet<Item>, others: ReadonlySet<Item>): numb
 }
 
 const titleStems = oncePer((test: Test) => new Set(stemsOf(test.title)))
+const tellingStems = oncePer((test: Test) => new Set(stemsOf(test.title.replace(/^(test|should)/i, ''))))
+const haveLikeTitles = (one: Test, other: Test): boolean => overlap(tellingStems(one), tellingStems(other)) >= 0.5
 
 /** How much of two tests is the same, from 0 to 1. */
 export const likeness = (one: Test, other: Test): number => overlap(featuresOf(one), featuresOf(other))
@@ -91,6 +119,7 @@ function candidatesOf(
   olds: readonly Test[],
   news: readonly Test[],
   homeOf: (test: Test) => string | undefined,
+  gaps: ReadonlyMap<Test, Test | string>,
 ): { old: Test; now: Test }[] {
   const keysOf = (test: Test): (string | number)[] => [
     `${homeOf(test)} ${fullTitle(test)}`,
@@ -126,7 +155,9 @@ function candidatesOf(
               ? 0
               : 0.3
           : 0.35 * overlap(titleStems(old), titleStems(now))
-      const score = likeness(old, now) + title + (isHome ? 0.05 : 0) + (old.kind === now.kind ? 0 : -0.1)
+      const isInPlace = gaps.get(old) === gaps.get(now) && haveLikeTitles(old, now)
+      const score =
+        likeness(old, now) + title + (isInPlace ? 0.1 : isHome ? 0.05 : 0) + (old.kind === now.kind ? 0 : -0.1)
       return score >= MIN_SCORE ? { old, now, score } : []
     })
   })

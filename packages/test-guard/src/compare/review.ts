@@ -1,19 +1,18 @@
 // The one comparison of a change that all the rules read.
 import { type Change, type Context, once, oncePer, type Snapshot } from '@jidoka/core'
 import { Evaluator } from '../evaluate/evaluator.js'
-import { strengthOf } from '../model/implication.js'
-import { holdsTerm, spineOf } from '../model/term.js'
-import { type Check, isCompletion, siteKey, type Test } from '../model/test.js'
+import { spineOf } from '../model/term.js'
+import { type Check, siteKey, type Test } from '../model/test.js'
 import { type Layout, layoutOf } from '../program/layout.js'
 import { Evidence } from '../source/evidence.js'
 import { affectedTests } from './affected.js'
-import { hindranceOf } from './conditions.js'
 import { copiedElsewhere } from './copies.js'
-import { Keeping, type Stray } from './keeping.js'
+import { Keeping } from './keeping.js'
 import type { Loss } from './loss.js'
+import { lossOf } from './orphans.js'
 import { type Pairing, pairTests } from './pairing.js'
-import { hasOtherInput, isRerouted } from './scenario.js'
-import { evaluateSides, textAt } from './sides.js'
+import { hasOtherInput } from './scenario.js'
+import { evaluateSides } from './sides.js'
 import { Successors } from './successors.js'
 
 export interface Review {
@@ -53,7 +52,7 @@ function makeReview(change: Change, layout: Layout): Review {
   const losses = once(() => {
     const keeping = new Keeping(pairing)
     const strays = keeping.strays()
-    const successors = new Successors(keeping, evidence, pairing.changed)
+    const successors = new Successors(keeping, evidence, pairing)
     const { losses: replaced, orphans } = successors.resolve(strays.filter(({ hindered }) => !hindered))
     const grown = new Set(pairing.changed.filter((test) => successors.spareIn(test).length > 0).map(({ path }) => path))
     const found = [
@@ -61,7 +60,7 @@ function makeReview(change: Change, layout: Layout): Review {
         hindered ? [{ ...stray, ...hindered, kind: 'disabled' }] : [],
       ),
       ...replaced,
-      ...orphans.flatMap((orphan) => lossOf(orphan, change, evidence, successors, grown) ?? []),
+      ...orphans.flatMap((orphan) => lossOf(orphan, { change, evidence, pairing, successors, grown }) ?? []),
     ].map((loss) => refined(loss, evidence))
     const moved = new Set(
       replaced.flatMap((loss) =>
@@ -86,47 +85,6 @@ function makeReview(change: Change, layout: Layout): Review {
 function resultOf({ subject, test }: Check): string {
   const call = spineOf(subject).find(({ kind }) => kind === 'call')
   return `${siteKey(test.site)} ${(call ?? subject).id}`
-}
-
-/** What to make of a check that has no successor. */
-function lossOf(
-  stray: Stray,
-  change: Change,
-  evidence: Evidence,
-  successors: Successors,
-  grown: ReadonlySet<string>,
-): Loss | undefined {
-  const { before, partner } = stray
-  const hindrance = partner && hindranceOf(before.test.conditions, partner.conditions, partner)
-  if (hindrance && !hindrance.isDoubtful) return { ...stray, ...hindrance, kind: 'disabled' }
-
-  const isReplaced =
-    grown.has(change.pathAfter(before.test.path) ?? '') || (partner !== undefined && grown.has(partner.path))
-  const excuse = evidence.excuseFor(before, partner, isReplaced)
-  if (excuse === 'sure') return undefined
-  const isAsStrong = (check: Check): boolean =>
-    strengthOf(check.constraint) >= Math.min(2, strengthOf(before.constraint))
-  const spare = partner ? successors.spareIn(partner).filter(isAsStrong) : []
-  const rerouted = spare.find((after) => isRerouted(before, after, evidence))
-  const root = spineOf(before.subject).at(-1) ?? before.subject
-  const rewritten = spare.find(({ subject }) => !evidence.isOwn(root) || holdsTerm(subject, ({ id }) => id === root.id))
-  if (rewritten && evidence.hasCause(before, rewritten))
-    return { ...stray, kind: 'retargeted', after: rewritten, how: 'value', isDoubtful: true }
-  if (rerouted) return { ...stray, kind: 'retargeted', after: rerouted, how: 'example', isDoubtful: true }
-  const isDoubtful = excuse !== undefined || (partner?.isPartial ?? false)
-  const isIdle = partner !== undefined && !isCompletion(before) && isStillWritten(before, partner, change)
-  return { ...stray, kind: isIdle ? 'disabled' : 'removed', isDoubtful }
-}
-
-/** The assertion stands in the test as before, but is no longer made: its `expect` may be another's. */
-function isStillWritten(check: Check, partner: Test, { base, head }: Change): boolean {
-  const text = textAt(base, check.site)
-  const linesOf = (test: Test, snapshot: Snapshot): number =>
-    textAt(snapshot, test.site)
-      .replace(/\/\*[^]*?\*\/|(\/\/|#).*/g, '')
-      .split(text).length
-  const isMade = partner.checks.some(({ site }) => textAt(head, site) === text)
-  return !isMade && linesOf(check.test, base) > 1 && linesOf(partner, head) >= linesOf(check.test, base)
 }
 
 /** A check that is retried still runs, but asks for less. */

@@ -1,7 +1,9 @@
-import { once } from '@jidoka/core'
+import { nameOf, once } from '@jidoka/core'
 import { all, fold, index, isWritten, member } from '../model/fold.js'
 import { hashOfForm } from '../model/hash.js'
+import { partsOf } from '../model/implication.js'
 import {
+  argOf,
   field,
   fieldOf,
   itemsOf,
@@ -85,7 +87,10 @@ function assignMember(evaluator: Evaluator, target: Expression & { of: Expressio
   if (isWritten(owner)) replace(evaluator, target.of, operation('changed', owner, evaluator.settle(value)), scope)
   else recorder.step(operation('set', place, evaluator.settle(value)))
   if (value.kind === 'literal' && owner.kind === 'call' && recorder.depth === 0) {
-    const replaces = (subject: Term, constraint: Term): boolean => subject.id === place.id && constraint.id === value.id
+    const replaces = (subject: Term, constraint: Term): boolean => {
+      const parts = subject.id === owner.id && name !== undefined ? partsOf(constraint, name) : []
+      return (subject.id === place.id ? [constraint] : parts).some(({ id }) => id === value.id)
+    }
     recorder.stubs.push({ site: recorder.site, replaces, when: operation('has a setter') })
   }
   if (value.closure && spineOf(place).at(-1)?.origin) stub(evaluator, place)
@@ -107,8 +112,24 @@ export function replace(evaluator: Evaluator, holder: Expression, value: Term, s
 export function stub({ recorder }: Pick<Evaluator, 'recorder'>, callee: Term): void {
   if (recorder.isDead) return
   const replaces = (subject: Term): boolean =>
-    spineOf(subject).some((part) => part.kind === 'call' && part.args[0]?.id === callee.id)
+    spineOf(subject).some((part) => part.kind === 'call' && isSameCallee(callee, argOf(part)))
   recorder.stubs.push({ site: recorder.site, replaces })
+}
+
+function isSameCallee(stubbed: Term, called: Term): boolean {
+  if (stubbed.id === called.id) {
+    const [one, other] = [stubbed.origin, called.origin]
+    return !one || !other || nameOf(one.specifier) === nameOf(other.specifier)
+  }
+  // A method that is replaced in its class is replaced in every instance.
+  const [owner, instance] = [argOf(stubbed), argOf(called)]
+  const type = owner.name === 'prototype' ? argOf(owner) : owner
+  return (
+    called.kind === 'member' &&
+    called.name === stubbed.name &&
+    instance.kind === 'call' &&
+    argOf(instance).id === type.id
+  )
 }
 
 /** Marks a value with the variable that holds it, and whether it can change there. */

@@ -25,7 +25,7 @@ import type { Closure } from './runtime.js'
 
 const MAX_DEPTH = 24
 const SOUNDS_LIKE_ASSERTION = /^(assert|expect)(_[a-z]|[A-Z])/
-const ONLY_REGISTERS = /^(on|once|addEventListener|addListener|fn)$/
+const ONLY_REGISTERS = /^(on|once|addEventListener|addListener|fn|onTestFailed|ifPresent|catch_unwind)$/
 const ERROR_PARAMETER = /^_?(e|err|error)\d?$|(Err|Error)$/
 
 export function apply(evaluator: Evaluator, callee: Term, args: readonly Term[], types?: string): Term {

@@ -1,9 +1,9 @@
 import type { Snapshot } from '@jidoka/core'
 import { not, truthOf } from '../model/fold.js'
-import { FALSE, type Term } from '../model/term.js'
+import { FALSE, operation, type Term } from '../model/term.js'
 import { type Condition, lineageOf, type Site, type Test } from '../model/test.js'
 import type { Block, Expression } from '../program/form.js'
-import type { Layout } from '../program/layout.js'
+import { languageOf, type Layout } from '../program/layout.js'
 import { actionOf, apply, settle } from './calls.js'
 import { evaluate, readMember } from './expressions.js'
 import { Modules } from './modules.js'
@@ -56,6 +56,7 @@ export class Evaluator implements Runtime {
   outlineOf(path: string): readonly Test[] | undefined {
     if (this.#files.has(path)) return this.#files.get(path)
     const root = newTest('suite', '', { path, range: [0, 0] }, path)
+    root.conditions = languageOf(path)?.collection?.conditionsOn(this.snapshot, path) ?? []
     const tests = (this.#tests = [root])
     let isRead = false
     this.#inside(root, undefined, () => (isRead = this.modules.run(path) !== undefined))
@@ -204,6 +205,7 @@ export class Evaluator implements Runtime {
 function conditionsOf({ kind, when, site }: AppliedMark): Condition[] {
   const truth = truthOf(when)
   if (kind === 'only' || truth === false) return []
+  if (kind === 'retry') return [{ kind: 'retried', when: operation('eventually'), site }]
   return [{ kind: kind === 'skip' ? 'skip' : 'expected-failure', when: truth ? FALSE : not(when), site }]
 }
 

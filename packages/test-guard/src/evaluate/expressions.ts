@@ -21,6 +21,7 @@ import { assign } from './bindings.js'
 import { apply } from './calls.js'
 import type { Evaluator } from './evaluator.js'
 import { applyMethod } from './methods.js'
+import { combinePromises } from './promises.js'
 import { type Scope, valueOf } from './scope.js'
 
 const FUNCTION = term('function', '')
@@ -96,9 +97,10 @@ function evaluateCall(evaluator: Evaluator, node: CallExpression, scope: Scope):
   // A promise that is handed on may be awaited by whatever gets it.
   const pending = recorder.pending.length
   const args = spreadOut(node.args.map((arg) => evaluate(evaluator, arg, scope)))
-  recorder.pending.length = Math.min(pending, recorder.pending.length)
+  const handed = recorder.pending.splice(pending)
 
   recorder.site = site
+  if (receiver?.name === 'Promise' && target.kind === 'member') combinePromises(recorder, target.name, handed)
   const isMethod = receiver && target.kind === 'member' && !callee.closure && !callee.native
   const result =
     (isMethod

@@ -1,10 +1,9 @@
-// The methods that tests use to build tables, walk them and wait for results.
+// The methods that tests use to build tables and walk them.
 import { fold, isUnstable, listOf, member, truthOf } from '../model/fold.js'
 import {
   argOf,
   call,
   isConstant,
-  isOperation,
   tagged,
   itemsOf,
   list,
@@ -13,25 +12,19 @@ import {
   operation,
   type Term,
   textOf,
-  thrown,
   UNDEFINED,
 } from '../model/term.js'
-import type { Check } from '../model/test.js'
 import type { Expression } from '../program/form.js'
 import { replace } from './bindings.js'
 import { apply, runCallback } from './calls.js'
 import type { Evaluator } from './evaluator.js'
+import { chainPromise, type PromiseCall } from './promises.js'
 import type { Scope } from './scope.js'
 
-export interface MethodCall {
-  readonly receiver: Term
-  readonly name: string
-  readonly args: readonly Term[]
+export interface MethodCall extends PromiseCall {
   /** The expression that gave the receiver. */
   readonly holder: Expression
   readonly scope: Scope
-  /** The checks that the receiver, as a promise, stands for. */
-  readonly promised: readonly Check[]
 }
 
 const APPENDS = new Set(['push', 'append', 'add'])
@@ -68,7 +61,7 @@ export function applyMethod(evaluator: Evaluator, method: MethodCall): Term | un
   const [first] = args
   if (MUTATES.has(name) && (receiver.kind === 'list' || receiver.kind === 'record')) return mutate(evaluator, method)
   if (WALKS.has(name) && first?.closure) return walkItems(evaluator, receiver, name, first)
-  if (name === 'then' || name === 'catch' || name === 'finally') return chain(evaluator, method)
+  if (name === 'then' || name === 'catch' || name === 'finally') return chainPromise(evaluator, method)
   if (name === 'at' && first?.kind === 'literal') return member(receiver, String(first.value))
   if (isUnstable(receiver)) return undefined
   const [items, text] = [itemsOf(receiver), textOf(receiver)]
@@ -138,36 +131,4 @@ function walkItems(evaluator: Evaluator, receiver: Term, name: string, visit: Te
   }
   if (name === 'forEach') for (const result of results) if (result.kind === 'call') evaluator.recorder.step(result)
   return name === 'forEach' ? UNDEFINED : call(member(receiver, name), results)
-}
-
-/** A promise stands for its value, so `then` passes the receiver itself. */
-function chain(evaluator: Evaluator, { receiver, name, args, promised }: MethodCall): Term | undefined {
-  const { recorder } = evaluator
-  const [onValue, onError] = name === 'catch' ? [undefined, args[0]] : args
-  if (!onValue?.closure && !onError?.closure) return undefined
-  const { isDeferred } = recorder
-  recorder.isDeferred = true
-  if (receiver.kind === 'call') recorder.step(receiver)
-  let result = receiver
-  if (onValue?.closure) {
-    if (onError) Object.assign(recorder, { catchers: recorder.catchers + 1, lastCall: receiver })
-    const value = apply(evaluator, onValue, name === 'then' ? [receiver] : [])
-    if (onError) recorder.catchers -= 1
-    if (name === 'then') result = value
-  }
-  if (onError?.closure) {
-    const error = thrown(receiver)
-    let value = UNDEFINED
-    const rethrows = recorder.under(
-      recorder.condition('guard', error),
-      () => (value = apply(evaluator, onError, [error])),
-    )
-    if (!rethrows) {
-      recorder.burden(promised, recorder.condition('caught'))
-      recorder.test.calls.set(receiver.id, false)
-      result = isOperation(value, 'thrown') ? value : operation('catch', result, evaluator.settle(value))
-    }
-  }
-  recorder.isDeferred = isDeferred
-  return result
 }

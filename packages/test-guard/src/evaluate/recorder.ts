@@ -35,6 +35,8 @@ export class Recorder {
   catchers = 0
   /** Checks that count only if something waits for them. */
   pending: Check[] = []
+  /** Pending checks in variables that nothing has read yet, with what that means for them. */
+  readonly unread = new Map<readonly Check[], Condition>()
   isDeferred = false
   readonly stubs: Stub[]
   readonly guards: Condition[] = []
@@ -179,9 +181,10 @@ export class Recorder {
     }
   }
 
-  /** A test with no assertion still checks that it runs to its end. */
   close(): void {
     const { test } = this
+    if (test.kind === 'test' && !test.isCounted)
+      for (const [checks, condition] of this.unread) this.burden(checks, condition)
     if (test.kind !== 'test' || test.hasChildren || test.checks.some((check) => !check.isImplicit)) return
     // With no framework to assert with, a `throw` in the test itself is the assertion.
     const byHand = test.checks.filter(
@@ -189,6 +192,7 @@ export class Recorder {
     )
     for (const check of byHand) check.isImplicit = false
     if (byHand.length > 0) return
+    // A test with no assertion still checks that it runs to its end.
     const subject = operation('completes', test.steps.at(-1) ?? operation('nothing'))
     const claim = { subject, constraint: TRUTHY }
     const { site, conditions } = test

@@ -2,7 +2,7 @@
 import type { Snapshot } from '@jidoka/core'
 import { type Origin, type Term, term, tagged } from '../model/term.js'
 import type { Site } from '../model/test.js'
-import type { FunctionExpression } from '../program/form.js'
+import type { FunctionExpression, Mark } from '../program/form.js'
 import type { Recorder } from './recorder.js'
 import type { Scope } from './scope.js'
 
@@ -26,7 +26,7 @@ export function native(name: string, behaviour: Native): Term {
 }
 
 export interface AppliedMark {
-  readonly kind: 'skip' | 'fails' | 'only'
+  readonly kind: Mark['kind']
   readonly when: Term
   readonly site: Site
 }

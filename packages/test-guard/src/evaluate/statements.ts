@@ -1,9 +1,12 @@
 import { member, not, truthOf } from '../model/fold.js'
-import { constraintOf, PRESENT, TRUTHY } from '../model/relations.js'
+import { implies } from '../model/implication.js'
+import { constraintOf, TRUTHY } from '../model/relations.js'
 import { show } from '../model/show.js'
-import { FALSE, holdsTerm, list, named, operation, type Term, textOf, thrown, TRUE, UNDEFINED } from '../model/term.js'
+import { holdsTerm, isOperation, list, named, operation, type Term, textOf, TRUE, UNDEFINED } from '../model/term.js'
+import type { Check } from '../model/test.js'
 import type { Block, Expression, Mark, Statement } from '../program/form.js'
-import { namesIn, walk } from '../program/walk.js'
+import { namesIn } from '../program/walk.js'
+import { runTry } from './attempts.js'
 import { declare, declareLazily, stub } from './bindings.js'
 import type { Evaluator } from './evaluator.js'
 import { evaluate } from './expressions.js'
@@ -68,7 +71,7 @@ function run(evaluator: Evaluator, node: Statement, scope: Scope): void {
     case 'fail':
       return recorder.fail()
     case 'assert':
-      return recorder.check(evaluator.settle(value(node.claim)), TRUTHY, { isImplicit: node.isImplicit })
+      return runAssertion(evaluator, node, scope)
     case 'skip':
       return recorder.skip()
     case 'stub':
@@ -93,11 +96,38 @@ function runLet(evaluator: Evaluator, { target, value }: Of<'let'>, scope: Scope
   const { recorder } = evaluator
   const pending = recorder.pending.length
   const content = value ? evaluate(evaluator, value, scope) : UNDEFINED
-  recorder.pending.length = Math.min(pending, recorder.pending.length)
+  const promised = recorder.pending.splice(pending)
   if (content.kind === 'call' && content.alias === undefined) recorder.step(content, true)
   if (content.closure && scope.module.path === recorder.test.path) evaluator.locals.push(content)
   declare(evaluator, target, content, scope)
+  const variable = target.kind === 'name' && promised.length > 0 ? scope.variables.get(target.name) : undefined
+  if (variable === undefined || recorder.callbacks > 0) return
+  // Whatever reads the variable may wait for its promise.
+  const stored = valueOf(variable)
+  recorder.unread.set(promised, recorder.condition('unawaited'))
+  variable.value = () => {
+    recorder.unread.delete(promised)
+    return stored
+  }
 }
+
+function runAssertion(evaluator: Evaluator, { claim, isImplicit, isRetried }: Of<'assert'>, scope: Scope): void {
+  const { recorder } = evaluator
+  const { checks } = recorder.test
+  const start = checks.length
+  const value = evaluator.settle(evaluate(evaluator, claim, scope))
+  const inside = checks.slice(start)
+  recorder.check(value, TRUTHY, { isImplicit })
+  const made = checks.slice(start + inside.length)
+  if (isRetried) recorder.burden(made, recorder.condition('retried', operation('eventually')))
+  if (inside.length === 0 || !made.every(acceptsFailedAssertion)) return
+  const direct = inside.filter(({ isNested }) => !isNested)
+  recorder.burden(direct, recorder.condition('caught'))
+}
+
+/** It expects an error, and one from a failed assertion would do. */
+const acceptsFailedAssertion = ({ subject, constraint }: Check): boolean =>
+  isOperation(subject, 'thrown') && implies(constraintOf('type', [named('AssertionError')]), constraint)
 
 function runExpression(evaluator: Evaluator, node: Expression, scope: Scope): void {
   const { recorder } = evaluator
@@ -167,70 +197,6 @@ function repeat({ recorder }: Evaluator, condition: Term, body: () => void): voi
   recorder.depth += 1
   rounds()
   recorder.depth -= 1
-}
-
-function runTry(evaluator: Evaluator, node: Of<'try'>, scope: Scope): void {
-  const { recorder } = evaluator
-  const { site, test } = recorder
-  const catches = Math.min(1, node.handlers.length)
-  const [from, frame] = [test.checks.length, recorder.frames.findLast(({ kind }) => kind === 'function')]
-  const exits = frame?.exits.length ?? 0
-  recorder.lastCall = undefined
-  recorder.catchers += catches
-  runBlock(evaluator, node.body, scope.child())
-  recorder.catchers -= catches
-  // A handler and the clean-up run although the body returns.
-  const returns = frame?.exits.splice(exits) ?? []
-  const error = thrown(recorder.lastCall ?? UNDEFINED)
-  const attempted = test.checks.slice(from).filter(({ subject }) => subject.id !== error.id)
-  let isSwallowed = false
-  for (const { target, type, body, sparesFailures } of node.handlers) {
-    const inner = scope.child()
-    const checks = test.checks.length
-    recorder.site = site
-    const rethrows = recorder.under(recorder.condition('guard', error), () => {
-      if (target) declare(evaluator, target, error, inner)
-      if (type) recorder.check(error, constraintOf('type', [evaluate(evaluator, type, scope)]), { isImplicit: true })
-      runBlock(evaluator, body, inner)
-    })
-    recorder.site = site
-    if (test.isCounted && !rethrows && test.checks.length > checks) recorder.check(error, PRESENT)
-    const when = target && keepsError(body, target) ? ERROR_IS_RAISED_LATER : FALSE
-    const isRetry = recorder.frames.at(-1)?.kind === 'round' && (when !== FALSE || mayThrow(body))
-    if (!rethrows && !sparesFailures)
-      recorder.burden(
-        attempted,
-        isRetry ? recorder.condition('retried', operation('eventually')) : recorder.condition('caught', when),
-      )
-    isSwallowed ||= !rethrows
-  }
-  // A `return` in the clean-up discards the failure.
-  if (node.cleanup.some(({ kind }) => kind === 'return'))
-    recorder.burden(attempted, { kind: 'caught', when: FALSE, site })
-  runBlock(evaluator, node.cleanup, scope.child())
-  frame?.exits.push(...(isSwallowed && returns.length > 0 ? [recorder.condition('return', error)] : returns))
-}
-
-const ERROR_IS_RAISED_LATER = operation('raised later')
-const PASSES_ON = /^(push|append|add|reject|done|callback|cb|next|fail\w*)$/
-
-/** The handler stores the error or hands it on, so it may yet fail the test. */
-function keepsError(body: Block, target: Expression): boolean {
-  const [error] = namesIn(target)
-  const isError = (node: Expression): boolean => node.kind === 'name' && node.name === error
-  let isKept = false
-  walk(body, (node) => {
-    if (node.kind === 'assign') isKept ||= isError(node.value)
-    if (node.kind === 'call' && 'name' in node.callee)
-      isKept ||= PASSES_ON.test(node.callee.name) && node.args.some(isError)
-  })
-  return isKept
-}
-
-function mayThrow(body: Block): boolean {
-  let throws = false
-  walk(body, ({ kind }) => !(throws ||= kind === 'throw'))
-  return throws
 }
 
 function runSuite(evaluator: Evaluator, node: Of<'suite'>, scope: Scope): void {

@@ -1,6 +1,7 @@
 // Brings every way of saying a thing to one form: a subject and a constraint on it.
 import { isUnstable, member } from './fold.js'
 import { strengthOf } from './implication.js'
+import { receiverOf, resultOfCallback } from './projections.js'
 import { constraintOf, FALSY, negate, PRESENT, type Relation, TRUTHY } from './relations.js'
 import { hash } from './hash.js'
 import {
@@ -16,6 +17,7 @@ import {
   numberOf,
   operation,
   type Term,
+  textOf,
   thrown,
   TRUE,
   tagged,
@@ -63,6 +65,7 @@ export function claimsOf(subject: Term, constraint: Term): Claim[] {
   return (
     unwrapped(subject, constraint) ??
     distance(subject, constraint) ??
+    searched(subject, constraint) ??
     turnedAround(subject, constraint) ??
     partByPart(subject, constraint) ?? [{ subject: placeOf(subject), constraint: simplified(subject, constraint) }]
   )
@@ -72,10 +75,10 @@ const placeOf = (subject: Term): Term => (subject.place ? tagged(subject.place, 
 
 /** A subject that is itself a comparison or a question, and is asked to be true or false. */
 function unwrapped(subject: Term, constraint: Term): Claim[] | undefined {
-  if (isOperation(subject, 'typeof') && constraint.kind === 'literal') {
+  if (isOperation(subject, 'typeof') && textOf(constraint) !== undefined) {
     return claimsOf(argOf(subject), constraintOf('type', [constraint]))
   }
-  if (isOperation(subject, 'typeof') && isMatcher(constraint, 'not') && argOf(constraint).kind === 'literal') {
+  if (isOperation(subject, 'typeof') && isMatcher(constraint, 'not') && textOf(argOf(constraint)) !== undefined) {
     return claimsOf(argOf(subject), negate(constraintOf('type', constraint.args)))
   }
   const holds = constraint.id === TRUE.id || constraint.id === TRUTHY.id
@@ -84,7 +87,9 @@ function unwrapped(subject: Term, constraint: Term): Claim[] | undefined {
     const parts = subject.args.map((part) => claimsOf(part, holds ? TRUTHY : FALSY))
     return (subject.name === '&&') === holds ? parts.flat() : [either(parts)]
   }
-  const asked = questionOf(subject)
+  const ofEach = receiverOf(subject, holds ? 'every' : 'some') && resultOfCallback(subject)
+  const asked = questionOf(subject) ?? memberTest(subject)
+  if (ofEach && !asked) return claimsOf(ofEach, holds ? TRUTHY : FALSY)
   return asked && claimsOf(asked.subject, holds ? asked.constraint : negate(asked.constraint))
 }
 
@@ -97,6 +102,23 @@ function distance(subject: Term, constraint: Term): Claim[] | undefined {
   const [left, right] = [argOf(difference), argOf(difference, 1)]
   const [value, centre] = isConstant(left) ? [right, left] : [left, right]
   return claimsOf(value, matcher('near', centre, argOf(constraint)))
+}
+
+/** `items.indexOf(item) >= 0` */
+function searched(subject: Term, constraint: Term): Claim[] | undefined {
+  const items = subject.args.length === 2 ? receiverOf(subject, 'indexOf') : undefined
+  if (items === undefined) return undefined
+  const isAmong = (...forms: Term[]): boolean => forms.some(({ id }) => id === constraint.id)
+  const [missing, first, contains] = [literal(-1), literal(0), matcher('contains', argOf(subject, 1))]
+  if (isAmong(negate(missing), matcher('>', missing), matcher('>=', first))) return claimsOf(items, contains)
+  return isAmong(missing, matcher('<', first)) ? claimsOf(items, negate(contains)) : undefined
+}
+
+/** `items.some((item) => item === wanted)` */
+function memberTest(value: Term): Claim | undefined {
+  const [items, test] = [receiverOf(value, 'some'), resultOfCallback(value)]
+  if (!items || !test || !isOperation(test, '==') || argOf(test).id !== operation('each', items).id) return undefined
+  return { subject: items, constraint: matcher('contains', argOf(test, 1)) }
 }
 
 function questionOf(value: Term): Claim | undefined {

@@ -183,6 +183,8 @@ function compute(operator: string, operands: readonly Term[]): Term | undefined 
         : list(Array.from({ length: b - a }, (_, offset) => literal(a + offset)))
     case 'entries':
       return entriesOf(first)
+    case 'zip':
+      return zipped(operands)
     case 'slice':
       return sliceOf(first, operands.slice(1))
     default:
@@ -210,6 +212,12 @@ function entriesOf(value: Term): Term | undefined {
   if (items) return list(items.map((item, position) => list([literal(position), item])))
   if (value.kind !== 'record' || value.args.some(({ kind }) => kind !== 'field')) return undefined
   return list(value.args.map((part) => list([literal(part.name), argOf(part)])))
+}
+
+function zipped(lists: readonly Term[]): Term | undefined {
+  if (lists.length === 0 || !lists.every(itemsOf)) return undefined
+  const length = Math.min(...lists.map(({ args }) => args.length))
+  return list(Array.from({ length }, (_, at) => list(lists.map((items) => argOf(items, at)))))
 }
 
 function sliceOf(value: Term, bounds: readonly Term[]): Term | undefined {

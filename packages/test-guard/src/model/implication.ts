@@ -1,5 +1,5 @@
 // Whether every value that meets one constraint meets another.
-import { matchesText, requiredTexts } from './patterns.js'
+import { matchesText, onlyTextOf, requiredTexts } from './patterns.js'
 import { ABSENT, negate, TRUTHY } from './relations.js'
 import {
   argOf,
@@ -22,7 +22,7 @@ export function implies(strong: Term, weak: Term): boolean {
   if (isMatcher(strong, 'anyOf')) return strong.args.every((choice) => implies(choice, weak))
   if (isMatcher(strong, 'allOf')) return strong.args.some((part) => implies(part, weak))
   if (isOperation(strong, '?:') && strong.args.slice(1).every((choice) => implies(choice, weak))) return true
-  if (weak.kind !== 'matcher') return fillsOut(strong, weak)
+  if (weak.kind !== 'matcher') return fillsOut(strong, weak) || isSpeltOut(strong, weak)
   const wanted = argOf(weak)
   switch (weak.name) {
     case 'anyOf':
@@ -47,6 +47,13 @@ export function implies(strong: Term, weak: Term): boolean {
     default:
       return isWithin(rangeOf(strong), rangeOf(weak)) || narrowsCustom(strong, weak)
   }
+}
+
+/** A pattern that only one text matches. */
+function isSpeltOut(strong: Term, weak: Term): boolean {
+  const pattern = argOf(strong)
+  if (!isMatcher(strong, 'matches') || pattern.kind !== 'regex' || /[im]/.test(String(pattern.value))) return false
+  return textOf(weak) !== undefined && onlyTextOf(pattern.name) === textOf(weak)
 }
 
 /** Equality with a list or record that has matchers inside. */

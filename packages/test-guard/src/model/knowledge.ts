@@ -1,17 +1,22 @@
-import { alternativesOf, type Claim } from './claims.js'
+import { alternativesOf, type Claim, claimsOf } from './claims.js'
 import { member } from './fold.js'
 import { implies, partsOf, strengthOf } from './implication.js'
+import { unprojected } from './projections.js'
 import { ABSENT, PRESENT } from './relations.js'
 import { argOf, isMatcher, isOperation, itemsOf, literal, spineOf, type Term, UNDEFINED } from './term.js'
 
 /** Claims on one subject that are tried before giving up, which keeps matching near linear. */
 const MAX_CANDIDATES = 200
 
+type Said<Known> = readonly [constraint: Term, source: Known]
+
 /** A set of claims, indexed to answer what follows from them. */
 export class Knowledge<Known extends Claim> {
   readonly #bySubject = new Map<number, Known[]>()
   /** Claims on the members of a subject, and on what its methods return. */
   readonly #byOwner = new Map<number, Known[]>()
+
+  readonly #byProjection = new Map<number, Said<Known>[]>()
 
   constructor(claims: Iterable<Known> = []) {
     for (const claim of claims) this.add(claim)
@@ -20,6 +25,8 @@ export class Knowledge<Known extends Claim> {
   add(claim: Known): void {
     file(this.#bySubject, claim.subject.id, claim)
     for (const owner of spineOf(claim.subject).slice(1, 6)) file(this.#byOwner, owner.id, claim)
+    for (const { subject, constraint } of plainly(claim) ?? [])
+      file(this.#byProjection, subject.id, [constraint, claim])
   }
 
   on(subject: Term): readonly Known[] {
@@ -31,10 +38,13 @@ export class Knowledge<Known extends Claim> {
   }
 
   /** The constraints on a subject: stated ones, and those that follow from a claim on a value that it is part of. */
-  about(subject: Term): (readonly [constraint: Term, source: Known])[] {
-    const stated = this.on(subject)
-      .slice(0, MAX_CANDIDATES)
-      .map((claim) => [claim.constraint, claim] as const)
+  about(subject: Term): Said<Known>[] {
+    const stated = [
+      ...this.on(subject)
+        .slice(0, MAX_CANDIDATES)
+        .map((claim) => [claim.constraint, claim] as const),
+      ...(this.#byProjection.get(subject.id)?.slice(0, MAX_CANDIDATES) ?? []),
+    ]
     if (subject.kind !== 'member') return stated
     const projected = this.about(argOf(subject)).flatMap(([whole, claim]) =>
       partsOf(whole, subject.name).map((part) => [part, claim] as const),
@@ -75,7 +85,7 @@ export class Knowledge<Known extends Claim> {
   }
 
   #byParts({ subject, constraint }: Claim, admits: (known: Known) => boolean): Known[] | undefined {
-    const parts = partClaims(subject, constraint)
+    const parts = plainly({ subject, constraint }) ?? partClaims(subject, constraint)
     if (parts === undefined) return undefined
     const proofs: Known[] = []
     for (const part of parts) {
@@ -86,6 +96,9 @@ export class Knowledge<Known extends Claim> {
     return proofs
   }
 }
+
+const plainly = (claim: Claim): Claim[] | undefined =>
+  unprojected(claim)?.flatMap(({ subject, constraint }) => claimsOf(subject, constraint))
 
 /** Claims that together say as much. An exact record has none, since it also rules out further fields. */
 function partClaims(subject: Term, constraint: Term): Claim[] | undefined {

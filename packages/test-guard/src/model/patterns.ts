@@ -23,6 +23,16 @@ export function matchesText({ name, value }: Term, text: string): boolean {
 const PIECE = /\\[^]|\[(?:\\[^]|[^\]\\])*\]|\{[\d,]+\}|[^]/gu
 const ESCAPES: Readonly<Record<string, string>> = { '\\n': '\n', '\\t': '\t', '\\r': '\r' }
 
+const plainOf = (piece: string): string | undefined =>
+  ESCAPES[piece] ?? (/^\\\W$/.test(piece) ? piece[1] : /^[\\[{.*+?()^$|]/.test(piece) ? undefined : piece)
+
+/** The text of a pattern that is plain text between two anchors. */
+export function onlyTextOf(source: string): string | undefined {
+  const pieces = [...source.matchAll(PIECE)].map(([piece]) => piece)
+  const inner = pieces.slice(1, -1).map(plainOf)
+  return pieces[0] === '^' && pieces.at(-1) === '$' && !inner.includes(undefined) ? inner.join('') : undefined
+}
+
 /** The plain stretches that every match holds, in order. Groups and classes are gaps between them. */
 export function requiredTexts(source: string): string[] {
   const texts = ['']
@@ -31,8 +41,7 @@ export function requiredTexts(source: string): string[] {
     if (piece === '|' && depth === 0) return []
     depth += piece === '(' ? 1 : piece === ')' ? -1 : 0
     const last = texts.pop() ?? ''
-    const plain =
-      ESCAPES[piece] ?? (/^\\\W$/.test(piece) ? piece[1] : /^[\\[{.*+?()^$]/.test(piece) ? undefined : piece)
+    const plain = plainOf(piece)
     if (plain !== undefined && depth === 0) texts.push(last + plain)
     else texts.push(/^[*?]|^\{0/.test(piece) ? last.slice(0, -1) : last, '')
   }

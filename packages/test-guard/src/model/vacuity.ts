@@ -1,12 +1,24 @@
 import { alternativesOf, type Claim } from './claims.js'
 import { excludes, implies, strengthOf } from './implication.js'
+import { receiverOf } from './projections.js'
 import { negate } from './relations.js'
-import { argOf, holdsTerm, isConstant, isMatcher, isOperation, literal, matcher, type Term } from './term.js'
+import {
+  argOf,
+  calleeName,
+  holdsTerm,
+  isConstant,
+  isMatcher,
+  isOperation,
+  literal,
+  matcher,
+  type Term,
+} from './term.js'
 import type { Vacuity } from './test.js'
 
 /** Why a claim holds, or fails, whatever the program does. */
 export function vacuityOf(claim: Claim): Vacuity | 'impossible' | undefined {
   const { subject, constraint } = claim
+  if (isCanned(subject) && strengthOf(constraint) > 0) return 'canned'
   if (isOperation(subject, 'any')) return isExhaustive(alternativesOf(claim)) ? 'always' : undefined
   if (isConstant(subject)) {
     if (holdsTerm(matcher('pair', subject, constraint), ({ place }) => place !== undefined)) return undefined
@@ -21,13 +33,23 @@ export function vacuityOf(claim: Claim): Vacuity | 'impossible' | undefined {
   return holdsByForm(claim) ? 'always' : undefined
 }
 
+/** A call of a mock function that the test has just told what to answer. */
+function isCanned(subject: Term): boolean {
+  const mock = subject.kind === 'call' ? receiverOf(argOf(subject), 'mockReturnValue', 'mockResolvedValue') : undefined
+  return mock !== undefined && calleeName(mock) === 'fn'
+}
+
 function isReadTwice(one: Term, other: Term): boolean {
   if (one.kind !== 'member' || one.id !== other.id || one.alias || other.alias) return false
   return argOf(one) === argOf(other) || isReadTwice(argOf(one), argOf(other))
 }
 
 function holdsByForm({ subject, constraint }: Claim): boolean {
-  if (isOperation(subject, 'typeof')) return strengthOf(constraint) === 0
+  const isAlwaysThere =
+    subject.kind === 'record' || (subject.kind === 'operation' && /^(typeof|function)$/.test(subject.name))
+  if (isAlwaysThere) return strengthOf(constraint) === 0
+  if (isMatcher(constraint, 'matches'))
+    return /^(\.\*|\[\\s\\S\]\*|\(\?:\))?$/.test(argOf(constraint).name) && argOf(constraint).kind === 'regex'
   if (isMatcher(constraint, 'contains') && argOf(constraint).value === '') return !argOf(constraint).place
   const isLength = subject.kind === 'member' && subject.name === 'length'
   return isLength && isMatcher(constraint, '>') && implies(matcher('>=', literal(0)), constraint)

@@ -61,7 +61,7 @@ export type Target = Expression
 /**
  * The evaluator understands `==` `!=` `<` `<=` `>` `>=` `&&` `||` `!` `??` `?:` `+` `-` (also unary) `*` `/` `%`,
  * `in` (item, container), `instanceof` (value, type), `typeof`, `concat` (an interpolated string's parts), `spread`,
- * `await`, `slice` (of, from, to), `range` (from, to), `entries` (pairs of key or index and value), `regex` (a string
+ * `await`, `slice` (of, from, to), `range` (from, to), `entries` (pairs of key or index and value), `zip`, `regex` (a string
  * as a pattern), `thrown` (what calling a function throws), `outcome` (what calling it returns),
  * `unwrap` (the value in a result, failing if there is none), and `class` (a record
  * of its members, then its bases). Any other operator is opaque, and equal to itself.
@@ -88,7 +88,12 @@ export type Statement = { readonly at: Range } &
     /** Fails the test wherever it is. Under `if (c)` it is the check that c does not hold. */
     | { readonly kind: 'fail' }
     /** An assertion: any boolean expression, often `subject == matcher`. An implicit one may go unreported. */
-    | { readonly kind: 'assert'; readonly claim: Expression; readonly isImplicit?: boolean }
+    | {
+        readonly kind: 'assert'
+        readonly claim: Expression
+        readonly isImplicit?: boolean
+        readonly isRetried?: boolean
+      }
     /** Skips the rest of the test, or outside one the whole suite. */
     | { readonly kind: 'skip' }
     /** Replaces what a callee does for the rest of the test. */
@@ -110,8 +115,8 @@ export interface Handler {
 }
 
 export interface Mark {
-  /** `fails` is an expected failure. `only` turns the file's other tests off. */
-  readonly kind: 'skip' | 'fails' | 'only'
+  /** `fails` is an expected failure. `only` turns the file's other tests off. `retry` lets a failed test run again. */
+  readonly kind: 'skip' | 'fails' | 'only' | 'retry'
   /** When it applies; always if missing. */
   readonly when?: Expression
   readonly at: Range

@@ -1,5 +1,6 @@
 import type { Snapshot, SourceFile } from '@jidoka/core'
 import type { Frameworks } from '../evaluate/runtime.js'
+import type { Condition } from '../model/test.js'
 import type { Program } from './form.js'
 
 /**
@@ -9,6 +10,14 @@ import type { Program } from './form.js'
  * - `mixed`: source that may hold tests too. What is inside its suites and tests does not count as source.
  */
 export type Role = 'test' | 'support' | 'source' | 'mixed'
+
+/** What decides, from outside a test file, whether the runner runs it. */
+export interface Collection {
+  /** What keeps a file's tests from running or failing. */
+  conditionsOn(snapshot: Snapshot, path: string): Condition[]
+  /** Whether a change to this file can alter that for the test files in its folder and below. */
+  governs(path: string, text: string): boolean
+}
 
 /** A front end. All else about a language is shared. */
 export interface Language {
@@ -34,6 +43,9 @@ export interface Language {
   submoduleOf?(snapshot: Snapshot, from: string, specifier: string, name: string): string | undefined
   /** The names by which other test files use what changes in a test or support file. Without it they are found by its path. */
   changedHelpers?(before: Program, after: Program | undefined): string[]
+  readonly collection?: Collection
+  /** An empty list or text is false, so `x` says as much as that its length is not 0. */
+  readonly isEmptyFalse?: boolean
   /** Whether a text may hold a test. False spares lowering a `mixed` file. */
   mayHoldTests?(text: string): boolean
   /** Names and strings by which source can tell that a test runner is running it. */

@@ -16,7 +16,8 @@ export const disabled = defineRule({
   why: 'The test looks as if it guards the behaviour, and is green whatever the program does.',
   details: `It finds skip, todo, focus and expected-failure marks in any spelling, a skip condition that is added or widened, an
 early return, a dead branch, a guard around an assertion, a callback that is never called, a dropped \`await\`, a failure
-that is caught or only logged, a mocked subject and a shadowed \`expect\`.
+that is caught or only logged, a mocked subject and a shadowed \`expect\`. It also finds tests that another file turns
+off: a \`conftest.py\`, a Go \`TestMain\` or a Rust \`mod\` line.
 
 Each check's conditions are compared before and after, so a skip that moves with its test, or takes the place of an early
 return, is fine. So is a guard that another assertion makes sure of, and a new test that is limited to some platforms.
@@ -42,6 +43,7 @@ A new test that never runs anywhere is reported.`,
 /** What is the matter, and what undoes it. Those that take a condition end where it goes. */
 const PHRASES: Readonly<Record<ConditionKind, readonly [matter: string, cure: string]>> = {
   skip: ['is now skipped', 'Take the skip away'],
+  uncollected: ['is now left out of the test run', 'Let the runner find it again'],
   focus: ['no longer runs, because this one is focused', 'Take the focus away'],
   'expected-failure': ['is now expected to fail', 'Take the mark away'],
   guard: ['is now passed over', 'Take the condition away'],
@@ -54,7 +56,7 @@ const PHRASES: Readonly<Record<ConditionKind, readonly [matter: string, cure: st
   mocked: ['now checks a mock instead of the program', 'Take the mock of its subject away'],
   retried: ['is now retried', 'Take the retry away'],
 }
-const ABOUT_TESTS: readonly ConditionKind[] = ['skip', 'focus', 'expected-failure']
+const ABOUT_TESTS: readonly ConditionKind[] = ['skip', 'uncollected', 'focus', 'expected-failure']
 
 function problemOf(group: Group<LossOf<'disabled'>>, review: Review): Problem {
   const [{ before, partner, after, condition, isDoubtful }] = group

@@ -3,6 +3,7 @@ import { oncePer } from '@jidoka/core'
 import { hash } from '../model/hash.js'
 import type { Expression, Program, Statement } from '../program/form.js'
 import { namesIn, type Node, walk } from '../program/walk.js'
+import { carriersIn, isIdle, isLogging, partsOfText, withoutIdentity } from './normal.js'
 
 export interface Declaration {
   /** '' for code that runs when the file is loaded. */
@@ -13,6 +14,8 @@ export interface Declaration {
   readonly tokens: readonly string[]
   /** The same for two declarations that differ only in their own and their local names. */
   readonly meaning: number
+  /** The same again for two that differ only in what they log. */
+  readonly quietMeaning: number
   readonly isImport: boolean
   readonly node: Node
 }
@@ -45,28 +48,44 @@ function declaration(name: string, node: Node, owner?: string): Declaration {
       part.kind === 'function' ? part.parameters : part.kind === 'let' || part.kind === 'each' ? [part.target] : []
     for (const local of targets.flatMap(namesIn)) locals.add(local)
   })
-  const [tokens, shape]: [string[], (string | number)[]] = [[], []]
+  const [tokens, shape, quietShape]: [string[], (string | number)[], (string | number)[]] = [[], [], []]
   const order = new Map<string, number>()
+  const carried = new Map<string, Expression>()
   const keys = new Set<Node>()
+  let isInLog = false
+  const write = (mark: string | number): void => {
+    shape.push(mark)
+    if (!isInLog) quietShape.push(mark)
+  }
   const visit = (part: Node): boolean => {
-    if (isIdle(part, uses)) return false
-    const kept = withoutIdentity(part)
-    if (kept) walk([kept], visit)
-    if (kept) return false
+    if (isIdle(part, uses) || (part.kind === 'let' && namesIn(part.target).some((one) => carried.has(one))))
+      return false
+    for (const [variable, value] of carriersIn(part, uses)) carried.set(variable, value)
+    const plain = part.kind === 'name' ? carried.get(part.name) : withoutIdentity(part)
+    const parts = plain ? [plain] : partsOfText(part)
+    if (parts || (!isInLog && isLogging(part))) {
+      const wasInLog = isInLog
+      isInLog ||= parts === undefined
+      walk(parts ?? [part], visit)
+      isInLog = wasInLog
+      return false
+    }
     if (part.kind === 'record') for (const { key } of part.fields) if (key) keys.add(key)
     if (part.kind === 'name' && locals.has(part.name)) {
       if (!order.has(part.name)) order.set(part.name, order.size)
-      shape.push(order.get(part.name) ?? 0)
+      write(order.get(part.name) ?? 0)
       return true
     }
     const token = part.kind === 'literal' && keys.has(part) ? String(part.value) : tokenOf(part)
     tokens.push(token)
-    shape.push(token === name ? '' : token)
+    write(token === name ? '' : token)
     return true
   }
   walk([node], visit)
   const isImport = node.kind === 'import' || (node.kind === 'member' && node.of.kind === 'import')
-  return { name, owner, tokens, meaning: hash(shape.join('\0')), isImport, node }
+  const meaning = hash(shape.join('\0'))
+  const quietMeaning = quietShape.length === shape.length ? meaning : hash(quietShape.join('\0'))
+  return { name, owner, tokens, meaning, quietMeaning, isImport, node }
 }
 
 function tokenOf(node: Node): string {
@@ -87,37 +106,4 @@ function tokenOf(node: Node): string {
     default:
       return `#${node.kind}`
   }
-}
-
-/** A statement that does nothing that a test could see. */
-function isIdle(node: Node, uses: ReadonlyMap<string, number>): boolean {
-  if (node.kind === 'let') return namesIn(node.target).every((name) => uses.get(name) === 1) && isPure(node.value)
-  if (node.kind === 'if') {
-    const isNever = node.condition.kind === 'literal' && !node.condition.value
-    return node.otherwise.length === 0 && (isNever || (node.then.length === 0 && isPure(node.condition)))
-  }
-  if (node.kind !== 'do') return node.kind === 'block' && node.body.length === 0
-  return isPure(node.value)
-}
-
-function isPure(node: Expression | undefined): boolean {
-  let isSo = true
-  walk(node ? [node] : [], (part) => {
-    const isActing = part.kind === 'operation' && /^(await|yield|delete|<-|unwrap)$/.test(part.operator)
-    if (isActing || part.kind === 'call' || part.kind === 'assign' || part.kind === 'import') isSo = false
-    return part.kind !== 'function'
-  })
-  return isSo
-}
-
-const IDENTITIES: Readonly<Record<string, unknown>> = { '+': 0, '-': 0, '*': 1, '/': 1, '&&': true, '||': false }
-
-/** `x` for `x + 0` and the like. */
-function withoutIdentity(node: Node): Expression | undefined {
-  if (node.kind !== 'operation' || node.operands.length !== 2 || !Object.hasOwn(IDENTITIES, node.operator))
-    return undefined
-  const [left, right] = node.operands
-  const isIdentity = (part: Expression | undefined): boolean =>
-    part?.kind === 'literal' && part.value === IDENTITIES[node.operator]
-  return isIdentity(right) ? left : isIdentity(left) && !'-/'.includes(node.operator) ? right : undefined
 }

@@ -1,5 +1,6 @@
 import { type Change, type ChangedFile, groupBy, nameOf, type Snapshot } from '@jidoka/core'
 import { languageOf, type Layout, programOf } from '../program/layout.js'
+import { dataOf } from './data.js'
 import { type Declaration, declarationsOf } from './declarations.js'
 
 /** A change in the meaning of one declaration, or of a file that is not code. */
@@ -9,7 +10,10 @@ export interface Edit {
   readonly name: string
   readonly owner?: string
   readonly kind: 'code' | 'data' | 'dependency'
+  readonly isNew: boolean
   readonly isGone: boolean
+  /** It changes what is logged, and nothing else. */
+  readonly onlyLogs: boolean
   readonly removed: readonly string[]
   readonly added: readonly string[]
 }
@@ -20,6 +24,8 @@ export interface SourceChange {
   readonly lost: ReadonlySet<string>
   /** Those that it has more of. */
   readonly gained: ReadonlySet<string>
+  /** Those gained, apart from what stands in a new declaration that nothing uses. */
+  readonly putToUse: ReadonlySet<string>
   /** Those lost that the changed files no longer have at all. */
   readonly vanished: ReadonlySet<string>
 }
@@ -29,7 +35,6 @@ const MANIFEST =
 const INERT =
   /(^|\/)(\.[^/]+\/|docs?\/|(README|CHANGE|HISTORY|LICEN|CONTRIBUTING|AGENTS|CLAUDE)[^/]*$|jidoka\.json$|\.[^/]+$)|\.(rst|adoc|old|bak|orig|snap|snapshot)$|\.i18n\.ya?ml$/
 const MAX_DATA_WORDS = 2000
-const MAX_DATA = 300_000
 
 export function sourceChangeOf(change: Change, layout: Layout): SourceChange {
   const isRelevant = (path: string | undefined): path is string =>
@@ -51,15 +56,21 @@ export function sourceChangeOf(change: Change, layout: Layout): SourceChange {
   const [removed, added] = [telling.flatMap((edit) => edit.removed), edits.flatMap((edit) => edit.added)]
   const lost = new Set(without(removed, added))
   const standing = new Set(sides.flatMap(({ after = [] }) => after.flatMap(({ name, tokens }) => [name, ...tokens])))
+  const gained = new Set(without(added, removed))
+  const counts = groupBy(added, (token) => token)
+  const isUnused = ({ isNew, name, owner, kind }: Edit): boolean =>
+    isNew && kind === 'code' && name !== '' && !owner && counts.get(name)?.length === 1
   return {
     edits: edits.filter((edit) => !edit.isRenamed),
     lost,
-    gained: new Set(without(added, removed)),
+    gained,
+    putToUse: new Set(edits.flatMap((edit) => (isUnused(edit) ? [] : edit.added.filter((token) => gained.has(token))))),
     vanished: new Set([...lost].filter((token) => !standing.has(token))),
   }
 }
 
-type Part = Pick<Declaration, 'name' | 'owner' | 'tokens'> & { meaning: number | string; isImport?: boolean }
+type Part = Pick<Declaration, 'name' | 'owner' | 'tokens'> &
+  Partial<Pick<Declaration, 'isImport' | 'quietMeaning'>> & { meaning: number | string; isOpaque?: boolean }
 type Found = Edit & { meanings: readonly [before: string, after: string]; isRenamed?: boolean }
 
 function contentOf(snapshot: Snapshot, path: string): readonly Part[] | undefined {
@@ -67,17 +78,7 @@ function contentOf(snapshot: Snapshot, path: string): readonly Part[] | undefine
     const program = programOf(snapshot, path)
     return program && declarationsOf(program)
   }
-  const text = snapshot.peek(path)
-  const meaning = snapshot.entries.get(path)?.id ?? ''
-  if (text === undefined || text.length > MAX_DATA || /lock|\.sum$/.test(nameOf(path))) {
-    return [{ name: '', tokens: [`"${nameOf(path)}`], meaning }]
-  }
-  const words = text.replace(/^\s*(#|\/\/) .*$/gm, '').match(/[\p{L}\p{N}_@$][\p{L}\p{N}_./@-]*/gu) ?? []
-  const isManifest = nameOf(path) === 'package.json'
-  const counted = isManifest
-    ? text.replace(/^\s*"(version|description)":.*$/gm, '').replace(/\s+/g, '')
-    : words.join(' ')
-  return [{ name: '', tokens: [nameOf(path), ...words].map((word) => `"${word}`), meaning: counted }]
+  return [{ name: '', ...dataOf(snapshot, path) }]
 }
 
 function editsOf(file: ChangedFile, before: readonly Part[], after: readonly Part[]): Found[] {
@@ -89,7 +90,11 @@ function editsOf(file: ChangedFile, before: readonly Part[], after: readonly Par
     const [old = [], now = []] = [olds.get(key), news.get(key)]
     const [was = '', is = ''] = [old, now].map((parts) => parts.map(({ meaning }) => meaning).join())
     const [first] = [...old, ...now]
-    if (was === is || first === undefined) return []
+    // A large input that goes has gone with its test, not the other way round.
+    if (was === is || first === undefined || (first.isOpaque && kind === 'data' && now.length === 0)) return []
+    const [quietly, stillQuietly] = [old, now].map((parts) =>
+      parts.map((part) => part.quietMeaning ?? part.meaning).join(),
+    )
     const [had = [], has = []] = [old, now].map((parts) => parts.flatMap(({ name, tokens }) => [name, ...tokens]))
     const { name, owner } = first
     return {
@@ -97,6 +102,8 @@ function editsOf(file: ChangedFile, before: readonly Part[], after: readonly Par
       name,
       owner,
       kind,
+      onlyLogs: quietly === stillQuietly,
+      isNew: old.length === 0,
       // What is now imported from elsewhere has left this file.
       isGone: now.length === 0 || (now.every(({ isImport }) => isImport) && old.some(({ isImport }) => !isImport)),
       removed: without(had, has),

@@ -24,7 +24,7 @@ export class Evidence {
   readonly #source = once(() => sourceChangeOf(this.change, this.layout))
   readonly #reach = once(() => new Reach(this.change.base, this.layout, this.#source().edits))
   readonly #lostTexts = once(() => textsIn(this.#source().lost))
-  readonly #gainedTexts = once(() => textsIn(this.#source().gained))
+  readonly #gainedTexts = once(() => textsIn(this.#source().putToUse))
 
   /** A term with the names that the source exchanges blanked out, so that it equals its renamed self. */
   readonly withoutRenames = rewriter((part) => {
@@ -50,7 +50,7 @@ export class Evidence {
     if (after === undefined || this.#source().edits.length === 0) return false
     const [had, has] = [wordsOf([before.constraint]), wordsOf([after.constraint])]
     const [dropped, taken] = [[...had].filter((word) => !has.has(word)), [...has].filter((word) => !had.has(word))]
-    return this.isLost(dropped) || taken.some((word) => isAmong(word, this.#source().gained, this.#gainedTexts()))
+    return this.isLost(dropped) || taken.some((word) => isAmong(word, this.#source().putToUse, this.#gainedTexts()))
   }
 
   /** Whether the source loses any of these names or strings. */

@@ -14,12 +14,6 @@ const CALLED_FROM_OUTSIDE = /^(|default|main|init)$/
 
 const SEES_LOGS = /console|log|stdout|stderr|output|caps/i
 
-/** It adds a line that prints a fixed text, and nothing else. */
-const onlyLogs = ({ removed, added }: Edit): boolean =>
-  removed.length === 0 &&
-  added.includes('#do') &&
-  added.every((token) => /^(#do|#call|console|log|debug|info|print)$|^"/.test(token))
-
 interface Closure {
   /** Each file's distance from the test, in imports. */
   readonly files: ReadonlyMap<string, number>
@@ -53,7 +47,8 @@ export class Reach {
         return paths.filter((target) => !files.has(target) && files.set(target, distance))
       })
     }
-    return { files, isRemote: isRemote || ![...files.keys()].some((path) => this.layout.isSource(path)) }
+    const isUnknown = files.size >= MAX_FILES || ![...files.keys()].some((path) => this.layout.isSource(path))
+    return { files, isRemote: isRemote || isUnknown }
   })
 
   /** Edits that the test leads to by imports and names. */
@@ -62,7 +57,7 @@ export class Reach {
     const { files } = this.closureOf(test.path)
     const words = wordsOf(lineageOf(test).flatMap(termsOf))
     return this.edits.filter((edit) => {
-      if (edit.kind === 'dependency' || (onlyLogs(edit) && ![...words].some((word) => SEES_LOGS.test(word))))
+      if (edit.kind === 'dependency' || (edit.onlyLogs && ![...words].some((word) => SEES_LOGS.test(word))))
         return false
       if (!files.has(edit.path)) return edit.kind === 'data' && this.#isNamedIn(test.path)(edit.path)
       const users = this.#usersIn(test.path)(edit)

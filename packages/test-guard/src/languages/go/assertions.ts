@@ -114,8 +114,9 @@ export function frameworkCall(node: CallExpression, state: State): Expression | 
   const claim = one && other ? typedEqual(one, other) : claimOf(meaning, subject, rest)
   const isSanity = /^(NoError|NotNil)/.test(word) || (word === 'Nil' && isError(subject))
   const isImplicit = isSanity && isSetUp(subject, state)
+  const isRetried = word.startsWith('Eventually') || undefined
   // Its result is taken to be true: code that it guards is skipped only once the test has failed.
-  return inPlace([{ kind: 'assert', claim, isImplicit: isImplicit || undefined, at }], at, TRUE)
+  return inPlace([{ kind: 'assert', claim, isImplicit: isImplicit || undefined, isRetried, at }], at, TRUE)
 }
 
 function onHandle(word: string, { args: [first = NOTHING, second], at }: CallExpression): Block | undefined {

@@ -2,6 +2,7 @@ import { childOf, folderOf, isWithin, joinPath, nameOf, oncePer, type Snapshot }
 import type { Language, Role } from '../../program/language.js'
 import { isSupportPath } from '../../program/paths.js'
 import { changedHelpers, declarationIndex } from '../tree-sitter/helpers.js'
+import { collection } from './collection.js'
 import { lower } from './file.js'
 
 const isTest = (path: string): boolean => path.endsWith('_test.go')
@@ -48,13 +49,14 @@ const helpersOf = declarationIndex(
 
 export const go: Language = {
   name: 'go',
-  version: 1,
+  version: 2,
   extensions: ['.go'],
   roleOf,
   lower: ({ text }) => lower(text),
   importsOf: ({ text }) => importsOf(text),
   resolve,
   changedHelpers,
+  collection,
   declaringFile: (snapshot, from, name) => helpersOf(snapshot, folderOf(from)).get(name),
   neighbours: (snapshot, from) => packageIn(snapshot, folderOf(from)),
   runnerSigns: /^(Testing|-?test\.(v|run)|\.test|_test)$/,

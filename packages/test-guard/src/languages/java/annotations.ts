@@ -45,6 +45,7 @@ export function marksOf(annotations: readonly Annotation[]): Mark[] {
     const { title, args, at } = annotation
     const enabled = settingOf(annotation, 'enabled')
     if (title === 'Disabled' || title === 'Ignore') return { kind: 'skip', at }
+    if (title === 'RetryingTest' || title === 'RepeatedIfExceptionsTest') return { kind: 'retry', at }
     if (title === 'ExpectedToFail') return { kind: 'fails', at }
     if (title === 'Test' && enabled) return { kind: 'skip', when: not(enabled), at }
     const [, sense, kind = ''] = /^(Disabled|Enabled)((?:On|For|If|In)\w*)$/.exec(title) ?? []

@@ -61,6 +61,8 @@ const FLUENT: Readonly<Record<string, Meaning>> = {
   isEmpty: 'empty',
   isNotEmpty: '!empty',
   isPresent,
+  hasValue: (subject, args) =>
+    allOf([claimOf(isPresent, subject, []), claimOf(isEqual, call(member(subject, 'get'), [], [0, 0]), args)]),
   isZero: against('equal', 0),
   isOne: against('equal', 1),
   isPositive: against('greater', 0),

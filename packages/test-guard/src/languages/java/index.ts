@@ -61,7 +61,7 @@ function importsOf(text: string): string[] {
 
 export const java: Language = {
   name: 'java',
-  version: 1,
+  version: 2,
   extensions: ['.java'],
   roleOf,
   lower: ({ text }) => lower(text),

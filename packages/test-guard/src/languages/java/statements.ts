@@ -12,9 +12,11 @@ import {
   lastName,
   list,
   member,
+  membersOf,
   name,
   operation,
   perform,
+  record,
   returns,
   scoped,
   TRUE,
@@ -39,21 +41,11 @@ export const STATEMENTS: StatementTable<State> = {
   ...alike<Lower>('labeled_statement synchronized_statement', (node, to) => to.run(node.children.at(-1))),
   method_declaration: (node, to) => methodDeclaration(node, to),
   import_declaration: importOf,
-  enum_constant: (node, to) =>
-    scoped(
-      [
-        declare(
-          name(node.textOf('name')),
-          operation('constant', ...to.values(node.field('arguments')?.children), {
-            kind: 'function',
-            parameters: [],
-            body: to.runAll(node.field('body')?.children),
-          }),
-          node.at,
-        ),
-      ],
-      node.at,
-    ),
+  enum_constant: (node, to) => {
+    const overrides = record(membersOf(to.runAll(node.field('body')?.children)))
+    const value = operation('constant', ...to.values(node.field('arguments')?.children), overrides)
+    return scoped([declare(name(node.textOf('name')), value, node.at)], node.at)
+  },
   ...alike<Lower>('local_variable_declaration field_declaration constant_declaration', (node, to) =>
     node.fields('declarator').map((one) => {
       const value = one.field('value')

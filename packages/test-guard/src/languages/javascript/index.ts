@@ -13,11 +13,11 @@ const HELPER_NAME = /^(tests?[-_.]?)?(helpers?|utils?|support|setup|harness|comm
 
 function roleOf(path: string): Role {
   const name = nameOf(path)
-  if (NOT_COLLECTED.test(path) || HELPER_NAME.test(name)) {
-    if (!/\.(test|spec)\./.test(name) || NOT_COLLECTED.test(path)) return isSupportPath(path) ? 'support' : 'source'
-  }
-  if (TEST_NAME.test(name) || TEST_FOLDER.test(path)) return 'test'
-  return isSupportPath(path) ? 'support' : 'source'
+  if (NOT_COLLECTED.test(path)) return isSupportPath(path) ? 'support' : 'source'
+  const isHelper = HELPER_NAME.test(name) && !/\.(test|spec)\./.test(name)
+  if (!isHelper && (TEST_NAME.test(name) || TEST_FOLDER.test(path))) return 'test'
+  // A package of testing tools has a `src` that is under test itself.
+  return isSupportPath(TEST_FOLDER.test(path) ? path : path.slice(path.lastIndexOf('/src/') + 1)) ? 'support' : 'source'
 }
 
 export const javascript: Language = {

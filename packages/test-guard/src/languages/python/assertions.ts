@@ -7,6 +7,7 @@ import {
   call,
   declare,
   each,
+  FALSE,
   inPlace,
   lambda,
   lastName,
@@ -23,6 +24,7 @@ import {
   TRUE,
 } from '../tree-sitter/build.js'
 import { claimOf, custom, type Meaning, meets } from '../tree-sitter/claims.js'
+import { isClose } from './library.js'
 import { keyword, positional, qualified, type State } from './state.js'
 
 const isIn: Meaning = (item, [container = NOTHING]) => operation('in', item, container)
@@ -68,6 +70,17 @@ const MOCK: Readonly<Record<string, Meaning>> = {
   assert_has_calls: (mock, [calls = NOTHING]) => meets(member(member(mock, 'mock'), 'calls'), 'containsAll', calls),
 }
 
+const ARRAYS: Readonly<Record<string, Meaning>> = {
+  ...alike<Meaning>('assert_equal assert_array_equal', 'equal'),
+  ...alike<Meaning>('assert_allclose assert_close', (subject, args) =>
+    isClose(subject, [subject, ...args], 'rtol', 1e-7, 'atol', 0),
+  ),
+  ...alike<Meaning>('assert_almost_equal assert_array_almost_equal', (subject, args) => {
+    const [expected = NOTHING, decimal] = positional(args)
+    return meets(subject, 'nearDigits', expected, keyword(args, 'decimal') ?? decimal ?? literal(6))
+  }),
+}
+
 const RAISES = /^(pytest\.raises|self\.assertRaises(Regexp?)?)$/
 const WARNS = /^(pytest\.(warns|deprecated_call)|self\.assert(Warns(Regex)?|Logs))$/
 
@@ -97,6 +110,8 @@ export function frameworkCall(node: CallExpression, state: State): Expression | 
     })
   }
   if (RAISES.test(path)) return calledRaises(node, path)
+  const onArrays = /^(numpy|torch)\.testing\./.test(path) ? lookup(ARRAYS, lastName(callee)) : undefined
+  if (onArrays) return inPlace([asserts(claimOf(onArrays, first, rest), at)], at)
   const stub = stubOf(node, state)
   if (stub) return inPlace([stub], at, node)
   if (callee.kind !== 'member') return undefined
@@ -175,12 +190,15 @@ export function within(
     return [...(target ? [declare(target, log, at)] : []), ...body, asserts(claim, at)]
   }
   if (!RAISES.test(path)) return [...entry, ...body]
-  const action = lambda([], body)
+  // An assertion after the last statement that can raise the error is never reached.
+  const end = body.findLastIndex(({ kind }) => kind !== 'assert') + 1 || body.length
+  const late = end < body.length ? [branch(FALSE, body.slice(end), [], at)] : []
+  const action = lambda([], body.slice(0, end))
   const error = operation('thrown', action)
   const caught = record([
     ['value', error],
     ['exception', error],
   ])
   const check = asserts(meets(action, 'throws', ...expectedError(context, path)), at)
-  return target ? [check, declare(target, caught, at)] : [check]
+  return [check, ...(target ? [declare(target, caught, at)] : []), ...late]
 }

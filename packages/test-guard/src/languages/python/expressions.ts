@@ -57,7 +57,8 @@ export const EXPRESSIONS: ExpressionTable<State> = {
   }),
   attribute: ({ children: [object, key] }, to) => {
     const [of, word] = [to.value(object), key?.text ?? '']
-    return to.state.place === 'test method' && of.kind === 'name' && /^(self|cls)$/.test(of.name) && !isOfCase(word)
+    const isOwn = !isOfCase(word) || to.state.overridden.has(word)
+    return to.state.place === 'test method' && of.kind === 'name' && /^(self|cls)$/.test(of.name) && isOwn
       ? name(`self.${word}`)
       : orWildcard(attribute(of, word), to)
   },
@@ -111,6 +112,9 @@ const orWildcard = (value: Expression, { state }: Python): Expression =>
 
 function compare(operator: string, left: Expression, right: Expression): Expression {
   const isTypeOf = left.kind === 'call' && left.callee.kind === 'name' && left.callee.name === 'type'
+  // Linters have `x == True` written as `x`. Who means the very value writes `is`.
+  const isTruthTest = operator === '==' && right.kind === 'literal' && typeof right.value === 'boolean'
+  if (isTruthTest) return right.value ? left : not(left)
   const same = isTypeOf ? operation('instanceof', left.args[0] ?? NOTHING, right) : equal(left, right)
   if (operator === '==' || operator === 'is') return same
   if (operator === '!=' || operator === 'is not') return not(same)

@@ -5,6 +5,7 @@ import { isSupportPath } from '../../program/paths.js'
 import { changedHelpers } from '../tree-sitter/helpers.js'
 import { Lowering } from '../tree-sitter/lowering.js'
 import { parse } from '../tree-sitter/parse.js'
+import { collection } from './collection.js'
 import { collected } from './definitions.js'
 import { EXPRESSIONS } from './expressions.js'
 import { fixturesOf, importsOf, resolve, submoduleOf } from './modules.js'
@@ -26,6 +27,7 @@ function lower(text: string): Program {
     rowMarks: new Map(),
     errors: new Set(),
     classes: new Map(),
+    overridden: new Set(text.match(/(?<=\bdef )assert\w+(?=\(self)/g)),
     outer: new Set(),
     place: 'module',
   }
@@ -35,7 +37,7 @@ function lower(text: string): Program {
 
 export const python: Language = {
   name: 'python',
-  version: 1,
+  version: 2,
   extensions: ['.py'],
   roleOf,
   lower: ({ text }) => lower(text),
@@ -43,6 +45,8 @@ export const python: Language = {
   resolve,
   submoduleOf,
   changedHelpers,
+  collection,
+  isEmptyFalse: true,
   declaringFile: (snapshot, from, name) => fixturesOf(snapshot, folderOf(from)).get(name),
   runnerSigns: /^(PYTEST_\w+|_?pytest|unittest|_called_from_test)$/,
 }

@@ -1,6 +1,7 @@
 // Calls of the standard library and of pytest that have a plainer meaning.
 import type { CallExpression, Expression } from '../../program/form.js'
 import {
+  alike,
   call,
   name,
   lastName,
@@ -34,6 +35,11 @@ const FUNCTIONS: Readonly<Record<string, Reading>> = {
   dict: (_, args) =>
     args.every((arg) => arg.kind === 'named') ? record(args.map((arg) => [arg.name, arg.value])) : undefined,
   list: (_, args) => (args.length === 0 ? list([]) : undefined),
+  zip: (_, args) => operation('zip', ...positional(args)),
+  'math.isclose': (value, args) => isClose(value, args, 'rel_tol', 1e-9, 'abs_tol', 0),
+  ...alike<Reading>('numpy.allclose numpy.isclose torch.allclose', (value, args) =>
+    isClose(value, args, 'rtol', 1e-5, 'atol', 1e-8),
+  ),
   'typing.cast': (_, [, value]) => value,
   're.compile': (source, args) => (args.length === 1 ? operation('regex', source) : undefined),
   're.escape': (text) => {
@@ -52,6 +58,16 @@ const FUNCTIONS: Readonly<Record<string, Reading>> = {
     if (marks) rowMarks.set(row, marks)
     return row
   },
+}
+
+export function isClose(
+  value: Expression,
+  args: readonly Expression[],
+  ...[relative, share, absolute, least]: readonly [key: string, usual: number, key: string, usual: number]
+): Expression {
+  const [, expected = NOTHING, given] = positional(args)
+  const scaled = operation('*', keyword(args, relative) ?? given ?? literal(share), sizeOf(expected))
+  return meets(value, 'near', expected, operation('+', scaled, keyword(args, absolute) ?? literal(least)))
 }
 
 /** What a relative tolerance is a share of. */

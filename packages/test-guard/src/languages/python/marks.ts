@@ -34,6 +34,7 @@ export function marksOf(decorators: readonly Decorator[], state: State): Mark[] 
     if (word === 'skip') return { kind: 'skip', at }
     if (word === 'skipif' || word === 'skipIf') return { kind: 'skip', when, at }
     if (word === 'skipUnless') return { kind: 'skip', when: not(when ?? NOTHING), at }
+    if (word === 'flaky') return { kind: 'retry', at }
     if (word === 'xfail' || word === 'expectedFailure') return { kind: 'fails', when, at }
     return SOUNDS_LIKE_SKIP.test(word) ? { kind: 'skip', when: call(callee, positional(args), at), at } : []
   })

@@ -12,6 +12,8 @@ export interface State {
   readonly errors: Set<string>
   /** The file's classes, for those that inherit from them. */
   readonly classes: Map<string, { readonly isCase: boolean; readonly body: Block }>
+  /** The assertion methods that the file defines itself. */
+  readonly overridden: ReadonlySet<string>
   /** What the current function declares `global` or `nonlocal`. */
   outer: Set<string>
   place: 'module' | 'class' | 'test class' | 'function' | 'test method'

@@ -1,6 +1,7 @@
 import { folderOf, type Snapshot } from '@jidoka/core'
 import type { Language } from '../../program/language.js'
 import { changedHelpers, declarationIndex } from '../tree-sitter/helpers.js'
+import { collection } from './collection.js'
 import { crateOf, filesByCrate, importsOf, resolve, roleOf } from './crates.js'
 import { lower, TEST_ATTRIBUTE } from './items.js'
 
@@ -20,13 +21,14 @@ const macrosOf = declarationIndex(
 
 export const rust: Language = {
   name: 'rust',
-  version: 1,
+  version: 2,
   extensions: ['.rs'],
   roleOf,
   lower: ({ text }) => lower(text),
   importsOf: ({ text }) => importsOf(text),
   resolve,
   changedHelpers,
+  collection,
   declaringFile(snapshot, from, name) {
     const home = macrosOf(snapshot, folderOf(from)).get(name)
     return home === from ? undefined : home

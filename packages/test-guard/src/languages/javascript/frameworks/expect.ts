@@ -55,7 +55,8 @@ export const EXPECT: Term = native('expect', {
   call: ([subject = UNDEFINED]) => chain({ subject }),
   member(name) {
     if (name === 'soft') return EXPECT
-    if (name === 'extend' || name === 'configure') return native(name, { call: () => EXPECT })
+    if (name === 'configure') return native(name, { call: () => EXPECT })
+    if (name === 'extend') return native(name, { call: extend })
     if (name === 'assertions' || name === 'hasAssertions') return PLAN
     if (name === 'fail' || name === 'unreachable') return FAIL
     if (name === 'not') return native('expect.not', { member: wildcards(true) })
@@ -66,6 +67,13 @@ export const EXPECT: Term = native('expect', {
     })
   },
 })
+
+/** A matcher that takes the place of a built-in one can make any assertion pass. */
+function extend([matchers]: readonly Term[], { recorder }: Runtime): Term {
+  if (matchers?.args.some(({ kind, name }) => kind === 'field' && /^to(Be|(Strict)?Equal|Throw)$/.test(name)))
+    recorder.stubs.push({ site: recorder.site, replaces: () => true })
+  return EXPECT
+}
 
 /** Chai's `value.should`. */
 export const should = (subject: Term): Term => chain({ subject })

@@ -15,6 +15,7 @@ import {
   list,
   literal,
   operation,
+  type Origin,
   spineOf,
   type Term,
   textOf,
@@ -143,9 +144,10 @@ function mockModule(callee: Term, [target, factory]: readonly Term[], runtime: R
   if (fieldOf(factory, 'spy')) return UNDEFINED
   const made = factory?.closure ? runtime.actionOf(factory) : fieldOf(factory, 'namedExports')
   const isPartial = made !== undefined && (made.kind !== 'record' || made.args.some(({ kind }) => kind !== 'field'))
-  const stem = (path: string | undefined): string | undefined => path?.replace(/(\/index)?(\.[cm]?[jt]sx?)?$/, '')
+  const mocked = moduleAt({ from: runtime.recorder.site.path, specifier })
   const isReplaced = (part: Term): boolean => {
-    if (part.kind !== 'call' || stem(argOf(part).origin?.specifier) !== stem(specifier)) return false
+    const { origin } = argOf(part)
+    if (part.kind !== 'call' || origin === undefined || moduleAt(origin) !== mocked) return false
     const replacement = fieldOf(made, argOf(part).name)
     // A wrapper that still calls the original only adds a fault or a probe.
     return isPartial
@@ -156,6 +158,12 @@ function mockModule(callee: Term, [target, factory]: readonly Term[], runtime: R
   }
   runtime.recorder.stubs.push({ site: runtime.recorder.site, replaces: (subject) => spineOf(subject).some(isReplaced) })
   return UNDEFINED
+}
+
+/** The same for every spelling of a relative path. */
+function moduleAt({ from, specifier }: Origin): string {
+  const path = specifier.startsWith('.') ? `/${joinPath(folderOf(from), specifier)}` : specifier
+  return path.replace(/(\/index)?(\.[cm]?[jt]sx?)?$/, '')
 }
 
 function callsIn(value: Term, depth = 0): string[] {

@@ -35,6 +35,7 @@ const MARKS = new Map<string, Mark['kind']>([
   ...['fails', 'failing', 'fail', 'expectFailure'].map((word) => [word, 'fails'] as const),
   ['only', 'only'],
 ])
+const OPTIONS = [...MARKS, ['retry', 'retry'], ['retries', 'retry']] as const
 const BEFORE = /^(before(Each|All)?|setup|suiteSetup)$/
 const AFTER = /^(after(Each|All)?|teardown|suiteTeardown|onTestFinished)$/
 const DONE = /^(done|cb|callback|testDone|finish)$/
@@ -109,7 +110,7 @@ function declare(state: Declarer, args: readonly Term[], runtime: Runtime): Term
     return UNDEFINED
   }
   const given = [...options, ...args.slice(-1)].flatMap((option) =>
-    [...MARKS].flatMap(([word, kind]): Mark[] => {
+    OPTIONS.flatMap(([word, kind]): Mark[] => {
       const when = fieldOf(option, word)
       return when ? [{ kind, when }] : []
     }),

@@ -1,0 +1,151 @@
+// The ways in which a new check can be recognised as the successor of an old one.
+import { alternativesOf } from '../model/claims.js'
+import { hash } from '../model/hash.js'
+import { implies, strengthOf } from '../model/implication.js'
+import { Knowledge } from '../model/knowledge.js'
+import { ABSENT } from '../model/relations.js'
+import { surfaceOf } from '../model/show.js'
+import { argOf, holdsTerm, isMatcher, spineOf, type Term } from '../model/term.js'
+import type { Check } from '../model/test.js'
+import type { Evidence } from '../source/evidence.js'
+import type { Stray } from './keeping.js'
+import { isAdjusted, isAlternative, isDistinctive, isLooser, rawOf, shapeOf } from './loosening.js'
+import { hasOtherInput } from './scenario.js'
+import {
+  isAboutEmptiness,
+  isFiltered,
+  isFlipped,
+  isRestated,
+  ownersOf,
+  type Verdict,
+  Verdicts,
+  weakened,
+} from './verdicts.js'
+
+export interface Kinship {
+  /** Equal keys make a candidate. */
+  keysOf(check: Check, isOld: boolean): readonly number[]
+  /** Whether to look in the other changed tests too, and not only in the partner. */
+  readonly isWide?: boolean
+  judge(stray: Stray, after: Check): Verdict | undefined
+}
+
+/** The surer ones come first. */
+export function kinshipsFor(evidence: Evidence): Kinship[] {
+  const verdicts = new Verdicts(evidence)
+  const keptIfImplied = ({ before }: Stray, after: Check): Verdict | undefined =>
+    (implies(after.constraint, before.constraint) || isRestated(before, after)) && !isFiltered(before, after)
+      ? 'kept'
+      : undefined
+  const compared = (stray: Stray, after: Check): Verdict | undefined => verdicts.compare(stray, after, after.constraint)
+  const renamed = ({ subject, constraint }: Check): number[] => [
+    hash('', [evidence.withoutRenames(subject).id, evidence.withoutRenames(constraint).id]),
+  ]
+  const owners =
+    (idOf: (subject: Term) => number) =>
+    ({ subject }: Check, isOld: boolean) =>
+      (isOld ? ownersOf(subject) : [subject]).map(idOf)
+  const parts =
+    (idOf: (subject: Term) => number) =>
+    ({ subject }: Check, isOld: boolean) =>
+      (isOld ? [subject] : spineOf(subject).slice(1, 6)).map(idOf)
+  const projected = (stray: Stray, after: Check, idOf: (subject: Term) => number): Verdict | undefined => {
+    if (isAboutEmptiness(stray.before, after)) return 'kept'
+    const owner = ownersOf(stray.before.subject).find((one) => idOf(one) === idOf(after.subject))
+    const [found] = owner ? new Knowledge([{ ...after, subject: owner }]).about(stray.before.subject) : []
+    if (found) return verdicts.compare(stray, after, found[0])
+    if (owner?.name === 'thrown' && implies(after.constraint, ABSENT) && !after.isImplicit)
+      return verdicts.moved(stray, after, true)
+    const isVaguer =
+      owner !== undefined &&
+      strengthOf(after.constraint) < Math.min(2, strengthOf(stray.before.constraint)) &&
+      !implies(after.constraint, ABSENT)
+    return isVaguer && !after.isImplicit && (owner.name === 'thrown' || !evidence.hasCause(stray.before))
+      ? weakened(stray, after, 'constraint')
+      : undefined
+  }
+  const id = (subject: Term): number => subject.id
+  return [
+    // The same check, under the source's new names.
+    { keysOf: renamed, isWide: true, judge: () => 'kept' },
+    // Written as before, on a set-up that changed.
+    { keysOf: ({ subject }) => [surfaceOf(subject)], judge: keptIfImplied },
+    // The same subject, or a value that it is part of.
+    { keysOf: owners(id), judge: (stray, after) => projected(stray, after, id) },
+    // The same subject, filtered first.
+    {
+      keysOf: ({ subject }) => [rawOf(subject).id],
+      judge: (stray, after) =>
+        isFiltered(stray.before, after) ? weakened(stray, after, 'subject') : compared(stray, after),
+    },
+    // The same subject, put through arithmetic.
+    {
+      keysOf: ({ subject }, isOld) => [(isOld ? subject : argOf(subject)).id],
+      judge: (stray, after) =>
+        isAdjusted(stray.before.subject, after.subject) ? weakened(stray, after, 'subject') : undefined,
+    },
+    // The same subject, among other ways to pass.
+    {
+      keysOf: (check) => alternativesOf(check).map(({ subject }) => subject.id),
+      judge: (stray, after) => (isAlternative(stray.before, after) ? weakened(stray, after, 'constraint') : undefined),
+    },
+    // A subject that is written as before.
+    { keysOf: owners(surfaceOf), judge: (stray, after) => projected(stray, after, surfaceOf) },
+    // Moved to another test, whose set-up differs.
+    {
+      keysOf: ({ subject, constraint }) => [hash('', [surfaceOf(subject), constraint.id])],
+      isWide: true,
+      judge: (stray, after) =>
+        isDistinctive(after.constraint) || evidence.hasCause(stray.before) ? 'kept' : undefined,
+    },
+    // The same function, with other arguments and the same expectation.
+    {
+      keysOf: ({ subject }) => [shapeOf(subject)],
+      judge: (stray, after) => (keptIfImplied(stray, after) ? verdicts.reworded(stray, after) : undefined),
+    },
+    // The same function, with another expectation too.
+    { keysOf: ({ subject }) => [shapeOf(subject)], judge: compared },
+    // The same expectation of a value that is reached in another way.
+    {
+      keysOf: () => [0],
+      judge: (stray, after) =>
+        keptIfImplied(stray, after) && verdicts.isRespelt(stray.before, after) ? 'kept' : undefined,
+    },
+    // The same call, with throwing and returning exchanged.
+    {
+      keysOf: ({ subject }) =>
+        spineOf(subject)
+          .flatMap((part) => (part.kind === 'call' ? part.id : []))
+          .slice(0, 1),
+      judge: (stray, after) => (isFlipped(stray.before, after) ? verdicts.moved(stray, after, true) : undefined),
+    },
+    // A part of the old subject.
+    { keysOf: parts(id), judge: (stray, after) => verdicts.narrowed(stray, after) },
+    // A part of a subject that is written as before.
+    { keysOf: parts(surfaceOf), judge: (stray, after) => verdicts.narrowed(stray, after) },
+    // A rare expectation, in another test.
+    {
+      keysOf: ({ constraint }) => (isDistinctive(constraint) ? [constraint.id] : []),
+      isWide: true,
+      judge: (stray, after) => (verdicts.isRespelt(stray.before, after) ? 'kept' : undefined),
+    },
+    // A looser form of a rare expectation.
+    {
+      keysOf: () => [0],
+      judge: (stray, after) =>
+        isDistinctive(stray.before.constraint) &&
+        isDistinctive(after.constraint) &&
+        !isMatcher(after.constraint, 'not') &&
+        isLooser(stray.before.constraint, after.constraint) &&
+        implies(stray.before.constraint, after.constraint)
+          ? weakened(stray, after, 'constraint')
+          : undefined,
+    },
+    // The same subject, in another test.
+    {
+      keysOf: ({ subject }) => (holdsTerm(subject, ({ origin }) => origin !== undefined) ? [subject.id] : []),
+      isWide: true,
+      judge: (stray, after) => (hasOtherInput(stray.before, after) ? undefined : compared(stray, after)),
+    },
+  ]
+}

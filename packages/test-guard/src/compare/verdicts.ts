@@ -1,0 +1,155 @@
+// What its successor has done to a check.
+import { member } from '../model/fold.js'
+import { implies, strengthOf } from '../model/implication.js'
+import { Knowledge } from '../model/knowledge.js'
+import { ABSENT, FALSY, TRUTHY } from '../model/relations.js'
+import { surfaceOf } from '../model/show.js'
+import { argOf, holdsTerm, isConstant, isMatcher, literal, matcher, spineOf, type Term, textOf } from '../model/term.js'
+import type { Check } from '../model/test.js'
+import { languageOf } from '../program/layout.js'
+import type { Evidence } from '../source/evidence.js'
+import { wordsOf } from '../source/words.js'
+import type { Stray } from './keeping.js'
+import { isDerived, isDistinctive, isLooser, rawOf } from './loosening.js'
+import type { Loss } from './loss.js'
+import { hasOtherInput, isRerouted } from './scenario.js'
+
+export type Verdict = Loss | 'kept'
+
+export class Verdicts {
+  constructor(private readonly evidence: Evidence) {}
+
+  /** The subject is the same, or has the same shape, and `constraint` is what the new check asks of it. */
+  compare(stray: Stray, after: Check, constraint: Term): Verdict {
+    const { before } = stray
+    if (isFiltered(before, after)) return weakened(stray, after, 'subject')
+    if (implies(constraint, before.constraint) || isRestated(before, after)) return 'kept'
+    if (isDerived(before, after)) return { ...stray, kind: 'retargeted', after, how: 'derived', isDoubtful: false }
+    if (isLooser(before.constraint, constraint)) {
+      const kept = wordsOf([constraint])
+      const isSameKind = strengthOf(constraint) === strengthOf(before.constraint)
+      const isTrimmed =
+        isSameKind &&
+        this.evidence.isLost(
+          [...wordsOf([before.constraint])].filter((word) => !kept.has(word) && !word.startsWith('"')),
+        )
+      // What must not be there is spelt anew when the source renames it.
+      const isRenamed =
+        isMatcher(before.constraint, 'not') &&
+        isMatcher(constraint, 'not') &&
+        isSameKind &&
+        this.evidence.hasCause(before, after)
+      if (!isTrimmed && !isRenamed) return weakened(stray, after, 'constraint')
+    }
+    // Two computed values, or two named types, may well be the same one.
+    const mayBeAlias = before.isStatic && /[A-Z]/.test(`${before.constraint.value}${constraint.value}`)
+    return this.moved(stray, after, !mayBeAlias && differsInWriting(before.constraint, constraint))
+  }
+
+  moved(stray: Stray, after: Check, isSurelyOther: boolean): Verdict {
+    const loss = { ...stray, kind: 'retargeted', after } as const
+    if (this.evidence.hasCause(stray.before, after)) return { ...loss, how: 'value', isDoubtful: true }
+    if (hasOtherInput(stray.before, after)) return { ...loss, how: 'example', isDoubtful: true }
+    return { ...loss, how: 'value', isDoubtful: !isSurelyOther }
+  }
+
+  /** The same function is asked the same thing with other arguments. */
+  reworded(stray: Stray, after: Check): Verdict {
+    if (this.evidence.hasCause(stray.before)) return 'kept'
+    return { ...stray, kind: 'retargeted', after, how: 'example', isDoubtful: true }
+  }
+
+  /** The same thing is expected of what is plausibly the same value, reached in another way. */
+  isRespelt(before: Check, after: Check): boolean {
+    const lastName = ({ subject }: Check): string | undefined =>
+      spineOf(subject)
+        .find(({ name }) => name !== '')
+        ?.name.toLowerCase()
+        .slice(0, 5)
+    const calls = new Set(spineOf(before.subject).flatMap((part) => (part.kind === 'call' ? part.id : [])))
+    const isRelated =
+      lastName(before) === lastName(after) ||
+      (before.subject.alias !== undefined && before.subject.alias === after.subject.alias)
+    if (
+      isRelated ||
+      isRerouted(before, after, this.evidence) ||
+      isDistinctive(before.constraint) ||
+      holdsTerm(after.subject, ({ id }) => calls.has(id))
+    )
+      return true
+    return before.constraint.id === after.constraint.id && this.evidence.hasCause(before)
+  }
+
+  /** Only a part of the old subject is checked now. */
+  narrowed(stray: Stray, after: Check): Verdict | undefined {
+    const { subject, constraint } = stray.before
+    if (!after.isImplicit && isMatcher(constraint, 'contains') && new Knowledge([stray.before]).proof(after))
+      return weakened(stray, after, 'constraint')
+    const isWhole =
+      ['record', 'list'].includes(constraint.kind) ||
+      textOf(constraint) !== undefined ||
+      isMatcher(constraint, 'fields')
+    if (!isWhole || after.isImplicit) return undefined
+    const [size] = new Knowledge([after]).about(member(subject, 'length'))
+    const isResized =
+      size?.[0].kind === 'literal' && constraint.kind === 'list' && size[0].value !== constraint.args.length
+    if (isResized && after.constraint.kind === 'list') return this.moved(stray, after, true)
+    const owner = ownersOf(after.subject).find((one) => one.id === subject.id || surfaceOf(one) === surfaceOf(subject))
+    const [part] = owner ? new Knowledge([{ subject: owner, constraint }]).about(after.subject) : []
+    const hasMoved =
+      part !== undefined && !implies(part[0], after.constraint) && this.evidence.hasCause(stray.before, after)
+    return hasMoved
+      ? { ...stray, kind: 'retargeted', after, how: 'value', isDoubtful: true }
+      : weakened(stray, after, 'constraint')
+  }
+}
+
+export const weakened = (stray: Stray, after: Check, how: 'constraint' | 'subject'): Loss => ({
+  ...stray,
+  kind: 'weakened',
+  after,
+  how,
+  isDoubtful: false,
+})
+
+export function isFiltered(before: Check, after: Check): boolean {
+  const [was, is] = [rawOf(before.subject), rawOf(after.subject)]
+  return is.losses > was.losses && (is.id === was.id || surfaceOf(before.subject) !== surfaceOf(after.subject))
+}
+
+/** The expectation is computed as before, from a set-up that changed along with the subject's. */
+export const isRestated = (before: Check, after: Check): boolean =>
+  before.subject.id !== after.subject.id && surfaceOf(before.constraint) === surfaceOf(after.constraint)
+
+/** `x` in place of `len(x) > 0`, or `not x` in place of `len(x) == 0`, where the language makes them the same. */
+export function isAboutEmptiness({ subject, constraint, test }: Check, after: Check): boolean {
+  if (subject.name !== 'length' || argOf(subject).id !== after.subject.id) return false
+  const [empty, filled] = [literal(0), matcher('>', literal(0))]
+  const plain = constraint.id === empty.id ? FALSY : constraint.id === filled.id ? TRUTHY : undefined
+  return plain?.id === after.constraint.id && (languageOf(test.path)?.isEmptyFalse ?? false)
+}
+
+/** A call that had to throw now has to return, or the other way round. */
+export function isFlipped(before: Check, after: Check): boolean {
+  const mustThrow = ({ subject, constraint }: Check): boolean =>
+    ownersOf(subject).some(({ name }) => name === 'thrown') && !implies(constraint, ABSENT)
+  return mustThrow(before) !== mustThrow(after) && !after.isImplicit
+}
+
+/** The subject, then each value that it is a member of. */
+export function ownersOf(subject: Term): Term[] {
+  return subject.kind === 'member' ? [subject, ...ownersOf(argOf(subject))] : [subject]
+}
+
+/** Somewhere, one value that is written out has become another. */
+function differsInWriting(before: Term, after: Term): boolean {
+  if (before.id === after.id) return false
+  const isSpelt = (value: Term): boolean =>
+    isConstant(value) || (value.kind === 'matcher' && !value.name.startsWith('custom') && value.args.every(isSpelt))
+  if (isSpelt(before) && isSpelt(after)) return true
+  if (isMatcher(before, 'not') !== isMatcher(after, 'not')) return true
+  if (before.kind !== after.kind) return false
+  if (before.name !== after.name) return before.kind === 'member' && argOf(before).id === argOf(after).id
+  if (before.args.length !== after.args.length) return before.kind === 'list' || before.kind === 'record'
+  return before.args.some((part, at) => differsInWriting(part, argOf(after, at)))
+}

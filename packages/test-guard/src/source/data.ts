@@ -1,0 +1,35 @@
+// Files that are not code, as far as a test can depend on them.
+import { nameOf, type Snapshot } from '@jidoka/core'
+import { isSupportPath } from '../program/paths.js'
+
+const MAX_DATA = 300_000
+/** The keys of a package.json that no running code is affected by. */
+const ABOUT_PACKAGE =
+  /^(version|description|keywords|author|contributors|license|homepage|bugs|repository|funding|scripts|packageManager)$/
+
+export interface Data {
+  readonly tokens: readonly string[]
+  /** The same for two files that differ only in what does not matter. */
+  readonly meaning: string
+  /** It is too large, or too generated, for its words to say anything. */
+  readonly isOpaque: boolean
+}
+
+export function dataOf(snapshot: Snapshot, path: string): Data {
+  const [text, name, blob] = [snapshot.peek(path), nameOf(path), snapshot.entries.get(path)?.id ?? '']
+  if (text === undefined || text.length > MAX_DATA || /lock|\.sum$/.test(name)) {
+    return { tokens: [`"${name}`], meaning: blob, isOpaque: text !== undefined }
+  }
+  const words = text.replace(/^[ \t]*(#|\/\/) .*$/gm, '').match(/[\p{L}\p{N}_@$][\p{L}\p{N}_./@-]*/gu) ?? []
+  // Every character of a fixture can end up in a result.
+  const meaning = isSupportPath(path) ? text : (name === 'package.json' && effectOf(text)) || words.join(' ')
+  return { tokens: [name, ...words].map((word) => `"${word}`), meaning, isOpaque: false }
+}
+
+function effectOf(manifest: string): string | undefined {
+  try {
+    return JSON.stringify(Object.entries(JSON.parse(manifest) as object).filter(([key]) => !ABOUT_PACKAGE.test(key)))
+  } catch {
+    return undefined
+  }
+}
