@@ -12,5 +12,5 @@ if (!existsSync(filename)) {
   process.exit(2)
 }
 const cachedData = existsSync(compiled) ? readFileSync(compiled) : undefined
-const script = new Script(`(function (require) {${readFileSync(filename, 'utf8')}\n})`, { filename, cachedData })
+const script = new Script(`(function (require) {${readFileSync(filename, 'latin1')}\n})`, { filename, cachedData })
 script.runInThisContext()(createRequire(filename))

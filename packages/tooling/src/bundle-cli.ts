@@ -1,42 +1,45 @@
+import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { setFlagsFromString } from 'node:v8'
-import { Script } from 'node:vm'
+import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import { BUILD_PLACEHOLDER, bundleOptions } from './esbuild.js'
+import { inlineParser, type Parser } from './inline-parser.js'
 import { ROOT } from './workspace.js'
 
-const DIST = join(ROOT, 'packages/cli/dist')
+const BUNDLE = join(ROOT, 'packages/cli/dist/jidoka.cjs')
+const COMPILED = join(ROOT, `packages/cli/dist/jidoka-${process.platform}-${process.arch}.v8`)
+const PRECOMPILE = fileURLToPath(new URL('precompile-cli.js', import.meta.url))
+
+const PARSERS: Parser[] = [
+  { name: 'satteri', entry: 'dist/index.js', loader: 'index.js' },
+  { name: 'oxc-parser', entry: 'src-js/index.js', loader: 'src-js/bindings.js', unused: /lazy|walk|_range|_parent/ },
+]
 
 // One CommonJS file starts several times faster than a tree of ES modules.
 async function bundle(): Promise<string> {
-  const options = { ...bundleOptions('packages/cli'), entryPoints: ['packages/cli/src/main.ts'] }
+  const options = bundleOptions('packages/cli')
   const { outputFiles } = await build({
     ...options,
+    entryPoints: ['packages/cli/src/main.ts'],
+    plugins: [...PARSERS.map(inlineParser), ...(options.plugins ?? [])],
     format: 'cjs',
     supported: { 'dynamic-import': false },
     write: false,
   })
-  const code = outputFiles.map(({ text }) => text).join('')
+  const code = toAscii(outputFiles.map(({ text }) => text).join(''))
   return code.replaceAll(BUILD_PLACEHOLDER, createHash('sha256').update(code).digest('hex').slice(0, 16))
 }
 
-/** V8 would cache only the top level, and compile each function at its first call. */
-function compileEagerly(code: string): Buffer {
-  setFlagsFromString('--no-lazy')
-  // The wrapper must be the one in the CLI's bin.
-  const script = new Script(`(function (require) {${code}\n})`)
-  setFlagsFromString('--lazy')
-  return script.createCachedData()
+/** The bin then reads it without decoding. esbuild has escaped all but comments and patterns, `String.raw` ones too. */
+function toAscii(code: string): string {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
 }
 
-function replace(name: string, content: string | Buffer): void {
-  writeFileSync(join(DIST, `${name}.tmp`), content)
-  renameSync(join(DIST, `${name}.tmp`), join(DIST, name))
-}
-
-const code = await bundle()
-mkdirSync(DIST, { recursive: true })
-replace(`jidoka-${process.platform}-${process.arch}.v8`, compileEagerly(code))
-replace('jidoka.cjs', code)
+mkdirSync(join(BUNDLE, '..'), { recursive: true })
+writeFileSync(`${BUNDLE}.tmp`, await bundle())
+execFileSync(process.execPath, [PRECOMPILE, `${BUNDLE}.tmp`, `${COMPILED}.tmp`], {
+  stdio: ['ignore', 'ignore', 'pipe'],
+})
+for (const file of [COMPILED, BUNDLE]) renameSync(`${file}.tmp`, file)
