@@ -7,19 +7,27 @@ export function once<Value>(compute: () => Value): () => Value {
 /** Computes a value once for each object, such as a snapshot or a change, and keeps it as long as the object lives. */
 export function oncePer<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>()
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key))
-    return known.get(key) as Value
-  }
+  return (key) => lookUp(known, key, compute)
 }
 
 /** Computes a value once for each string. */
 export function memoize<Value>(compute: (key: string) => Value): (key: string) => Value {
   const known = new Map<string, Value>()
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key))
-    return known.get(key) as Value
-  }
+  return (key) => lookUp(known, key, compute)
+}
+
+function lookUp<Key, Value>(known: Store<Key, Value>, key: Key, compute: (key: Key) => Value): Value {
+  const found = known.get(key)
+  if (found !== undefined || known.has(key)) return found as Value
+  const value = compute(key)
+  known.set(key, value)
+  return value
+}
+
+interface Store<Key, Value> {
+  get(key: Key): Value | undefined
+  has(key: Key): boolean
+  set(key: Key, value: Value): unknown
 }
 
 /** `Map.groupBy`, which Node 20 lacks. */

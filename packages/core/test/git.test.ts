@@ -181,7 +181,7 @@ it('lists a commit by its difference from another snapshot as it would whole', (
     .git('add', '-N', 'intended.txt')
   const repository = new Repository(repo.top, { env: repo.env })
   for (const near of [repository.index(), repository.workingTree(), repository.commit('work')]) {
-    expect(repository.commit('main', near).entries).toEqual(repository.commit('main').entries)
+    expect(new Map(repository.commit('main', near).entries)).toEqual(repository.commit('main').entries)
   }
 })
 

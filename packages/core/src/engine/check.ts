@@ -44,7 +44,7 @@ export function check(repository: Repository, { plugins, only, honours, now, ...
 /** A commit answers for what is new against each of its parents, and against the branch point too. */
 function checkStaged(repository: Repository, index: ListedSnapshot, options: JudgeOptions): CheckResult {
   const [tip, ...merging] = parentsOf(repository)
-  const branchPoint = once(() => branchPointOf(repository, {}).commit)
+  const branchPoint = once(() => branchPointOf(repository, {}, tip).commit)
   const merged = once(() => repository.commit(branchPoint(), index))
   const verdict = judgeChange(repository.commit(tip, index), index, { ...options, merged })
   let { findings, waived } = verdict

@@ -1,11 +1,12 @@
 import type { Config } from '../config/config.js'
+import { oncePer } from '../memo.js'
 import type { ChangeContext, Rule } from '../rule/rule.js'
 import type { Change } from '../snapshot/change.js'
 import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
 import { type Finding, toFindings } from './finding.js'
 import { keepNew } from './novelty.js'
 import { guarded, Policy } from './policy.js'
-import { type Assignment, isExempt, prepare, selectFiles, standingProblems } from './standing.js'
+import { type Assignment, exemptionTest, prepare, selectFiles, standingProblems } from './standing.js'
 
 /** One config's run over a change. */
 export interface Trial {
@@ -39,9 +40,9 @@ export function findIntroduced(trial: Trial, rules: readonly Rule[]): Finding[] 
 
 export function changeFindings(trial: Trial, rule: Rule, hostOptions?: object): Finding[] {
   if (!rule.checkChange) return []
-  const { change, config, configChange } = trial
+  const { change, configChange } = trial
   // Moving a file to where a rule is off must not hide what the same change does to it.
-  const byOldPath = new Policy(config, change.base, formerPaths(change))
+  const byOldPath = formerPolicyOf(trial)
   const context = {
     ...policyOf(trial).context(rule, change.head, hostOptions),
     judges: (path: string) => byOldPath.levelOf(rule, path) !== 'off',
@@ -52,9 +53,13 @@ export function changeFindings(trial: Trial, rule: Rule, hostOptions?: object): 
   return toFindings(rule, problems, (path) => byOldPath.levelOf(rule, path), true)
 }
 
-function policyOf({ change, config, isOutdated }: Trial): Policy {
-  return new Policy(config, change.base, isOutdated ? formerPaths(change) : undefined)
-}
+const formerPolicyOf = oncePer(
+  ({ change, config }: Trial) => new Policy(config, change.base, (path) => change.pathBefore(path) ?? path),
+)
+
+const policyOf = oncePer((trial: Trial) =>
+  trial.isOutdated ? formerPolicyOf(trial) : new Policy(trial.config, trial.change.base),
+)
 
 function newlyStanding(assignment: Assignment, change: Change, policy: Policy): Finding[] {
   const { rule } = assignment
@@ -65,9 +70,10 @@ function newlyStanding(assignment: Assignment, change: Change, policy: Policy): 
     options: (path: string) => context.options(change.pathAfter(path) ?? path),
     optionsOf: <Other>(other: Rule<Other>, path: string) => context.optionsOf(other, change.pathAfter(path) ?? path),
   }
+  const [isExempt, wasExempt] = [exemptionTest(rule, context), exemptionTest(rule, baseContext)]
   const isFreed = (path: string): boolean => {
     const before = change.pathBefore(path)
-    return isExempt(rule, path, context) && (before === undefined || isExempt(rule, before, baseContext))
+    return isExempt(path) && (before === undefined || wasExempt(before))
   }
   const problems = standingProblems(assignment, context).filter(({ file }) => !isFreed(file))
   const findings = toFindings(rule, problems, (path) => policy.levelOf(rule, path))
@@ -80,8 +86,4 @@ function newlyStanding(assignment: Assignment, change: Change, policy: Policy): 
     : []
   prepare(change.base as ListedSnapshot, [{ rule, files }])
   return keepNew(findings, standingProblems({ rule, files }, baseContext), change)
-}
-
-function formerPaths(change: Change): (path: string) => string {
-  return (path) => change.pathBefore(path) ?? path
 }

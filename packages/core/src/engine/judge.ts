@@ -1,6 +1,6 @@
 import { describeLoosening, findLoosenings } from '../config/compare.js'
 import type { Config } from '../config/config.js'
-import { type ConfigPair, loadConfig, loadConfigPair, type Setup } from '../config/load.js'
+import { ALWAYS_LOADED, type ConfigPair, loadConfig, loadConfigPair, type Setup } from '../config/load.js'
 import { once } from '../memo.js'
 import type { ChangeContext, Rule } from '../rule/rule.js'
 import { type Change, compareSnapshots } from '../snapshot/change.js'
@@ -12,6 +12,7 @@ import type { Waiver } from '../waivers/waiver.js'
 import { type Skipped, unite } from './finding.js'
 import { findIntroduced, type Trial } from './introduced.js'
 import { Policy } from './policy.js'
+import { recallStanding } from './recall.js'
 import { findStanding } from './standing.js'
 import { unreadable } from './unreadable.js'
 
@@ -39,7 +40,11 @@ export interface Verdict extends Excused {
 export function judgeSnapshot(head: ListedSnapshot, options: JudgeOptions): Verdict {
   const config = loadConfig(head, options)
   const ledger = new Ledger(head, config.root, options)
-  const excused = ledger.excuse(unite(findStanding(head, rulesOf(config, options), new Policy(config, head))))
+  const [rules, policy] = [rulesOf(config, options), new Policy(config, head)]
+  // The cache knows the version of the running program, but not that of a plugin which the config loads.
+  const builtIn = new Set([...ALWAYS_LOADED, ...options.plugins].flatMap((plugin) => plugin.rules))
+  const [own, others] = [rules.filter((rule) => builtIn.has(rule)), rules.filter((rule) => !builtIn.has(rule))]
+  const excused = ledger.excuse(unite([...recallStanding(head, own, policy), ...findStanding(head, others, policy)]))
   return {
     ...excused,
     skipped: skippedIn(head, config),

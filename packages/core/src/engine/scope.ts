@@ -31,10 +31,14 @@ export function headOf(repository: Repository, { staged, head }: Scope): ListedS
   return staged ? repository.index() : repository.workingTree()
 }
 
-/** The commit at which the change starts: its merge base with `--base`, else with the default branch, else HEAD. */
-export function branchPointOf(repository: Repository, scope: Scope): Base {
+function tipOf(repository: Repository, { head }: Scope): string | undefined {
   const location = repository.requireGit()
-  const tip = scope.head === undefined ? findCommit(location, 'HEAD') : requireCommit(location, scope.head)
+  return head === undefined ? findCommit(location, 'HEAD') : requireCommit(location, head)
+}
+
+/** The commit at which the change starts: its merge base with `--base`, else with the default branch, else HEAD. */
+export function branchPointOf(repository: Repository, scope: Scope, tip = tipOf(repository, scope)): Base {
+  const location = repository.requireGit()
   const tips =
     tip === undefined ? [] : [tip, ...(scope.head === undefined ? mergingCommits(location, repository.env) : [])]
   if (scope.base !== undefined) {

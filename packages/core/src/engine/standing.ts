@@ -1,3 +1,4 @@
+import { memoize } from '../memo.js'
 import type { Problem } from '../rule/problem.js'
 import type { Context, Rule } from '../rule/rule.js'
 import type { Facts } from '../snapshot/facts.js'
@@ -20,7 +21,7 @@ export function selectFiles(rule: Rule, paths: Iterable<string>, policy: Policy)
 export function prepare(snapshot: ListedSnapshot, assignments: readonly Assignment[]): void {
   const wanted = new Map<string, Facts<unknown>[]>()
   for (const { rule, files } of assignments) {
-    for (const path of rule.facts ? files : []) wanted.set(path, [...(wanted.get(path) ?? []), ...(rule.facts ?? [])])
+    for (const path of rule.facts ? files : []) wanted.set(path, (wanted.get(path) ?? []).concat(rule.facts ?? []))
   }
   snapshot.prepare([...wanted])
 }
@@ -34,8 +35,8 @@ export function standingProblems({ rule, files }: Assignment, context: Context):
   ]
 }
 
-export function isExempt(rule: Rule, path: string, context: Context): boolean {
-  return guarded(rule, path, () => rule.exempts?.(path, context) ?? false)
+export function exemptionTest(rule: Rule, context: Context): (path: string) => boolean {
+  return memoize((path) => guarded(rule, path, () => rule.exempts?.(path, context) ?? false))
 }
 
 /** Everything that stands in a snapshot. */
@@ -53,6 +54,7 @@ export function findStanding(snapshot: ListedSnapshot, rules: readonly Rule[], p
 
 export function standingFindings(assignment: Assignment, context: Context, policy: Policy): Finding[] {
   const { rule } = assignment
-  const problems = standingProblems(assignment, context).filter(({ file }) => !isExempt(rule, file, context))
+  const isExempt = exemptionTest(rule, context)
+  const problems = standingProblems(assignment, context).filter(({ file }) => !isExempt(file))
   return toFindings(rule, problems, (path) => policy.levelOf(rule, path))
 }

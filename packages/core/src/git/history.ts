@@ -11,15 +11,22 @@ const MAX_PATCH_BYTES = 256 * 1024
 /** Unlike `git log`, it heeds none of a user's settings. It reads lines of a commit and the parent to compare it with. */
 const DIFF_TREE = ['-c', 'core.quotePath=false', 'diff-tree', '--stdin', '-r', '--no-commit-id', '--no-renames']
 
+export interface GitHistory extends History {
+  /** The commits that its answers come from. */
+  latestCommits(): string
+}
+
 /** What the ancestors of `revision` held. Outside git, or before the first commit, nothing. */
-export function historyOf(git: Git | undefined, revision: string, blobs: Blobs): History {
+export function historyOf(git: Git | undefined, revision: string, blobs: Blobs): GitHistory {
   const latest = (limit: number, which: string): string => {
     const commits = git?.attempt(['rev-list', '--parents', which, `--max-count=${limit}`, revision, '--']) ?? ''
     return `${commits.replace(/^(\w+ \w+) .*/gm, '$1')}\n`
   }
+  const mainline = once(() => latest(MAINLINE_COMMITS, '--first-parent'))
+  const recent = once(() => latest(COMMITS_FOR_LINES, '--no-merges'))
   const removedPaths = once(() => {
     const args = [...DIFF_TREE, '--name-only', '--diff-filter=D', '-z']
-    const result = git?.run(args, latest(MAINLINE_COMMITS, '--first-parent'))
+    const result = git?.run(args, mainline())
     return new Set(result?.ok ? records(result.stdout.toString()) : [])
   })
   const removedLines = memoize((joined) => {
@@ -27,11 +34,12 @@ export function historyOf(git: Git | undefined, revision: string, blobs: Blobs):
     const pathspecs = joined.split('\0').map((ending) => `:(top)*${ending}`)
     const args = [...DIFF_TREE, '-U0', '--no-prefix', '--diff-filter=MD', '--', ...pathspecs]
     // What git printed before it met the limit, or a blob that a partial clone lacks, is evidence all the same.
-    const output = git?.run(args, latest(COMMITS_FOR_LINES, '--no-merges'), MAX_PATCH_BYTES).stdout
+    const output = git?.run(args, recent(), MAX_PATCH_BYTES).stdout
     const patch = output?.toString('utf8', 0, MAX_PATCH_BYTES) ?? ''
     return removedLinesIn(patch.slice(0, patch.lastIndexOf('\n') + 1))
   })
   return {
+    latestCommits: () => mainline() + recent(),
     removedPaths,
     removedLines: (endings) => removedLines(endings.join('\0')),
     textOfBlob: (id) => blobs.textOfObject(id),

@@ -1,10 +1,14 @@
 import { lstatSync } from 'node:fs'
 import { join } from 'node:path'
 import { Refusal } from '../errors.js'
+import { amend } from '../snapshot/amended.js'
 import { entryOnDisk, hashBlob } from '../snapshot/disk.js'
 import type { Entry, Listing, StoredEntry } from '../snapshot/entry.js'
 import type { Location } from './locate.js'
 import { records } from './run.js'
+
+/** Well under the 32,767 characters that Windows allows. */
+const MAX_COMMAND_LINE = 8000
 
 /** A listing that git can compare a commit with, which is several times faster than listing that commit. */
 export interface Reference {
@@ -17,7 +21,6 @@ export interface Index extends Reference {
   unmerged: string[]
   /** Files that git was told not to look at: `--assume-unchanged` and `--skip-worktree`. */
   unwatched: { path: string; sparse: boolean }[]
-  hasEmptyFiles: boolean
 }
 
 /** `text` holds a file mode at `at`. */
@@ -49,19 +52,18 @@ export function listCommitByDifference({ git }: Location, commit: string, refere
       ? ['diff-index', '--cached', ...plain, commit]
       : ['diff-tree', '-r', ...plain, commit, reference.commit]
   const fields = records(git.text([...command, '--']))
-  const listing = new Map(reference.listing)
+  const amendments = new Map<string, Entry | undefined>()
   for (let index = 0; index < fields.length; index += 2) {
     // ":MODE MODE ID ID STATUS", the commit's side first, and then the path.
     const [header = '', path = ''] = [fields[index], fields[index + 1]]
-    if (header.startsWith(':000000')) listing.delete(path)
-    else listing.set(path, entryOf(header, 1, header.split(' ')[2] ?? ''))
+    amendments.set(path, header.startsWith(':000000') ? undefined : entryOf(header, 1, header.split(' ')[2] ?? ''))
   }
-  return listing
+  return amend(reference.listing, amendments)
 }
 
-export function readIndex({ git, hash }: Location): Index {
+export function readIndex({ git }: Location): Index {
   const listing = new Map<string, Entry>()
-  const index: Index = { listing, unmerged: [], unwatched: [], hasEmptyFiles: false }
+  const index: Index = { listing, unmerged: [], unwatched: [] }
   const output = git.text(['ls-files', '--stage', '-v', '-z'])
   // The fields are "TAG MODE ID STAGE".
   eachRecord(output, (start, tab, path) => {
@@ -69,23 +71,32 @@ export function readIndex({ git, hash }: Location): Index {
     if (output[tab - 1] !== '0') index.unmerged.push(path)
     else if (output[start] !== 'H') index.unwatched.push({ path, sparse: output[start]?.toUpperCase() === 'S' })
   })
-  return { ...index, hasEmptyFiles: output.includes(hashBlob(Buffer.alloc(0), hash)) }
+  return index
 }
 
 /** What a commit of the index would hold. */
-export function listStaged({ git }: Location, { listing, unmerged, hasEmptyFiles }: Index): Listing {
+export function listStaged(location: Location, { listing, unmerged }: Index): Listing {
   if (unmerged.length > 0) {
     throw new Refusal(`${unmerged[0]} has an unresolved merge conflict. Resolve it and stage the result.`)
   }
-  // `git add --intent-to-add` leaves an empty entry that no commit will hold.
+  return amend(listing, new Map(merelyIntended(location, listing).map((path) => [path, undefined])))
+}
+
+/** `git add --intent-to-add` leaves an empty entry that no commit will hold. */
+function merelyIntended({ git, hash }: Location, listing: Listing): string[] {
+  const nothing = hashBlob(Buffer.alloc(0), hash)
+  const empty: string[] = []
+  listing.forEach(({ id }, path) => id === nothing && empty.push(path))
+  if (empty.length === 0) return []
+  // Naming the files spares git a look at every other one on disk.
+  const named = empty.join(' ').length < MAX_COMMAND_LINE && !empty.some((path) => path.includes('\ufffd')) ? empty : []
   const command = ['diff-files', '--diff-filter=A', '--name-only', '--ignore-submodules', '-z']
-  const intended = new Set(hasEmptyFiles ? records(git.text(command)) : [])
-  return intended.size === 0 ? listing : new Map([...listing].filter(([path]) => !intended.has(path)))
+  return records(git.text([...command, '--', ...named.map((path) => `:(literal)${path}`)]))
 }
 
 /** The index, with whatever differs on disk and with untracked files that are not ignored. */
 export function listWorkingTree({ git, hash }: Location, workTree: string, index: Index): Listing {
-  const listing = new Map<string, StoredEntry>(index.listing)
+  const amendments = new Map<string, StoredEntry | undefined>()
   const status = ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules']
   const differing = records(git.text(status)).filter((record) => record[1] !== ' ')
   const present = index.unwatched.filter(
@@ -98,12 +109,9 @@ export function listWorkingTree({ git, hash }: Location, workTree: string, index
     ...present.map(({ path }) => path),
   ])) {
     // Git lists a nested repository as a folder.
-    if (path.endsWith('/')) listing.set(path.slice(0, -1), { id: '', kind: 'submodule' })
-    else if (listing.get(path)?.kind !== 'submodule') {
-      const entry = entryOnDisk(join(workTree, path), hash)
-      if (entry) listing.set(path, entry)
-      else listing.delete(path)
-    }
+    if (path.endsWith('/')) amendments.set(path.slice(0, -1), { id: '', kind: 'submodule' })
+    else if ((amendments.get(path) ?? index.listing.get(path))?.kind !== 'submodule')
+      amendments.set(path, entryOnDisk(join(workTree, path), hash))
   }
-  return listing
+  return amend(index.listing, amendments)
 }

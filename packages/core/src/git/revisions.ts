@@ -3,11 +3,19 @@ import { join } from 'node:path'
 import { Refusal } from '../errors.js'
 import { excerpt } from '../text/quote.js'
 import type { Location } from './locate.js'
+import type { Git } from './run.js'
 
+const REMOTE_HEAD = 'refs/remotes/origin/HEAD'
 const DEEPEN = 'Run `git fetch --unshallow`; with actions/checkout set `fetch-depth: 0`, on GitLab `GIT_DEPTH: 0`.'
 
 export function findCommit({ git }: Location, revision: string): string | undefined {
   return git.attempt(['rev-parse', '--quiet', '--verify', '--end-of-options', `${revision}^{commit}`])
+}
+
+/** The same for several names of our own, through one git process. */
+export function findCommits({ git }: Location, names: readonly string[]): (string | undefined)[] {
+  const lines = git.text(['cat-file', '--batch-check'], names.map((name) => `${name}^{commit}\n`).join('')).split('\n')
+  return names.map((_, index) => /^(\w+) commit \d+$/.exec(lines[index] ?? '')?.[1])
 }
 
 export function requireCommit(location: Location, revision: string): string {
@@ -47,25 +55,42 @@ export interface Trunk {
   refs: string[]
 }
 
+/** The names are full ones, or '' for none. */
+interface Ref {
+  target: string
+  upstream: string
+  isCheckedOut: boolean
+}
+
 /** What a branch is judged against: the default branch or, on that branch, its upstream. */
 export function findTrunk({ git }: Location): Trunk | undefined {
   const usual = ['main', 'master'].map((name) => [`refs/heads/${name}`, `refs/remotes/origin/${name}`])
-  const listed = git.text([
-    'for-each-ref',
-    '--format=%(refname) %(symref)',
-    'refs/remotes/origin/HEAD',
-    ...usual.flat(),
-  ])
-  const targets = new Map(listed.split('\n').map((line) => line.split(' ') as [string, string]))
-
-  const remoteDefault = targets.get('refs/remotes/origin/HEAD')
-  const candidates = remoteDefault ? [[remoteDefault]] : usual.map((refs) => refs.filter((ref) => targets.has(ref)))
+  const known = describeRefs(git, [REMOTE_HEAD, ...usual.flat()])
+  const remoteDefault = known.get(REMOTE_HEAD)?.target
+  const candidates = remoteDefault ? [[remoteDefault]] : usual.map((refs) => refs.filter((ref) => known.has(ref)))
   const refs = candidates.find(({ length }) => length > 0)
-  const name = refs?.[0]?.replace(/^refs\/(?:heads|remotes)\//, '')
-  if (refs === undefined || name === undefined) return undefined
-  if (git.attempt(['symbolic-ref', '--quiet', 'HEAD']) !== `refs/heads/${name.replace(/^origin\//, '')}`)
-    return { name, refs }
+  if (refs?.[0] === undefined) return undefined
 
-  const upstream = git.attempt(['rev-parse', '--symbolic-full-name', '@{upstream}'])
-  return upstream ? { name: upstream.replace(/^refs\/(?:heads|remotes)\//, ''), refs: [upstream] } : undefined
+  const name = shortName(refs[0])
+  const branch = `refs/heads/${name.replace(/^origin\//, '')}`
+  const local = known.get(branch) ?? describeRefs(git, [branch]).get(branch)
+  if (!local?.isCheckedOut) return { name, refs }
+  const { upstream } = local
+  const exists = upstream !== '' && (known.has(upstream) || describeRefs(git, [upstream]).has(upstream))
+  return exists ? { name: shortName(upstream), refs: [upstream] } : undefined
+}
+
+/** Of the refs that exist, all that one git process can tell. */
+function describeRefs(git: Git, refs: readonly string[]): Map<string, Ref> {
+  const lines = git.text(['for-each-ref', '--format=%(refname) %(symref) %(upstream) %(HEAD)', ...refs]).split('\n')
+  return new Map(
+    lines.map((line) => {
+      const [ref = '', target = '', upstream = '', mark] = line.split(' ')
+      return [ref, { target, upstream, isCheckedOut: mark === '*' }]
+    }),
+  )
+}
+
+function shortName(ref: string): string {
+  return ref.replace(/^refs\/(?:heads|remotes)\//, '')
 }

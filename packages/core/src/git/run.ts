@@ -18,9 +18,11 @@ export interface Git {
 
 // No lock that a concurrent git could trip over, no network, and messages that we can recognise.
 const QUIET_AND_OFFLINE = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '', LC_ALL: 'C' }
+/** A hook inherits these from `git --literal-pathspecs commit` and the like, which editors run. */
+const PLAIN_PATHSPECS = { GIT_LITERAL_PATHSPECS: '0', GIT_NOGLOB_PATHSPECS: '0', GIT_GLOB_PATHSPECS: '0' }
 
 export function gitIn(cwd: string, environment: NodeJS.ProcessEnv): Git {
-  const env = { ...environment, ...QUIET_AND_OFFLINE }
+  const env = { ...environment, ...QUIET_AND_OFFLINE, ...PLAIN_PATHSPECS }
 
   function run(args: readonly string[], input?: string, maxBuffer = Infinity): GitResult {
     const { status, stdout, stderr, error } = spawnSync('git', args, { cwd, env, input, maxBuffer })

@@ -1,9 +1,8 @@
-import { join } from 'node:path'
 import { isUnreadable, Unreadable } from '../errors.js'
 import { measureObjects, readFewObjects, readObjects, requireOnlyLargeObjectsMissing } from '../git/objects.js'
 import type { Git } from '../git/run.js'
 import { decodeText } from '../text/decode.js'
-import { type HashName, readIfHashIs } from './disk.js'
+import { type HashName, readIfHashIs, readLinkIfHashIs } from './disk.js'
 import { MAX_FILE_BYTES, type StoredEntry } from './entry.js'
 
 export type Located = readonly [path: string, entry: StoredEntry]
@@ -19,6 +18,8 @@ export class Blobs {
   readonly #contents = new Map<string, Content>()
   readonly #sizes = new Map<string, number>()
   #keptBytes = 0
+  /** Whether git lacked a blob, which a later fetch may bring. */
+  hasMissed = false
 
   constructor(
     readonly hash: HashName,
@@ -39,6 +40,7 @@ export class Blobs {
     if (!/^[\da-f]{40,64}$/.test(id)) return undefined
     if (!this.#contents.has(id)) this.#loadFromGit([id])
     const content = this.#contents.get(id)
+    this.hasMissed ||= content === undefined
     const text = content && this.#decode(id, content)
     return typeof text === 'string' ? text : undefined
   }
@@ -58,11 +60,12 @@ export class Blobs {
       this.#keptBytes = 0
     }
     const wanted = new Set<string>()
-    for (const [path, { id, unsaved }] of files) {
+    for (const [path, { id, kind, unsaved }] of files) {
       if (this.#contents.has(id)) continue
       // The disk is several times faster than git, and the hash proves that it holds the same bytes.
+      const read = kind === 'symlink' ? readLinkIfHashIs : readIfHashIs
       const content =
-        unsaved ?? (this.workTree === undefined ? undefined : readIfHashIs(join(this.workTree, path), id, this.hash))
+        unsaved ?? (this.workTree === undefined ? undefined : read(`${this.workTree}/${path}`, id, this.hash))
       if (content === undefined) wanted.add(id)
       else if (Buffer.isBuffer(content)) this.#keep(id, content)
       else this.#contents.set(id, TOO_LARGE)
@@ -109,6 +112,7 @@ export class Blobs {
   }
 
   #absent(path: string): Unreadable {
+    this.hasMissed = true
     if (this.git) requireOnlyLargeObjectsMissing(this.git, path)
     return new Unreadable('its content is not in this clone')
   }

@@ -1,4 +1,5 @@
 import { compareText } from '../text/quote.js'
+import { differingPaths } from './amended.js'
 import { findRenames } from './renames.js'
 import type { Snapshot } from './snapshot.js'
 
@@ -24,18 +25,12 @@ export interface Change {
 
 export function compareSnapshots(base: Snapshot, head: Snapshot): Change {
   const [edited, added, deleted, removedPaths]: [string[], string[], string[], string[]] = [[], [], [], []]
-  head.entries.forEach(({ kind, id }, path) => {
-    if (kind !== 'file') return
-    const old = base.entries.get(path)
-    if (old?.kind !== 'file') added.push(path)
-    else if (old.id !== id) edited.push(path)
-  })
-  base.entries.forEach(({ kind, id }, path) => {
-    const now = head.entries.get(path)
-    if (now?.kind === kind && (kind !== 'symlink' || now.id === id)) return
-    removedPaths.push(path)
-    if (kind === 'file') deleted.push(path)
-  })
+  for (const path of differingPaths(base.entries, head.entries)) {
+    const [old, now] = [base.entries.get(path)?.kind, head.entries.get(path)?.kind]
+    if (now === 'file') (old === 'file' ? edited : added).push(path)
+    else if (old === 'file') deleted.push(path)
+    if (old !== undefined && (old !== now || old === 'symlink')) removedPaths.push(path)
+  }
 
   const origins = findRenames(base, head, deleted.sort(), added.sort())
   const destinations = new Map([...origins].map(([to, from]) => [from, to]))

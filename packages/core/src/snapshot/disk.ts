@@ -41,6 +41,17 @@ export function readIfHashIs(file: string, id: string, hash: HashName): Buffer |
   }
 }
 
+/** Where a symlink points, if it is one with this blob hash. */
+export function readLinkIfHashIs(file: string, id: string, hash: HashName): Buffer | undefined {
+  try {
+    const target = readlinkSync(file, 'buffer')
+    return hashBlob(target, hash) === id ? target : undefined
+  } catch {
+    // Git has the content either way.
+    return undefined
+  }
+}
+
 export function entryOfBytes(bytes: Buffer, hash: HashName, kind: StoredEntry['kind'] = 'file'): StoredEntry {
   return { id: hashBlob(bytes, hash), kind, unsaved: bytes }
 }

@@ -1,70 +1,69 @@
-import { createHash, randomUUID } from 'node:crypto'
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { memoize, oncePer } from '../memo.js'
 import { type Facts, type FactStore, memoryFactStore, type Outcome } from './facts.js'
+import { Shard } from './shard.js'
 
-const MAX_SHARD_CHARACTERS = 4 * 1024 * 1024
 const MAX_CACHE_BYTES = 256 * 1024 * 1024
 const KEPT_BUILDS = 2
 /** Writing costs more than extracting a few files again. */
 const MIN_NEW_OUTCOMES = 40
 
-/** One file of the cache: a checksum line, then a line for each outcome with its key and JSON, oldest first. */
-interface Shard {
-  file: string
-  stored: Map<string, string>
-  fresh: Map<string, Outcome>
-}
-
-/**
- * Outcomes kept on disk between runs. A shard is replaced in one step and carries a checksum, so parallel runs and a
- * kill lose at most some entries. Any fault of the disk only makes a run slower.
- */
+/** Outcomes and other results, kept on disk between runs. Any fault of the disk only makes a run slower. */
 export class FactCache implements FactStore {
   readonly #memory = memoryFactStore()
-  readonly #shards = new Map<string, Shard>()
+  readonly #changed = new Set<Shard>()
+  #newOutcomes = 0
 
   constructor(
     private readonly home: string,
-    /** Names the code of the extractors, so that no other release's outcomes are used. */
+    /** Names the code of the extractors and rules, so that no other release's results are used. */
     private readonly build: string,
   ) {}
 
+  readonly #shardNamed = memoize((name) => new Shard(join(this.home, this.build, encodeURIComponent(name))))
+
+  readonly #shardsOf = oncePer(({ name, version }: Facts<unknown>) =>
+    memoize((initial) => this.#shardNamed(`${name}@${version}-${initial}`)),
+  )
+
   get(facts: Facts<unknown>, key: string): Outcome | undefined {
     const known = this.#memory.get(facts, key)
-    const stored = known ? undefined : this.#shardOf(facts, key).stored.get(key)
-    if (stored === undefined) return known
-    const outcome = JSON.parse(stored) as Outcome
-    this.#memory.set(facts, key, outcome)
-    return outcome
+    if (known) return known
+    const stored = this.#shardsOf(facts)(key.charAt(0)).get(key) as Outcome | undefined
+    if (stored) this.#memory.set(facts, key, stored)
+    return stored
   }
 
   set(facts: Facts<unknown>, key: string, outcome: Outcome): void {
     this.#memory.set(facts, key, outcome)
     // A file may be unreadable only under this run's limits on stack and memory.
-    if ('value' in outcome && outcome.value !== undefined) this.#shardOf(facts, key).fresh.set(key, outcome)
+    if (!('value' in outcome) || outcome.value === undefined) return
+    this.#changed.add(this.#shardsOf(facts)(key.charAt(0)).set(key, outcome))
+    this.#newOutcomes += 1
+  }
+
+  /** A result that took many files to reach. Its key is a hash of all that it depends on. */
+  recall(key: string): unknown {
+    return this.#shardNamed(`results-${key.charAt(0)}`).get(key)
+  }
+
+  remember(key: string, result: unknown): void {
+    this.#changed.add(this.#shardNamed(`results-${key.charAt(0)}`).set(key, result))
+    this.#newOutcomes += MIN_NEW_OUTCOMES
   }
 
   save(): void {
-    const changed = [...this.#shards.values()].filter(({ fresh }) => fresh.size > 0)
-    if (changed.reduce((sum, { fresh }) => sum + fresh.size, 0) < MIN_NEW_OUTCOMES) return
+    if (this.#newOutcomes < MIN_NEW_OUTCOMES) return
     try {
       this.#makeRoom()
       mkdirSync(join(this.home, this.build), { recursive: true })
-      for (const shard of changed) writeShard(shard)
+      for (const shard of this.#changed) shard.save()
     } catch {
       // Read-only, full, or being cleared by another run.
     }
-  }
-
-  #shardOf({ name, version }: Facts<unknown>, key: string): Shard {
-    const id = `${name}@${version}-${key[0]}`
-    let shard = this.#shards.get(id)
-    if (shard === undefined) {
-      const file = join(this.home, this.build, encodeURIComponent(id))
-      this.#shards.set(id, (shard = { file, stored: readShard(file), fresh: new Map() }))
-    }
-    return shard
+    this.#changed.clear()
+    this.#newOutcomes = 0
   }
 
   #makeRoom(): void {
@@ -79,43 +78,4 @@ export class FactCache implements FactStore {
       rmSync(folder, { recursive: true, force: true })
     }
   }
-}
-
-function readShard(file: string): Map<string, string> {
-  const stored = new Map<string, string>()
-  let bytes: Buffer
-  try {
-    if (!statSync(file, { throwIfNoEntry: false })) return stored
-    bytes = readFileSync(file)
-  } catch {
-    return stored
-  }
-  const start = bytes.indexOf('\n') + 1
-  if (bytes.toString('latin1', 0, start) !== checksumLine(bytes.subarray(start))) return stored
-  for (const line of bytes.toString('latin1', start).split('\n')) {
-    const tab = line.indexOf('\t')
-    stored.set(line.slice(0, tab), line.slice(tab + 1))
-  }
-  return stored
-}
-
-function writeShard({ file, stored, fresh }: Shard): void {
-  for (const [key, outcome] of fresh) if (/^[!-~]+$/.test(key)) stored.set(key, toAscii(JSON.stringify(outcome)))
-  fresh.clear()
-  let room = MAX_SHARD_CHARACTERS
-  const lines = [...stored].reverse().map(([key, json]) => `${key}\t${json}`)
-  const kept = lines.filter((line) => line.length <= room && (room -= line.length) >= 0)
-  const body = Buffer.from(kept.reverse().join('\n'), 'latin1')
-  const draft = `${file}.${randomUUID()}`
-  writeFileSync(draft, Buffer.concat([Buffer.from(checksumLine(body)), body]))
-  renameSync(draft, file)
-}
-
-/** A shard is then read without decoding. */
-function toAscii(json: string): string {
-  return json.replace(/[^ -~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
-}
-
-function checksumLine(body: Buffer): string {
-  return `${createHash('sha1').update(body).digest('hex')}\n`
 }

@@ -1,12 +1,15 @@
+import type { GitHistory } from '../git/history.js'
 import { once, oncePer } from '../memo.js'
+import { amend } from './amended.js'
 import type { Blobs, Located } from './blobs.js'
 import { entryOfBytes } from './disk.js'
-import type { Listing } from './entry.js'
+import type { Listing, StoredEntry } from './entry.js'
+import type { FactCache } from './fact-cache.js'
 import { factKey, type Facts, type FactStore, type Outcome, runExtractor } from './facts.js'
 import { gitignoreMatcher } from './gitignore.js'
 import { searcher } from './search.js'
-import type { History, PathKind, Snapshot } from './snapshot.js'
-import { treeOf } from './tree.js'
+import type { PathKind, Snapshot } from './snapshot.js'
+import { filesIn, treeOf } from './tree.js'
 
 type Work = readonly [path: string, wanted: readonly Facts<unknown>[]]
 
@@ -21,6 +24,8 @@ export interface Help {
 export interface Stores {
   blobs: Blobs
   facts: FactStore
+  /** Set where results are kept between runs. */
+  cache?: FactCache
   startHelp?(jobs: readonly Job[]): Help | undefined
   onProgress?(done: number, total: number): void
 }
@@ -42,15 +47,9 @@ export class ListedSnapshot implements Snapshot {
 
   constructor(
     readonly entries: Listing,
-    readonly history: History,
-    private readonly stores: Stores,
+    readonly history: GitHistory,
+    readonly stores: Stores,
   ) {}
-
-  readonly #files = once(() => {
-    const files: string[] = []
-    this.entries.forEach(({ kind }, path) => kind === 'file' && files.push(path))
-    return files.sort()
-  })
 
   readonly #tree = once(() =>
     treeOf(this.entries, (link) => {
@@ -64,17 +63,15 @@ export class ListedSnapshot implements Snapshot {
   readonly #searcherOf = oncePer((facts: Facts<unknown>) => searcher(this.stores.blobs, facts.onlyWith ?? []))
 
   get files(): readonly string[] {
-    return this.#files()
+    return filesIn(this.entries)
   }
 
   /** This snapshot with some files replaced, or deleted by `null`. */
   with(files: Readonly<Record<string, string | null>>): ListedSnapshot {
-    const entries = new Map(this.entries)
-    for (const [path, text] of Object.entries(files)) {
-      if (text === null) entries.delete(path)
-      else entries.set(path, entryOfBytes(Buffer.from(text), this.stores.blobs.hash))
-    }
-    return new ListedSnapshot(entries, this.history, this.stores)
+    const entryOf = (text: string | null): StoredEntry | undefined =>
+      text === null ? undefined : entryOfBytes(Buffer.from(text), this.stores.blobs.hash)
+    const amendments = new Map(Object.entries(files).map(([path, text]) => [path, entryOf(text)]))
+    return new ListedSnapshot(amend(this.entries, amendments), this.history, this.stores)
   }
 
   realPath(path: string): string | undefined {
@@ -90,7 +87,7 @@ export class ListedSnapshot implements Snapshot {
 
   children(folder: string): readonly string[] {
     const real = this.realPath(folder)
-    return (real !== undefined && this.#tree().folders.get(real)) || []
+    return real === undefined ? [] : this.#tree().namesIn(real)
   }
 
   isGitIgnored(path: string): boolean {
@@ -110,7 +107,10 @@ export class ListedSnapshot implements Snapshot {
 
   facts<Value>(facts: Facts<Value>, path: string): Value | undefined {
     const file = this.#locate(path)
-    if (file === undefined) return undefined
+    return file && this.#extract(facts, file)
+  }
+
+  #extract<Value>(facts: Facts<Value>, file: Located): Value | undefined {
     const key = factKey(file[0], file[1].id)
     let outcome = this.stores.facts.get(facts, key) as Outcome<Value> | undefined
     if (outcome === undefined) {
@@ -123,13 +123,20 @@ export class ListedSnapshot implements Snapshot {
   }
 
   factsOfAll<Value>(facts: Facts<Value>, paths: readonly string[]): Map<string, Value> {
-    this.prepare(paths.map((path) => [path, [facts]]))
+    const known = paths.map((path) => this.#known(facts, this.#locate(path)))
+    const wanted = [facts]
+    this.prepare(paths.filter((_, index) => !known[index]).map((path) => [path, wanted]))
     const found = new Map<string, Value>()
-    for (const path of paths) {
-      const value = this.facts(facts, path)
+    paths.forEach((path, index) => {
+      const outcome = known[index]
+      const value = outcome && 'value' in outcome ? outcome.value : this.facts(facts, path)
       if (value !== undefined) found.set(path, value)
-    }
+    })
     return found
+  }
+
+  #known<Value>(facts: Facts<Value>, file: Located | undefined): Outcome<Value> | undefined {
+    return file && (this.stores.facts.get(facts, factKey(file[0], file[1].id)) as Outcome<Value> | undefined)
   }
 
   /** Runs extractors one file at a time, so that those of a file share its parse. */
@@ -150,7 +157,8 @@ export class ListedSnapshot implements Snapshot {
       for (const [path, wanted] of batch) {
         reached += 1
         help?.exchange(reached)
-        for (const facts of wanted) this.facts(facts, path)
+        const file = this.#locate(path)
+        if (file) for (const facts of wanted) this.#extract(facts, file)
       }
       if (pending.length >= MIN_FILES_FOR_HELP) this.stores.onProgress?.(reached, pending.length)
     }

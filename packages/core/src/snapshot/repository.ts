@@ -52,7 +52,7 @@ export class Repository {
       this.location && cacheKey ? new FactCache(join(this.location.commonDir, 'jidoka', 'cache'), cacheKey) : undefined
     const { git, hash = 'sha1', gitDir } = this.location ?? {}
     const facts = this.#cache ?? memoryFactStore()
-    this.#stores = { facts, onProgress, blobs: new Blobs(hash, git, this.top) }
+    this.#stores = { facts, cache: this.#cache, onProgress, blobs: new Blobs(hash, git, this.top) }
     if (workerScript !== undefined && gitDir !== undefined) {
       const setup = { script: workerScript, hash, cwd, env: { ...env, GIT_DIR: gitDir }, workTree: this.top }
       this.#stores.startHelp = (jobs) => startWorkers(setup, jobs, facts)

@@ -1,29 +1,46 @@
-import { memoize } from '../memo.js'
-import { childOf, folderOf, nameOf } from '../text/paths.js'
+import { memoize, oncePer } from '../memo.js'
+import { childOf, folderOf } from '../text/paths.js'
+import { shapeOf } from './amended.js'
 import type { Located } from './blobs.js'
 import type { Listing } from './entry.js'
 
 const MAX_SYMLINK_HOPS = 40
 
-/** The folders of a listing, and the walk through them that follows symlinks. */
+/** The folders of a listing, and the walk through them that follows symlinks. A folder is listed when it is visited. */
 export interface Tree {
-  /** The names in each folder. */
-  folders: ReadonlyMap<string, readonly string[]>
+  /** The names in a folder, by its real path. */
+  namesIn(folder: string): readonly string[]
   realPath(path: string): string | undefined
 }
 
+const pathsOf = oncePer((shape: Listing) => [...shape.keys()].sort())
+
+const filesOf = oncePer((shape: Listing) => {
+  const others = new Set<string>()
+  shape.forEach(({ kind }, path) => kind !== 'file' && others.add(path))
+  return pathsOf(shape).filter((path) => !others.has(path))
+})
+
+/** Every regular file, in order. */
+export function filesIn(entries: Listing): readonly string[] {
+  return filesOf(shapeOf(entries))
+}
+
 export function treeOf(entries: Listing, readLink: (link: Located) => string | undefined): Tree {
-  const folders = new Map<string, string[]>([['', []]])
-  function add(path: string): void {
-    const folder = folderOf(path)
-    const names = folders.get(folder)
-    if (names) names.push(nameOf(path))
-    else {
-      folders.set(folder, [nameOf(path)])
-      add(folder)
+  const listFolder = memoize((folder) => {
+    const [sorted, prefix] = [pathsOf(shapeOf(entries)), childOf(folder, '')]
+    const [names, subfolders] = [[] as string[], new Set<string>()]
+    for (let at = placeOf(prefix, sorted), path; (path = sorted[at])?.startsWith(prefix);) {
+      const slash = path.indexOf('/', prefix.length)
+      const child = slash === -1 ? path : path.slice(0, slash)
+      names.push(child.slice(prefix.length))
+      if (slash !== -1) subfolders.add(child)
+      // '0' follows '/', so this skips all that is below the child.
+      at = slash === -1 ? at + 1 : placeOf(`${child}0`, sorted)
     }
-  }
-  for (const path of entries.keys()) add(path)
+    return { names, subfolders }
+  })
+  const isFolder = (path: string): boolean => path === '' || listFolder(folderOf(path)).subfolders.has(path)
 
   function walk(path: string): string | undefined {
     const ahead = path.split('/').reverse()
@@ -38,7 +55,7 @@ export function treeOf(entries: Listing, readLink: (link: Located) => string | u
         const target = readLink([next, entry])
         if (target === undefined || target.startsWith('/') || ++hops > MAX_SYMLINK_HOPS) return undefined
         ahead.push(...target.split('/').reverse())
-      } else if (entry || folders.has(next)) reached = next
+      } else if (entry || isFolder(next)) reached = next
       else return undefined
     }
     return reached
@@ -47,13 +64,23 @@ export function treeOf(entries: Listing, readLink: (link: Located) => string | u
   // Resolvers try many names in few folders, and most do not exist.
   const realFolder = memoize(walk)
   function realPath(path: string): string | undefined {
-    if (folders.has(path)) return path
     const parent = folderOf(path)
     const real = realFolder(parent)
     if (real === undefined) return undefined
-    const isPlainMiss =
-      real === parent && folders.has(parent) && !entries.has(path) && !/^\/|(?:^|\/)\.{0,2}$/.test(path)
-    return isPlainMiss ? undefined : walk(path)
+    const isPlain = real === parent && !entries.has(parent) && !entries.has(path) && !/^\/|(?:^|\/)\.{0,2}$/.test(path)
+    if (!isPlain) return walk(path)
+    return listFolder(parent).subfolders.has(path) ? path : undefined
   }
-  return { folders, realPath }
+  return { namesIn: (folder) => listFolder(folder).names, realPath }
+}
+
+/** The index of the first of `sorted` that does not come before `path`. */
+function placeOf(path: string, sorted: readonly string[]): number {
+  let [low, high] = [0, sorted.length]
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if ((sorted[middle] as string) < path) low = middle + 1
+    else high = middle
+  }
+  return low
 }

@@ -43,7 +43,7 @@ export function relativePath(folder: string, path: string): string {
 
 /** Whether `path` is `folder` or lies below it. */
 export function isWithin(folder: string, path: string): boolean {
-  return folder === '' || (path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/'))
+  return folder === '' || ((path.length === folder.length || path[folder.length] === '/') && path.startsWith(folder))
 }
 
 /** The folder and its ancestors, nearest first, ending with the root. */

@@ -4,7 +4,7 @@ import { isUnreadable, Refusal } from '../errors.js'
 import type { JsonSchema } from '../rule/option.js'
 import type { Snapshot } from '../snapshot/snapshot.js'
 import { isRecord, parseJsonc } from '../text/jsonc.js'
-import { childOf } from '../text/paths.js'
+import { childOf, isWithin } from '../text/paths.js'
 
 export const WAIVER_FOLDER = '.jidoka/waivers'
 
@@ -68,13 +68,11 @@ const RECORD: JsonSchema = {
 }
 
 export function waiverFiles(snapshot: Snapshot, root: string): string[] {
-  const prefix = `${childOf(root, WAIVER_FOLDER)}/`
-  const paths: string[] = []
-  snapshot.entries.forEach(
-    ({ kind }, path) => path.startsWith(prefix) && path.endsWith('.json') && kind === 'file' && paths.push(path),
-  )
+  const folder = childOf(root, WAIVER_FOLDER)
+  if (snapshot.kindOf(folder) !== 'folder') return []
+  const paths = snapshot.files.filter((path) => isWithin(folder, path) && path.endsWith('.json'))
   snapshot.preload(paths)
-  return paths.sort()
+  return paths
 }
 
 /** Refuses a file that is no valid waiver. */

@@ -1,4 +1,11 @@
-import { findCommit, findMergeBase, type ListedSnapshot, type Location, type Repository } from '@jidoka/core/engine'
+import {
+  findCommit,
+  findCommits,
+  findMergeBase,
+  type ListedSnapshot,
+  type Location,
+  type Repository,
+} from '@jidoka/core/engine'
 import { lookUp } from '../../commits.js'
 import { carry, rememberTree } from './trees.js'
 
@@ -37,8 +44,9 @@ export function startNow(repository: Repository, tree = rememberTree(repository)
  */
 export function baselineOf(repository: Repository, start: Start): string | undefined {
   const location = repository.requireGit()
-  if (!findCommit(location, start.tree)) return undefined
-  const tips = ['HEAD', 'MERGE_HEAD'].flatMap((name) => findCommit(location, name) ?? [])
+  const [kept, ...heads] = findCommits(location, [start.tree, 'HEAD', 'MERGE_HEAD'])
+  if (kept === undefined) return undefined
+  const tips = heads.filter((tip) => tip !== undefined)
   if (tips.every((tip) => tip === start.head)) return start.tree
 
   const moves = movesSince(location, start)

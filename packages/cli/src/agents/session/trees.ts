@@ -2,7 +2,7 @@ import { mkdtempSync, readlinkSync, rmSync, writeFileSync } from 'node:fs'
 import { devNull, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Entry } from '@jidoka/core'
-import { findCommit, type ListedSnapshot, Repository } from '@jidoka/core/engine'
+import { differingPaths, findCommit, type ListedSnapshot, Repository } from '@jidoka/core/engine'
 import { looseCommit } from '../../commits.js'
 
 /** New entries by path; undefined deletes. */
@@ -23,7 +23,7 @@ export function rememberTree(repository: Repository, tree: ListedSnapshot = repo
   const head = findCommit(location, 'HEAD')
   const edits: Edits = new Map()
   const unsaved: string[] = []
-  for (const path of differingPaths(repository.commit(head, tree), tree)) {
+  for (const path of differingPaths(repository.commit(head, tree).entries, tree.entries)) {
     const entry = tree.entries.get(path)
     if (entry && !OBJECT_ID.test(entry.id)) continue
     edits.set(path, entry)
@@ -47,7 +47,7 @@ export function carry(repository: Repository, base: string, from: string | undef
   const ours = repository.commit(base)
   const [before, after] = [repository.commit(from, ours), repository.commit(to, ours)]
   const edits: Edits = new Map()
-  for (const path of differingPaths(before, after)) {
+  for (const path of differingPaths(before.entries, after.entries)) {
     const [mine, old, theirs] = [ours, before, after].map(({ entries }) => entries.get(path))
     if (mine?.id === theirs?.id) continue
     const merged = mine?.id === old?.id ? undefined : mergeTexts(repository, path, [ours, before, after])
@@ -69,15 +69,6 @@ function mergeTexts(repository: Repository, path: string, sides: readonly Listed
     const merged = git.text(['merge-file', '--stdout', '--theirs', ...files])
     return { kind: 'file', id: git.text(['hash-object', '-w', '--stdin'], merged).trim() }
   })
-}
-
-function differingPaths(before: ListedSnapshot, after: ListedSnapshot): string[] {
-  const paths = [...before.entries.keys()].filter((path) => !after.entries.has(path))
-  after.entries.forEach(({ id, kind }, path) => {
-    const old = before.entries.get(path)
-    if (old?.id !== id || old.kind !== kind) paths.push(path)
-  })
-  return paths
 }
 
 function commitWith(repository: Repository, parent: string | undefined, edits: Edits): string {
