@@ -1,4 +1,4 @@
-import { type Context, memoize, nameOf, once, saysGenerated, type Snapshot } from '@jidoka/core'
+import { type Context, nameOf, saysGenerated, type Snapshot } from '@jidoka/core'
 
 const RECORD_NAME =
   /(?:^|[-_. ])(?:change[-_ ]?logs?|release[-_ ]?notes|licen[cs]es?|unlicense|third[-_ ]?party[-_ ]?notices?)(?:[-_. ]|$)|^(?:changes|history|news|releases|copying|notices?|authors|contributors)\./i
@@ -49,9 +49,17 @@ function originalOf(path: string): string[] {
   return match && isLanguage(language) ? [path.slice(0, -nameOf(path).length) + stem + extension] : []
 }
 
-const languageNames = once(() => new Intl.DisplayNames('en', { type: 'language', fallback: 'none' }))
+/** ISO 639-1, written out because `Intl.DisplayNames` takes as long to start as Node. */
+const LANGUAGES = `
+  aa ab ae af ak am an ar as av ay az ba be bg bh bi bm bn bo br bs ca ce ch co cr cs cu cv cy da de dv dz ee el en eo
+  es et eu fa ff fi fj fo fr fy ga gd gl gn gu gv ha he hi ho hr ht hu hy hz ia id ie ig ii ik in io is it iu iw ja ji
+  jv jw ka kg ki kj kk kl km kn ko kr ks ku kv kw ky la lb lg li ln lo lt lu lv mg mh mi mk ml mn mo mr ms mt my na nb
+  nd ne ng nl nn no nr nv ny oc oj om or os pa pi pl ps pt qu rm rn ro ru rw sa sc sd se sg sh si sk sl sm sn so sq sr
+  ss st su sv sw ta te tg th ti tk tl tn to tr ts tt tw ty ug uk ur uz ve vi vo wa wo xh yi yo za zh zu`
 /** Country codes, but usual in the names of translations. */
-const MISNOMERS = new Set(['cn', 'jp', 'kr'])
+const MISNOMERS = 'cn jp kr'
 
 /** Takes two letters. */
-export const isLanguage = memoize((code) => MISNOMERS.has(code.toLowerCase()) || languageNames().of(code) !== undefined)
+export function isLanguage(code: string): boolean {
+  return [LANGUAGES, MISNOMERS].some((codes) => codes.includes(code.toLowerCase()))
+}

@@ -13,8 +13,8 @@ const nonDocsOf = oncePer((snapshot: Snapshot) =>
 
 /** Those of `names` that no file but a doc has as a whole word. It reads the repository, so ask only on the way to a finding. */
 export function namedOnlyInDocs(snapshot: Snapshot, names: Iterable<string>, folder = ''): Set<string> {
-  const files = nonDocsOf(snapshot).filter((path) => isWithin(folder, path))
   const unseen = new Set(names)
+  const files = unseen.size === 0 ? [] : nonDocsOf(snapshot).filter((path) => isWithin(folder, path))
   for (let at = 0; unseen.size > 0 && at < files.length; at += BATCH_SIZE) {
     for (const path of snapshot.mentioning([...unseen], files.slice(at, at + BATCH_SIZE))) {
       const text = snapshot.peek(path) ?? ''

@@ -1,4 +1,4 @@
-import { defineFacts, type Snapshot } from '@jidoka/core'
+import { defineFacts, memoize, oncePer, type Snapshot } from '@jidoka/core'
 import { isMarkdown, parseMarkdown, walkMarkdown } from '@jidoka/syntax/markdown'
 
 /** An instruction file as an agent that follows `@path` imports reads it. */
@@ -39,6 +39,9 @@ const PLAIN: Instructions = { imports: [], commentBytes: 0 }
 export const readExactly: Reader = (snapshot, path) =>
   (isMarkdown(path) && snapshot.facts(instructionsOf, path)) || PLAIN
 
+const roughReadings = oncePer((snapshot: Snapshot) =>
+  memoize((path): Instructions => ({ imports: importsIn(snapshot.peek(path) ?? ''), commentBytes: 0 })),
+)
+
 /** Needs no parser, and errs only towards a larger load: it counts comments, and follows an `@path` in code too. */
-export const readRoughly: Reader = (snapshot, path) =>
-  isMarkdown(path) ? { imports: importsIn(snapshot.peek(path) ?? ''), commentBytes: 0 } : PLAIN
+export const readRoughly: Reader = (snapshot, path) => (isMarkdown(path) ? roughReadings(snapshot)(path) : PLAIN)

@@ -1,6 +1,6 @@
-import { childOf, folderOf, joinPath, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
+import { type Change, childOf, folderOf, joinPath, memoize, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
 import { type Agent, AGENTS } from './agents.js'
-import type { Reader } from './instructions.js'
+import { type Instructions, type Reader, readRoughly } from './instructions.js'
 
 /** What one agent loads when it starts in one folder. */
 export interface Load {
@@ -14,17 +14,38 @@ export interface Load {
 const MAX_IMPORT_HOPS = 4
 const INSTRUCTION_FILE =
   /(?:^|\/)(?:(?:AGENTS(?:\.override)?|(?:\.claude\/)?CLAUDE|CLAUDE\.local|GEMINI|\.github\/copilot-instructions)\.md$|\.cursorrules$|\.(?:claude|cursor)\/rules\/|\.github\/instructions\/)/
+/** Each of those has one of these, which are several times faster to find. */
+const MAY_INSTRUCT = /AGENTS|CLAUDE|GEMINI|\.claude|\.cursor|\.github/
 
 /** The paths that may instruct an agent, symlinks too, by the folder that they apply to. */
 const instructionFilesOf = oncePer((snapshot: Snapshot) => {
   const homes = new Map<string, string[]>()
   for (const path of snapshot.entries.keys()) {
-    const at = path.search(INSTRUCTION_FILE)
+    const at = MAY_INSTRUCT.test(path) ? path.search(INSTRUCTION_FILE) : -1
     if (at !== -1) homes.set(path.slice(0, at), [...(homes.get(path.slice(0, at)) ?? []), path])
   }
   snapshot.preload([...homes.values()].flat())
   return homes
 })
+
+/** Whether a change removes a path, or touches an instruction file or anything that one imports. */
+export function mayAlterLoads({ base, head, files, removedPaths }: Change): boolean {
+  if (removedPaths.length > 0) return true
+  const touched = new Set(files.map(({ path }) => path))
+  const reached = new Set([...instructionFilesOf(head).values()].flat())
+  for (const path of reached) {
+    const real = head.realPath(path)
+    if (real === undefined) continue
+    // A new symlink is not among a change's files.
+    if (touched.has(real) || base.realPath(path) !== real) return true
+    for (const imported of importedBy(real, readRoughly(head, real))) reached.add(imported)
+  }
+  return false
+}
+
+function importedBy(path: string, { imports }: Instructions): string[] {
+  return imports.flatMap((given) => (given.startsWith('/') ? [] : (joinPath(folderOf(path), given) ?? [])))
+}
 
 /** Every agent's load in every folder that gives it instructions, outer folders first. */
 export function loadsOf(snapshot: Snapshot, read: Reader): Load[] {
@@ -47,10 +68,8 @@ export function loadOf(snapshot: Snapshot, agent: Agent, folder: string, read: R
       const real = snapshot.kindOf(path) === 'file' ? snapshot.realPath(path) : undefined
       if (real === undefined || files.has(real)) return []
       const instructions = agent.followsImports ? read(snapshot, real) : undefined
-      files.set(real, sizeOf(snapshot, real) - ((agent.stripsComments && instructions?.commentBytes) || 0))
-      return (instructions?.imports ?? []).flatMap((given) =>
-        given.startsWith('/') ? [] : (joinPath(folderOf(real), given) ?? []),
-      )
+      files.set(real, sizesIn(snapshot)(real) - ((agent.stripsComments && instructions?.commentBytes) || 0))
+      return instructions ? importedBy(real, instructions) : []
     })
   }
   return { agent, folder, files, bytes: [...files.values()].reduce((sum, bytes) => sum + bytes, 0) }
@@ -71,7 +90,9 @@ function startingFiles(snapshot: Snapshot, { files, rules }: Agent, folder: stri
   return [...(lists.find((list) => list.length > 0) ?? []), ...alwaysOn.sort()]
 }
 
-function sizeOf(snapshot: Snapshot, path: string): number {
-  const text = snapshot.peek(path)
-  return text === undefined ? (snapshot.sizes([path])[0] ?? 0) : Buffer.byteLength(text)
-}
+const sizesIn = oncePer((snapshot: Snapshot) =>
+  memoize((path) => {
+    const text = snapshot.peek(path)
+    return text === undefined ? (snapshot.sizes([path])[0] ?? 0) : Buffer.byteLength(text)
+  }),
+)

@@ -11,10 +11,9 @@ import {
   type Snapshot,
   withCommas,
 } from '@jidoka/core'
-import { isMarkdown } from '@jidoka/syntax/markdown'
 import { AGENTS } from '../agents/agents.js'
 import { readExactly, readRoughly } from '../agents/instructions.js'
-import { type Load, loadOf, loadsOf } from '../agents/loads.js'
+import { type Load, loadOf, loadsOf, mayAlterLoads } from '../agents/loads.js'
 
 interface Limits {
   maxBytes: number
@@ -70,11 +69,7 @@ function oversizedLoads(context: Context<Limits>, change?: Change): Problem[] {
   const { snapshot } = context
   const limitOf = ({ files }: Load): number => context.options([...files.keys()].at(-1) ?? '').maxBytes
   const isOver = (load: Load): boolean => load.bytes > limitOf(load)
-  const mayHaveGrown = ({ files }: Load): boolean =>
-    !change ||
-    change.removedPaths.length > 0 ||
-    change.files.some(({ path, before }) => before === undefined || files.has(path) || isMarkdown(path))
-  if (!loadsOf(snapshot, readRoughly).some((load) => isOver(load) && mayHaveGrown(load))) return []
+  if ((change && !mayAlterLoads(change)) || !loadsOf(snapshot, readRoughly).some(isOver)) return []
 
   const problems = new Map<string, Problem>()
   for (const load of loadsOf(snapshot, readExactly).filter(isOver)) {

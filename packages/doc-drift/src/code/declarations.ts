@@ -127,6 +127,11 @@ function isVisible({ name, keyword, modifiers }: Head, language: Language, owner
   return !modifiers.includes('private') && !name.startsWith('_')
 }
 
+/** It is not written inside another declaration. A method in Go has an owner all the same. */
+export function standsAlone({ owner, keyword }: Declaration): boolean {
+  return owner === undefined || keyword === 'func'
+}
+
 /** Those that `Name`, `Owner.name` or `Owner::name` stands for: several where it is overloaded. */
 export function declarationsNamed(declarations: readonly Declaration[], symbol: string): Declaration[] {
   const [name, owner] = symbol

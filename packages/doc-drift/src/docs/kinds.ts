@@ -34,17 +34,20 @@ function isRecord(path: string): boolean {
 
 /** As far as its path tells without the config. */
 export function mayBeCurrent(path: string): boolean {
-  return isDoc(path) && !isRecord(path)
+  return isMarkdown(path) && !isRecord(path) && isDoc(path)
 }
+
+const possiblyCurrentDocsOf = oncePer((snapshot: Snapshot) => snapshot.files.filter(mayBeCurrent))
 
 export function isHistorical(path: string, context: Context): boolean {
   return isRecord(path) || matcherOf(context)(context.configPath(path))
 }
 
 /** The docs that must be true today. */
-export const currentDocsOf = oncePer((context: Context) =>
-  docsOf(context.snapshot).filter((doc) => !isHistorical(doc, context)),
-)
+export const currentDocsOf = oncePer((context: Context) => {
+  const docs = possiblyCurrentDocsOf(context.snapshot)
+  return context.settings(settings).historical.length === 0 ? docs : docs.filter((doc) => !isHistorical(doc, context))
+})
 
 /** An archive is kept as it was, so that nobody is asked to repair it. */
 export function isArchived(path: string): boolean {

@@ -9,6 +9,7 @@ import { COMMON_NAME, type DeadPath, guessed, isExcused, isKnownToCode } from '.
 export function brokenBy(change: Change, said: ClaimInChange<Mention>): DeadPath | undefined {
   const { base, head } = change
   const { doc, formerDoc, claim, former } = said
+  if (former && doc === formerDoc && change.removedPaths.length === 0) return undefined
   if (resolveMention(head, doc, claim) !== undefined || isRoute(claim)) return undefined
   if (!former) return newlyWritten(change, doc, claim)
 
@@ -46,8 +47,7 @@ function leftBehind(mention: Mention, path: string): DeadPath | undefined {
 }
 
 function newlyWritten({ base, head }: Change, doc: string, mention: Mention): DeadPath | undefined {
-  if (isExcused(head, doc, mention)) return undefined
   const removed = candidatesOf(head, doc, mention).find((candidate) => exists(base, candidate))
   if (removed === undefined || isBareName(mention)) return guessed(head, doc, mention)
-  return { evidence: 'guess', path: removed, doubtful: true }
+  return isExcused(head, doc, mention) ? undefined : { evidence: 'guess', path: removed, doubtful: true }
 }

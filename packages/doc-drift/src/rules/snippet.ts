@@ -5,9 +5,10 @@ import { currentDocsOf, isHistorical, mayBeCurrent } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 import { driftFromNamesakes, driftFromPointer } from '../snippets/bound.js'
 import { refresh } from '../snippets/compare.js'
-import { driftOfCopy, formerSourcesOf } from '../snippets/copies.js'
+import { driftOfCopy } from '../snippets/copies.js'
 import type { Drift } from '../snippets/drift.js'
 import { type Snippet, pointerIndexOf, snippetIndexOf, snippetsOf } from '../snippets/fences.js'
+import { formerSourcesFor, formerSourcesOf } from '../snippets/former.js'
 
 const line = (field: string): string => `export interface Line {\n  sku: string\n  ${field}: number\n}\n`
 const readme = (field: string): string => `\`\`\`ts source=src/order.ts#Line\n${line(field)}\`\`\`\n`
@@ -51,8 +52,7 @@ function driftOf(context: Context, doc: string, fence: Snippet): Drift[] {
 }
 
 const formerNamesOf = oncePer(
-  (change: Change) =>
-    new Set(formerSourcesOf(change).flatMap(({ file }) => declaredNames(change.base.peek(file) ?? ''))),
+  (change: Change) => new Set(formerSourcesOf(change).flatMap(({ text }) => declaredNames(text))),
 )
 
 /** Neither the fence nor any file that declared what it shows has changed, so there is no need to search for its source. */
@@ -66,14 +66,13 @@ function isUntouched(change: Change, doc: string, { opening, start, end }: Snipp
 function docsAffectedBy(change: Change, context: Context): string[] {
   const names = new Set(change.files.flatMap(({ before }) => (before === undefined ? [] : nameOf(before))))
   if (names.size === 0) return []
-  const openings = new Set(formerSourcesOf(change).flatMap((source) => [...source.openings]))
   const indexOf = formerSourcesOf(change).length > 0 ? snippetIndexOf : pointerIndexOf
   return [...change.head.factsOfAll(indexOf, currentDocsOf(context))]
     .filter(
-      ([, index]) =>
+      ([doc, index]) =>
         index.files.some((name) => names.has(name)) ||
         index.types.some((name) => formerNamesOf(change).has(name)) ||
-        index.openings.some((opening) => openings.has(opening)),
+        (index.openings.length > 0 && formerSourcesFor(change, doc, index.openings).length > 0),
     )
     .map(([doc]) => doc)
 }

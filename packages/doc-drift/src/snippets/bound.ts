@@ -1,5 +1,5 @@
 import { type Change, type Context, excerpt, nameOf, oncePer, type Snapshot } from '@jidoka/core'
-import { type Declaration, declarationsNamed } from '../code/declarations.js'
+import { type Declaration, declarationsNamed, standsAlone } from '../code/declarations.js'
 import { indexByName, sourcesDeclaring, testsDeclaring } from '../code/declared.js'
 import { excerptAt, explainPointer, splitPointer } from '../code/excerpt.js'
 import { isCode, isTest, languageOf } from '../code/language.js'
@@ -66,8 +66,8 @@ export function driftFromNamesakes(context: Context, doc: string, snippet: Snipp
   const fence = sourceOfEquivalent(snippet, snapshot.text(doc) ?? '')
 
   return fence.declarations().flatMap((shown): Drift | [] => {
-    const { name, owner, keyword } = shown
-    if (owner !== undefined && keyword !== 'func') return []
+    const { name } = shown
+    if (!standsAlone(shown)) return []
     const alone: Source = { ...fence, text: textOf(fence, shown.tokens), tokens: () => shown.tokens }
     const holds = ({ declaration }: Namesake): boolean => shows(alone, declaration.tokens)
 

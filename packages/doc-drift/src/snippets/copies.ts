@@ -1,39 +1,19 @@
 import { type Change, excerpt, locator, memoize, oncePer, type Snapshot } from '@jidoka/core'
-import { type Declaration, declarationsNamed } from '../code/declarations.js'
+import { type Declaration, declarationsNamed, standsAlone } from '../code/declarations.js'
 import { diffLines } from '../code/diff.js'
 import { isCode, isTest, type Language, languageNamed, languageOf } from '../code/language.js'
 import type { Token } from '../code/lex.js'
 import { dedent, type Source, sourceAt, textOf } from '../code/source.js'
 import { successorOf } from '../code/successor.js'
-import { mayBeCurrent } from '../docs/kinds.js'
 import { shapeOf, shownTokens, sizeOf, withCode } from './compare.js'
 import type { Drift } from './drift.js'
 import { type Snippet, snippetsOf, sourceOfSnippet } from './fences.js'
-import { openingsOfFence, openingsOfFile } from './openings.js'
+import { formerSourcesFor } from './former.js'
+import { openingsOfFence } from './openings.js'
 
 /** Below these numbers of tokens, a declaration or other code may match by chance. */
 const SMALLEST = { declaration: 3, signature: 8, passage: 20 }
 const VARIABLE = /^(?:|const|let|var)$/
-
-/** The base's source files that the change edits or deletes, each with the ways in which its lines begin. */
-export const formerSourcesOf = oncePer(({ base, head, files }: Change) => {
-  const paths = files.flatMap(({ before, after }) =>
-    before !== undefined && isCode(before) && base.entries.get(before)?.id !== head.entries.get(after ?? '')?.id
-      ? before
-      : [],
-  )
-  base.preload(paths)
-  const mayBeCopied = (file: string): boolean => !isTest(file) || isQuoted(head, base.peek(file), head.peek(file))
-  return paths.filter(mayBeCopied).map((file) => ({ file, openings: openingsOfFile(base.peek(file) ?? '') }))
-})
-
-/** Tests change often and are seldom shown, so one counts only if a doc has a line that it loses. */
-function isQuoted(head: Snapshot, before = '', after = ''): boolean {
-  const [old = [], now] = [before, after].map((text) => text.split('\n').map((line) => line.trim()))
-  const kept = new Set(now)
-  const lost = old.filter((line) => line.length >= 12 && !kept.has(line)).slice(0, 200)
-  return head.mentioning(lost, lost.length > 0 ? head.files.filter(mayBeCurrent) : []).length > 0
-}
 
 const shapes = oncePer((snapshot: Snapshot) =>
   memoize((file) => shapeOf(sourceAt(snapshot, file)?.tokens() ?? [], languageOf(file))),
@@ -43,19 +23,39 @@ const shapes = oncePer((snapshot: Snapshot) =>
 export function driftOfCopy(change: Change, doc: string, snippet: Snippet): Drift[] {
   const text = change.head.text(doc) ?? ''
   const openings = openingsOfFence(sourceOfSnippet(snippet, text, 'text').text)
-  for (const { file, openings: known } of formerSourcesOf(change)) {
+  const fenceIn = memoize((language) => sourceOfSnippet(snippet, text, language as Language))
+  for (const { file, text: code } of formerSourcesFor(change, doc, openings)) {
     const language = languageOf(file)
     if (snippet.lang !== '' && languageNamed(snippet.lang) !== language) continue
-    const old = openings.some((opening) => known.has(opening)) ? sourceAt(change.base, file) : undefined
+    const fence = fenceIn(language)
+    const old = mayBeTakenFrom(code, fence) ? sourceAt(change.base, file) : undefined
     if (!old) continue
-    const fence = sourceOfSnippet(snippet, text, language)
     const copy = { change, file, old, fence, wasShown: (shape: string) => wasShown(change, doc, shape, language) }
-    const drifts = fence.declarations().flatMap((shown) => driftOfDeclaration(copy, shown) ?? [])
+    const drifts = fence
+      .declarations()
+      .filter(standsAlone)
+      .flatMap((shown) => driftOfDeclaration(copy, shown) ?? [])
     const found = drifts.length > 0 ? drifts : [driftOfPassage(copy) ?? []].flat()
     if (found.length > 0) return found
   }
   return []
 }
+
+/** Most files that open a line as the fence does lack some word of it, which spares lexing them. */
+function mayBeTakenFrom(code: string, fence: Source): boolean {
+  return wordsOfParts(fence).some((words) => words.every((word) => code.includes(word)))
+}
+
+/** The words of a fence and of each declaration that it may have copied alone. */
+const wordsOfParts = oncePer((fence: Source) =>
+  [
+    fence.tokens(),
+    ...fence
+      .declarations()
+      .filter(standsAlone)
+      .map(({ tokens }) => tokens),
+  ].map((tokens) => shownTokens(tokens, fence.language).flatMap(({ kind, text }) => (kind === 'word' ? text : []))),
+)
 
 interface Copy {
   change: Change
@@ -68,8 +68,7 @@ interface Copy {
 
 function driftOfDeclaration(copy: Copy, shown: Declaration): Drift | undefined {
   const { change, file, old, fence } = copy
-  const { name, keyword, owner } = shown
-  if (owner !== undefined && keyword !== 'func') return undefined
+  const { name, keyword } = shown
   const shape = shapeOf(shown.tokens, fence.language)
   const original = old.declarations().find((each) => each.name === name && shapeOf(each.tokens, old.language) === shape)
   // `const app = new App()` is in many files, and a copy of none.

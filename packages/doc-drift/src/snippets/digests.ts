@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import { defineFacts, type Snapshot } from '@jidoka/core'
+import { standsAlone } from '../code/declarations.js'
 import { languageNamed } from '../code/language.js'
 import { type Source, sourceOf } from '../code/source.js'
 import { shapeOf } from './compare.js'
@@ -10,7 +11,7 @@ export type Digest = [name: string, hash: string]
 export function digestsOf(source: Source): Digest[] {
   return source
     .declarations()
-    .filter(({ owner, keyword }) => owner === undefined || keyword === 'func')
+    .filter(standsAlone)
     .map(({ name, tokens }) => [
       name,
       createHash('sha256').update(shapeOf(tokens, source.language)).digest('base64').slice(0, 12),

@@ -35,17 +35,26 @@ function projectsIn(snapshot: Snapshot, home: string, folder: string): Project[]
     names.flatMap((name) => projectAt(snapshot, childOf(home, name)) ?? [])
   const mains = named(MAIN_CONFIGS)
   const found = new Set(mains.length > 0 ? mains : named(OTHER_CONFIGS))
-  for (const { references } of found) {
-    // A reference to another package's tsconfig is a dependency, not a part of this project.
-    const parts = references.filter((path) => isWithin(folderOf(path), folder) || isPartOf(snapshot, home, path))
-    for (const project of parts.flatMap((path) => projectAt(snapshot, path) ?? [])) found.add(project)
+  for (const project of found) {
+    for (const { path, place, isPackage } of referencesOf(snapshot)(project)) {
+      // A reference to another package's tsconfig is a dependency, not a part of this project.
+      const isPart = isWithin(place, folder) || (!isPackage && isWithin(home, path))
+      const part = isPart ? projectAt(snapshot, path) : undefined
+      if (part) found.add(part)
+    }
   }
   return [...found]
 }
 
-function isPartOf(snapshot: Snapshot, home: string, path: string): boolean {
-  return isWithin(home, path) && !snapshot.entries.has(childOf(folderOf(path), MANIFEST))
-}
+/** A root config may list hundreds, and every folder goes through them. */
+const referencesOf = oncePer((snapshot: Snapshot) =>
+  oncePer(({ references }: Project) =>
+    references.map((path) => {
+      const place = folderOf(path)
+      return { path, place, isPackage: snapshot.entries.has(childOf(place, MANIFEST)) }
+    }),
+  ),
+)
 
 function resolvesAlike(a: Project, b: Project): boolean {
   return a.aliasOf === b.aliasOf && a.homes === b.homes

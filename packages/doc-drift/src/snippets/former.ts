@@ -1,0 +1,47 @@
+import { type Change, oncePer } from '@jidoka/core'
+import { isCode, isTest } from '../code/language.js'
+import { searchByOpening } from './openings.js'
+
+/** A source file that a change edits or deletes, as the base had it. */
+export interface FormerSource {
+  file: string
+  text: string
+  mayBeShownIn(docText: string): boolean
+}
+
+const SHORTEST_QUOTE = 12
+const MOST_QUOTES = 200
+
+export const formerSourcesOf = oncePer(({ base, head, files }: Change): FormerSource[] => {
+  const paths = files.flatMap(({ before, after }) =>
+    before !== undefined && isCode(before) && base.entries.get(before)?.id !== head.entries.get(after ?? '')?.id
+      ? before
+      : [],
+  )
+  base.preload(paths)
+  return paths.flatMap((file) => {
+    const text = base.peek(file) ?? ''
+    if (!isTest(file)) return { file, text, mayBeShownIn: () => true }
+    // Tests change often and are seldom shown, so one counts only for a doc that has a line which it loses.
+    const lost = lostLines(text, head.peek(file) ?? '')
+    return lost.length === 0 ? [] : { file, text, mayBeShownIn: (doc) => lost.some((line) => doc.includes(line)) }
+  })
+})
+
+function lostLines(before: string, after: string): string[] {
+  if (after.includes(before)) return []
+  const [old = [], now] = [before, after].map((text) => text.split('\n').map((line) => line.trim()))
+  const kept = new Set(now)
+  return old.filter((line) => line.length >= SHORTEST_QUOTE && !kept.has(line)).slice(0, MOST_QUOTES)
+}
+
+const searches = oncePer((change: Change) => searchByOpening(formerSourcesOf(change)))
+
+/** Those that fences with these openings in a doc may be copies of, in the change's order. */
+export function formerSourcesFor(change: Change, doc: string, openings: readonly string[]): FormerSource[] {
+  const found = new Set(openings.flatMap(searches(change)))
+  if (found.size === 0) return []
+  return formerSourcesOf(change).filter(
+    (source) => found.has(source) && source.mayBeShownIn(change.head.peek(doc) ?? ''),
+  )
+}
