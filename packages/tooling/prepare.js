@@ -1,4 +1,4 @@
-// Plain JavaScript, since it runs before anything is built.
+// JavaScript, since it runs before anything is built.
 import { execSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 
@@ -8,6 +8,7 @@ const env = {
   npm_config_global: 'false',
   npm_config_location: 'project',
 }
+/** @param {string} command */
 const run = (command) => execSync(command, { stdio: 'inherit', env })
 
 // A global install from git, which the pre-commit framework does, leaves the build tools out. pnpm links no npm workspaces.

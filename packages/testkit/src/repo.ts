@@ -1,14 +1,18 @@
-import { spawnSync } from 'node:child_process'
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Plugin } from '@jidoka/core'
 import { check, type CheckOptions, type CheckResult, Repository } from '@jidoka/core/engine'
+import spawn from 'cross-spawn'
 import { onTestFinished } from 'vitest'
 
 export const CHECKOUT = fileURLToPath(new URL('../../..', import.meta.url))
 const CLI = join(CHECKOUT, 'packages/cli/bin/jidoka.js')
+/** Programs on Windows do not start without these. */
+const WINDOWS_ENV = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => /^(?:ComSpec|PATHEXT|SystemRoot|TEMP)$/i.test(name)),
+)
 
 /** Paths and their content. An object is written as JSON, and `null` deletes. */
 export type Tree = Readonly<Record<string, string | Buffer | object | null>>
@@ -28,7 +32,7 @@ export interface RunOptions {
 
 /** A folder that is removed when the test ends. */
 export function scratchFolder(): string {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'jidoka-test-')))
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'jidoka-test-')))
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
   return folder
 }
@@ -41,6 +45,7 @@ export class TestRepo {
   readonly env: NodeJS.ProcessEnv = {
     PATH: `${join(CHECKOUT, 'node_modules/.bin')}${delimiter}${process.env.PATH}`,
     HOME: this.home,
+    ...WINDOWS_ENV,
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_AUTHOR_NAME: 'Test',
     GIT_AUTHOR_EMAIL: 'test@example.com',
@@ -89,7 +94,8 @@ export class TestRepo {
 
   run(program: string, args: readonly string[], { cwd = '.', env, input }: RunOptions = {}): Run {
     const options = { cwd: join(this.top, cwd), env: { ...this.env, ...env }, input, maxBuffer: Infinity }
-    return spawnSync(program, args, { ...options, encoding: 'utf8' })
+    // On Windows, it also starts the `.cmd` files that stand for npm and for packages' programs.
+    return spawn.sync(program, args, { ...options, encoding: 'utf8' })
   }
 
   /** Runs the built CLI. */

@@ -5,11 +5,13 @@ import { build } from 'esbuild'
 import { type Plugin, rollup } from 'rollup'
 import { dts } from 'rollup-plugin-dts'
 import { bundleOptions } from './esbuild.js'
+import { licencesOfBundled } from './licences.js'
 import { ROOT } from './workspace.js'
 
 // The root package holds the workspaces bundled, because an install from a git URL cannot link them.
 
 const DIST = join(ROOT, 'dist')
+const CLI_DIST = join(ROOT, 'packages/cli/dist')
 /** Each export of the root package, as a workspace and a module in it. */
 const ENTRIES = {
   index: ['core', 'index'],
@@ -59,12 +61,13 @@ async function bundleTypes(): Promise<void> {
 
 async function writeSchema(): Promise<void> {
   const preset = (await import(pathToFileURL(join(ROOT, 'packages/preset/dist/index.js')).href)) as { schema(): object }
-  await writeFile(join(ROOT, 'packages/cli/dist/schema.json'), `${JSON.stringify(preset.schema(), null, 2)}\n`)
+  await writeFile(join(CLI_DIST, 'schema.json'), `${JSON.stringify(preset.schema(), null, 2)}\n`)
 }
 
 await rm(DIST, { recursive: true, force: true })
 await Promise.all([bundleCode(), bundleTypes(), writeSchema()])
-await cp(join(ROOT, 'packages/cli/dist'), DIST, { recursive: true })
+await cp(CLI_DIST, DIST, { recursive: true })
+for (const folder of [DIST, CLI_DIST]) await writeFile(join(folder, 'THIRD-PARTY-LICENSES'), licencesOfBundled(folder))
 await cp(join(ROOT, 'packages/cli/bin/jidoka.js'), join(DIST, 'bin.cjs'))
 // dependency-cruiser ignores a package's exports when it resolves `extends`.
 await writeFile(join(ROOT, 'dependency-cruiser.js'), "export { default } from './dist/dependency-cruiser.js'\n")

@@ -5,7 +5,9 @@ import { fileURLToPath } from 'node:url'
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url))
 
 export interface Manifest {
+  name: string
   version: string
+  license?: string
   private?: boolean
   exports?: unknown
   dependencies?: Record<string, string>

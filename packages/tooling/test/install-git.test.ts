@@ -1,0 +1,50 @@
+import { execFileSync } from 'node:child_process'
+import { cpSync, existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { CHECKOUT, TestRepo } from '@jidoka/testkit'
+import { expect, it } from 'vitest'
+import { expectEveryHost, host, projectAfter } from './project.js'
+
+/** The checkout's files as they are now, committed. */
+function gitUrl() {
+  const source = new TestRepo()
+  const files = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
+    cwd: CHECKOUT,
+    encoding: 'utf8',
+  })
+  for (const path of files.split('\0').filter((path) => path && existsSync(join(CHECKOUT, path))))
+    cpSync(join(CHECKOUT, path), join(source.top, path))
+  return `git+${pathToFileURL(source.commit().top)}#${source.git('rev-parse', 'HEAD')}`
+}
+
+function expectTypes(repo, tsc) {
+  repo.write({
+    'use.ts': `import { defineRule } from 'jidoka'
+import cruiser from 'jidoka/dependency-cruiser'
+import eslint from 'jidoka/eslint'
+import remark from 'jidoka/remark'
+export const used: [object, string, number] = [cruiser, eslint.configs.recommended.name, remark.plugins.length]
+defineRule({ id: 1 })`,
+  })
+  const types = repo.run(tsc, ['--noEmit', '--strict', '--module', 'nodenext', 'use.ts'])
+  expect(types.stdout.trim().split('\n')).toEqual([
+    expect.stringMatching(/^use\.ts\(6,.*'number' is not assignable to type 'string'/),
+  ])
+}
+
+it('npm installs from a git URL, beside TypeScript 7', { timeout: 900_000 }, () => {
+  const repo = projectAfter(['install', '--save-dev', gitUrl(), 'typescript@7.0.2'])
+  expectEveryHost(repo, 'jidoka')
+  expectTypes(repo, join(repo.top, 'node_modules/.bin/tsc'))
+  expect(repo.read('node_modules/jidoka/dist/THIRD-PARTY-LICENSES')).toMatch(/^picomatch \d.*\n\nThe MIT License/m)
+})
+
+it('pnpm installs from a git URL', { timeout: 900_000 }, () => {
+  const url = gitUrl()
+  const repo = projectAfter(['exec', '--yes', '--', 'pnpm@10.34.10', 'add', '--save-dev', url], {
+    'pnpm-workspace.yaml': `onlyBuiltDependencies: ['jidoka@${url}']\n`,
+  })
+  expectEveryHost(repo, 'jidoka')
+  expectTypes(repo, host('.bin/tsc'))
+})
