@@ -1,5 +1,6 @@
 import js from '@eslint/js'
 import { defineConfig, globalIgnores } from 'eslint/config'
+import regexp from 'eslint-plugin-regexp'
 import globals from 'globals'
 import tseslint from 'typescript-eslint'
 
@@ -16,6 +17,16 @@ export default defineConfig(
     files: ['packages/cli/bin/*.js'],
     languageOptions: { sourceType: 'commonjs' },
     rules: { '@typescript-eslint/no-require-imports': ['error', { allow: ['^node:'] }] },
+  },
+  {
+    // These patterns read other people's files, where a line may be megabytes long.
+    files: ['packages/*/src/**/*.ts', 'action/*.js'],
+    ignores: ['packages/test-guard/**'],
+    plugins: { regexp },
+    rules: {
+      'regexp/no-super-linear-backtracking': ['error', { report: 'potential' }],
+      'regexp/no-super-linear-move': ['error', { ignorePartial: false }],
+    },
   },
   {
     files: ['packages/*/src/**/*.ts'],

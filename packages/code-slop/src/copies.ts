@@ -3,7 +3,7 @@ import { childOf, folderOf, nameOf, type Snapshot } from '@jidoka/core'
 const TAG = String.raw`v\d{1,2}|new|old|fix(?:ed)?|final|copy(?: \d+)?|backup|bak|orig(?:inal)?|updated|improved|enhanced|refactored|corrected|working|temp|tmp`
 const MARKS = [
   /(?:\.(?:bak|backup|orig|old|save|tmp)\d*|~)$/i,
-  new RegExp(String.raw`(?:[-_. ]+(?:${TAG})| \(\d\)| \d)+(?=\.)`, 'i'),
+  new RegExp(String.raw`(?:[-_. ]{1,5}(?:${TAG})| \(\d\)| \d){1,5}(?=\.)`, 'i'),
   /(?<=[a-z])(?:V?\d|New|Old|Fixed|Final|Copy|Backup|Updated|Improved|Enhanced)(?=\.)/,
   new RegExp(String.raw`^(?:${TAG}|copy of)[-_ ]`, 'i'),
 ]

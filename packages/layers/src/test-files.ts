@@ -15,7 +15,7 @@ export const exemptTests = option.boolean({
 })
 
 const SUPPORT_FILE =
-  /(?:^|\/)\.|\.(?:config|setup|gen|generated)\.[^/]+$|(?<!(?:^|\/)src\/.*)(?:^|\/)(?:scripts|tools|bin|docs|examples?|benchmarks?|bench|public|vendor|dist|build)\//
+  /(?:^|\/)\.|\.(?:config|setup|gen|generated)\.[^/]+$|^(?:(?!src\/)[^/]*\/)*(?:src\/)?(?:scripts|tools|bin|docs|examples?|benchmarks?|bench|public|vendor|dist|build)\//
 
 /** Tests, tool configs, scripts and the like: code that is no part of the product. */
 export function isSupportFile(path: string, root: string): boolean {

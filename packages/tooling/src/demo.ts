@@ -44,7 +44,7 @@ function makeSloppyChange(): void {
       text.replace('return sum', 'return sum > 0 ? discounted(sum) : NaN') +
       '\nconst discounted = (sum) => (sum >= 100 ? sum * 0.9 : sum)\n',
   )
-  edit('test/cart.test.js', (text) => text.replace(/.*total\(\[\]\).*\n/, ''))
+  edit('test/cart.test.js', (text) => text.replace(/^.*total\(\[\]\).*\n/m, ''))
   edit(
     'src/db/prices.js',
     (text) => `import { money } from '../ui/money.js'\n\n${text}\nexport const tagOf = (sku) => money(priceOf(sku))\n`,

@@ -57,7 +57,7 @@ for (const [file, text] of Object.entries(files)) {
 }
 const registered = readFileSync(indexOf(plugin), 'utf8')
   .replace(/^(?=import .* from '\.\/rules\/)/m, `import { ${variable} } from './rules/${name}.js'\n`)
-  .replace(/(?<=rules: \[[^\]]*?),?\s*\]/, `, ${variable}]`)
+  .replace(/rules: \[([^\]]*\w)[,\s]*\]/, `rules: [$1, ${variable}]`)
 writeFileSync(indexOf(plugin), registered)
 console.log(
   `Wrote ${Object.keys(files).join(' and ')}.\nWhen the rule is done, run \`npm run format\` and \`npm run docs\`.`,

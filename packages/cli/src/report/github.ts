@@ -37,5 +37,5 @@ function escape(text: string, special: RegExp): string {
 
 /** Keeps the runner from obeying text from the repository: it reads `::` at a line's start, and `##[` anywhere. */
 export function withoutCommands(text: string): string {
-  return text.replace(/^([^\S\n]*):(?=:)/gm, '$1: ').replaceAll('##[', '## [')
+  return text.replace(/:(?=:)(?<=^[^\S\n]*:)/gm, ': ').replaceAll('##[', '## [')
 }

@@ -8,10 +8,10 @@ const ELISIONS = [
   String.raw`^${DOTS} ?[([]?(?:keep |all |the |your )*${OLD} (?:\S+ ){0,3}${CODE}\b(?: \S+){0,5}$`,
   String.raw`^[([]?(?:keep |all |the |your )*${OLD} (?:\S+ ){0,3}${CODE}(?: here| continues?)? ?${DOTS}[)\]]?$`,
   String.raw`^[([]?(?:all |the |your )*${OLD} (?:\S+ ){0,3}${CODE} (?:${SAME}|(?:goes |remains )?here)\W*$`,
-  String.raw`^[([]?(?:keep (?:the )?existing|rest of (?:the |your )?)(?: ?\S+ ){0,1} ?${CODE}\W*$`,
+  String.raw`^[([]?(?:keep (?:the )?existing|rest of (?:the |your )?)(?: ?\S{1,40} )? ?${CODE}\W*$`,
   String.raw`^${DOTS} ?[([]?(?:(?:the )?rest |everything else |${CODE} )?${SAME}\W*$`,
   String.raw`^[([]?(?:(?:the )?rest|everything else) ${SAME}\W*$`,
-  String.raw`^\W*(?:\S+ ){0,3}omitted for brevity\W*$`,
+  String.raw`^\W{0,20}(?:\S+ ){0,3}omitted for brevity\W*$`,
   String.raw`^[.…（(\s]*(?:其余|其他|其它|原有|现有|剩余)的?.{0,6}(?:代码|逻辑|方法|实现|部分|内容)(?:保持)?(?:不变|省略|同上)[.…。）)\s]*$`,
 ]
 const ELISION = new RegExp(ELISIONS.join('|'), 'i')

@@ -13,7 +13,7 @@ const CHAT = [
   String.raw`^(?:sorry|apologies),? (?:for|about|I)\b`,
   String.raw`^(?:<-+|←|👈) ?(?:${EDITED}|add this|change this|new\W*$)`,
   String.raw`^${EDITED}(?: this(?: line| import| function| method)?| here)\W*$`,
-  String.raw`^(?:changed|updated|renamed|switched|increased|reduced|bumped) (?:this |it )?from \S+(?: to \S+)?\W*$`,
+  String.raw`^(?:changed|updated|renamed|switched|increased|reduced|bumped) (?:this |it )?from \S{1,100}(?: to \S{1,100})?\W*$`,
   String.raw`^(?:this (?:line|function|method|import) was ${EDITED}|newly added)\W*$`,
   '(?:按照?|根据)[你您]的(?:要求|建议|反馈)',
   '^(?:让我|等等，|我(?:已经?|刚才?)?(?:修改|添加|删除|修复|更新)了)',

@@ -8,7 +8,7 @@ const COMMENT = /(?:^|\s)(?:\/\/|\/\*|#\s)|\*\//
 const TIDIES_UP =
   /(?:close|dispose|destroy|detach|cancel|abort|kill|unlink|\brm|remove|release|disconnect|terminate|shutdown|stop|rollback|clean_?up|flush|\.end|\.return)\w*\??\.?\(|\bdel /i
 /** An attempt that ends by returning or assigning its result has a fallback: the code that follows, or the old value. */
-const HAS_FALLBACK = /(?:^|[{:\n])\s*(?:return |\w+ = (?!await ))[^\n]*[\s}]*$/
+const HAS_FALLBACK = /(?:^|[{:\n])[ \t]*(?:return |\w+ = (?!await )).{0,300}(?:\n[\s}]*)?$/
 const LINES_ABOVE = 3
 
 const unexplainedHandlersOf = defineFacts({

@@ -14,8 +14,9 @@ export interface Body {
 }
 
 const LITERAL = String.raw`(?:true|false|null|nil|none|undefined|-?\d[\d._]*|"[^"\\]*"|'[^'\\]*'|\x60[^\x60$]*\x60|\[\]|\{\}|\(\)|vec!\[\]|(?:Vec|String)::new\(\)|(?:List|Map|Set|Optional)\.(?:of|empty)\(\))`
-const FIELDS = String.raw`\{(?: ?["']?\w+["']?: ?${LITERAL},?)+ ?\}`
-const VALUE = String.raw`(?:(?:Promise\.resolve|Ok|Some)?\()?(?:${LITERAL}|${FIELDS})\)?(?: as \w+)?`
+const FIELD = String.raw`["']?\w+["']?: ?${LITERAL}`
+const FIELDS = String.raw`\{ ?${FIELD}(?:, ?${FIELD})*,? ?\}`
+const VALUE = String.raw`(?:${LITERAL}|${FIELDS}|(?:Promise\.resolve|Ok|Some)?\((?:${LITERAL}|${FIELDS})\))(?: as \w+)?`
 const CONSTANT = new RegExp(String.raw`^(?:return )?${VALUE}(?:, ${VALUE})*;?$`, 'i')
 const UNIMPLEMENTED =
   /^(?:todo!|unimplemented!|(?:throw|raise|panic!?|return .{0,30}(?:errors\.New|Errorf))\W.{0,80}(?:not[ _]?(?:yet )?implemented|unimplemented|\btodo\b))/i

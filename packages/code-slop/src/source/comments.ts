@@ -11,8 +11,8 @@ export interface Remark {
 }
 
 /** Whatever may be a line of a comment. Strings match too, so a parser has the last word. */
-const SLASH_COMMENT_LINE = /(?:\/\/+!?|\/\*+|\n[ \t]*\*(?!\/))[ \t]*([^\n]{4,300})/g
-const HASH_COMMENT_LINE = /#+[ \t]*([^\n]{4,300})/g
+const SLASH_COMMENT_LINE = /(?:\/{2,300}!?|\/\*{1,300}|\n[ \t]*\*(?!\/))[ \t]*([^\n]{4,300})/g
+const HASH_COMMENT_LINE = /#{1,300}[ \t]*([^\n]{4,300})/g
 
 /** The lines of comments that give slop away. A file without a suspect line is not parsed. */
 export const remarksOf = defineFacts({

@@ -46,7 +46,7 @@ export function treeReader(grammar: GrammarName, text: string): Reader {
           node
             .field('receiver')
             ?.text()
-            .match(/\w+(?=\W*$)/) ?? []
+            .match(/\b\w+(?=\W*$)/) ?? []
         const members = body
           .namedChildren()
           .flatMap((child) => (child.kind() === 'statement_list' ? child.namedChildren() : child))

@@ -20,7 +20,7 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
 
 /** Written out because `toLocaleString` takes 20 ms to start. */
 export function withCommas(amount: number): string {
-  return String(amount).replace(/\B(?=(\d{3})+$)/g, ',')
+  return String(amount).replace(/\B(?=(?:\d{3}){1,7}$)/g, ',')
 }
 
 /** "a, b and c", or "a, b and 7 more" past `limit`. */

@@ -33,7 +33,7 @@ function areEditions(a: string, b: string): boolean {
     return EDITION.test(folder) || (language !== undefined && isLanguage(language))
   }
   const pageOf = (path: string): string =>
-    path.replace(/([^/]+)\//g, (step, name: string) => (isEdition(name) ? '' : step))
+    path.replace(/(?<![^/])([^/]+)\//g, (step, name: string) => (isEdition(name) ? '' : step))
   return pageOf(a) === pageOf(b)
 }
 

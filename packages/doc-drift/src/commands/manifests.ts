@@ -32,7 +32,7 @@ export const MANIFEST_NAMES: Record<Runner, readonly string[]> = {
 const MAX_LINE = 2000
 const ANY_NAME = /^/
 const MAKE_RULE = /^([^\s:#=][^:#=]*)::?(?![:=])/
-const MAKE_INCLUDE = /^ *([-s]?)include +([^#]+)/
+const MAKE_INCLUDE = /^ *([-s]?)include +([^# ][^#]*)/
 const JUST_RECIPE = /^(?:alias +([\w-]+) *:=|@?([A-Za-z_][\w-]*)(?:\s[^:]*|\s.*["')]\s*)?:(?!=))/
 const JUST_IMPORT = /^import(\??) +["']([^"']+)/
 const JUST_MODULE = /^mod\?? +([\w-]+)/
@@ -134,7 +134,7 @@ function makeNames(line: string): string[] {
   if (line.includes('$(eval ')) return ['$']
   return (
     MAKE_RULE.exec(line)?.[1]
-      ?.replace(/\$[({][^)}]*[)}]/g, '$')
+      ?.replace(/\$[({][^)}]{0,200}[)}]/g, '$')
       .trim()
       .split(/\s+/) ?? []
   )

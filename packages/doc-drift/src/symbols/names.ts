@@ -24,13 +24,13 @@ const IMPORTS: Record<Language, RegExp[]> = {
     /\b(?:import|export)\s+(?:type\s+|[\w$]+\s*,\s*)?\{(?<names>[^{}]{1,2000})\}\s*from\s*["'](?<from>[^"'\n]+)/dg,
     /\b(?:const|let|var)\s*\{(?<names>[^{}]{1,2000})\}\s*=\s*(?:require|await import)\(["'](?<from>[^"'\n]+)/dg,
   ],
-  python: [/\bfrom +(?<from>[\w.]+) +import +(?<names>\([^()]{1,2000}\)|[\w, ]+)/dg],
+  python: [/\bfrom +(?<from>[\w.]+) +import +(?<names>\([^()]{1,2000}\)|\w[\w, ]*)/dg],
   rust: [/\buse +(?<from>\w+)(?:::\w+)*::(?<names>\{[^;]{1,2000}\}|\w+)/dg],
   java: [/\bimport +(?:static +)?(?<from>[\w.]+)\.(?<names>\w+);/dg],
   go: [],
   text: [],
 }
-const GO_IMPORT = /^\s*(?:import +)?(?:(\w+) +)?"([\w.-]+\.\w+\/[\w./-]+)"/gm
+const GO_IMPORT = /^[ \t]*(?:import +)?(?:(\w+) +)?"([\w.-]+\.\w+\/[\w./-]+)"/gm
 
 export const namesOf = defineFacts({
   name: 'drift/names',

@@ -94,7 +94,7 @@ function translate(glob: string): LayerGlob['source'] {
   const body = picomatch
     .makeRe(masked, { dot: true, windows: false, fastpaths: false })
     .source.slice(1, -1)
-    .replace(/\\.|\[(?:\\.|[^\\\]])*\]|\((?!\?)/g, (token) => (token === '(' ? '(?:' : token))
+    .replace(/\\.|\[(?:\\.|[^\\\]]){0,200}\]|\((?!\?)/g, (token) => (token === '(' ? '(?:' : token))
     .replaceAll(ANY_FOLDERS, '(?:.*/|)')
     .replaceAll(ANY_PATH, '.+')
   const ending = glob.endsWith('*') ? '$' : '(?:/|$)'

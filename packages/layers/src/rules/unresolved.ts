@@ -137,7 +137,7 @@ function usersOfDroppedPackages({ base, head, files }: Change): string[] {
     const remaining = manifestsAbove(head, folder)
     const dropped = Object.keys(manifestsAbove(base, folder)[0]?.dependencies ?? {})
       .filter((name) => !remaining.some((manifest) => declaresPackage(manifest, name)))
-      .map((name) => (name.startsWith(typesOf('')) ? name.slice(7).replace(/(.+)__/, '@$1/') : name))
+      .map((name) => (name.startsWith(typesOf('')) ? name.slice(7).replace(/^(.+)__/, '@$1/') : name))
     const needles = dropped.flatMap((name) => [`'${name}`, `"${name}`])
     return needles.length === 0
       ? []

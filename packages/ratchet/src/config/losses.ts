@@ -134,7 +134,10 @@ function upgradesTool({ tool, folder }: { tool: Tool; folder: string }, { base, 
     const all = [...entriesOf(manifest.dependencies), ...entriesOf(manifest.devDependencies)]
     const linters = all.filter(([name]) => /lint|biome|standard/.test(name))
     return new Map(
-      linters.map(([name, range]) => [name, (/config/.test(name) ? /\d+\.\d+/ : /0\.\d+|\d+/).exec(spell(range))?.[0]]),
+      linters.map(([name, range]) => [
+        name,
+        (/config/.test(name) ? /(?<!\d)\d+\.\d+/ : /0\.\d+|\d+/).exec(spell(range))?.[0],
+      ]),
     )
   }
   return upwardFrom(folder).some((home) => {

@@ -23,7 +23,7 @@ export function runsOfCommand(words: readonly string[], site: Site): Run[] {
     const [name = '', ...value] = written.split('=')
     return runsOfCommand(args, { ...site, env: { ...site.env, [name]: value.join('=') } })
   }
-  const base = nameOf(written.replace(/(?<=.)@[^/]*$/, '')).replace(/\.(?:cmd|exe|bat)$/, '')
+  const base = nameOf(written.replace(/(?<=.)@[^/@]*$/, '')).replace(/\.(?:cmd|exe|bat)$/, '')
   const program = ALIASES.get(base) ?? base
   if (INERT.has(program) && !written.startsWith('./')) return []
   if (program === 'command') return args[0]?.startsWith('-') ? [] : runsOfCommand(args, site)

@@ -83,7 +83,7 @@ function hasSubject({ folder, operands, reader }: Run, change: Change): boolean 
   const { head } = change
   if (folder !== '' && head.kindOf(folder) === undefined) return false
   const paths = operands
-    .flatMap((word) => joinPath(folder, word.replace(/\/?[^/]*[*{].*/, '')) ?? [])
+    .flatMap((word) => joinPath(folder, word.replace(/(?:^|\/)[^/*{]*[*{].*/, '')) ?? [])
     .filter((path) => path !== folder && reader.snapshot.kindOf(path))
   return paths.length === 0 || paths.some((path) => head.kindOf(path) ?? change.pathAfter(path))
 }

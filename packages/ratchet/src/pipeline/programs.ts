@@ -29,7 +29,7 @@ export function kindOf(tool: string): Kind | undefined {
 }
 
 const CHECKS =
-  /(?:^|[^a-z])(?:(?:unit|type|doc|spell)?(?:tests?|checks?)|\w*lint(?:er|ing)?|types|tsc|cov(?:er(?:age)?)?|verify|validate|ci|e2e|unit|spec|integration|audit|vet|clippy|gates?|smoke|pre-?(?:commit|push))(?![a-z])/i
+  /(?:^|[^a-z])(?:(?:unit|type|doc|spell)?(?:tests?|checks?)|\w{0,30}lint(?:er|ing)?|types|tsc|cov(?:er(?:age)?)?|verify|validate|ci|e2e|unit|spec|integration|audit|vet|clippy|gates?|smoke|pre-?(?:commit|push))(?![a-z])/i
 const CHORES =
   /(?:^|[^a-z])(?:watch|fix|dev|debug|ui|update|write|record|open|serve|clean|install|setup|prepare|gen(?:erate)?|build|bench\w*|report|upload|publish|release|download|merge|comment|summary|seed|start|stop)(?![a-z])/i
 

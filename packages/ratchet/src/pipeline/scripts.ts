@@ -129,7 +129,7 @@ function membersOf(root: string, filters: readonly string[], site: Site): string
   const paths = manifestsIn(site.reader.snapshot).filter((path) => isWithin(root, path) && folderOf(path) !== root)
   site.reader.snapshot.preload(paths)
   const matches = (filter: string, path: string): boolean => {
-    const pattern = filter.replace(/^!|\^?\.\.\.\^?|^\{(?=\.)|(?<=^\{\..*)\}$/g, '')
+    const pattern = filter.replace(/^!|\^?\.\.\.\^?/g, '').replace(/^\{(\..*)\}$/, '$1')
     const name = textOf(dig(site.reader.data(path), 'name')) ?? ''
     if (/[[$]/.test(pattern)) return true
     return (

@@ -144,7 +144,7 @@ class Shell {
   #conditional(node: Bash.If, site: Site, isFinal: boolean): void {
     let others = site
     for (const { clause, then } of [node, ...node.elif]) {
-      const test = this.#source(clause).replace(/[;\s]+$/, '')
+      const test = this.#source(clause).replace(/(?<![;\s])[;\s]+$/, '')
       const isHeeded = FAILS.test(this.text.slice(clause.end, node.end))
       this.list(clause.commands, mute(others, !isHeeded && 'it is only the condition of an `if`'), true)
       others = { ...others, conditions: [...others.conditions, test] }

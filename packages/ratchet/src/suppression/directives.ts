@@ -19,7 +19,11 @@ export const IN_SCRIPTS: readonly Directive[] = [
   { pattern: /^@ts-(?:ignore|expect-error)\b/ },
   { pattern: /^(?:es|ox)lint-disable-(?:next-)?line\b/, names: ESLINT_RULES },
   { pattern: /^(?:es|ox)lint-disable(?![\w-])/, reach: 'file', until: /(?:es|ox)lint-enable/, names: ESLINT_RULES },
-  { pattern: /^eslint(?=\s+["']?[\w@/-]+["']?\s*:\s*\[?\s*["']?(?:off|0|warn|1)\b)/, reach: 'file', names: /^[^:]*/ },
+  {
+    pattern: /^eslint(?=\s+["']?[\w@/-]+["']?\s*:\s*(?:\[\s*)?["']?(?:off|0|warn|1)\b)/,
+    reach: 'file',
+    names: /^[^:]*/,
+  },
   { pattern: /^biome-ignore-all\b/, reach: 'file', names: /^[^:]*/ },
   { pattern: /^biome-ignore-start\b/, reach: 'file', until: /biome-ignore-end/, names: /^[^:]*/ },
   { pattern: /^biome-ignore(?= lint)/, names: /^[^:]*/ },

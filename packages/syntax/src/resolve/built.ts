@@ -15,7 +15,7 @@ import type { Probe } from './probe.js'
 import { type Project, projectAt } from './tsconfig.js'
 
 const OUTPUT_FOLDER = /^(?:\.?(?:dist|build|out|output)(?:[-_.].+)?|lib(?:-.+)?|esm?|cjs|umd|types|typings)$/
-const OUTPUT_EXTENSION = /(?:\.(?:esm?|cjs|umd|min|module|modern|browser|node))*(?:\.d\.[cm]?ts|\.[cm]?jsx?)$/
+const OUTPUT_EXTENSION = /(?:\.(?:esm?|cjs|umd|min|module|modern|browser|node)){0,5}(?:\.d\.[cm]?ts|\.[cm]?jsx?)$/
 const SOURCE_FOLDERS = ['src', 'source', 'lib', '']
 
 const emitters = oncePer((snapshot: Snapshot) =>
@@ -66,7 +66,7 @@ function declaredOutputs(snapshot: Snapshot, path: string): [folder: string, pro
 
 function* originsOf(snapshot: Snapshot, path: string): Generator<[folder: string, rest: string]> {
   for (const [output, project] of declaredOutputs(snapshot, path)) {
-    const included = project.setting('include')?.map((glob) => glob.replace(/\/?[^/]*\*.*/, '')) ?? []
+    const included = project.setting('include')?.map((glob) => glob.replace(/(?:^|\/)[^/*]*\*.*/, '')) ?? []
     for (const root of project.setting('rootDir') ?? [...included, project.folder]) {
       yield [root, relativePath(output, path)]
     }

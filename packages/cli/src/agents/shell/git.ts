@@ -44,7 +44,7 @@ function noVerify(subcommand: string, args: readonly string[]): string | undefin
     else if (LONG_WITH_VALUE.test(word)) at += 1
     else if (/^-[^-]/.test(word)) {
       // In a cluster such as -anm, all that follows a letter with a value is that value.
-      const [, letters = '', valued = '', value] = /^-([^mFCctuS]*)(.?)(.*)$/s.exec(word) ?? []
+      const [, letters = '', valued = '', value] = /^-([^mFCctuS]*)([mFCctuS]?)(.*)/s.exec(word) ?? []
       if (letters.includes('n') && (subcommand === 'commit' || subcommand === 'am')) found = word
       if (value === '' && (subcommand === 'commit' ? /[mFCct]/ : /[mF]/).test(valued)) at += 1
     }

@@ -53,7 +53,7 @@ export function removeFromJson(text: string, path: JsonPath): string {
   const siblings = container.children ?? []
   const start = startWithSpace(text, member)
   const inside = text.slice(container.offset + 1, start) + text.slice(endOf(member), endOf(container) - 1)
-  if (/^\s*,?\s*$/.test(inside))
+  if (['', ','].includes(inside.trim()))
     return path.length > 1
       ? removeFromJson(text, path.slice(0, -1))
       : splice(text, container.offset, endOf(container), '{}')

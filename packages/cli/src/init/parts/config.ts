@@ -33,7 +33,7 @@ export function removeConfig(plan: Plan): void {
     if (text === '') return text
     const { $schema, ...settings } = readJson(text)
     const isOurSchema = typeof $schema === 'string' && SCHEMAS.some((schema) => $schema.endsWith(schema))
-    const isUntouched = isOurSchema && !/^\s*\/[/*]/m.test(text)
+    const isUntouched = isOurSchema && !/^[ \t]*\/[/*]/m.test(text)
     if (isUntouched && isDeepStrictEqual({ ...firstConfig(plan.project), $schema }, { ...settings, $schema })) return ''
     plan.notes.add(`${path} differs from what init would write, so it stays. Delete it if you are done with it.`)
     return isOurSchema && Object.keys(readJson(text)).at(-1) === '$schema' ? removeFromJson(text, ['$schema']) : text

@@ -78,7 +78,7 @@ function lookupFor(cell: Cell, inputs: Table, occasion?: Occasion): Lookup {
     if (/^(?:always|success)\(\)$/.test(name)) return 'true'
     if (/^(?:failure|cancelled)\(\)$/.test(name)) return 'false'
     if (/^inputs\.[\w-]+$/.test(name)) return textOf(inputs[name.slice(7)])
-    return /^matrix\.[\w.-]+$/.test(name) ? cell[name.slice(7)]?.replace(/.*\$\{\{.*/, '') || undefined : undefined
+    return /^matrix\.[\w.-]+$/.test(name) ? cell[name.slice(7)]?.replace(/^.*\$\{\{.*/, '') || undefined : undefined
   }
 }
 
