@@ -46,6 +46,27 @@ it('names extreme files and goes on', () => {
   expect(JSON.parse(stdout).skipped.map(({ file }) => file)).toEqual(['deep.md', 'deep.test.js', 'list.md'])
 })
 
+it.runIf(process.platform === 'linux')(
+  'ends in a verdict on lines of a megabyte, under a cap on memory and time',
+  () => {
+    const long = (unit) => unit.repeat(1e6 / unit.length)
+    const repo = new TestRepo({ Makefile: 'test:\n\tpytest\n', 'a.js': 'export const a = 1\n' }).write({
+      'blanks.md': `a${long(' ')}b`,
+      'address.md': `[a](${long('a/')})`,
+      'tags.md': '<div>'.repeat(1e5),
+      'fence.md': `\`\`\`go\n${long('\n ')}\n\`\`\``,
+      'a.js': `import './${long('a/')}'\n${'// ... rest of the code ...\n'.repeat(1e4)}`,
+      'handlers.js': 'try{a()}catch{};'.repeat(1e4),
+      'nested.rs': `// ... rest of the code ...\n${'fn a(){'.repeat(5000)}${'}'.repeat(5000)}`,
+      Makefile: `test:\n\tpytest\nother: ${long('$(')}`,
+      '.gitattributes': `${long('a')} linguist-generated`,
+    })
+    const { status, stdout, stderr } = repo.run('bash', ['-c', 'ulimit -v 4194304 -t 100; jidoka check --format=json'])
+    expect({ status, stderr }).toEqual({ status: 1, stderr: '' })
+    expect(JSON.parse(stdout).skipped).toContainEqual({ file: 'tags.md', reason: 'its HTML is nested too deeply' })
+  },
+)
+
 it('prints a report of 100,000 findings whole', () => {
   const docs = Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`${n}.md`, '[](x)\n\n'.repeat(1000)]))
   const { status, stdout } = new TestRepo()

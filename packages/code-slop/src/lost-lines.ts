@@ -7,25 +7,31 @@ const require = createRequire(import.meta.url)
 const MAX_EDITS = 3000
 const isCode = (line: string): boolean => /\w/.test(line) && !/^(?:\/\/|\/\*|\*|# )/.test(line)
 
-/** The lines of code that an edit takes away where `line` now stands, and puts nowhere else in the file. */
-export function linesLostAt(line: number, before: string, after: string): string[] {
+/** The lines of code that an edit takes away where a line now stands, and puts nowhere else in the file. */
+export type LostLines = (line: number) => string[]
+
+export function lostLinesOf(before: string, after: string): LostLines {
   const { diffArrays } = require('diff') as typeof Diff
   const [old, now] = [before, after].map((text) => text.split('\n').map((each) => each.trim())) as [string[], string[]]
   const kept = new Set(now)
   const isLost = (each: string): boolean => isCode(each) && !kept.has(each)
   const parts = diffArrays(old, now, { maxEditLength: MAX_EDITS })
-  if (parts === undefined) return old.length > now.length ? old.filter(isLost) : []
+  if (parts === undefined) {
+    const lost = old.length > now.length ? old.filter(isLost) : []
+    return () => lost
+  }
 
   // Lines without code, such as a closing brace, match anywhere and so do not end a hunk.
-  let removed: string[] = []
+  const hunks: { lastLine: number; lost: string[] }[] = []
+  let lost: string[] = []
   let reached = 0
   for (const part of parts) {
-    if (part.removed) removed = removed.concat(part.value)
+    if (part.removed) lost = lost.concat(part.value.filter(isLost))
     else if (!part.added && part.value.some(isCode)) {
-      if (reached + part.value.findIndex(isCode) >= line) break
-      removed = []
+      hunks.push({ lastLine: reached + part.value.findIndex(isCode), lost })
+      lost = []
     }
     if (!part.removed) reached += part.value.length
   }
-  return removed.filter(isLost)
+  return (line) => hunks.find(({ lastLine }) => lastLine >= line)?.lost ?? lost
 }

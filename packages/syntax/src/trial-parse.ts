@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process'
+import { createHash } from 'node:crypto'
 import { Refusal, Unreadable } from '@jidoka/core'
 
 // A native parser that overflows its stack or runs out of memory kills the process, and nothing can interrupt one that
@@ -28,19 +29,29 @@ setInterval(() => {
   if (process.cpuUsage().user > seconds * 1e6) stop(${TOO_SLOW})
 }, 20).unref()`
 
+/** Each extractor of a file asks again, and a refusal may have taken seconds. */
+const faults = new Map<string, string | undefined>()
+
 /** Runs `code`, which parses the variable `text`, in a child process. Throws `Unreadable` unless it ends within limits. */
 export function trialParse(text: string, code: string): void {
+  const key = createHash('sha256').update(code).update(text).digest('hex')
+  if (!faults.has(key)) faults.set(key, faultOf(text, code))
+  const fault = faults.get(key)
+  if (fault !== undefined) throw new Unreadable(fault)
+}
+
+function faultOf(text: string, code: string): string | undefined {
   const seconds = BASE_SECONDS + Math.round((SECONDS_PER_MILLION_CHARACTERS * text.length) / 1e6)
-  const { status, stdout, error, pid } = spawnSync(process.execPath, ['-e', WATCHDOG, code, String(seconds)], {
+  const { status, signal, stdout, error, pid } = spawnSync(process.execPath, ['-e', WATCHDOG, code, String(seconds)], {
     input: text,
     stdio: ['pipe', 'pipe', 'ignore'],
     encoding: 'utf8',
   })
-  if (status === 0) return
+  if (status === 0) return undefined
   if (!pid) throw new Refusal(`Could not start Node to try a large or deeply nested file: ${error?.message}.`)
-  if (Number(stdout) === TOO_SLOW) throw new Unreadable(`takes the parser more than ${seconds} seconds`)
-  if (Number(stdout) === TOO_LARGE) throw new Unreadable('takes the parser more than 1 GB of memory')
-  throw new Unreadable('nested too deeply')
+  if (Number(stdout) === TOO_SLOW) return `takes the parser more than ${seconds} seconds`
+  if (Number(stdout) === TOO_LARGE) return 'takes the parser more than 1 GB of memory'
+  return signal === 'SIGSEGV' ? 'nested too deeply' : 'nested too deeply, or too large for the parser'
 }
 
 /** Code for `trialParse` that loads the module in a file. */

@@ -1,6 +1,6 @@
-import { type Change, type ChangedFile, count, defineRule, excerpt, groupBy, type Problem } from '@jidoka/core'
+import { type Change, type ChangedFile, count, defineRule, excerpt, groupBy, once, type Problem } from '@jidoka/core'
 import { guttedFunctions } from '../gutted.js'
-import { linesLostAt } from '../lost-lines.js'
+import { type LostLines, lostLinesOf } from '../lost-lines.js'
 import { type Remark, remarksOf } from '../source/comments.js'
 import { isGenerated, isOwnSource, isProduct } from '../source/kinds.js'
 
@@ -39,9 +39,12 @@ would…"). Tests and examples may use stand-ins. It reads JavaScript, TypeScrip
       if (isGenerated(path, context) && (before === undefined || isGenerated(before, { snapshot: change.base })))
         return []
       const gutted = before !== undefined && isProduct(path) ? guttedFunctions(change, before, path) : []
+      const lostLines = once((): LostLines =>
+        before === undefined ? () => [] : lostLinesOf(change.base.peek(before) ?? '', change.head.peek(path) ?? ''),
+      )
       return [
         ...gutted,
-        ...newRemarks(change, file).flatMap((remark) => elision(change, file, remark) ?? admission(path, remark)),
+        ...newRemarks(change, file).flatMap((remark) => elision(path, remark, lostLines) ?? admission(path, remark)),
       ]
     })
   },
@@ -56,13 +59,8 @@ function newRemarks({ base, head }: Change, { before, path }: ChangedFile): Rema
   return remarks.filter(({ text }) => !old.get(text)?.pop())
 }
 
-function elision(
-  { base, head }: Change,
-  { before, path }: ChangedFile,
-  { kind, text, at }: Remark,
-): Problem | undefined {
-  if (kind !== 'elision' || before === undefined) return undefined
-  const lost = linesLostAt(at.line, base.peek(before) ?? '', head.peek(path) ?? '')
+function elision(path: string, { kind, text, at }: Remark, lostLines: () => LostLines): Problem | undefined {
+  const lost = kind === 'elision' ? lostLines()(at.line) : []
   if (lost[0] === undefined) return undefined
   return {
     file: path,

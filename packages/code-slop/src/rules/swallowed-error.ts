@@ -19,16 +19,16 @@ const unexplainedHandlersOf = defineFacts({
     const { text } = file
     if (!MAY_BE_EMPTY.test(text)) return []
     const locate = locator(text)
-    const lines = text.split('\n')
+    const commented = text.split('\n').map((line) => COMMENT.test(line))
     return readerOf(file)
       .emptyHandlers()
       .flatMap(({ handler, statement }) => {
         const [at, around] = [locate(handler.start, handler.end), locate(statement.start, statement.end)]
         const [above, within] = [
-          lines.slice(Math.max(0, around.line - 1 - LINES_ABOVE), around.line + 1),
-          lines.slice(at.line - 1, at.endLine),
+          commented.slice(Math.max(0, around.line - 1 - LINES_ABOVE), around.line + 1),
+          commented.slice(at.line - 1, at.endLine),
         ]
-        if ([...above, ...within].some((line) => COMMENT.test(line))) return []
+        if (above.includes(true) || within.includes(true)) return []
         const attempt = text.slice(Math.max(statement.start, handler.start - 300), handler.start)
         return HAS_FALLBACK.test(attempt) || (at.line - around.line <= 3 && TIDIES_UP.test(attempt)) ? [] : at
       })

@@ -1,3 +1,4 @@
+import { Unreadable } from '@jidoka/core'
 import { type GrammarName, parseTree, type TreeNode } from '@jidoka/syntax/tree-sitter'
 import type { Reader, Stretch } from './parts.js'
 
@@ -7,6 +8,9 @@ interface Kinds {
   routines: string[]
   handler?: { kind: string; isBroadAndEmpty: RegExp }
 }
+
+/** Each routine costs as much as all that is around it and in it. */
+const MAX_DEPTH = 200
 
 const KINDS: Record<GrammarName, Kinds> = {
   python: {
@@ -41,7 +45,9 @@ export function treeReader(grammar: GrammarName, text: string): Reader {
       all(routines).flatMap((node) => {
         const [id, body] = [node.field('name'), node.field('body')]
         if (!id || !body) return []
-        const owners = node.ancestors().flatMap((owner) => (owner.field('name') ?? owner.field('type'))?.text() ?? [])
+        const ancestors = node.ancestors()
+        if (ancestors.length > MAX_DEPTH) throw new Unreadable('nested too deeply')
+        const owners = ancestors.flatMap((owner) => (owner.field('name') ?? owner.field('type'))?.text() ?? [])
         const receiver =
           node
             .field('receiver')

@@ -4,6 +4,8 @@ import { childOf, folderOf, nameOf, upwardFrom } from '../text/paths.js'
 import type { Snapshot } from './snapshot.js'
 
 const ATTRIBUTES = ['linguist-generated', 'linguist-vendored']
+/** git passes over such a line too. */
+const IGNORED_LINE_LENGTH = 2048
 
 interface Assignment {
   attribute: string
@@ -35,7 +37,7 @@ export const foreignFileMatcher = oncePer((snapshot: Snapshot): ((path: string) 
 })
 
 function parseLine(line: string): Assignment[] {
-  if (!line.includes('linguist-')) return []
+  if (line.length >= IGNORED_LINE_LENGTH || !line.includes('linguist-')) return []
   const [, quoted, bare, rest = ''] = /^\s*(?:"([^"]+)"|([^#\s]\S*))(.*)/.exec(line) ?? []
   const glob = (quoted ?? bare)?.replace(/^\/$/, '')
   if (!glob) return []

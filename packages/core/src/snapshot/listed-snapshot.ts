@@ -36,6 +36,8 @@ export interface Failure {
   extractors: Set<Facts<unknown>>
 }
 
+/** No file system takes a longer one, though a link or an import may spell it. */
+const MAX_PATH_LENGTH = 4096
 const BATCH_SIZE = 200
 /** With fewer files, a thread would not repay its start. */
 const MIN_FILES_FOR_HELP = 300
@@ -75,6 +77,7 @@ export class ListedSnapshot implements Snapshot {
   }
 
   realPath(path: string): string | undefined {
+    if (path.length > MAX_PATH_LENGTH) return undefined
     return this.entries.get(path)?.kind === 'file' ? path : this.#tree().realPath(path)
   }
 
@@ -91,7 +94,7 @@ export class ListedSnapshot implements Snapshot {
   }
 
   isGitIgnored(path: string): boolean {
-    return this.#gitignore(path) || this.#gitignore(`${path}/`)
+    return path.length <= MAX_PATH_LENGTH && (this.#gitignore(path) || this.#gitignore(`${path}/`))
   }
 
   text(path: string): string | undefined {

@@ -1,5 +1,9 @@
 import picomatch from 'picomatch'
+import { Refusal } from '../errors.js'
 import { isWithin } from './paths.js'
+import { excerpt } from './quote.js'
+
+const LONGEST_GLOB = 10_000
 
 /**
  * Tests repository paths against globs that are relative to `root`. A glob that names a folder covers all below it,
@@ -15,6 +19,8 @@ export function globMatcher(globs: readonly string[], root = ''): (path: string)
 }
 
 function compile(glob: string): { includes: boolean; pattern: RegExp } {
+  if (glob.length > LONGEST_GLOB)
+    throw new Refusal(`The glob "${excerpt(glob, 40)}" is too long. Split it into several.`)
   const includes = !glob.startsWith('!') || glob.startsWith('!(')
   const body = (includes ? glob : glob.slice(1)).replace(/^\.?\//, '').replace(/\/$/, '') || '**'
   const forms = body.endsWith('*') ? [body] : [body, `${body}/**`]

@@ -11,7 +11,7 @@ export interface Marker extends Range {
   section?: string
 }
 
-const COMMENT = /(<!--\s*covers:|\/\*\s*covers:)([^]{0,2000}?)(?:-->|\*\/)/g
+const COMMENT = /(<!--\s*covers:|\/\*\s*covers:)((?:(?!covers:)[^]){0,2000}?)(?:-->|\*\/)/g
 const POINTER = /(?:"([^"\n]+)"|([^\s,">]+))(?:\s+(v\d+:[\w:]+))?/g
 
 export const markersOf = defineFacts({

@@ -49,8 +49,11 @@ export function parseRecord(text: string, defaultLocale: string): PairRecord {
 
 /** The names count only for their suffixes, so that the record survives a rename. */
 function wholeFileEntry(files: readonly [stem: string, hash: string][], defaultLocale: string): Entry {
-  const localeOf = (stem: string): string =>
-    files.some(([other]) => stem.startsWith(`${other}.`)) ? stem.slice(stem.lastIndexOf('.') + 1) : defaultLocale
+  const stems = new Set(files.map(([stem]) => stem))
+  const localeOf = (stem: string): string => {
+    const dot = stem.lastIndexOf('.')
+    return dot > 0 && stems.has(stem.slice(0, dot)) ? stem.slice(dot + 1) : defaultLocale
+  }
   return { key: '', hashes: Object.fromEntries(files.map(([stem, hash]) => [localeOf(stem), hash])) }
 }
 

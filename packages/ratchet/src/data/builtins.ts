@@ -27,6 +27,11 @@ export function spreadAll(parts: readonly unknown[]): unknown {
   return Object.fromEntries(unknowns.length > 0 ? [...entries, [SPREAD, unknowns]] : entries)
 }
 
+/** What `...rest` gets of a table. */
+export function without(table: unknown, keys: readonly string[]): unknown {
+  return isTable(table) ? Object.fromEntries(Object.entries(table).filter(([key]) => !keys.includes(key))) : table
+}
+
 /** The result of a condition that cannot be decided. Lists and tables count with all that either branch holds. */
 export function either(condition: Unknown, a: unknown, b: unknown): unknown {
   if (spell(a) === spell(b)) return a
@@ -70,7 +75,7 @@ export function callOnList(list: unknown[], method: string, args: unknown[]): un
   if (method === 'sort' || method === 'toSorted') return list
   if ([...list, ...args].some((item) => textOf(item) === undefined)) return undefined
   if (method === 'includes') return list.includes(first)
-  return method === 'join' ? list.join(textOf(first)) : undefined
+  return method === 'join' && spell(first).length < 100 ? list.join(textOf(first)) : undefined
 }
 
 export function operate(operator: string, left: unknown, right: unknown): unknown {

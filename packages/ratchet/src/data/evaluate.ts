@@ -1,13 +1,16 @@
 import { extensionOf, once } from '@jidoka/core'
 import { parseScript } from '@jidoka/syntax/javascript'
 import type * as Oxc from 'oxc-parser'
-import { callOnList, callUnknown, either, isCallable, memberOf, operate, spreadAll } from './builtins.js'
+import { callOnList, callUnknown, either, isCallable, memberOf, operate, spreadAll, without } from './builtins.js'
+import { asLazy, sizeOf } from './size.js'
 import { isTable, listOf, spell, type Table, tableOf, Unknown } from './value.js'
 
 /** Values are worked out on first use, so that a config's unrelated imports are never read. */
 type Scope = Map<string, () => unknown>
 
 const MOST_STEPS = 50_000
+/** Of all the values that are worked out, added up. */
+const LARGEST_TOTAL = 5_000_000
 const LONGEST_LIST = 5000
 const DEEPEST = 150
 const ENDLESS = new Unknown('an endless computation')
@@ -23,9 +26,12 @@ export function evaluateModule(path: string, text: string, load: (specifier: str
     ['undefined', () => undefined],
   ])
   evaluator.run(program.body, scope)
-  if (evaluator.exports.size === 0) return { ...tableOf(module.exports), default: module.exports, [COMMONJS]: true }
+  if (evaluator.exports.size === 0) {
+    const exported = evaluator.bounded(module.exports)
+    return asLazy({ ...tableOf(exported), default: exported, [COMMONJS]: true })
+  }
   const getters = [...evaluator.exports].map(([name, get]) => [name, { get: once(get), enumerable: true }] as const)
-  return Object.defineProperties({}, Object.fromEntries(getters))
+  return asLazy(Object.defineProperties({}, Object.fromEntries(getters)))
 }
 
 const COMMONJS = ' commonjs'
@@ -34,14 +40,22 @@ class Evaluator {
   readonly exports: Scope = new Map()
   #steps = 0
   #depth = 0
+  #total = 0
 
   constructor(
     readonly text: string,
     readonly load: (specifier: string) => unknown,
   ) {}
 
+  /** The value, unless it or all of them together have grown too large to work with. */
+  bounded(value: unknown): unknown {
+    if (this.#total <= LARGEST_TOTAL) this.#total += sizeOf(value, LARGEST_TOTAL / 10)
+    return this.#total > LARGEST_TOTAL ? ENDLESS : value
+  }
+
   /** Follows statements up to the first `return`. */
   run(statements: readonly Oxc.Node[], scope: Scope): { returned: unknown } | undefined {
+    if ((this.#steps += 1) > MOST_STEPS) return { returned: ENDLESS }
     for (const node of statements) if (node.type === 'FunctionDeclaration') this.#declare(node, scope)
     for (const [index, node] of statements.entries()) {
       if (node.type === 'ReturnStatement') return { returned: node.argument && this.#value(node.argument, scope) }
@@ -97,8 +111,12 @@ class Evaluator {
     else if (pattern.type === 'ArrayPattern')
       pattern.elements.forEach((item, index) => item && this.#bind(item, () => memberOf(get(), String(index)), scope))
     else if (pattern.type === 'ObjectPattern') {
+      const named = (): string[] =>
+        pattern.properties.flatMap((item) =>
+          item.type === 'Property' ? this.#key(item.key, item.computed, scope) : [],
+        )
       for (const item of pattern.properties) {
-        if (item.type === 'RestElement') this.#bind(item.argument, get, scope)
+        if (item.type === 'RestElement') this.#bind(item.argument, () => without(get(), named()), scope)
         else this.#bind(item.value, () => memberOf(get(), this.#key(item.key, item.computed, scope)), scope)
       }
     }
@@ -129,7 +147,7 @@ class Evaluator {
     this.#depth += 1
     const value = this.#compute(node, scope)
     this.#depth -= 1
-    return value
+    return this.bounded(value)
   }
 
   #compute(node: Oxc.Node, scope: Scope): unknown {
@@ -166,7 +184,7 @@ class Evaluator {
       case 'UnaryExpression': {
         const operand = value(node.argument)
         if (operand instanceof Unknown) return new Unknown(node.operator + spell(operand))
-        return node.operator === '!' ? !operand : node.operator === '-' ? -Number(operand) : this.#opaque(node)
+        return node.operator === '!' ? !operand : node.operator === '-' ? -Number(spell(operand)) : this.#opaque(node)
       }
       case 'BinaryExpression':
         return operate(node.operator, value(node.left), value(node.right))

@@ -1,11 +1,27 @@
 import { createRequire } from 'node:module'
-import { defineFacts, excerpt, extensionOf, type Facts, nameOf, parseJsonc, Unreadable } from '@jidoka/core'
+import {
+  defineFacts,
+  excerpt,
+  extensionOf,
+  type Facts,
+  isUnreadable,
+  nameOf,
+  parseJsonc,
+  Unreadable,
+} from '@jidoka/core'
 import type * as Toml from 'smol-toml'
 import type * as Yaml from 'yaml'
+import { sizeOf } from './size.js'
 
 const require = createRequire(import.meta.url)
 
+/** The parser takes about a second for this many characters, and 500 times as many bytes. */
+const LONGEST_YAML = 500_000
+/** No file is larger, so only YAML's aliases can reach it. */
+const LARGEST_VALUE = 11_000_000
+
 function parseYaml(text: string): unknown {
+  if (text.length > LONGEST_YAML) throw new Unreadable('settings of more than 500,000 characters')
   const document = (require('yaml') as typeof Yaml).parseDocument(text, { merge: true, uniqueKeys: false })
   const [error] = document.errors
   if (error) throw new Unreadable(`not valid YAML: ${excerpt(error.message.split(':\n')[0] ?? '')}`)
@@ -14,10 +30,17 @@ function parseYaml(text: string): unknown {
 
 function asJson(format: string, parse: () => unknown): unknown {
   try {
-    return JSON.parse(JSON.stringify(parse() ?? {}))
+    return JSON.parse(JSON.stringify(bounded(parse() ?? {})))
   } catch (error) {
+    if (isUnreadable(error)) throw error
     throw new Unreadable(`not valid ${format}: ${excerpt(String(error).split('\n')[0] ?? '')}`)
   }
+}
+
+function bounded(value: unknown): unknown {
+  if (sizeOf(value, LARGEST_VALUE) === Infinity)
+    throw new Unreadable('settings that are too large or nested too deeply')
+  return value
 }
 
 /** Python's dialect, in which an indented line continues the value above it. The libraries on npm lack that. */
@@ -39,7 +62,7 @@ function parseIni(text: string): unknown {
 }
 
 function format(name: string, parse: (text: string) => unknown): Facts<unknown> {
-  return defineFacts({ name: `ratchet/${name}`, version: 1, extract: ({ text }) => parse(text) })
+  return defineFacts({ name: `ratchet/${name}`, version: 1, extract: ({ text }) => bounded(parse(text)) })
 }
 
 const json = format('json', parseJsonc)

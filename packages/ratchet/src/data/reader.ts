@@ -1,15 +1,20 @@
 import { childOf, folderOf, isUnreadable, joinPath, type Snapshot } from '@jidoka/core'
 import { importsOf, isScript } from '@jidoka/syntax/javascript'
 import { resolveImport } from '@jidoka/syntax/resolve'
+import { Budget } from './budget.js'
 import { evaluateModule } from './evaluate.js'
 import { formatOf } from './formats.js'
 import { isTable, listOf, merge, type Table, tableOf, Unknown } from './value.js'
+
+/** Configs that each extend the next twice would otherwise double the chain at every step. */
+const MOST_LINKS = 100
 
 /** Reads settings out of one snapshot, and remembers which files they came from. */
 export class Reader {
   readonly touched = new Set<string>()
   /** A file could not be parsed. The engine reports that, and what was read says nothing. */
   failed = false
+  budget = new Budget()
   readonly #modules = new Map<string, Table>()
 
   constructor(readonly snapshot: Snapshot) {}
@@ -59,7 +64,7 @@ export class Reader {
       const file = typeof parent === 'string' ? this.locate(path, parent) : undefined
       if (isTable(parent)) chain.links.push({ path, content: parent })
       else if (file === undefined) chain.installed.push(parent instanceof Unknown ? parent.name : String(parent))
-      else if (file !== path && !seen.includes(file)) {
+      else if (file !== path && !seen.includes(file) && chain.links.length < MOST_LINKS) {
         const { links, installed } = this.chain(file, this.data(file), key, [...seen, path])
         chain.links.push(...links)
         chain.installed.push(...installed)

@@ -19,6 +19,7 @@ const ALIASES = new Map(
 export function runsOfCommand(words: readonly string[], site: Site): Run[] {
   const [written, ...args] = words
   if (written === undefined) return []
+  site.reader.budget.spend(words.length)
   if (/^\w+=/.test(written)) {
     const [name = '', ...value] = written.split('=')
     return runsOfCommand(args, { ...site, env: { ...site.env, [name]: value.join('=') } })

@@ -114,7 +114,8 @@ function judge(run: Run, scene: Scene): Verdict {
   const own = heir?.runs.filter(isSame) ?? []
   // Each of jidoka's hooks guards its own moment, so one that was there already makes no other redundant.
   const isOwnGate = run.kind === 'gate' && entry.group === 'git hook'
-  const elsewhere = peers.filter((other) => isSame(other) && !own.includes(other) && (!isOwnGate || fresh.has(other)))
+  const owned = new Set(own)
+  const elsewhere = peers.filter((other) => isSame(other) && !owned.has(other) && (!isOwnGate || fresh.has(other)))
   const isScript = entry.group === 'script'
   // A script that is still there answers for itself: another script that nobody calls is no stand-in.
   const moved = isScript && heir ? [] : elsewhere.filter((other) => fresh.has(other))

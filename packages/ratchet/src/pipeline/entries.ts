@@ -1,4 +1,5 @@
 import { type Change, childOf, folderOf, nameOf, type Snapshot, upwardFrom } from '@jidoka/core'
+import { Budget, isOverBudget } from '../data/budget.js'
 import { Reader } from '../data/reader.js'
 import { dig, spell } from '../data/value.js'
 import { looksForeign } from '../files.js'
@@ -57,8 +58,14 @@ export function editedPipelineFiles({ files, base, head }: Change): string[] {
     .map(({ before }) => before)
 }
 
+export interface Pipeline {
+  entries: Entry[]
+  /** The files that lead to more commands than can be followed. They have no entries. */
+  tangled: string[]
+}
+
 /** Everything that starts by itself, and the scripts at and above some files. Undefined if a file cannot be parsed. */
-export function entriesIn(snapshot: Snapshot, near: readonly string[]): Entry[] | undefined {
+export function pipelineOf(snapshot: Snapshot, near: readonly string[]): Pipeline | undefined {
   const folders = new Set(near.flatMap((path) => upwardFrom(folderOf(path))))
   const scripts = [...folders].flatMap((folder) => ['package.json', ...MAKEFILES].map((name) => childOf(folder, name)))
   const automatic = new RegExp(AUTOMATIC.map((source) => source.owns.source).join('|'))
@@ -68,11 +75,19 @@ export function entriesIn(snapshot: Snapshot, near: readonly string[]): Entry[] 
   ]
   snapshot.preload(paths)
   const reader = new Reader(snapshot)
-  const entries = paths.flatMap(
-    (path) => [...SCRIPTS, ...AUTOMATIC].find((source) => source.owns.test(path))?.entries(path, reader) ?? [],
-  )
+  const tangled: string[] = []
+  const entries = paths.flatMap((path) => {
+    reader.budget = new Budget()
+    try {
+      return [...SCRIPTS, ...AUTOMATIC].find((source) => source.owns.test(path))?.entries(path, reader) ?? []
+    } catch (error) {
+      if (!isOverBudget(error)) throw error
+      tangled.push(path)
+      return []
+    }
+  })
   const isBroken =
     reader.failed &&
     near.some((path) => reader.touched.has(path) && /\.(?:json|ya?ml)$/.test(path) && reader.data(path) === undefined)
-  return isBroken ? undefined : entries
+  return isBroken ? undefined : { entries, tangled }
 }

@@ -60,6 +60,7 @@ export function runsOfTargets(
   const expand = (text: string, depth = 4): string =>
     text.replace(/\$\$|\$[({]([\w.-]+)[)}]/g, (_, name?: string) => {
       if (name === undefined) return '$'
+      outer.reader.budget.spend(Math.min(values.get(name)?.length ?? 1, 1000))
       return depth > 0 ? expand(values.get(name)?.slice(0, 1000) ?? '', depth - 1) : ''
     })
   const done = new Set<string>()

@@ -1,11 +1,14 @@
 import { createRequire } from 'node:module'
-import { joinPath } from '@jidoka/core'
+import { joinPath, once } from '@jidoka/core'
 import type * as Bash from 'unbash'
 import type { Reader } from '../data/reader.js'
 import { runsOfCommand } from './command.js'
 import { mute, type Run, type ShellOptions, type Site } from './run.js'
 
 const require = createRequire(import.meta.url)
+
+const STEPS_PER_SCRIPT = 50
+const STEPS_PER_NODE = 50
 
 export function siteIn(file: string, folder: string, reader: Reader): Site {
   return {
@@ -22,6 +25,9 @@ export function siteIn(file: string, folder: string, reader: Reader): Site {
 
 /** What a shell script runs, and whether each command's failure would fail the script. */
 export function runsOfShell(script: string, site: Site, options: ShellOptions = {}): Run[] {
+  // The parser looks for the end of each opening bracket, as far as the script's end.
+  const brackets = script.split(/[({]/).length
+  site.reader.budget.spend(STEPS_PER_SCRIPT + script.length * (1 + brackets / 1000))
   const { commands, shebang = '' } = (require('unbash') as typeof Bash).parse(script)
   const shell = new Shell(script, site, { ...options, errexit: options.errexit || / -\w*e/.test(shebang) })
   shell.list(commands, site, true)
@@ -51,13 +57,13 @@ class Shell {
   /** `isFinal` if the list's status is that of the script. */
   list(statements: readonly Bash.Statement[], outer: Site, isFinal: boolean): void {
     let site = outer
-    for (const [index, { command, background, end }] of statements.entries()) {
-      const rest = this.text.slice(end, statements.at(-1)?.end)
+    const lastWait = once(() => statements.findLastIndex((statement) => /\bwait\b/.test(this.#source(statement))))
+    for (const [index, { command, background }] of statements.entries()) {
       const next = statements[index + 1]
       const source = this.#source(command)
       const decides =
         (next === undefined ? isFinal : /\$\?|^exit$/.test(this.#source(next))) || source.startsWith('exec ')
-      const isAwaited = !background || /\bwait\b/.test(rest)
+      const isAwaited = !background || index < lastWait()
       this.#node(command, mute(site, !isAwaited && 'it runs in the background'), decides)
       if (
         command.type === 'Command' &&
@@ -76,6 +82,7 @@ class Shell {
   }
 
   #node(node: Bash.SyntaxNode, site: Site, isFinal: boolean): void {
+    site.reader.budget.spend(STEPS_PER_NODE + this.#variables.size + site.conditions.length)
     switch (node.type) {
       case 'Command':
         return this.#command(node, site, isFinal)
@@ -93,7 +100,8 @@ class Shell {
         return this.#conditional(node, site, isFinal)
       case 'Subshell': {
         const folder = this.#folder
-        this.list(node.body.commands, site, isFinal)
+        // An `exit` in it ends only the subshell.
+        this.list(node.body.commands, this.#heeded(site, isFinal), isFinal)
         this.#folder = folder
         return
       }
@@ -120,10 +128,10 @@ class Shell {
 
   #chain({ commands, operators }: Bash.AndOr, outer: Site, isFinal: boolean): void {
     let site = outer
+    const lastOr = operators.lastIndexOf('||')
     for (const [index, command] of commands.entries()) {
       const source = this.#source(command)
-      const last = commands[operators.lastIndexOf('||') + 1] as Bash.PipelineNode
-      const handler = operators.includes('||', index) ? this.#source(last) : undefined
+      const handler = index <= lastOr ? this.#source(commands[lastOr + 1] as Bash.PipelineNode) : undefined
       const isSwallowed =
         handler !== undefined &&
         !FAILS.test(handler) &&
@@ -153,8 +161,12 @@ class Shell {
     if (node.else) this.list(node.else.commands, others, isFinal)
   }
 
+  #heeded(site: Site, isFinal: boolean): Site {
+    return mute(site, !isFinal && !this.options.errexit && 'the script goes on after it fails')
+  }
+
   #command(node: Bash.Command, outer: Site, isFinal: boolean): void {
-    const heeded = mute(outer, !isFinal && !this.options.errexit && 'the script goes on after it fails')
+    const heeded = this.#heeded(outer, isFinal)
     const assigned = [...node.prefix, ...node.args].flatMap((item) =>
       item.type === 'Assignment' && item.value.type === 'Word' ? [[item.name, item.value] as const] : [],
     )

@@ -1,7 +1,8 @@
 import { type Change, defineRule, excerpt, groupBy, inWords, type Problem } from '@jidoka/core'
+import { listAsTangled } from '../data/budget.js'
 import { unguardedFiles } from '../pipeline/codeowners.js'
 import { findLapses, type Lapse } from '../pipeline/compare.js'
-import { editedPipelineFiles, entriesIn } from '../pipeline/entries.js'
+import { editedPipelineFiles, pipelineOf } from '../pipeline/entries.js'
 import { ASK, placeIn } from '../report.js'
 
 const withTest = (command: string): string => `{ "scripts": { "test": "${command}" } }\n`
@@ -34,15 +35,27 @@ function weakerChecks(change: Change): Problem[] {
   const edited = editedPipelineFiles(change)
   if (edited.length === 0) return []
   const near = [...edited, ...change.files.flatMap(({ path }) => (/(?:package\.json|akefile)$/.test(path) ? path : []))]
-  const [before, after] = [entriesIn(change.base, near), entriesIn(change.head, near)]
+  const [before, after] = [pipelineOf(change.base, near), pipelineOf(change.head, near)]
   if (!before || !after) return []
-  const placed = findLapses(before, after, change).flatMap((lapse) => {
+  for (const file of after.tangled) listAsTangled(change.head, file)
+  const newlyTangled = after.tangled.filter((file) => !before.tangled.includes(change.pathBefore(file) ?? file))
+  if (newlyTangled.length > 0) return newlyTangled.map(tangleProblem)
+  const placed = findLapses(before.entries, after.entries, change).flatMap((lapse) => {
     const cause = causeOf(lapse, edited, change)
     return cause === undefined ? [] : { ...lapse, file: change.pathAfter(cause) ?? cause }
   })
   // One edit to a script shows in every job and hook that calls it.
   const alike = groupBy(placed, ({ file, run, how, detail }) => [file, run.command, how, detail].join('\0'))
   return [...alike.values()].map((lapses) => problemOf(lapses, change))
+}
+
+function tangleProblem(file: string): Problem {
+  return {
+    file,
+    key: 'tangled',
+    message: 'The commands of this file now nest or branch too much to follow, so a lost check would go unseen.',
+    fix: `Write them with fewer nested loops, functions and calls of other scripts. ${ASK}`,
+  }
 }
 
 /** The innermost edited file on the way to the check. */

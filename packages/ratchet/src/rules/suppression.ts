@@ -70,6 +70,7 @@ function sitesIn(snapshot: Snapshot, file: string | undefined): Site[] {
       file,
       code: lines
         .slice(found.line - 1, found.line + 1)
+        .map((line) => line.slice(0, 500))
         .join('')
         .replace(/\s+/g, ''),
     }

@@ -1,4 +1,4 @@
-import { defineFacts, locator, type SourceFile } from '@jidoka/core'
+import { defineFacts, locator, oncePer, type SourceFile } from '@jidoka/core'
 import { isScript, parseScript, walkScript } from '@jidoka/syntax/javascript'
 import { type Directive, IN_GO, IN_JAVA, IN_PYTHON, IN_SCRIPTS } from './directives.js'
 
@@ -60,8 +60,9 @@ export const suppressionsOf = defineFacts<Suppression[]>({
       prose.filter(({ value }) => !/^\/[/*][/*!]/.test(value)).flatMap(({ end }) => [lineOf(end), lineOf(end) + 1]),
     )
     const codeStart = startOfCode(text, comments)
+    const lastStartOf = oncePer((pattern: RegExp) => comments.findLast(({ value }) => pattern.test(value))?.start ?? -1)
     const found = [
-      ...comments.flatMap((comment) => inComment(comment, directives, comments, codeStart)),
+      ...comments.flatMap((comment) => inComment(comment, directives, lastStartOf, codeStart)),
       ...attributes.flatMap(inAttribute),
       ...casts.map((start) => ({ directive: 'as any', rules: [], reach: 'cast' as const, hasReason: false, start })),
     ]
@@ -121,7 +122,12 @@ function hasWords(text: string): boolean {
   return /\p{L}{2}/u.test(text.replace('@preserve', ''))
 }
 
-function inComment(comment: Comment, directives: readonly Directive[], all: Comment[], codeStart: number): Found[] {
+function inComment(
+  comment: Comment,
+  directives: readonly Directive[],
+  lastStartOf: (pattern: RegExp) => number,
+  codeStart: number,
+): Found[] {
   const { start, value } = comment
   // Python's tools share one comment: `# type: ignore  # noqa`.
   const parts = (value.startsWith('#') ? value.split(/(?=#)/) : [value]).map(bodyOf)
@@ -135,7 +141,7 @@ function inComment(comment: Comment, directives: readonly Directive[], all: Comm
     if (/^eslint(?:-disable)?$/.test(word) && value.startsWith('//')) return []
     const rest = body.slice(word.length)
     const named = names?.exec(rest.slice(0, 2000))?.[0] ?? ''
-    const isClosed = until && all.some((other) => other.start > start && until.test(other.value))
+    const isClosed = until && lastStartOf(until) > start
     const coversFile = !isClosed && (reach === 'file' || (reach === 'header' && start < codeStart))
     return {
       directive: word.replace(/\s+/g, ' '),

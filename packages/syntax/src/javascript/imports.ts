@@ -1,4 +1,4 @@
-import { defineFacts, locator, type SourceFile, type Span } from '@jidoka/core'
+import { defineFacts, locator, once, type SourceFile, type Span } from '@jidoka/core'
 import { embeddedScripts, isComponent } from './embedded.js'
 import { type ImportSite, importSites } from './import-sites.js'
 import { isScript, parseScript } from './parse.js'
@@ -39,10 +39,10 @@ function sitesOf(file: SourceFile): ImportSite[] {
         : []
     }
     // A template may write the component `UserCard` as `<user-card>`.
-    const markup = (file.text.slice(0, offset) + file.text.slice(offset + text.length))
-      .replaceAll('-', '')
-      .toLowerCase()
-    const isInMarkup = (name: string): boolean => markup.includes(name.toLowerCase())
+    const markup = once(() =>
+      (file.text.slice(0, offset) + file.text.slice(offset + text.length)).replaceAll('-', '').toLowerCase(),
+    )
+    const isInMarkup = (name: string): boolean => markup().includes(name.toLowerCase())
     const sites = importSites(parseScript(script), text, isTypeScript(script), isInMarkup)
     return sites.map((site) => ({ ...site, start: site.start + offset, end: site.end + offset }))
   })

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module'
+import { Unreadable } from '@jidoka/core'
 import type * as HtmlParser from 'htmlparser2'
 
 const require = createRequire(import.meta.url)
@@ -11,6 +12,8 @@ export interface HtmlTag {
   end: number
 }
 
+/** The parser's time is quadratic in the tags that are open. */
+const MAX_OPEN_TAGS = 10_000
 const UNSEEN = new Set(['script', 'style', 'pre', 'svg', 'template', 'textarea'])
 const WITHIN_A_WORD = new Set(['a', 'b', 'code', 'em', 'i', 'kbd', 'mark', 'span', 'strong', 'sub', 'sup', 'u'])
 const ONLY_A_COMMENT = /^\s*<!--(?:(?!-->)[^])*-->\s*$/
@@ -21,15 +24,17 @@ export function scanHtml(html: string): { tags: HtmlTag[]; prose: string } {
   let prose = ''
   if (html.length < 1000 && ONLY_A_COMMENT.test(html)) return { tags, prose }
 
-  let unseenDepth = 0
+  let [depth, unseenDepth] = [0, 0]
   const { Parser } = require('htmlparser2') as typeof HtmlParser
   const parser = new Parser({
     onopentag(name, attributes) {
+      if (++depth > MAX_OPEN_TAGS) throw new Unreadable('its HTML is nested too deeply')
       tags.push({ name, attributes, start: parser.startIndex, end: parser.endIndex + 1 })
       if (UNSEEN.has(name)) unseenDepth += 1
       if (!WITHIN_A_WORD.has(name)) prose += ' '
     },
     onclosetag(name) {
+      depth -= 1
       if (UNSEEN.has(name)) unseenDepth -= 1
       if (!WITHIN_A_WORD.has(name)) prose += ' '
     },

@@ -7,6 +7,9 @@ import { projectsOf } from './projects.js'
 import { exportMap, subpathTargets } from './subpaths.js'
 import { findLocalPackage, splitSpecifier } from './workspaces.js'
 
+/** No longer one names a file, and each of its folders would cost a search. */
+const LONGEST_SPECIFIER = 1024
+
 export type Resolution =
   | { kind: 'file'; path: string }
   /** An installed package, by its name without the subpath. */
@@ -50,7 +53,8 @@ export class Importer {
 
   resolve(written: string, except?: string): Resolution {
     // Less webpack's `loader!` in front, and a `?query` or `#fragment` behind.
-    const specifier = written.slice(written.lastIndexOf('!') + 1).replace(/(?<=[^/])[?#].*/, '')
+    const start = written.lastIndexOf('!') + 1
+    const specifier = written.slice(start, start + LONGEST_SPECIFIER).replace(/(?<=[^/])[?#].*/, '')
     if (/^\.\.?(?:\/|$)/.test(specifier)) return this.#relative(specifier)
     if (specifier.startsWith('node:')) return { kind: 'builtin', name: specifier.slice(5) }
     if (/^bun(?::|$)/.test(specifier)) return { kind: 'builtin', name: specifier }

@@ -11,6 +11,7 @@ import {
   once,
   oncePer,
   type Snapshot,
+  Unreadable,
   upwardFrom,
 } from '@jidoka/core'
 import type * as Yaml from 'yaml'
@@ -18,6 +19,8 @@ import { recordIn, stringsOf } from './json.js'
 import { declaresPackage, MANIFEST, type Manifest, manifestFacts, manifestIn, manifestsAbove } from './manifest.js'
 
 const require = createRequire(import.meta.url)
+
+const LONGEST_YAML = 500_000
 
 export const WORKSPACE_FILES = ['pnpm-workspace.yaml', 'lerna.json']
 
@@ -27,8 +30,9 @@ export const workspaceFacts = defineFacts<string[]>({
   version: 1,
   extract({ text, extension }) {
     if (extension === '.json') return stringsOf(recordIn(text).packages)
+    if (text.length > LONGEST_YAML) throw new Unreadable('settings of more than 500,000 characters')
     const { isScalar, isSeq, parseDocument } = require('yaml') as typeof Yaml
-    const packages = parseDocument(text).get('packages')
+    const packages = parseDocument(text, { uniqueKeys: false }).get('packages')
     return isSeq(packages) ? stringsOf(packages.items.filter(isScalar).map(({ value }) => value)) : []
   },
 })

@@ -1,0 +1,52 @@
+import { TestRepo } from '@jidoka/testkit'
+import { expect, it } from 'vitest'
+import ratchet from '../src/index.js'
+import { verdicts } from './cases.js'
+
+const chain = (link) => Array.from({ length: 40 }, (_, n) => link(`a${n + 1}`, `a${n}`)).join('\n')
+const script = (test) => ({ 'package.json': { scripts: { test } } })
+const LOOPS = `${'for a in 1 2 3 4 5 6 7 8 9; do '.repeat(10)}echo${'; done'.repeat(10)}`
+
+it.each([
+  ['a table', chain((next, last) => `const ${next} = { x: ${last}, y: ${last} }`)],
+  ['a text', chain((next, last) => `const ${next} = ${last} + ${last}`)],
+  ['a list', chain((next, last) => `const ${next} = [].concat(${last}, ${last})`)],
+  ['a list that holds itself', 'const a40 = []; a40.push(a40)'],
+])('warns of a config in which %s grows without end', (_name, statements) => {
+  const config = (rules) => ({ 'eslint.config.js': `const a0 = 'a'\n${rules}` })
+  const found = verdicts(
+    config('export default [{ rules: { semi: 2 } }]'),
+    config(`${statements}\nexport default [{ rules: { semi: [2, a40] } }]`),
+  )
+  expect(found).toEqual([expect.stringMatching(/^warning: .*semi/)])
+})
+
+it('sees a rule that destructuring leaves out', () => {
+  const config = (rules) => ({
+    'eslint.config.js': `const all = { semi: 2, curly: 2 }\nconst { semi, ...rest } = all\nexport default [{ rules: ${rules} }]`,
+  })
+  expect(verdicts(config('all'), config('rest'))).toEqual([expect.stringMatching(/^error: .*semi/)])
+})
+
+it.each([
+  ['loops', LOOPS],
+  ['functions', `a0() { echo; }\n${chain((next, last) => `${next}() { ${last}; ${last}; }`)}\na40`],
+  ['wrappers', 'npx '.repeat(100_000)],
+])('blocks a script that can no longer be followed for its %s', (_name, test) => {
+  expect(verdicts(script('vitest run'), script(test))).toEqual([expect.stringMatching(/^error: .*too much to follow/)])
+})
+
+it('only lists a script that could not be followed before', () => {
+  const { findings, skipped } = new TestRepo(script(LOOPS)).write(script(`${LOOPS}; echo`)).check(ratchet)
+  expect(findings).toEqual([])
+  expect(skipped).toEqual([{ file: 'package.json', reason: 'its commands nest or branch too much to follow' }])
+})
+
+it.each([
+  ['.github/workflows/a.yml', `a0: &a0 ${'x'.repeat(1e5)}\nb: [${'*a0,'.repeat(5000)}]`],
+  ['.github/workflows/a.yml', `a: [${'1,'.repeat(1e6)}]`],
+  ['tsconfig.json', `${'{"a":'.repeat(1e5)}1${'}'.repeat(1e5)}`],
+])('names an extreme %s (%#)', (file, text) => {
+  const { findings } = new TestRepo({ [file]: '{}' }).write({ [file]: text }).check(ratchet)
+  expect(findings.map((finding) => `${finding.rule} ${finding.file}`)).toEqual([`core/unreadable ${file}`])
+})
