@@ -9,5 +9,5 @@
   en: 1b7a83c135c52fe1
   zh: c02c8b985eb6eaa4
 /jidoka/docs:
-  en: 75ad42f8c7f2fc41
-  zh: 8c5e3fdf993e5ce2
+  en: 3cce50dc30d1b357
+  zh: f19613f9d9aef38a
