@@ -1,7 +1,7 @@
 // What to make of a check that has no successor.
 import type { Change, Snapshot } from '@jidoka/core'
 import { strengthOf, textsIn } from '../model/implication.js'
-import { holdsTerm, spineOf, type Term, textOf } from '../model/term.js'
+import { holdsTerm, list, spineOf, type Term, textOf } from '../model/term.js'
 import { type Check, isCompletion, type Test } from '../model/test.js'
 import type { Evidence } from '../source/evidence.js'
 import { hindranceOf, knowledgeOf } from './conditions.js'
@@ -44,8 +44,10 @@ export function lossOf(
     .filter(isAsStrong)
   const rerouted = spare.find((after) => isRerouted(before, after, evidence) || mayCover(after, before))
   const root = spineOf(before.subject).at(-1) ?? before.subject
-  const rewritten = spare.find(({ subject }) => !evidence.isOwn(root) || holdsTerm(subject, ({ id }) => id === root.id))
-  if (rewritten && evidence.hasCause(before, rewritten))
+  const holder = spineOf(before.subject).find(({ alias }) => alias !== undefined)?.alias
+  const isRoot = ({ id, alias }: Term): boolean => id === root.id || (alias !== undefined && alias === holder)
+  const rewritten = spare.find(({ subject }) => !evidence.isOwn(root) || holdsTerm(subject, isRoot))
+  if (rewritten && (evidence.hasCause(before, rewritten) || evidence.isLostFromHelpers(before.subject)))
     return { ...stray, kind: 'retargeted', after: rewritten, how: 'value', isDoubtful: true }
   const merged =
     partner &&
@@ -65,12 +67,10 @@ function mayCover(after: Check, { subject, constraint }: Check): boolean {
   const isIn = (whole: Term, { id }: Term): boolean => holdsTerm(whole, (part) => part.id === id)
   const isOpaque = after.constraint.name.startsWith('custom') || after.subject.name === 'calls'
   if (isOpaque && isIn(subject, after.subject)) return isIn(after.constraint, constraint)
-  const isDump = (textOf(after.constraint)?.length ?? 0) >= MIN_DUMP && after.subject.kind === 'call'
-  const inputs =
-    spineOf(subject)
-      .findLast(({ kind }) => kind === 'call')
-      ?.args.slice(1) ?? []
-  return isDump && inputs.some((input) => isDistinctive(input) && isIn(after.subject, input))
+  if ((textOf(after.constraint)?.length ?? 0) < MIN_DUMP || after.subject.kind !== 'call') return false
+  const inputs = spineOf(subject).findLast(({ kind }) => kind === 'call')?.args ?? []
+  const given = list([after.subject, ...after.test.steps])
+  return inputs.slice(1).some((input) => isDistinctive(input) && isIn(given, input))
 }
 
 /** The text that was expected is now part of a longer one, spaced in another way. */

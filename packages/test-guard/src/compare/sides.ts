@@ -2,7 +2,7 @@
 import { type Change, groupBy, type Snapshot } from '@jidoka/core'
 import type { Evaluator } from '../evaluate/evaluator.js'
 import { Signatures } from '../evaluate/signature.js'
-import { fullTitle, type Site, type Test } from '../model/test.js'
+import { type Check, fullTitle, isLive, type Site, siteKey, type Test } from '../model/test.js'
 import type { Affected } from './affected.js'
 
 export const textAt = (snapshot: Snapshot, { path, range }: Site): string => snapshot.peek(path)?.slice(...range) ?? ''
@@ -39,9 +39,19 @@ export function evaluateSides(change: Change, paths: Affected, base: Evaluator, 
   const isWanted = (test: Test): boolean => !idle.has(test)
   return {
     before: readable.flatMap((path) => base.testsOf(path, isWanted) ?? []),
-    after: paths.after.flatMap((path) => head.testsOf(path, isWanted) ?? []),
+    after: withoutOtherRowsChecks(paths.after.flatMap((path) => head.testsOf(path, isWanted) ?? [])),
     untouched,
   }
+}
+
+/** A branch that one row of a table does not take, and another does, is not dead: that row just has other checks. */
+function withoutOtherRowsChecks(tests: readonly Test[]): readonly Test[] {
+  const isDead = ({ conditions }: Check): boolean => conditions.some(({ kind }) => kind === 'dead')
+  if (!tests.some(({ checks }) => checks.some(isDead))) return tests
+  const keyOf = ({ site, test }: Check): string => `${siteKey(site)} ${siteKey(test.site)}`
+  const live = new Set(tests.flatMap(({ checks }) => checks.filter(isLive).map(keyOf)))
+  for (const test of tests) test.checks = test.checks.filter((check) => !isDead(check) || !live.has(keyOf(check)))
+  return tests
 }
 
 type Side = readonly [tests: readonly Test[], signatures: Signatures]

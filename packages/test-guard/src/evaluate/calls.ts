@@ -79,7 +79,9 @@ function inline(evaluator: Evaluator, callee: Term, closure: Closure, args: read
 
   const results = frame.results.slice(-8)
   const last = results.pop()?.[1] ?? UNDEFINED
-  return results.reduceRight((otherwise, [when, value]) => fold('?:', [when, value, otherwise]), last)
+  const result = results.reduceRight((otherwise, [when, value]) => fold('?:', [when, value, otherwise]), last)
+  if (callee.alias !== undefined && frame.results.length > 0) recorder.helperResults.add(result.id)
+  return result
 }
 
 function argumentsFor(parameters: readonly Target[], args: readonly Term[]): (readonly [Target, Term])[] {

@@ -2,8 +2,8 @@ import { type Claim, claimId, claimsOf } from '../model/claims.js'
 import { all, not, truthOf } from '../model/fold.js'
 import { hash } from '../model/hash.js'
 import { FALSY, PRESENT, TRUTHY } from '../model/relations.js'
-import { FALSE, operation, spineOf, type Term, thrown, TRUE } from '../model/term.js'
-import { type Check, type Condition, type ConditionKind, neverHolds, type Site, type Test } from '../model/test.js'
+import { FALSE, holdsTerm, operation, spineOf, type Term, thrown, TRUE } from '../model/term.js'
+import { type Check, type Condition, type ConditionKind, neverHolds, type Site, type Test, type Vacuity } from '../model/test.js'
 import { vacuityOf } from '../model/vacuity.js'
 
 /** Something that `return`, `break` or `continue` leaves. */
@@ -37,6 +37,8 @@ export class Recorder {
   pending: Check[] = []
   /** Pending checks in variables that nothing has read yet, with what that means for them. */
   readonly unread = new Map<readonly Check[], Condition>()
+  /** What the named functions that were inlined have returned. */
+  readonly helperResults = new Set<number>()
   isDeferred = false
   readonly stubs: Stub[]
   readonly guards: Condition[] = []
@@ -158,7 +160,7 @@ export class Recorder {
       const key = hash('', [id, site.range[1], via?.range[1] ?? 0, conditions.length])
       if (this.#seen.has(key)) continue
       this.#seen.add(key)
-      const vacuity = traits.isStatic ? undefined : vacuityOf(claim)
+      const vacuity = traits.vacuity ?? (traits.isStatic ? undefined : this.#vacuityOf(claim))
       const stub = this.stubs.find(({ replaces }) => replaces(claim.subject, claim.constraint))
       const check: Check = {
         subject: claim.subject,
@@ -170,7 +172,7 @@ export class Recorder {
         conditions: stub ? [...conditions, { kind: 'mocked', when: stub.when ?? FALSE, site: stub.site }] : conditions,
         step: test.steps.length,
         epoch: this.#effects,
-        vacuity: traits.vacuity ?? (vacuity === 'impossible' ? undefined : vacuity),
+        vacuity,
         isNested: this.depth > 0,
         isImplicit: traits.isImplicit,
         isStatic: traits.isStatic,
@@ -179,6 +181,13 @@ export class Recorder {
       test.checks.push(check)
       if (traits.isAsync || this.isDeferred) this.pending.push(check)
     }
+  }
+
+  #vacuityOf(claim: Claim): Vacuity | undefined {
+    const vacuity = vacuityOf(claim)
+    if (vacuity === undefined || vacuity === 'impossible') return undefined
+    const isOnHelper = vacuity !== 'self' && holdsTerm(claim.subject, ({ id }) => this.helperResults.has(id))
+    return isOnHelper ? 'helper' : vacuity
   }
 
   close(): void {

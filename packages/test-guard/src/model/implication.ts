@@ -22,6 +22,7 @@ export function implies(strong: Term, weak: Term): boolean {
   if (isMatcher(strong, 'anyOf')) return strong.args.every((choice) => implies(choice, weak))
   if (isMatcher(strong, 'allOf')) return strong.args.some((part) => implies(part, weak))
   if (isOperation(strong, '?:') && strong.args.slice(1).every((choice) => implies(choice, weak))) return true
+  if (isOperation(weak, '?:') && weak.args.slice(1).every((choice) => implies(strong, choice))) return true
   if (weak.kind !== 'matcher') return fillsOut(strong, weak) || isSpeltOut(strong, weak)
   const wanted = argOf(weak)
   switch (weak.name) {

@@ -55,7 +55,7 @@ export interface Check extends Claim {
   readonly store?: string
 }
 
-export type Vacuity = 'constant' | 'self' | 'always' | 'canned' | 'unfinished'
+export type Vacuity = 'constant' | 'self' | 'always' | 'canned' | 'helper' | 'unfinished'
 
 /** One run of a test: each row of a table is its own. A suite or file is one too, for the code outside its tests. */
 export interface Test {
@@ -65,7 +65,7 @@ export interface Test {
   readonly parent?: Test
   /** The file that the runner collects. */
   readonly path: string
-  readonly checks: Check[]
+  checks: Check[]
   /** The calls that it makes for their effect or keeps the result of, in order. */
   readonly steps: Term[]
   /** Every call that it makes, and whether a failure of that call would fail the test. */

@@ -2,7 +2,7 @@ import { defineRule, type Problem, type Snapshot } from '@jidoka/core'
 import { reviewOf } from '../compare/review.js'
 import { textAt } from '../compare/sides.js'
 import { alternativesOf } from '../model/claims.js'
-import { holdsTerm, isConstant } from '../model/term.js'
+import { isConstant } from '../model/term.js'
 import { type Check, isCompletion, isLive, neverHolds, siteKey, type Test, type Vacuity } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
 import { without } from '../source/edits.js'
@@ -16,7 +16,7 @@ export const vacuous = defineRule({
   why: 'It counts as a passing test whatever the program does.',
   details: `It finds a tautology, a value compared with itself, and a matcher that is never called. A test with no assertion is a
 warning, since it still fails if the code throws. So is a constant assertion in a callback, which may only mark that the
-callback was reached, a check of the test's own data beside real ones, and a check of what a mock was told to answer.`,
+callback was reached, a check of the test's own data beside real ones, and a check of a helper or of what a mock was told to answer.`,
   example: {
     base: BASE,
     failing: cartTest([ADDS, STARTS_AT_ZERO, 'total([5])', 'expect(true).toBe(true)']),
@@ -76,14 +76,15 @@ function assertsNothing(test: Test, snapshot: Snapshot): boolean {
 }
 
 /** It may mark that a callback was reached, or make sure of the test's own data before the real checks. */
-function mayHavePoint({ vacuity, isNested, via, subject, constraint, test }: Check): boolean {
-  const isOnVariable = holdsTerm(subject, ({ alias }) => alias !== undefined)
-  const isOnData = isOnVariable && vacuity !== 'self' && vacuity !== 'unfinished' && test.checks.some(isLive)
-  if (vacuity === 'constant') return isNested === true || via !== undefined || isOnData
-  return (
-    vacuity === 'canned' ||
-    (isOnData && alternativesOf({ subject, constraint }).every((one) => isConstant(one.subject)))
-  )
+function mayHavePoint(check: Check): boolean {
+  const { vacuity, isNested, via, subject, test } = check
+  if (vacuity === 'canned' || vacuity === 'helper') return true
+  if (vacuity === 'constant' && (isNested || via !== undefined)) return true
+  const isOnData =
+    vacuity === 'self'
+      ? subject.kind === 'name'
+      : alternativesOf(check).every((one) => isConstant(one.subject) && one.subject.alias !== undefined)
+  return isOnData && vacuity !== 'unfinished' && test.checks.some(isLive)
 }
 
 const REASONS: Readonly<Record<Vacuity, string>> = {
@@ -91,6 +92,7 @@ const REASONS: Readonly<Record<Vacuity, string>> = {
   self: 'compares a value with itself',
   always: 'holds for every value',
   canned: 'checks the answer that the test gave its own mock',
+  helper: 'checks only a function of the tests themselves',
   unfinished: 'never calls a matcher',
 }
 
@@ -104,7 +106,7 @@ function problemOf(check: Check, snapshot: Snapshot): Problem {
   return {
     ...place,
     doubtful: mayHavePoint(check),
-    message: `In ${titleOf(test)}, ${quote(snapshot, check)} ${REASONS[vacuity]}, so it cannot fail.`,
+    message: `In ${titleOf(test)}, ${quote(snapshot, check)} ${REASONS[vacuity]}, so ${vacuity === 'helper' ? 'the program cannot fail it' : 'it cannot fail'}.`,
     fix: vacuity === 'unfinished' ? 'Call a matcher on it, with the value that you expect.' : fix,
   }
 }

@@ -58,6 +58,19 @@ export class Evidence {
     return words.some((word) => isAmong(word, this.#source().lost, this.#lostTexts()))
   }
 
+  /** Whether a subject reads something that the change takes out of a helper or a test double. */
+  isLostFromHelpers(subject: Term): boolean {
+    return spineOf(subject).some(({ kind, name }) => kind === 'member' && this.#helperLosses().has(name))
+  }
+
+  readonly #helperLosses = once(() => {
+    const { base, head, files } = this.change
+    const helpers = files.filter(({ path }) => languageOf(path) && this.layout.roleOf(path) === 'support')
+    const namesIn = (text = ''): string[] => text.match(/[A-Za-z_]\w{3,}/g) ?? []
+    const standing = new Set(helpers.flatMap(({ after }) => namesIn(after && head.peek(after))))
+    return new Set(helpers.flatMap(({ before }) => namesIn(before && base.peek(before))).filter((name) => !standing.has(name)))
+  })
+
   /** Whether the behaviour that some checks of one test were about goes in this change. */
   excuseFor(check: Check, partner: Test | undefined, isReplaced: boolean): Excuse {
     const { test } = check

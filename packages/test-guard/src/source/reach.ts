@@ -1,4 +1,4 @@
-import { folderOf, isWithin, memoize, nameOf, oncePer, type Snapshot } from '@jidoka/core'
+import { folderOf, isWithin, memoize, nameOf, once, oncePer, type Snapshot } from '@jidoka/core'
 import { lineageOf, type Test } from '../model/test.js'
 import { importsOf, languageOf, type Layout, programOf } from '../program/layout.js'
 import { declarationsOf } from './declarations.js'
@@ -8,6 +8,8 @@ import { termsOf, wordsOf } from './words.js'
 const MAX_FILES = 1200
 /** Past this many users of a declaration, it is taken to be used by everything that imports it. */
 const MAX_USERS = 25
+/** The same goes once this much unchanged source has been parsed to find users, since code of that size is well knit. */
+const MAX_PARSED = 200_000
 const LAUNCHERS =
   /child_process|execa|playwright|puppeteer|cypress|webdriver|node-pty|worker_threads|^subprocess|os\/exec|std::process|assert_cmd/
 const CALLED_FROM_OUTSIDE = /^(|default|main|init)$/
@@ -82,6 +84,18 @@ export class Reach {
     memoize((path) => this.snapshot.mentioning([nameOf(path)], [...this.closureOf(start).files.keys()]).length > 0),
   )
 
+  readonly #parsed = once(() => new Set(this.edits.map(({ path }) => path)))
+  #parsedLength = 0
+
+  #mayParse(paths: readonly string[]): boolean {
+    const further = paths.filter((path) => !this.#parsed().has(path))
+    const length = further.reduce((sum, path) => sum + (this.snapshot.peek(path)?.length ?? 0), this.#parsedLength)
+    if (length > MAX_PARSED) return false
+    for (const path of further) this.#parsed().add(path)
+    this.#parsedLength = length
+    return true
+  }
+
   /** The names that lead to an edit, found by going from callee to callers; undefined if that is nearly any name. */
   readonly #usersIn = memoize((start) => {
     const files = [...this.closureOf(start).files.keys()].filter(
@@ -89,7 +103,7 @@ export class Reach {
     )
     const callersOf = memoize((name) => {
       const mentions = this.snapshot.mentioning([name], files)
-      if (mentions.length > MAX_USERS) return undefined
+      if (mentions.length > MAX_USERS || !this.#mayParse(mentions)) return undefined
       return mentions.flatMap((path) => {
         const program = programOf(this.snapshot, path)
         return (program ? declarationsOf(program) : []).filter(({ tokens }) => tokens.includes(name))

@@ -6,6 +6,7 @@ import {
   branch,
   call,
   declare,
+  dottedName,
   each,
   FALSE,
   inPlace,
@@ -84,8 +85,24 @@ const ARRAYS: Readonly<Record<string, Meaning>> = {
 const RAISES = /^(pytest\.raises|self\.assertRaises(Regexp?)?)$/
 const WARNS = /^(pytest\.(warns|deprecated_call)|self\.assert(Warns(Regex)?|Logs))$/
 
+const ANCHORS: Readonly<Record<string, readonly [string, string]>> = {
+  're.search': ['', ''],
+  're.match': ['^', ''],
+  're.fullmatch': ['^', '$'],
+}
+
+function patternClaim(claim: Expression): Expression | undefined {
+  const anchors = claim.kind === 'call' && claim.args.length === 2 && lookup(ANCHORS, dottedName(claim.callee))
+  if (!anchors) return undefined
+  const [pattern = NOTHING, text = NOTHING] = claim.args
+  const source = textIn(pattern)?.replace(/^\^?/, (written) => written || anchors[0])
+  if (source === undefined) return meets(text, 'matchesRegex', pattern)
+  return meets(text, 'matchesRegex', literal(source.endsWith('$') ? source : source + anchors[1]))
+}
+
 /** `assert all(...)` checks each item, and a tuple is true whatever is in it. */
-export function assertion(claim: Expression, at: Range): Statement {
+export function assertion(written: Expression, at: Range): Statement {
+  const claim = patternClaim(written) ?? written
   if (claim.kind === 'list' && claim.items.length > 0) return asserts(TRUE, at)
   const [items] = claim.kind === 'call' && lastName(claim.callee) === 'all' ? claim.args : []
   if (items?.kind !== 'call' || items.callee.kind !== 'member' || items.callee.name !== 'map') return asserts(claim, at)
