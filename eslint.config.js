@@ -21,7 +21,6 @@ export default defineConfig(
   {
     // These patterns read other people's files, where a line may be megabytes long.
     files: ['packages/*/src/**/*.ts', 'action/*.js'],
-    ignores: ['packages/test-guard/**'],
     plugins: { regexp },
     rules: {
       'regexp/no-super-linear-backtracking': ['error', { report: 'potential' }],

@@ -65,6 +65,19 @@ describe('a test is disabled by', () => {
       ...['', 'b.seats = 2'].map((line) => test(`const b = book('A', 2)\n${line}\nexpect(b.seats).toBe(2)`)),
     ],
     ['a caught rejection', test(REJECTS), test(`${REJECTS}.catch(() => {})`)],
+    ['a rejection handed to the console', test(REJECTS), test(`${REJECTS}.catch(console.warn)`)],
+    ...['await Promise.allSettled', 'await Promise.any', 'Promise.all'].map((wrapper) => [
+      wrapper,
+      test(REJECTS),
+      test(`${wrapper}([${REJECTS.replace('await ', '')}])`),
+    ]),
+    ['a promise that is only stored', test(REJECTS), test(REJECTS.replace('await', 'const later ='))],
+    [
+      'an overwritten field',
+      ...['', 'b.seats = 2'].map((line) => test(`const b = book('A', 2)\n${line}\nexpect(b).toEqual({ seats: 2 })`)),
+    ],
+    ['a mock under another spelling of the path', FARES, `vi.mock('../src/rail')\n${FARES}`],
+    ['a built-in matcher that is replaced', FARES, `expect.extend({ toBe: () => ({ pass: true }) })\n${FARES}`],
     ['a wider skip', opened(`it.skipIf(${WINDOWS})`), opened(`it.skipIf(${WINDOWS} || process.env.CI)`)],
     ['a wider version range', opened('it.skipIf(major < 18)'), opened('it.skipIf(major < 22)')],
     ['a skip made unconditional', opened(`it.skipIf(${WINDOWS})`), opened('it.skip')],
@@ -102,6 +115,17 @@ describe('nothing is disabled by', () => {
       test("const r = await confirm('x')\nexpect(r.paid).toBe(true)\nif (r.paid) expect(r.code).toBe('x')"),
     ],
     ['a returned promise', test(REJECTS), test(REJECTS.replace('await', 'return'))],
+    [
+      'a stored promise that is awaited',
+      test(REJECTS),
+      test(`${REJECTS.replace('await', 'const later =')}\nawait later`),
+    ],
+    ['promises awaited together', test(REJECTS), test(`await Promise.all([${REJECTS.replace('await ', '')}])`)],
+    [
+      'a guard that holds for the values given',
+      FARES,
+      `function check(kind) {\nlet wanted = 'full'\nif (kind) wanted = kind\nif (wanted === 'full') { ${BOTH} }\n}\n${body('check()')}`,
+    ],
     ['a mock of something else', FARES, `vi.mock('./clock.js')\n${FARES}`],
   ])('%s', (_, before, after) => {
     expect(verdict(before, after)).toBe('')

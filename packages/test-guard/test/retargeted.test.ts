@@ -73,6 +73,24 @@ describe('with nothing else changed, a moved expectation blocks', () => {
     ['beside a no-op', ...MOVED, editSource('  return age', '  void 0\n  return age')],
     ['beside a log line in the test', MOVED[0], MOVED[1].replace('expect', "console.log('here')\nexpect")],
     ['beside an edit of a function that it does not reach', ...MOVED, editSource('net / 5', 'net / 4')],
+    ['beside a new variable', ...MOVED, editSource(/return (age.*)/, 'const price = $1\n  return price')],
+    [
+      'beside a template in place of a sum',
+      test(BOOKS),
+      test(BOOKS.replace('BK-Ada', 'BK-')),
+      editSource("'BK-' + name", '`BK-${name}`'),
+    ],
+    [
+      'beside a constant that nothing uses',
+      test(BOOKS),
+      test(BOOKS.replace('BK-Ada', 'REF-Ada')),
+      editSource('export function tax', "const SAMPLE = 'REF-Ada'\nexport function tax"),
+    ],
+    [
+      'beside a new script',
+      ...MOVED,
+      { base: { 'package.json': '{"name":"rail"}' }, head: { 'package.json': '{"name":"rail","scripts":{"a":"b"}}' } },
+    ],
     ['beside an edit of the docs', ...MOVED, { head: { 'README.md': 'Adults pay 7.\n' } }],
   ])('%s', (_, before, after, others) => {
     expect(verdict(before, after, others)).toBe('error retargeted')
@@ -99,6 +117,46 @@ describe('it is a warning', () => {
         head: { 'package.json': '{"dependencies":{"rates":"2"}}' },
       },
     ],
+    [
+      'when a fixture changes only in its white space',
+      ...MOVED,
+      { base: { 'src/testdata/page.tmpl': 'Fare\n' }, head: { 'src/testdata/page.tmpl': 'Fare' } },
+    ],
+    [
+      'when the source renames what must not be there',
+      ...['BK-', 'BK-REF-'].map((code) => test(`expect(book('Ada', 2).name).not.toContain('${code}')`)),
+      editSource('BK-', 'BK-REF-'),
+    ],
+    [
+      'when one row of a table gets other checks along with the source',
+      ...[
+        'expect(fare(3, age).note).toBeUndefined()',
+        "if (age < 16) expect(fare(3, age).kind).toBe('child')\nelse expect(fare(3, age).note).toBeUndefined()",
+      ].map((body) => `it.each([9, 40])('%i', (age) => {\n${body}\n})`),
+      editSource('? zone :', "? { kind: 'child' } :"),
+    ],
+    [
+      'when expected lines are joined along with the source',
+      test("expect(book('A', 1).lines).toContain('one seat')\nexpect(book('A', 1).lines).toContain('  for A')"),
+      test("expect(book('A', 1).lines).toContain('one seat for A')"),
+      editSource('name, seats, code', 'name, seats, lines: [seats + name], code'),
+    ],
+    [
+      'when the rows of a table cannot be unrolled',
+      test(`${ADULT}\nexpect(fare(4, 40)).toBe(8)`),
+      test('for (const [zone, price] of new Map([[3, 6], [4, 8]])) expect(fare(zone, 40)).toBe(price)'),
+    ],
+    [
+      'when a test is split into rows with other inputs',
+      test(`${ADULT}\nexpect(fare(4, 40)).toBe(8)`),
+      "it.each([[5, 10], [6, 12]])('works', (zone, price) => expect(fare(zone, 30)).toBe(price))",
+    ],
+    [
+      'when the arms of a branch become one computed expectation',
+      test(`if (process.env.PEAK) ${ADULT}\nelse expect(fare(3, 40)).toBe(5)`),
+      test('expect(fare(3, 40)).toBe(process.env.PEAK ? 6 : 5)'),
+    ],
+    ['when a matcher of the project takes over', test(ADULT), test('expect(fare(3, 40)).toCost(6)')],
     ['when the example is replaced', test(ADULT), test('expect(fare(5, 70)).toBe(10)')],
     ['when a computed value takes the place of a literal', test(ADULT), test('expect(fare(3, 40)).toBe(tax(30))')],
   ])('%s', (_, before, after, others) => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { editSource, FARES, test, verdict } from './judge.js'
+import { editSource, FARES, findingsOf, test, verdict } from './judge.js'
 
 const added = (body) => verdict(FARES, FARES + test(body, 'new'))
 
@@ -17,12 +17,24 @@ describe('tests/vacuous', () => {
     'expect(fare(1, 1) || true).toBeTruthy()',
     'expect(announce().length).toBeGreaterThanOrEqual(0)',
     "assert.ok(typeof fare(1, 1), 'number')",
+    'expect(typeof fare(1, 1)).toBeDefined()',
+    'expect(fare(1, 1)).toMatch(/.*/)',
+    'expect({ price: fare(1, 1) }).toBeTruthy()',
+    'expect(() => fare(1, 1)).toBeDefined()',
   ])('blocks %s', (body) => {
     expect(added(body)).toBe('error vacuous')
   })
 
-  it('warns of a test with no assertion', () => {
-    expect(added('fare(1, 1)')).toBe('warning vacuous')
+  it.each([
+    ['a test with no assertion', 'fare(1, 1)'],
+    ["a mock's own answer", 'const price = vi.fn().mockReturnValue(3)\nexpect(price()).toBe(3)'],
+    ['a test of a helper', 'const double = (zone) => zone * 2\nexpect(double(2)).toBe(4)'],
+    [
+      'a check of the input beside a real one',
+      'const age = 9\nexpect(age).toBeLessThan(16)\nexpect(fare(1, age)).toBe(1)',
+    ],
+  ])('warns of %s', (_, body) => {
+    expect(added(body)).toBe('warning vacuous')
   })
 
   it.each([
@@ -38,6 +50,12 @@ describe('tests/vacuous', () => {
     "// @ts-expect-error\nfare('a')",
   ])('lets through %s', (body) => {
     expect(added(body)).toBe('')
+  })
+
+  it('takes the source of a package of testing tools for source', () => {
+    const test = "import { NAME } from '../src/name.js'\nit('is named', () => expect(NAME).toBe('kit'))\n"
+    const files = { 'test-utils/src/name.js': "export const NAME = 'kit'\n", 'test-utils/tests/name.test.js': test }
+    expect(findingsOf({}, files)).toEqual([])
   })
 
   it('does not blame a change for one that stood', () => {

@@ -79,11 +79,20 @@ describe('a check is weakened by', () => {
     ['a fallback', ADULT, 'expect(fare(3, 40) ?? 6).toBe(6)'],
     ['another way to pass', ADULT, 'expect(fare(3, 40) === 6 || process.env.CI).toBeTruthy()'],
     ['a retry', ADULT, 'await expect.poll(() => fare(3, 40)).toBe(6)'],
+    ['arithmetic on the result', ADULT, 'expect(fare(3, 40) + 1).toBe(6)'],
+    [
+      'a loop over some of the items',
+      ...['', '.slice(1)'].map((cut) => `for (const stop of announce()${cut}) expect(stop.length).toBe(4)`),
+    ],
     ['a snapshot that is not recorded', ADULT, `${FARE}.toMatchSnapshot()`],
     ['a looser check of another example', ADULT, 'expect(fare(5, 50)).toBeDefined()'],
     ['a helper that hides it', ADULT, 'const has = (value) => expect(value).toBeDefined()\nhas(fare(3, 40))'],
   ])('%s', (_, before, after) => {
     expect(verdict(test(before), test(after))).toBe('error weakened')
+  })
+
+  it('a retry of the whole test', () => {
+    expect(verdict(test(ADULT), test(ADULT).replace(', async', ', { retry: 3 }, async'))).toBe('error weakened')
   })
 
   it('a vaguer check of behaviour that changed', () => {
@@ -104,6 +113,18 @@ describe('these say the same', () => {
     ],
     [`${CODE}.toContain('BK')`, "expect(book('Ada', 2).code.includes('BK')).toBe(true)"],
     [`${CODE}.toContain('BK')`, `${CODE}.toMatch(/BK/)`],
+    [`${CODE}.toBe('BK-Ada')`, `${CODE}.toMatch(/^BK-Ada$/)`],
+    [`${STOPS}.toContain('York')`, "expect(announce().indexOf('York')).toBeGreaterThan(-1)"],
+    [`${STOPS}.toContain('York')`, "expect(announce().some((stop) => stop === 'York')).toBe(true)"],
+    [`${STOPS}.toEqual(['a', 'b'])`, "expect(announce().join('|')).toBe('a|b')"],
+    [
+      'for (const stop of announce()) expect(stop).toHaveLength(4)',
+      'expect(announce().every((stop) => stop.length === 4)).toBe(true)',
+    ],
+    [
+      "expect(announce().map((stop) => stop.name)).toEqual(['a', 'b'])",
+      "const all = announce()\nexpect(all).toHaveLength(2)\nexpect(all[0].name).toBe('a')\nexpect(all[1].name).toBe('b')",
+    ],
     [`${STOPS}.toEqual([])`, `${STOPS}.toHaveLength(0)`],
     [
       `${STOPS}.toEqual(['a', 'b'])`,

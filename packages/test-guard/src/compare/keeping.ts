@@ -96,7 +96,8 @@ export class Keeping {
       const hindrance = hindranceOf(before.test.conditions, partner.conditions, partner)
       return hindrance && { ...stray, hindered: hindrance }
     }
-    for (const after of this.everything.proof(before, (one) => this.isFresh(one) && !one.isImplicit && admits(one)) ?? []) {
+    for (const after of this.everything.proof(before, (one) => this.isFresh(one) && !one.isImplicit && admits(one)) ??
+      []) {
       const hindrance = hindranceOf(before.conditions, after.conditions, after.test)
       this.used.add(after)
       if (hindrance) return { ...stray, hindered: { ...hindrance, after } }

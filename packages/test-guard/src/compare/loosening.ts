@@ -45,6 +45,13 @@ export function isLooser(before: Term, after: Term): boolean {
   )
 }
 
+const SOUNDS_LOOSE =
+  /ignor|close|approx|like|contain|includ|match|start|end|similar|rough|near|any|some|least|most|than|normal|sub/i
+
+/** A matcher that we do not know is given the value that used to be expected. */
+export const mayMeanEquality = (constraint: Term, expected: Term): boolean =>
+  constraint.name.startsWith('custom') && argOf(constraint).id === expected.id && !SOUNDS_LOOSE.test(constraint.name)
+
 /** The old claim is now only one of several ways to pass. */
 export function isAlternative(before: Claim, after: Claim): boolean {
   return (

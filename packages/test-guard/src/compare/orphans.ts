@@ -84,7 +84,7 @@ function isStillWritten(check: Check, partner: Test, { base, head }: Change): bo
   const text = textAt(base, check.site)
   const linesOf = (test: Test, snapshot: Snapshot): number =>
     textAt(snapshot, test.site)
-      .replace(/\/\*[^]*?\*\/|(\/\/|#).*/g, '')
+      .replace(/\/\*[^]*?(?:\*\/|$)|(\/\/|#).*/g, '')
       .split(text).length
   const isMade = partner.checks.some(({ site }) => textAt(head, site) === text)
   return !isMade && linesOf(check.test, base) > 1 && linesOf(partner, head) >= linesOf(check.test, base)

@@ -10,7 +10,7 @@ import { languageOf } from '../program/layout.js'
 import type { Evidence } from '../source/evidence.js'
 import { wordsOf } from '../source/words.js'
 import type { Stray } from './keeping.js'
-import { isDerived, isDistinctive, isLooser, rawOf } from './loosening.js'
+import { isDerived, isDistinctive, isLooser, mayMeanEquality, rawOf } from './loosening.js'
 import type { Loss } from './loss.js'
 import { hasOtherInput, isRerouted } from './scenario.js'
 
@@ -25,7 +25,7 @@ export class Verdicts {
     if (isFiltered(before, after)) return weakened(stray, after, 'subject')
     if (implies(constraint, before.constraint) || isRestated(before, after)) return 'kept'
     if (isDerived(before, after)) return { ...stray, kind: 'retargeted', after, how: 'derived', isDoubtful: false }
-    if (isLooser(before.constraint, constraint)) {
+    if (isLooser(before.constraint, constraint) && !mayMeanEquality(constraint, before.constraint)) {
       const kept = wordsOf([constraint])
       const isSameKind = strengthOf(constraint) === strengthOf(before.constraint)
       const isTrimmed =

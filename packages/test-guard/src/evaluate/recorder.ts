@@ -3,7 +3,15 @@ import { all, not, truthOf } from '../model/fold.js'
 import { hash } from '../model/hash.js'
 import { FALSY, PRESENT, TRUTHY } from '../model/relations.js'
 import { FALSE, holdsTerm, operation, spineOf, type Term, thrown, TRUE } from '../model/term.js'
-import { type Check, type Condition, type ConditionKind, neverHolds, type Site, type Test, type Vacuity } from '../model/test.js'
+import {
+  type Check,
+  type Condition,
+  type ConditionKind,
+  neverHolds,
+  type Site,
+  type Test,
+  type Vacuity,
+} from '../model/test.js'
 import { vacuityOf } from '../model/vacuity.js'
 
 /** Something that `return`, `break` or `continue` leaves. */

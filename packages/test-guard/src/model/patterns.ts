@@ -20,7 +20,7 @@ export function matchesText({ name, value }: Term, text: string): boolean {
   }
 }
 
-const PIECE = /\\[^]|\[(?:\\[^]|[^\]\\])*\]|\{[\d,]+\}|[^]/gu
+const PIECE = /\\[^]|\[(?:\\[^]|[^\]\\]){0,500}\]|\{[\d,]+\}|[^]/gu
 const ESCAPES: Readonly<Record<string, string>> = { '\\n': '\n', '\\t': '\t', '\\r': '\r' }
 
 const plainOf = (piece: string): string | undefined =>

@@ -46,7 +46,7 @@ export class Evidence {
     }
     if (this.#readFiles(before).length > 0) return true
     const reach = this.#reach()
-    if (reach.editsOf(before.test).length > 0 || reach.hiddenEditsOf(before.test).length > 0) return true
+    if (reach.hiddenEditsOf(before.test).length > 0 || reach.editsOf(before.test).length > 0) return true
     if (after === undefined || this.#source().edits.length === 0) return false
     const [had, has] = [wordsOf([before.constraint]), wordsOf([after.constraint])]
     const [dropped, taken] = [[...had].filter((word) => !has.has(word)), [...has].filter((word) => !had.has(word))]
@@ -68,7 +68,9 @@ export class Evidence {
     const helpers = files.filter(({ path }) => languageOf(path) && this.layout.roleOf(path) === 'support')
     const namesIn = (text = ''): string[] => text.match(/[A-Za-z_]\w{3,}/g) ?? []
     const standing = new Set(helpers.flatMap(({ after }) => namesIn(after && head.peek(after))))
-    return new Set(helpers.flatMap(({ before }) => namesIn(before && base.peek(before))).filter((name) => !standing.has(name)))
+    return new Set(
+      helpers.flatMap(({ before }) => namesIn(before && base.peek(before))).filter((name) => !standing.has(name)),
+    )
   })
 
   /** Whether the behaviour that some checks of one test were about goes in this change. */
@@ -130,7 +132,7 @@ export class Evidence {
     const { base, pathAfter } = this.change
     const candidates: Term[] = spineOf(subject).reverse()
     walkTerms([subject, ...test.steps], (part) => part.origin && candidates.push(part))
-    const stemOf = (path: string): string => nameOf(path).replace(/^test_|(_test|Test)?\..*$/g, '')
+    const stemOf = (path: string): string => nameOf(path).replace(/^test_|(_test|Test)?\.[^]*/g, '')
     const home = folderOf(test.path).replace(/(^|\/)(_*tests?_*|spec|e2e)(\/.*)?$/, '')
     // A relative import resolves without reading any manifest, and is the likelier one.
     const isLocal = ({ origin }: Term): number => Number(origin?.specifier.startsWith('.') ?? false)

@@ -1,4 +1,4 @@
-import { folderOf, isWithin, memoize, nameOf, once, oncePer, type Snapshot } from '@jidoka/core'
+import { folderOf, isWithin, memoize, nameOf, once, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
 import { lineageOf, type Test } from '../model/test.js'
 import { importsOf, languageOf, type Layout, programOf } from '../program/layout.js'
 import { declarationsOf } from './declarations.js'
@@ -10,6 +10,8 @@ const MAX_FILES = 1200
 const MAX_USERS = 25
 /** The same goes once this much unchanged source has been parsed to find users, since code of that size is well knit. */
 const MAX_PARSED = 200_000
+/** Among this many edits of what a test imports, it is taken to use them all. */
+const MAX_EDITS = 30
 const LAUNCHERS =
   /child_process|execa|playwright|puppeteer|cypress|webdriver|node-pty|worker_threads|^subprocess|os\/exec|std::process|assert_cmd/
 const CALLED_FROM_OUTSIDE = /^(|default|main|init)$/
@@ -56,33 +58,53 @@ export class Reach {
   /** Edits that the test leads to by imports and names. */
   readonly editsOf = oncePer((test: Test): readonly Edit[] => {
     if (this.edits.length === 0) return []
-    const { files } = this.closureOf(test.path)
+    const { imported, named } = this.#nearEdits(test.path)
     const words = wordsOf(lineageOf(test).flatMap(termsOf))
-    return this.edits.filter((edit) => {
-      if (edit.kind === 'dependency' || (edit.onlyLogs && ![...words].some((word) => SEES_LOGS.test(word))))
-        return false
-      if (!files.has(edit.path)) return edit.kind === 'data' && this.#isNamedIn(test.path)(edit.path)
+    const seesLogs = [...words].some((word) => SEES_LOGS.test(word))
+    const isUsed = (edit: Edit): boolean => {
+      if (edit.onlyLogs && !seesLogs) return false
+      if (words.has(edit.name) || imported.length > MAX_EDITS) return true
       const users = this.#usersIn(test.path)(edit)
       return users === undefined || [...users].some((name) => words.has(name))
-    })
+    }
+    return [...imported.filter(isUsed), ...named]
   })
 
   /** Edits that it may depend on in ways that imports do not show. */
-  hiddenEditsOf(test: Test): readonly Edit[] {
-    if (this.edits.length === 0) return []
-    const { files, isRemote } = this.closureOf(test.path)
-    return this.edits.filter(({ kind, path }) => {
-      if (kind === 'code') return isRemote
-      const isNear = (file: string): boolean => isWithin(folderOf(path), file)
-      return kind === 'dependency'
-        ? [...files.keys()].some(isNear)
-        : isRemote || (!this.layout.isSource(path) && isWithin(folderOf(test.path), path))
-    })
+  hiddenEditsOf({ path }: Test): readonly Edit[] {
+    return this.edits.length === 0 ? [] : this.#hiddenEdits(path)
   }
 
-  readonly #isNamedIn = memoize((start) =>
-    memoize((path) => this.snapshot.mentioning([nameOf(path)], [...this.closureOf(start).files.keys()]).length > 0),
-  )
+  readonly #hiddenEdits = memoize((start) => {
+    const { files, isRemote } = this.closureOf(start)
+    const folders = new Set([...new Set([...files.keys()].map(folderOf))].flatMap(upwardFrom))
+    return this.edits.filter(({ kind, path }) => {
+      if (kind === 'dependency') return folders.has(folderOf(path))
+      return isRemote || (kind === 'data' && !this.layout.isSource(path) && isWithin(folderOf(start), path))
+    })
+  })
+
+  /** The edits of files that a test file imports, and of data files that those name. */
+  readonly #nearEdits = memoize((start) => {
+    const { files } = this.closureOf(start)
+    const own = this.edits.filter(({ kind }) => kind !== 'dependency')
+    const data = own.filter(({ kind, path }) => kind === 'data' && !files.has(path))
+    const names = new Set(data.length > 0 ? [...files.keys()].flatMap(this.#dataNamedIn) : [])
+    return {
+      imported: own.filter(({ path }) => files.has(path)),
+      named: data.filter(({ path }) => names.has(nameOf(path))),
+    }
+  })
+
+  readonly #dataNames = once(() => [
+    ...new Set(this.edits.flatMap(({ kind, path }) => (kind === 'data' ? nameOf(path) : []))),
+  ])
+
+  readonly #dataNamedIn = memoize((path) => {
+    const text = this.snapshot.peek(path) ?? ''
+    const written = this.#dataNames().length > MAX_EDITS ? new Set(text.split(/[\s'"`/()]+/)) : undefined
+    return this.#dataNames().filter((name) => (written ? written.has(name) : text.includes(name)))
+  })
 
   readonly #parsed = once(() => new Set(this.edits.map(({ path }) => path)))
   #parsedLength = 0

@@ -20,7 +20,7 @@ export function wordsOf(terms: readonly Term[]): Set<string> {
 
 /** The lower-case parts of names and sentences: `maxAge` has `max` and `age`. */
 export function stemsOf(text: string): string[] {
-  const parts = text.slice(0, 2000).match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}{1,4}/gu) ?? []
+  const parts = text.slice(0, 2000).match(/\p{Lu}{1,100}(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}{1,4}/gu) ?? []
   return parts
     .map((part) => part.toLowerCase().replace(/(?<=.{3})(ing|ed|es|s|e)$/, ''))
     .filter(({ length }) => length > 2)

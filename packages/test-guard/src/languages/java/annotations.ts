@@ -99,7 +99,7 @@ function csvRows(annotation: Annotation, parameters: readonly Parameter[]): Expr
   const delimiter = setting('delimiter') ?? setting('delimiterString') ?? ','
   const block = setting('textBlock')
     ?.split('\n')
-    .filter((line) => !/^\s*(#|$)/.test(line))
+    .filter((line) => !/^[ \t]*(#|$)/.test(line))
   const rows = block?.map(literal) ?? itemsOf(settingOf(annotation, 'value'))
   return rows.map((row) => {
     const cells =

@@ -124,7 +124,7 @@ export function classDefinition(node: Syntax, decorators: readonly Decorator[], 
   const isRun = isCase || (title.startsWith('Test') && !hasConstructor) || isMixin(title, bases, state)
   const includes = bases.flatMap((base): Block => {
     const isImported = state.imports.has(dottedName(base).split('.')[0] ?? '')
-    const specifier = specifierOf(qualified(base, state)).replace(/\/?[^/]+$/, '')
+    const specifier = specifierOf(qualified(base, state)).replace(/(?:^|\/)[^/]+$/, '')
     return isImported ? [{ kind: 'include', specifier, at }] : []
   })
   const suite: Statement = {

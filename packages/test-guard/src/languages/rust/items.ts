@@ -105,8 +105,8 @@ function invoked(node: Syntax, attributes: readonly Attribute[], to: Rust, isInT
   if (wrapsTests) {
     // proptest's `name in strategy` is a parameter.
     const { text, start } = insideOf(tree)
-    const plain = text.replace(/\bfn \w+\([^{]*\{/g, (head) =>
-      head.replace(/\([^]*\)/, (list) => `()${' '.repeat(list.length - 2)}`),
+    const plain = text.replace(/\bfn \w+\([^{]{0,2000}\{/g, (head) =>
+      head.replace(/\([^]{0,2000}\)/, (list) => `()${' '.repeat(list.length - 2)}`),
     )
     const items = parseAs(tree, { text: plain, start })
     if (items) return { source: [], tests: marked(sorted(items, to, true).tests) }

@@ -155,7 +155,7 @@ function json(tree: Syntax, to: Rust): Expression {
 
 const PARAMETER = /^\s*(\$\w+)\s*:\s*\w+\s*$/
 /** A trailing comma or failure message. */
-const OPTIONAL_TAIL = /,?\s*\$\(\s*(,|,?\s*\$\w+\s*:\s*tt)\s*\)[*+?]\s*$/
+const OPTIONAL_TAIL = /(?:,\s*)?\$\(\s*(,|(?:,\s*)?\$\w+\s*:\s*tt)\s*\)[*+?]\s*$/
 
 /** Each rule that takes plain arguments becomes a function. Those after the first go by their number of arguments. */
 export function definition(node: Syntax, to: Rust, lowerBody: (nodes: readonly Syntax[]) => Block): Block {
