@@ -3,7 +3,7 @@ import { alternativesOf } from '../model/claims.js'
 import { hash } from '../model/hash.js'
 import { implies, strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
-import { ABSENT } from '../model/relations.js'
+import { ABSENT, constraintOf } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
 import { argOf, holdsTerm, isMatcher, spineOf, type Term } from '../model/term.js'
 import type { Check } from '../model/test.js'
@@ -53,6 +53,11 @@ export function kinshipsFor(evidence: Evidence): Kinship[] {
     if (isAboutEmptiness(stray.before, after)) return 'kept'
     const owner = ownersOf(stray.before.subject).find((one) => idOf(one) === idOf(after.subject))
     const [found] = owner ? new Knowledge([{ ...after, subject: owner }]).about(stray.before.subject) : []
+    // A check that joins others in one partial match lets its own value have further fields, and no more than that.
+    const isFoldedIn =
+      owner !== stray.before.subject && found?.[0].id === constraintOf('subset', [stray.before.constraint]).id
+    if (isFoldedIn && found[0].id !== stray.before.constraint.id)
+      return { ...weakened(stray, after, 'constraint'), isDoubtful: true }
     if (found) return verdicts.compare(stray, after, found[0])
     if (owner?.name === 'thrown' && implies(after.constraint, ABSENT) && !after.isImplicit)
       return verdicts.moved(stray, after, true)

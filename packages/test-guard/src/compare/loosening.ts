@@ -81,15 +81,18 @@ function insideLoss(value: Term): Term | undefined {
   return callee.kind === 'member' && LOSSY_METHODS.test(callee.name) ? argOf(callee) : undefined
 }
 
+const isEmpty = (value: Term): boolean => isConstant(value) && value.args.length === 0 && !value.value
+
 /** A subject without the steps that throw information away, and how many those were. */
-export function rawOf(subject: Term): { id: number; losses: number } {
-  let [part, losses] = [subject, 0]
+export function rawOf(subject: Term): { id: number; losses: number; emptyFallbacks: number } {
+  let [part, losses, emptyFallbacks] = [subject, 0, 0]
   const names: string[] = []
   for (;;) {
     const inside = insideLoss(part)
+    if ((isOperation(part, '??') || isOperation(part, '||')) && isEmpty(argOf(part, 1))) emptyFallbacks += 1
     if (inside) losses += part.kind === 'list' ? 0 : 1
     else if (part.kind === 'member' || isOperation(part, 'each') || isOperation(part, 'entries')) names.push(part.name)
-    else return { id: hash(names.join(' '), [part.id]), losses }
+    else return { id: hash(names.join(' '), [part.id]), losses, emptyFallbacks }
     part = inside ?? argOf(part)
   }
 }

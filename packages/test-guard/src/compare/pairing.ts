@@ -3,7 +3,7 @@ import { groupBy, oncePer } from '@jidoka/core'
 import { file } from '../model/knowledge.js'
 import { surfaceOf } from '../model/show.js'
 import { hash } from '../model/hash.js'
-import { idsOf } from '../model/term.js'
+import { calleeName, idsOf, spineOf } from '../model/term.js'
 import { type Condition, fullTitle, siteKey, type Test } from '../model/test.js'
 import { stemsOf } from '../source/words.js'
 import type { Sides } from './sides.js'
@@ -101,6 +101,12 @@ const featuresOf = oncePer(
     ]),
 )
 
+/** The names of the functions whose results it checks. */
+const calleesOf = oncePer(
+  ({ checks }: Test) =>
+    new Set(checks.flatMap(({ subject }) => spineOf(subject).flatMap((part) => calleeName(part) ?? []))),
+)
+
 function overlap<Item>(some: ReadonlySet<Item>, others: ReadonlySet<Item>): number {
   let shared = 0
   for (const item of some) if (others.has(item)) shared += 1
@@ -127,6 +133,7 @@ function candidatesOf(
     test.title,
     contentOf(test),
     ...[...titleStems(test)].map((stem) => `${homeOf(test)} ${stem}`),
+    ...tellingStems(test),
     ...featuresOf(test),
   ]
   // Rows of a large table share a title, and are told apart by their order.
@@ -155,9 +162,10 @@ function candidatesOf(
               ? 0
               : 0.3
           : 0.35 * overlap(titleStems(old), titleStems(now))
-      const isInPlace = gaps.get(old) === gaps.get(now) && haveLikeTitles(old, now)
+      const isAkin =
+        haveLikeTitles(old, now) && (gaps.get(old) === gaps.get(now) || overlap(calleesOf(old), calleesOf(now)) > 0)
       const score =
-        likeness(old, now) + title + (isInPlace ? 0.1 : isHome ? 0.05 : 0) + (old.kind === now.kind ? 0 : -0.1)
+        likeness(old, now) + title + (isAkin ? 0.1 : 0) + (isHome ? 0.05 : 0) + (old.kind === now.kind ? 0 : -0.1)
       return score >= MIN_SCORE ? { old, now, score } : []
     })
   })

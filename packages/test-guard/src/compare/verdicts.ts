@@ -4,7 +4,20 @@ import { implies, strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
 import { ABSENT, FALSY, TRUTHY } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
-import { argOf, holdsTerm, isConstant, isMatcher, literal, matcher, spineOf, type Term, textOf } from '../model/term.js'
+import {
+  argOf,
+  holdsTerm,
+  isConstant,
+  isMatcher,
+  list,
+  literal,
+  matcher,
+  record,
+  spineOf,
+  type Term,
+  textOf,
+  UNDEFINED,
+} from '../model/term.js'
 import type { Check } from '../model/test.js'
 import { languageOf } from '../program/layout.js'
 import type { Evidence } from '../source/evidence.js'
@@ -42,7 +55,7 @@ export class Verdicts {
       if (!isTrimmed && !isRenamed) return weakened(stray, after, 'constraint')
     }
     // Two computed values, or two named types, may well be the same one.
-    const mayBeAlias = before.isStatic && /[A-Z]/.test(`${before.constraint.value}${constraint.value}`)
+    const mayBeAlias = before.isStatic && ![before.constraint, constraint].every(namesPlainType)
     return this.moved(stray, after, !mayBeAlias && differsInWriting(before.constraint, constraint))
   }
 
@@ -112,9 +125,16 @@ export const weakened = (stray: Stray, after: Check, how: 'constraint' | 'subjec
   isDoubtful: false,
 })
 
+/** A fallback to one of these hides nothing from a check that it would fail. */
+const EMPTY_VALUES = [UNDEFINED, literal(''), literal(0), list([]), record([])]
+
 export function isFiltered(before: Check, after: Check): boolean {
   const [was, is] = [rawOf(before.subject), rawOf(after.subject)]
-  return is.losses > was.losses && (is.id === was.id || surfaceOf(before.subject) !== surfaceOf(after.subject))
+  const isIdle =
+    is.losses - is.emptyFallbacks <= was.losses && !EMPTY_VALUES.some((value) => implies(value, after.constraint))
+  return (
+    !isIdle && is.losses > was.losses && (is.id === was.id || surfaceOf(before.subject) !== surfaceOf(after.subject))
+  )
 }
 
 /** The expectation is computed as before, from a set-up that changed along with the subject's. */
@@ -140,6 +160,12 @@ export function isFlipped(before: Check, after: Check): boolean {
 export function ownersOf(subject: Term): Term[] {
   return subject.kind === 'member' ? [subject, ...ownersOf(argOf(subject))] : [subject]
 }
+
+/** Anything else in a type test is a name, or a value that stands for its type. */
+const namesPlainType = (constraint: Term): boolean =>
+  !holdsTerm(constraint, ({ kind, value }) =>
+    kind === 'literal' ? /[A-Z]|typeof/.test(String(value)) : kind !== 'matcher',
+  )
 
 /** Somewhere, one value that is written out has become another. */
 function differsInWriting(before: Term, after: Term): boolean {

@@ -1,4 +1,5 @@
 // What a `try` does to the checks inside it.
+import { all, not } from '../model/fold.js'
 import { constraintOf, PRESENT } from '../model/relations.js'
 import { FALSE, operation, thrown, UNDEFINED } from '../model/term.js'
 import type { Block, Expression, Statement } from '../program/form.js'
@@ -12,7 +13,7 @@ export function runTry(evaluator: Evaluator, node: Extract<Statement, { kind: 't
   const { site, test } = recorder
   const catches = Math.min(1, node.handlers.length)
   const [from, frame] = [test.checks.length, recorder.frames.findLast(({ kind }) => kind === 'function')]
-  const exits = frame?.exits.length ?? 0
+  const [exits, results] = [frame?.exits.length ?? 0, frame?.results.length ?? 0]
   recorder.lastCall = undefined
   recorder.catchers += catches
   evaluator.runBlock(node.body, scope.child())
@@ -20,6 +21,10 @@ export function runTry(evaluator: Evaluator, node: Extract<Statement, { kind: 't
   // A handler and the clean-up run although the body returns.
   const returns = frame?.exits.splice(exits) ?? []
   const error = thrown(recorder.lastCall ?? UNDEFINED)
+  if (frame && node.handlers.some(({ body }) => holdsKind(body, 'return'))) {
+    const ifNoError = frame.results.splice(results).map(([when, value]) => [all([when, not(error)]), value] as const)
+    frame.results.push(...ifNoError)
+  }
   const attempted = test.checks.slice(from).filter(({ subject }) => subject.id !== error.id)
   let isSwallowed = false
   for (const { target, type, body, sparesFailures } of node.handlers) {
@@ -34,7 +39,7 @@ export function runTry(evaluator: Evaluator, node: Extract<Statement, { kind: 't
     recorder.site = site
     if (test.isCounted && !rethrows && test.checks.length > checks) recorder.check(error, PRESENT)
     const when = target && keepsError(body, target) ? ERROR_IS_RAISED_LATER : FALSE
-    const isRetry = recorder.frames.at(-1)?.kind === 'round' && (when !== FALSE || mayThrow(body))
+    const isRetry = recorder.frames.at(-1)?.kind === 'round' && (when !== FALSE || holdsKind(body, 'throw'))
     if (!rethrows && !sparesFailures)
       recorder.burden(
         attempted,
@@ -65,8 +70,8 @@ function keepsError(body: Block, target: Expression): boolean {
   return isKept
 }
 
-function mayThrow(body: Block): boolean {
-  let throws = false
-  walk(body, ({ kind }) => !(throws ||= kind === 'throw'))
-  return throws
+function holdsKind(body: Block, wanted: Statement['kind']): boolean {
+  let isFound = false
+  walk(body, ({ kind }) => !(isFound ||= kind === wanted))
+  return isFound
 }

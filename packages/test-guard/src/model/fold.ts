@@ -171,7 +171,12 @@ function compute(operator: string, operands: readonly Term[]): Term | undefined 
       return concat(operands)
     case '==':
     case '!=':
-      if (first.kind !== 'literal' || second?.kind !== 'literal') return undefined
+      if (
+        !isWritten(first) ||
+        second?.kind !== 'literal' ||
+        (first.kind !== 'literal' && (second.value ?? null) !== null)
+      )
+        return undefined
       return derived((first.id === second.id) === (operator === '==') ? TRUE : FALSE, operator, operands)
     case 'typeof':
       return first.kind === 'literal' ? derived(literal(typeof first.value), operator, operands) : undefined

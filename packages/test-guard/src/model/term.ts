@@ -34,6 +34,7 @@ export interface Term {
   readonly args: readonly Term[]
   /** A hash of the three above, the same in every file and snapshot. */
   readonly id: number
+  readonly depth: number
   /** It is, or is a container of, a function that has not been evaluated. */
   readonly holdsFunction: boolean
   readonly value?: Primitive
@@ -48,17 +49,23 @@ export interface Term {
 
 const NO_ARGS: readonly Term[] = []
 const NO_TAGS: Tags = {}
+/** A deeper term keeps only its identity, so that whatever reads terms may recurse. */
+const MAX_DEPTH = 200
+const TOO_DEEP = { kind: 'operation', name: 'deep', args: NO_ARGS, depth: 0, holdsFunction: false } as const
 const CONTAINERS: ReadonlySet<TermKind> = new Set(['list', 'record', 'field', 'operation'])
 
 export function term(kind: TermKind, name: string, args = NO_ARGS): Term {
   const parts = [KINDS.indexOf(kind)]
-  let holdsFunction = false
+  let [holdsFunction, depth] = [false, 0]
   for (const arg of args) {
     parts.push(arg.id)
     holdsFunction ||= arg.holdsFunction
+    depth = Math.max(depth, arg.depth + 1)
   }
   holdsFunction &&= CONTAINERS.has(kind)
-  return tagged({ kind, name, args, id: hash(name, parts), holdsFunction }, NO_TAGS)
+  const id = hash(name, parts)
+  if (depth > MAX_DEPTH) return tagged({ ...TOO_DEEP, id }, NO_TAGS)
+  return tagged({ kind, name, args, id, depth, holdsFunction }, NO_TAGS)
 }
 
 type Tags = Partial<Pick<Term, 'value' | 'origin' | 'alias' | 'place' | 'closure' | 'native' | 'holdsFunction'>>
@@ -70,6 +77,7 @@ export function tagged(base: Term, tags: Tags): Term {
     name: base.name,
     args: base.args,
     id: base.id,
+    depth: base.depth,
     holdsFunction: tags.holdsFunction ?? base.holdsFunction,
     value: tags.value === undefined ? base.value : tags.value,
     origin: tags.origin ?? base.origin,

@@ -2,7 +2,7 @@ import { defineRule, type Problem, type Snapshot } from '@jidoka/core'
 import { reviewOf } from '../compare/review.js'
 import { textAt } from '../compare/sides.js'
 import { alternativesOf } from '../model/claims.js'
-import { isConstant } from '../model/term.js'
+import { isConstant, isOperation } from '../model/term.js'
 import { type Check, isCompletion, isLive, neverHolds, siteKey, type Test, type Vacuity } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
 import { without } from '../source/edits.js'
@@ -79,6 +79,8 @@ function assertsNothing(test: Test, snapshot: Snapshot): boolean {
 function mayHavePoint(check: Check): boolean {
   const { vacuity, isNested, via, subject, test } = check
   if (vacuity === 'canned' || vacuity === 'helper') return true
+  // A type test names a function only so that it counts as used.
+  if (isOperation(subject, 'function') && subject.alias !== undefined) return vacuity === 'always'
   if (vacuity === 'constant' && (isNested || via !== undefined)) return true
   const isOnData =
     vacuity === 'self'

@@ -18,7 +18,7 @@ import {
   NULL,
   operation,
   TRUE,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { claimOf, custom, isEqual, isUnequal, type Meaning, meets, typedEqual } from '../tree-sitter/claims.js'
 import { diffIn, isSetUp } from './library.js'
 import { qualified, type State } from './state.js'

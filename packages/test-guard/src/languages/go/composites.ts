@@ -1,6 +1,6 @@
 // Slice, map and struct literals, whose inner types may be left out.
 import type { Expression, Field } from '../../program/form.js'
-import { FALSE, list, literal, name, NULL, operation, TRUE } from '../tree-sitter/build.js'
+import { FALSE, list, literal, name, NULL, operation, TRUE } from '../../program/build.js'
 import type { Syntax } from '../tree-sitter/parse.js'
 import type { Go } from './state.js'
 

@@ -12,7 +12,7 @@ import {
   NULL,
   operation,
   TRUE,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { numberFrom, unescape } from '../tree-sitter/literals.js'
 import type { ExpressionTable } from '../tree-sitter/lowering.js'
 import type { Syntax } from '../tree-sitter/parse.js'

@@ -1,6 +1,6 @@
 // A file's top level: its imports, types and functions, and which of those `go test` runs.
 import type { Block, Mark, Program, Statement } from '../../program/form.js'
-import { classOf, declare, imported, lambda, literal, lookup, name, not } from '../tree-sitter/build.js'
+import { classOf, declare, imported, lambda, literal, lookup, name, not } from '../../program/build.js'
 import { Lowering } from '../tree-sitter/lowering.js'
 import { parse, type Syntax } from '../tree-sitter/parse.js'
 import { buildConstraint, exampleOf } from './assertions.js'

@@ -13,7 +13,7 @@ import {
   NOTHING,
   operation,
   textIn,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { meets, typedBinary, typedEqual } from '../tree-sitter/claims.js'
 import { printf } from '../tree-sitter/literals.js'
 import { qualified, type State } from './state.js'

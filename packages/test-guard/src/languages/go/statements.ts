@@ -20,7 +20,7 @@ import {
   returns,
   scoped,
   TRUE,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { typedEqual } from '../tree-sitter/claims.js'
 import type { StatementTable } from '../tree-sitter/lowering.js'
 import { countedLoop } from '../tree-sitter/loops.js'

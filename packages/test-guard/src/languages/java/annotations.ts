@@ -1,18 +1,6 @@
 // What JUnit's annotations do to a method or class.
 import type { Block, Expression, Mark, Range, Target } from '../../program/form.js'
-import {
-  call,
-  each,
-  lastName,
-  list,
-  literal,
-  lookup,
-  name,
-  not,
-  NULL,
-  operation,
-  textIn,
-} from '../tree-sitter/build.js'
+import { call, each, lastName, list, literal, lookup, name, not, NULL, operation, textIn } from '../../program/build.js'
 import { numberFrom } from '../tree-sitter/literals.js'
 import type { Syntax } from '../tree-sitter/parse.js'
 import type { Java } from './state.js'

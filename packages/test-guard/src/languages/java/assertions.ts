@@ -15,7 +15,7 @@ import {
   operation,
   perform,
   textIn,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { claimOf, isEqual, isUnequal, matcher, type Meaning, meets } from '../tree-sitter/claims.js'
 import { fluentClaims } from './fluent.js'
 import type { State } from './state.js'

@@ -15,7 +15,7 @@ import {
   perform,
   call,
   scoped,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { allowingReflexivity, matcher, meets } from '../tree-sitter/claims.js'
 import type { Syntax } from '../tree-sitter/parse.js'
 import { type Annotation, annotationsOf, marksOf, settingOf, withRows } from './annotations.js'

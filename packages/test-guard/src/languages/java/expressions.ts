@@ -17,7 +17,7 @@ import {
   membersOf,
   returns,
   TRUE,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { typedBinary } from '../tree-sitter/claims.js'
 import { numberFrom, unescape } from '../tree-sitter/literals.js'
 import type { ExpressionTable } from '../tree-sitter/lowering.js'

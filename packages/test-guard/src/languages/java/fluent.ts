@@ -16,7 +16,7 @@ import {
   NOTHING,
   operation,
   TRUE,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { claimOf, custom, isEqual, isUnequal, matcher, type Meaning, meets } from '../tree-sitter/claims.js'
 import { matchesWhole } from './library.js'
 

@@ -13,7 +13,7 @@ import {
   NOTHING,
   operation,
   textIn,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { meets, typedEqual } from '../tree-sitter/claims.js'
 import { printf } from '../tree-sitter/literals.js'
 

@@ -1,30 +1,38 @@
 import type * as Oxc from 'oxc-parser'
+import { literal, name, NOTHING, operation } from '../../program/build.js'
 import type { Expression, Field, FunctionExpression, Statement } from '../../program/form.js'
 import { loadedBy } from './imports.js'
 
-export const literal = (value: string | number | boolean | null): Expression => ({ kind: 'literal', value })
-export const name = (text: string): Expression => ({ kind: 'name', name: text })
-export const operation = (operator: string, ...operands: Expression[]): Expression => ({
-  kind: 'operation',
-  operator,
-  operands,
-})
-const UNDEFINED: Expression = { kind: 'literal' }
-
 export interface Lowering {
   readonly text: string
+  /** How many expressions and blocks are open. */
+  depth: number
   block(nodes: readonly Oxc.Node[]): Statement[]
 }
 
+/** Code below this depth is equal only to the same text, so that whatever reads a program may recurse. */
+export const MAX_DEPTH = 300
+
+export const verbatim = ({ start, end }: Oxc.Span, { text }: Lowering): Expression =>
+  operation('deep', literal(text.slice(start, end)))
+
 /** Lowers an expression or a binding pattern. */
 export function lowerExpression(node: Oxc.Node | null | undefined, context: Lowering): Expression {
-  if (!node) return UNDEFINED
+  if (!node) return NOTHING
+  if (context.depth > MAX_DEPTH) return verbatim(node, context)
+  context.depth += 1
+  const lowered = lowerByType(node, context)
+  context.depth -= 1
+  return lowered
+}
+
+function lowerByType(node: Oxc.Node, context: Lowering): Expression {
   const lower = (child: Oxc.Node | null | undefined): Expression => lowerExpression(child, context)
   const specifier = loadedBy(node)
   if (specifier !== undefined) return { kind: 'import', specifier }
   switch (node.type) {
     case 'Identifier':
-      return node.name === 'undefined' ? UNDEFINED : name(node.name)
+      return node.name === 'undefined' ? NOTHING : name(node.name)
     case 'Literal':
       if ('regex' in node) return { kind: 'regex', source: node.regex.pattern, flags: node.regex.flags }
       if ('bigint' in node || node.value === Infinity) return operation('number', literal(node.raw))
@@ -68,7 +76,7 @@ export function lowerExpression(node: Oxc.Node | null | undefined, context: Lowe
     case 'BinaryExpression':
     case 'LogicalExpression':
       if (node.operator === 'in')
-        return operation('!=', { kind: 'index', of: lower(node.right), key: lower(node.left) }, UNDEFINED)
+        return operation('!=', { kind: 'index', of: lower(node.right), key: lower(node.left) }, NOTHING)
       return operation(node.operator.replace(/^([=!])==$/, '$1='), lower(node.left), lower(node.right))
     case 'UnaryExpression':
       return node.operator === 'void' && node.argument.type !== 'Literal'
@@ -150,7 +158,7 @@ function lowerField(node: Oxc.Node, context: Lowering): Field {
   }
   if (node.type === 'StaticBlock')
     return { key: literal('static'), value: { kind: 'function', parameters: [], body: context.block(node.body) } }
-  if (!('key' in node && 'value' in node)) return { value: UNDEFINED }
+  if (!('key' in node && 'value' in node)) return { value: NOTHING }
   const key = lowerKey(node.key, 'computed' in node && node.computed, context)
   const value = lowerExpression(node.value, context)
   return { key, value: 'kind' in node && node.kind === 'get' ? operation('getter', value) : value }

@@ -1,13 +1,20 @@
 import type { SourceFile } from '@jidoka/core'
 import { parseScript } from '@jidoka/syntax/javascript'
 import type * as Oxc from 'oxc-parser'
+import { anyOf, chain, literal, name, operation } from '../../program/build.js'
 import type { Expression, Program, Range, Statement } from '../../program/form.js'
-import { literal, lowerExpression, type Lowering, name, operation } from './expressions.js'
+import { lowerExpression, type Lowering, MAX_DEPTH, verbatim } from './expressions.js'
 
 export function lower(file: SourceFile): Program {
   const context: Lowering = {
     text: file.text,
-    block: (nodes) => nodes.flatMap((node) => lowerStatement(node, context)),
+    depth: 0,
+    block(nodes) {
+      context.depth += 1
+      const statements = nodes.flatMap((node) => lowerStatement(node, context))
+      context.depth -= 1
+      return statements
+    },
   }
   const { body } = parseScript(file).program
   const isImport = (node: Oxc.Node): boolean => node.type === 'ImportDeclaration'
@@ -16,6 +23,7 @@ export function lower(file: SourceFile): Program {
 
 function lowerStatement(node: Oxc.Node, context: Lowering): Statement[] {
   const at: Range = [node.start, node.end]
+  if (context.depth > MAX_DEPTH) return [{ kind: 'assert', claim: verbatim(node, context), at }]
   const value = (child: Oxc.Node | null | undefined): Expression => lowerExpression(child, context)
   const block = (child: Oxc.Node | null | undefined): Statement[] =>
     context.block(child?.type === 'BlockStatement' ? child.body : child ? [child] : [])
@@ -159,24 +167,18 @@ function lowerSwitch(node: Oxc.SwitchStatement, context: Lowering): Statement[] 
     arms.push({ tests: [...tests, test], body, at: [start, end] })
   }
   const bodyOf = (body: Oxc.Node[]): Statement[] => context.block(body.filter(({ type }) => type !== 'BreakStatement'))
-  const chain = arms
-    .filter(({ tests }) => !tests.includes(null))
-    .reduceRight<Statement[]>(
-      (otherwise, { tests, body, at }) => {
-        const condition = tests
-          .map((test) => operation('==', subject, lowerExpression(test, context)))
-          .reduce((a, b) => operation('||', a, b))
-        return [{ kind: 'if', condition, then: bodyOf(body), otherwise, at }]
-      },
-      bodyOf(arms.find(({ tests }) => tests.includes(null))?.body ?? []),
-    )
+  const conditionOf = (tests: readonly (Oxc.Expression | null)[]): Expression | undefined =>
+    tests.includes(null)
+      ? undefined
+      : anyOf(tests.map((test) => operation('==', subject, lowerExpression(test, context))))
+  const branches = chain(arms.map(({ tests, body, at }) => [conditionOf(tests), bodyOf(body), at]))
   // A `break` further inside leaves the switch as it would a loop that runs once.
   return [
     {
       kind: 'each',
       target: literal(null),
       over: { kind: 'list', items: [literal(null)] },
-      body: chain,
+      body: branches,
       at: [node.start, node.end],
     },
   ]

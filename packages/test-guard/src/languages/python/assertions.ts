@@ -23,7 +23,7 @@ import {
   record,
   textIn,
   TRUE,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { claimOf, custom, type Meaning, meets } from '../tree-sitter/claims.js'
 import { isClose } from './library.js'
 import { keyword, positional, qualified, type State } from './state.js'

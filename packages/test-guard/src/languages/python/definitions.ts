@@ -15,7 +15,7 @@ import {
   perform,
   scoped,
   textIn,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { allowingReflexivity } from '../tree-sitter/claims.js'
 import type { Syntax } from '../tree-sitter/parse.js'
 import { parametersOf } from './expressions.js'

@@ -19,7 +19,7 @@ import {
   returns,
   textIn,
   TRUE,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { equal, matcher } from '../tree-sitter/claims.js'
 import { numberFrom, printf, unescape } from '../tree-sitter/literals.js'
 import type { ExpressionTable } from '../tree-sitter/lowering.js'

@@ -14,7 +14,7 @@ import {
   operation,
   record,
   textIn,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { matcher, meets } from '../tree-sitter/claims.js'
 import { interpolate } from '../tree-sitter/literals.js'
 import { keyword, positional, qualified, type State } from './state.js'

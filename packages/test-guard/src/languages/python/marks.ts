@@ -1,7 +1,7 @@
 // What decorators and `pytestmark` do to a test.
 import type { Block, CallExpression, Expression, Mark, Range, Statement, Target } from '../../program/form.js'
 import { namesIn } from '../../program/walk.js'
-import { call, each, lambda, lastName, list, name, not, NOTHING, textIn } from '../tree-sitter/build.js'
+import { call, each, lambda, lastName, list, name, not, NOTHING, textIn } from '../../program/build.js'
 import { stubOf } from './assertions.js'
 import { keyword, positional, qualified, type State } from './state.js'
 

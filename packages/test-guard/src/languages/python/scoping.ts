@@ -1,7 +1,7 @@
 // Python has no block scope, and the neutral form has.
 import type { Block, Expression, Statement } from '../../program/form.js'
 import { namesIn, type Node, walk } from '../../program/walk.js'
-import { assign, declare, name } from '../tree-sitter/build.js'
+import { assign, declare, name } from '../../program/build.js'
 
 /** A function's body, in which a variable that outlives the block that sets it is declared at the top. */
 export function withFunctionScope(body: Block, parameters: readonly Expression[]): Block {

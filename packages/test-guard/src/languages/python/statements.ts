@@ -19,7 +19,7 @@ import {
   operation,
   perform,
   returns,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import type { StatementTable } from '../tree-sitter/lowering.js'
 import type { Syntax } from '../tree-sitter/parse.js'
 import { assertion, catchesFailures, within } from './assertions.js'

@@ -1,6 +1,6 @@
 // What attributes do to an item.
 import type { Expression, Mark, Range } from '../../program/form.js'
-import { allOf, anyOf, FALSE, literal, name, not, operation, TRUE } from '../tree-sitter/build.js'
+import { allOf, anyOf, FALSE, literal, name, not, operation, TRUE } from '../../program/build.js'
 import type { Syntax } from '../tree-sitter/parse.js'
 import { argumentsIn, insideOf } from './tokens.js'
 

@@ -17,7 +17,7 @@ import {
   returns,
   scoped,
   statementsIn,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import type { Syntax } from '../tree-sitter/parse.js'
 import { attributed, isForTests, marksOf, UNDER_TEST } from './attributes.js'
 import { type Match, matchOf, merged, targetOf } from './patterns.js'

@@ -12,7 +12,7 @@ import {
   name,
   perform,
   scoped,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { allowingReflexivity, meets } from '../tree-sitter/claims.js'
 import { unescape } from '../tree-sitter/literals.js'
 import { Lowering } from '../tree-sitter/lowering.js'

@@ -16,7 +16,7 @@ import {
   NULL,
   operation,
   record,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { typedEqual } from '../tree-sitter/claims.js'
 import type { State } from './state.js'
 

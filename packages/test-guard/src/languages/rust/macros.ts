@@ -15,7 +15,7 @@ import {
   NOTHING,
   operation,
   textIn,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { readsAlike } from '../tree-sitter/claims.js'
 import { interpolate } from '../tree-sitter/literals.js'
 import type { Syntax } from '../tree-sitter/parse.js'

@@ -11,7 +11,7 @@ import {
   name,
   not,
   operation,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import { typedEqual } from '../tree-sitter/claims.js'
 import type { Syntax } from '../tree-sitter/parse.js'
 import { errorOf, isNull } from './library.js'

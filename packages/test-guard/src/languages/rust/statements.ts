@@ -12,7 +12,7 @@ import {
   returns,
   scoped,
   TRUE,
-} from '../tree-sitter/build.js'
+} from '../../program/build.js'
 import type { StatementTable } from '../tree-sitter/lowering.js'
 import type { Syntax } from '../tree-sitter/parse.js'
 import { conditionOf, flow, functionOf, letDeclaration, RETURN, sequence } from './flow.js'

@@ -1,6 +1,6 @@
 // Macro arguments and attributes, which the grammar leaves as bare tokens.
 import type { Expression } from '../../program/form.js'
-import { literal, name, operation } from '../tree-sitter/build.js'
+import { literal, name, operation } from '../../program/build.js'
 import { unescape } from '../tree-sitter/literals.js'
 import type { Syntax } from '../tree-sitter/parse.js'
 

@@ -1,7 +1,7 @@
 // What the frameworks' tables are written in.
 import type { Relation } from '../../model/relations.js'
 import type { Expression, FunctionExpression } from '../../program/form.js'
-import { dottedName, lastName, lengthOf, literal, lookup, not, NOTHING, operation } from './build.js'
+import { dottedName, lastName, lengthOf, literal, lookup, not, NOTHING, operation } from '../../program/build.js'
 
 /** A relation, its negation, or a function from the subject and the further arguments to the claim. */
 export type Meaning = Relation | `!${Relation}` | ((subject: Expression, args: readonly Expression[]) => Expression)

@@ -2,7 +2,7 @@
 import { groupBy, memoize, oncePer, type Snapshot } from '@jidoka/core'
 import type { Block, Program, Statement } from '../../program/form.js'
 import { namesIn } from '../../program/walk.js'
-import { holds } from './build.js'
+import { holds } from '../../program/build.js'
 
 const CHECKS = /"kind":"(assert|fail|skip)"/
 

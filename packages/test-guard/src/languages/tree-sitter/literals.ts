@@ -1,5 +1,5 @@
 import type { Expression } from '../../program/form.js'
-import { literal, lookup, operation } from './build.js'
+import { literal, lookup, operation } from '../../program/build.js'
 
 const ESCAPE = /\\(?:x([\da-fA-F]{2})|u\{([\da-fA-F_]+)\}|u([\da-fA-F]{4})|U([\da-fA-F]{8})|([0-7]{1,3})|([^]))/g
 const SIMPLE = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f', v: '\v', a: '\x07', '\n': '', '\\': '\\' }

@@ -1,5 +1,5 @@
 import type { Block, Expression, Range } from '../../program/form.js'
-import { each, lastName, literal, operation, scoped } from './build.js'
+import { each, lastName, literal, operation, scoped } from '../../program/build.js'
 
 /** A C-style `for`. One that counts up by one is a loop over a range, which the evaluator can unroll. */
 export function countedLoop(start: Block, condition: Expression, update: Block, body: Block, at: Range): Block {

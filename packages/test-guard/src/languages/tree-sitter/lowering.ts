@@ -1,5 +1,5 @@
 import type { Block, Expression, Statement } from '../../program/form.js'
-import { list, literal, lookup, NOTHING, operation, perform } from './build.js'
+import { list, literal, lookup, NOTHING, operation, perform } from '../../program/build.js'
 import type { Syntax } from './parse.js'
 
 export type ExpressionTable<State> = Readonly<Record<string, (node: Syntax, to: Lowering<State>) => Expression>>

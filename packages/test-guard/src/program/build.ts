@@ -8,8 +8,8 @@ import type {
   Range,
   Statement,
   Target,
-} from '../../program/form.js'
-import { type Node, walk } from '../../program/walk.js'
+} from './form.js'
+import { type Node, walk } from './walk.js'
 
 export const NOTHING: Expression = { kind: 'literal' }
 export const NULL: Expression = { kind: 'literal', value: null }
