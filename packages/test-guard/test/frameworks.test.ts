@@ -126,3 +126,9 @@ it.each([
   }))
   expect(verdict('', '', { base, head })).toBe(outcome)
 })
+
+it('takes an await in a new test for the error check of a callback outside any', () => {
+  const inside = "test('prices', (t) => t.assert.equal(fare(3, 40), 6))"
+  const before = `const t = require('tap')\nconfirm('x', (error) => {\nt.error(error)\n${inside}\n})`
+  expect(verdict(before, `test('all', async () => {\nawait confirm('x')\n${inside}\n})`)).toBe('')
+})

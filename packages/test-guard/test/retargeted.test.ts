@@ -156,6 +156,17 @@ describe('it is a warning', () => {
       test(`if (process.env.PEAK) ${ADULT}\nelse expect(fare(3, 40)).toBe(5)`),
       test('expect(fare(3, 40)).toBe(process.env.PEAK ? 6 : 5)'),
     ],
+    [
+      'when the source cuts the same stretch from its text',
+      ...['too many seats', 'too many'].map((text) => test(`expect(book('Ada', 9).note).toContain('${text}')`)),
+      editSource('too many seats', 'too many'),
+    ],
+    [
+      'when an entry goes along with the source',
+      test("expect(book('Ada', 2).get('code')).toBe('BK-Ada')"),
+      test("expect(book('Ada', 2).has('code')).toBe(false)"),
+      editSource("'BK-' + name", 'name'),
+    ],
     ['when a matcher of the project takes over', test(ADULT), test('expect(fare(3, 40)).toCost(6)')],
     ['when the example is replaced', test(ADULT), test('expect(fare(5, 70)).toBe(10)')],
     ['when a computed value takes the place of a literal', test(ADULT), test('expect(fare(3, 40)).toBe(tax(30))')],

@@ -52,3 +52,18 @@ describe('a test that reads as before is judged when the change is in', () => {
 it('a new helper and a new test leave the others as they are', () => {
   expect(verdict(test(ADULT), `const unused = () => 1\n${test(ADULT)}${test(CHILD, 'more')}`)).toBe('')
 })
+
+it.each([
+  ['a long sum', (value) => `expect(fare(1, 1)${' + tax(1)'.repeat(1500)}).toBe(${value})`],
+  [
+    'a long series of steps',
+    (value) => `let got = fare(1, 1)\n${'got = tax(got)\n'.repeat(8000)}expect(got).toBe(${value})`,
+  ],
+  [
+    'a long switch',
+    (value) =>
+      `switch (tax(1)) { ${Array.from({ length: 3000 }, (_, at) => `case ${at}: tax(${at})`).join(';')} }\nexpect(fare(1, 1)).toBe(${value})`,
+  ],
+])('judges a test with %s', (_, body) => {
+  expect(verdict(test(body(1)), test(body(2)))).toBe('error retargeted')
+})

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { editSource, FARES, findingsOf, test, verdict } from './judge.js'
+import { ADULT, editSource, FARES, findingsOf, test, verdict } from './judge.js'
 
 const added = (body) => verdict(FARES, FARES + test(body, 'new'))
 
@@ -46,6 +46,7 @@ describe('tests/vacuous', () => {
     "const got = book('A', 1)\nconst { seats } = got\ngot.renew()\nexpect(got.seats).toBe(seats)",
     'expect.assertions(1)\nannounce([1], () => expect(true).toBe(true))',
     'expect(fare(1, 1)).to.be.ok',
+    'const run = () => { try { fare(1, 1); return 0 } catch { return 1 } }\nexpect(run()).toBe(0)',
     "screen.getByText('York')",
     "// @ts-expect-error\nfare('a')",
   ])('lets through %s', (body) => {
@@ -56,6 +57,15 @@ describe('tests/vacuous', () => {
     const test = "import { NAME } from '../src/name.js'\nit('is named', () => expect(NAME).toBe('kit'))\n"
     const files = { 'test-utils/src/name.js': "export const NAME = 'kit'\n", 'test-utils/tests/name.test.js': test }
     expect(findingsOf({}, files)).toEqual([])
+  })
+
+  it('takes a true constant for the marker that it replaces', () => {
+    const marking = (line) => `test('runs', (t) => {\nfare(1, 1)\n${line}\nt.assert.equal(fare(1, 9), 1)\n})`
+    expect(verdict(marking('t.pass()'), marking('t.assert.ok(true)'))).toBe('')
+  })
+
+  it('does not blame a change for one that it edits', () => {
+    expect(verdict(test(`expect(fare(1, 1))\n${ADULT}`), test(`expect(fare(2, 2))\n${ADULT}`))).toBe('')
   })
 
   it('does not blame a change for one that stood', () => {

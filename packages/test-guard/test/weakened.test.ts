@@ -125,6 +125,7 @@ describe('these say the same', () => {
       "expect(announce().map((stop) => stop.name)).toEqual(['a', 'b'])",
       "const all = announce()\nexpect(all).toHaveLength(2)\nexpect(all[0].name).toBe('a')\nexpect(all[1].name).toBe('b')",
     ],
+    [`${STOPS}.toContain('York')`, "expect(announce() ?? []).toContain('York')"],
     [`${STOPS}.toEqual([])`, `${STOPS}.toHaveLength(0)`],
     [
       `${STOPS}.toEqual(['a', 'b'])`,

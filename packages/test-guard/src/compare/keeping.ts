@@ -1,5 +1,5 @@
 // Which checks of the base are still implied by checks of the head.
-import { groupBy } from '@jidoka/core'
+import { groupBy, once } from '@jidoka/core'
 import { mirrorOf } from '../model/claims.js'
 import { implies, strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
@@ -96,6 +96,7 @@ export class Keeping {
       const hindrance = hindranceOf(before.test.conditions, partner.conditions, partner)
       return hindrance && { ...stray, hindered: hindrance }
     }
+    if (mustNotThrow(before) && this.#newlyAwaited().has(argOf(before.subject).id)) return undefined
     for (const after of this.everything.proof(before, (one) => this.isFresh(one) && !one.isImplicit && admits(one)) ??
       []) {
       const hindrance = hindranceOf(before.conditions, after.conditions, after.test)
@@ -104,6 +105,18 @@ export class Keeping {
     }
     return stray
   }
+
+  /** The calls whose failure now fails an asynchronous test that did not make them before. */
+  readonly #newlyAwaited = once(() => {
+    const olds = new Map([...this.pairing.partners].map(([old, now]) => [now, old]))
+    return new Set(
+      this.pairing.changed.flatMap((test) =>
+        test.awaits === 0 || test.conditions.length > 0
+          ? []
+          : [...test.calls].flatMap(([call, failsTest]) => (failsTest && !olds.get(test)?.calls.has(call) ? call : [])),
+      ),
+    )
+  })
 
   /** An old check of the same test stands in only for one that was made at the same moment. */
   #isInPlace(before: Check, after: Check): boolean {
@@ -130,13 +143,16 @@ const isForOtherRows = (condition: Condition): boolean =>
   truthAsWritten(condition) === false &&
   holdsTerm(condition.when, (part) => part.kind === 'member' && argOf(part).kind === 'record')
 
+const mustNotThrow = ({ subject, constraint }: Check): boolean =>
+  isOperation(subject, 'thrown') && implies(constraint, ABSENT)
+
 /** Running the test makes the check without an assertion: a call that throws, or a missing value, fails it anyway. */
 function isMadeByRunning(check: Check, test: Test): boolean {
   const { subject, constraint } = check
   if (isCompletion(check))
     return test.steps.length + test.checks.length > 1 || test.hasChildren || argOf(subject).name === 'nothing'
   if (strengthOf(constraint) === 0 && test.calls.has(operation('used', subject).id)) return true
-  if (!isOperation(subject, 'thrown') || !implies(constraint, ABSENT)) return false
+  if (!mustNotThrow(check)) return false
   const isAwaited = test.awaits > check.test.awaits
   // A call that reports its error to a callback does not throw it.
   const failsTest = test.calls.get(argOf(subject).id)

@@ -3,9 +3,10 @@ import { alternativesOf } from '../model/claims.js'
 import { hash } from '../model/hash.js'
 import { implies, strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
-import { ABSENT, constraintOf } from '../model/relations.js'
+import { receiverOf } from '../model/projections.js'
+import { ABSENT, constraintOf, PRESENT } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
-import { argOf, holdsTerm, isMatcher, spineOf, type Term } from '../model/term.js'
+import { argOf, holdsTerm, isMatcher, literal, spineOf, type Term, textOf } from '../model/term.js'
 import type { Check } from '../model/test.js'
 import type { Evidence } from '../source/evidence.js'
 import type { Stray } from './keeping.js'
@@ -124,6 +125,18 @@ export function kinshipsFor(evidence: Evidence): Kinship[] {
           .slice(0, 1),
       judge: (stray, after) => (isFlipped(stray.before, after) ? verdicts.moved(stray, after, true) : undefined),
     },
+    // The same entry, asked for by whether it is there.
+    {
+      keysOf: ({ subject }, isOld) => (isOld ? (entryOf(subject)?.slice(0, 1) ?? []) : [subject]).map(id),
+      judge(stray, after) {
+        const isDenied = isMatcher(after.constraint, 'not')
+        const question = isDenied ? argOf(after.constraint) : after.constraint
+        const key = textOf(entryOf(stray.before.subject)?.[1])?.toLowerCase()
+        if (!isMatcher(question, 'contains') || key === undefined || textOf(argOf(question))?.toLowerCase() !== key)
+          return undefined
+        return verdicts.compare(stray, after, isDenied ? ABSENT : PRESENT)
+      },
+    },
     // A part of the old subject.
     { keysOf: parts(id), judge: (stray, after) => verdicts.narrowed(stray, after) },
     // A part of a subject that is written as before.
@@ -153,4 +166,11 @@ export function kinshipsFor(evidence: Evidence): Kinship[] {
       judge: (stray, after) => (hasOtherInput(stray.before, after) ? undefined : compared(stray, after)),
     },
   ]
+}
+
+/** The container and the key of a look-up. */
+function entryOf(subject: Term): readonly [container: Term, key: Term] | undefined {
+  if (subject.kind === 'member') return [argOf(subject), literal(subject.name)]
+  const container = receiverOf(subject, 'get')
+  return container && [container, argOf(subject, 1)]
 }

@@ -1,6 +1,6 @@
 // What its successor has done to a check.
 import { member } from '../model/fold.js'
-import { implies, strengthOf } from '../model/implication.js'
+import { implies, strengthOf, textsIn } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
 import { ABSENT, FALSY, TRUTHY } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
@@ -38,25 +38,23 @@ export class Verdicts {
     if (isFiltered(before, after)) return weakened(stray, after, 'subject')
     if (implies(constraint, before.constraint) || isRestated(before, after)) return 'kept'
     if (isDerived(before, after)) return { ...stray, kind: 'retargeted', after, how: 'derived', isDoubtful: false }
-    if (isLooser(before.constraint, constraint) && !mayMeanEquality(constraint, before.constraint)) {
-      const kept = wordsOf([constraint])
-      const isSameKind = strengthOf(constraint) === strengthOf(before.constraint)
-      const isTrimmed =
-        isSameKind &&
-        this.evidence.isLost(
-          [...wordsOf([before.constraint])].filter((word) => !kept.has(word) && !word.startsWith('"')),
-        )
-      // What must not be there is spelt anew when the source renames it.
-      const isRenamed =
-        isMatcher(before.constraint, 'not') &&
-        isMatcher(constraint, 'not') &&
-        isSameKind &&
-        this.evidence.hasCause(before, after)
-      if (!isTrimmed && !isRenamed) return weakened(stray, after, 'constraint')
-    }
+    const isLoosened = isLooser(before.constraint, constraint) && !mayMeanEquality(constraint, before.constraint)
+    if (isLoosened && !this.#followsSource(before, after, constraint)) return weakened(stray, after, 'constraint')
     // Two computed values, or two named types, may well be the same one.
     const mayBeAlias = before.isStatic && ![before.constraint, constraint].every(namesPlainType)
     return this.moved(stray, after, !mayBeAlias && differsInWriting(before.constraint, constraint))
+  }
+
+  /** The constraint is of the same kind as before, and asks for less only because the source has less. */
+  #followsSource(before: Check, after: Check, constraint: Term): boolean {
+    const { evidence } = this
+    if (strengthOf(constraint) !== strengthOf(before.constraint)) return false
+    // What must not be there is spelt anew when the source renames it.
+    if (isMatcher(before.constraint, 'not') && isMatcher(constraint, 'not')) return evidence.hasCause(before, after)
+    const [[was = ''], [is = '']] = [textsIn(before.constraint), textsIn(constraint)]
+    if (is !== '' && was !== is && was.includes(is) && evidence.isCutFromText(was.replace(is, ''))) return true
+    const kept = wordsOf([constraint])
+    return evidence.isLost([...wordsOf([before.constraint])].filter((word) => !kept.has(word) && !word.startsWith('"')))
   }
 
   moved(stray: Stray, after: Check, isSurelyOther: boolean): Verdict {

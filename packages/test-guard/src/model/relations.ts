@@ -12,6 +12,7 @@ import {
   NULL,
   numberOf,
   record,
+  spineOf,
   type Term,
   textOf,
   UNDEFINED,
@@ -75,8 +76,10 @@ function errorLike(value: Term): Term {
   if (value.id === UNDEFINED.id) return PRESENT
   if (value.kind === 'record') return subset(withArgs(value, value.args.map(patternsAsMatchers)))
   if (value.kind === 'call' && /Error$|Exception$/.test(argOf(value).name) && value.args[1]) {
-    return allOf([type(argOf(value)), having('message', value.args[1])])
+    const message = having('message', value.args[1])
+    return argOf(value).name === 'Error' ? message : allOf([type(argOf(value)), message])
   }
+  if (value.kind === 'call' && /Error$/.test(spineOf(value).at(-1)?.name ?? '')) return matcher('custom error', value)
   const isType = (value.kind === 'name' || value.kind === 'member') && /^[A-Z]\w*[a-z]/.test(value.name)
   return isType ? type(value) : having('message', matches(value))
 }

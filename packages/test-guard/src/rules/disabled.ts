@@ -81,6 +81,8 @@ function problemOf(group: Group<LossOf<'disabled'>>, review: Review): Problem {
   }
 }
 
+const UNAWAITED = /^[ \t]{0,40}expect\(.{1,200}\)\.(resolves|rejects)\b/m
+
 /** New tests that never run, and new assertions that can never fail theirs. */
 function stillborn({ change, before, pairing }: Review, reported: ReadonlySet<string>): Problem[] {
   const offIn = (test: Test): Condition | undefined => {
@@ -89,11 +91,14 @@ function stillborn({ change, before, pairing }: Review, reported: ReadonlySet<st
       neverHolds(condition) && [...ABOUT_TESTS, 'unawaited'].includes(condition.kind)
     return checks.flatMap(({ conditions }) => conditions).find(isFatal)
   }
+  // Vitest waits for such checks by itself, and a file that has them already may count on that.
+  const isHabit = ({ kind, site }: Condition): boolean =>
+    kind === 'unawaited' && UNAWAITED.test(change.base.peek(change.pathBefore(site.path) ?? '') ?? '')
   const successors = new Set([...pairing.partners].flatMap(([old, now]) => (offIn(old) && now) || []))
   const candidates = pairing.changed.flatMap((test) => {
     const condition = successors.has(test) ? undefined : offIn(test)
     return condition && !reported.has(siteKey(condition.site))
-      ? { test, condition, isDoubtful: condition.kind === 'expected-failure' }
+      ? { test, condition, isDoubtful: condition.kind === 'expected-failure' || isHabit(condition) }
       : []
   })
   if (candidates.length === 0) return []

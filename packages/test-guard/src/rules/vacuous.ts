@@ -1,8 +1,9 @@
-import { defineRule, type Problem, type Snapshot } from '@jidoka/core'
+import { type Change, defineRule, type Problem, type Snapshot } from '@jidoka/core'
+import type { Pairing } from '../compare/pairing.js'
 import { reviewOf } from '../compare/review.js'
 import { textAt } from '../compare/sides.js'
 import { alternativesOf } from '../model/claims.js'
-import { isConstant, isOperation } from '../model/term.js'
+import { isConstant, isOperation, TRUE } from '../model/term.js'
 import { type Check, isCompletion, isLive, neverHolds, siteKey, type Test, type Vacuity } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
 import { without } from '../source/edits.js'
@@ -28,30 +29,37 @@ callback was reached, a check of the test's own data beside real ones, and a che
     const { pairing } = reviewOf(change, context)
     const olds = idleChecks([...pairing.partners.keys()], change.base)
     const news = idleChecks(pairing.changed, change.head)
-    const wasIdle = new Set(olds.filter(isCompletion).map(({ test }) => pairing.partners.get(test)))
-    // What an old one was about may have been renamed or rebuilt, so its kind is all that is compared.
-    const added = new Set(
-      without(
-        news.map(({ id }) => id),
-        olds.map(({ id }) => id),
+    const addedBy = <Key>(before: (check: Check) => Key, after = before): ((check: Check) => boolean) => {
+      const added = new Set(without(news.map(after), olds.map(before)))
+      return (check) => added.has(after(check))
+    }
+    const kindIn = (test: Test | undefined, { vacuity }: Check): string => `${test && siteKey(test.site)} ${vacuity}`
+    // An old one may have been moved, rebuilt on other names, or edited where it stands.
+    const tests = [
+      addedBy(({ id }) => id),
+      addedBy(
+        (check) => quote(change.base, check),
+        (check) => quote(change.head, check),
       ),
-    )
-    const texts = new Set(
-      without(
-        news.map((check) => quote(change.head, check)),
-        olds.map((check) => quote(change.base, check)),
+      addedBy(
+        (check) => kindIn(pairing.partners.get(check.test), check),
+        (check) => kindIn(check.test, check),
       ),
-    )
+    ]
+    const isMigrated = migratedMarkers(pairing, change)
     return news
-      .filter(
-        (check) =>
-          added.has(check.id) &&
-          texts.has(quote(change.head, check)) &&
-          !(isCompletion(check) && wasIdle.has(check.test)),
-      )
+      .filter((check) => tests.every((isAdded) => isAdded(check)) && !isMigrated(check))
       .map((check) => problemOf(check, change.head))
   },
 })
+
+/** Some frameworks have a word for "this line was reached", and others only a true constant. */
+function migratedMarkers({ partners, changed }: Pairing, { pathAfter }: Change): (check: Check) => boolean {
+  const filesWithWord = (tests: Iterable<Test>): string[] =>
+    [...tests].flatMap(({ checks, path }) => (checks.some(isPass) ? path : []))
+  const [had, has] = [new Set(filesWithWord(partners.keys()).map(pathAfter)), new Set(filesWithWord(changed))]
+  return ({ subject, test: { path } }) => subject.id === TRUE.id && had.has(path) && !has.has(path)
+}
 
 /** One check for each assertion that cannot fail in any of its uses, and for each test that has none. */
 function idleChecks(tests: readonly Test[], snapshot: Snapshot): Check[] {
@@ -66,6 +74,8 @@ function idleChecks(tests: readonly Test[], snapshot: Snapshot): Check[] {
   const idle = checks.filter((check) => isIdle(check) && !working.has(siteKey(check.site)))
   return [...new Map(idle.map((check) => [siteKey(check.site), check])).values()]
 }
+
+const isPass = ({ subject, isImplicit }: Check): boolean => isImplicit === true && subject.id === TRUE.id
 
 /** In a test that counts its assertions, a constant one checks that its line is reached. */
 const isMarker = ({ vacuity, test }: Check): boolean => vacuity === 'constant' && test.isCounted

@@ -58,6 +58,14 @@ export class Evidence {
     return words.some((word) => isAmong(word, this.#source().lost, this.#lostTexts()))
   }
 
+  /** Whether the source takes this stretch out of one of its strings, and keeps the rest. */
+  isCutFromText(stretch: string): boolean {
+    const { lost, gained } = this.#source()
+    return [...lost].some(
+      (token) => token.startsWith('"') && token.includes(stretch) && gained.has(token.replace(stretch, '')),
+    )
+  }
+
   /** Whether a subject reads something that the change takes out of a helper or a test double. */
   isLostFromHelpers(subject: Term): boolean {
     return spineOf(subject).some(({ kind, name }) => kind === 'member' && this.#helperLosses().has(name))
