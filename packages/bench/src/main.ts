@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs'
+import { cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -9,6 +9,7 @@ import { peersOn } from './peers.js'
 
 const CLI = fileURLToPath(new URL('../../cli/bin/jidoka.js', import.meta.url))
 const FLOOR_SCRIPT = fileURLToPath(new URL('floor.js', import.meta.url))
+const CACHE = '.git/jidoka/cache'
 const [NODE, FLOOR, COLD, SMALL] = ['node -e 0', 'parse floor', '--all, no cache', '--staged, small edit']
 
 const { values: flags, positionals } = parseArgs({
@@ -30,15 +31,32 @@ function jidoka(name: string, cwd: string, args: string, more: Partial<Contender
   return { name, cwd, command: [process.execPath, CLI, ...args.split(' ')], ...more }
 }
 
-/** A clone with a full cache, as a user's soon is. */
+/** A clone with a full cache, as a user's soon is. The last run fills what only a change asks for. */
 function warmClone(name: string): string {
   const clone = cloneOf(origin, join(scratch, name))
   run(jidoka('filling the cache', clone, 'check --all'), scratch)
+  makeSmallEdit(clone)
+  run(jidoka('filling the cache', clone, 'check'), scratch)
+  git(clone, 'reset', '--quiet', '--hard')
   return clone
+}
+
+/** Returns a function that gives a clone the cache that `warm` has now, so that no run gains from the one before. */
+function cacheRestorer(warm: string): (clone: string) => void {
+  const saved = join(scratch, 'saved-cache')
+  // A small repository leaves none.
+  mkdirSync(join(warm, CACHE), { recursive: true })
+  cpSync(join(warm, CACHE), saved, { recursive: true })
+  return (clone) => {
+    rmSync(join(clone, CACHE), { recursive: true, force: true })
+    cpSync(saved, join(clone, CACHE), { recursive: true })
+  }
 }
 
 function ownRuns(clean: string): Contender[] {
   const [small, large] = [warmClone('small'), cloneOf(origin, join(scratch, 'large'))]
+  const restoreCache = cacheRestorer(small)
+  const cachedIn = (clone: string): Partial<Contender> => ({ reset: () => restoreCache(clone) })
   const event = (fields: object): string => JSON.stringify({ session_id: 'bench', cwd: small, ...fields })
   run(
     jidoka('starting a session', small, 'hook claude', { input: event({ hook_event_name: 'SessionStart' }) }),
@@ -53,15 +71,18 @@ function ownRuns(clean: string): Contender[] {
     tool_name: 'Edit',
     tool_input: { file_path: join(small, edited[0] ?? '') },
   })
+  const brief = { against: NODE, brief: true }
   return [
-    { name: NODE, cwd: clean, command: [process.execPath, '-e', '0'] },
+    { name: NODE, cwd: clean, command: [process.execPath, '-e', '0'], brief: true },
+    jidoka(SMALL, small, 'check --staged', { ...brief, ...cachedIn(small) }),
+    jidoka('agent hook, small edit', small, 'hook claude', { ...brief, ...cachedIn(small), input: afterEdit }),
+    jidoka(`${SMALL}, no cache`, small, 'check --staged --no-cache', brief),
+    jidoka('--staged, 500 files', large, 'check --staged', cachedIn(large)),
+    jidoka('--staged, 500 files, no cache', large, 'check --staged --no-cache'),
     { name: FLOOR, cwd: clean, command: [process.execPath, FLOOR_SCRIPT] },
     jidoka(COLD, clean, 'check --all --no-cache', { against: FLOOR }),
-    jidoka('--all, cached', small, 'check --all', { against: FLOOR }),
-    jidoka(SMALL, small, 'check --staged', { against: NODE }),
-    jidoka('--staged, small edit, no cache', small, 'check --staged --no-cache', { against: NODE }),
-    jidoka('agent hook, small edit', small, 'hook claude', { against: NODE, input: afterEdit }),
-    jidoka('--staged, 500 files, no cache', large, 'check --staged --no-cache'),
+    jidoka('--all, cached', clean, 'check --all', { against: FLOOR, ...cachedIn(clean) }),
+    jidoka('--all, cached, after the small edit', small, 'check --all', { against: FLOOR, ...cachedIn(small) }),
   ]
 }
 
@@ -69,11 +90,10 @@ function tenfoldRuns(clean: string): Contender[] {
   const tenfold = multiply(clean, join(scratch, 'tenfold'), 10)
   makeSmallEdit(tenfold, 'copy0/')
   git(tenfold, 'add', '--all')
+  run(jidoka('filling the cache', tenfold, 'check --staged'), scratch)
   return [
-    jidoka('tenfold, --all, no cache', tenfold, 'check --all --no-cache', { against: COLD, once: true }),
-    jidoka('tenfold, --staged, small edit, no cache', tenfold, 'check --staged --no-cache', {
-      against: `${SMALL}, no cache`,
-    }),
+    jidoka(`tenfold, ${SMALL}`, tenfold, 'check --staged', { against: SMALL, brief: true }),
+    jidoka(`tenfold, ${COLD}`, tenfold, 'check --all --no-cache', { against: COLD, once: true }),
   ]
 }
 

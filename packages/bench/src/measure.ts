@@ -11,6 +11,12 @@ export interface Contender {
   against?: string
   /** Too slow to repeat. */
   once?: boolean
+  /** So short that each round runs it several times. */
+  brief?: boolean
+  /** Its work is done outside Node, where the probe sees no memory. */
+  native?: boolean
+  /** Puts the clone in the state to measure. It is not timed. */
+  reset?(): void
 }
 
 export interface Measured extends Contender {
@@ -19,6 +25,8 @@ export interface Measured extends Contender {
   megabytes: number | undefined
 }
 
+const BRIEF_REPEATS = 5
+
 /** Runs the contenders in turn, round after round, so that a busy moment hits all alike. Gives the median of each. */
 export function measure(contenders: readonly Contender[], rounds: number, scratch: string): Measured[] {
   const runs = contenders.map((): Run[] => [])
@@ -26,7 +34,8 @@ export function measure(contenders: readonly Contender[], rounds: number, scratc
     contenders.forEach((contender, index) => {
       if (round > 0 && contender.once) return
       process.stderr.write(`Round ${round + 1}: ${contender.name}\n`)
-      runs[index]?.push(run(contender, scratch))
+      for (let left = contender.brief ? BRIEF_REPEATS : 1; left > 0; left -= 1)
+        runs[index]?.push(run(contender, scratch))
     })
   }
   return contenders.map((contender, index) => {
@@ -37,7 +46,15 @@ export function measure(contenders: readonly Contender[], rounds: number, scratc
 
 type Run = Pick<Measured, 'seconds' | 'megabytes'>
 
-export function run({ name, cwd, command: [program, ...args], input }: Contender, scratch: string): Run {
+export function run(contender: Contender, scratch: string): Run {
+  const {
+    name,
+    cwd,
+    command: [program, ...args],
+    input,
+    native,
+  } = contender
+  contender.reset?.()
   const [probe, log] = [join(scratch, 'memory.cjs'), join(scratch, 'memory.log')]
   writeFileSync(
     probe,
@@ -53,7 +70,7 @@ export function run({ name, cwd, command: [program, ...args], input }: Contender
   }
 
   const start = performance.now()
-  const { status, stderr } = spawnSync(program, args, {
+  const { status, stderr, error } = spawnSync(program, args, {
     cwd,
     env,
     input,
@@ -61,16 +78,16 @@ export function run({ name, cwd, command: [program, ...args], input }: Contender
     maxBuffer: Infinity,
   })
   const seconds = (performance.now() - start) / 1000
-  if (status === null || status > 1) throw new Error(`${name} failed: ${String(stderr).slice(-1000)}`)
+  if (status === null || status > 1) throw new Error(`${name} failed: ${error?.message ?? String(stderr).slice(-1000)}`)
   const kilobytes = Math.max(...readFileSync(log, 'utf8').trim().split(' ').map(Number))
-  return { seconds, megabytes: kilobytes > 0 ? kilobytes / 1024 : undefined }
+  return { seconds, megabytes: kilobytes > 0 && !native ? kilobytes / 1024 : undefined }
 }
 
 export function tableOf(results: readonly Measured[]): string {
   const rows = results.map(({ name, seconds, megabytes, against }) => {
     const reference = results.find((other) => other.name === against)
     const ratio = reference ? `${(seconds / reference.seconds).toFixed(1)} × ${against}` : ''
-    return `| ${name} | ${seconds.toFixed(seconds < 1 ? 3 : 1)} | ${ratio} | ${megabytes?.toFixed(0) ?? ''} |`
+    return `| ${name} | ${seconds.toFixed(seconds < 0.1 ? 3 : seconds < 10 ? 2 : 1)} | ${ratio} | ${megabytes?.toFixed(0) ?? ''} |`
   })
   return ['| Run | Seconds | Ratio | Peak MB |', '|---|---|---|---|', ...rows].join('\n')
 }

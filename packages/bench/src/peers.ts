@@ -18,7 +18,7 @@ const PACKAGES = [
 export function peersOn(cwd: string, against: string): Contender[] {
   mkdirSync(HOME, { recursive: true })
   writeFileSync(join(HOME, 'package.json'), '{ "private": true }\n')
-  execFileSync('npm', ['install', '--no-audit', '--no-fund', '--prefix', HOME, ...PACKAGES], {
+  execFileSync('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', '--prefix', HOME, ...PACKAGES], {
     stdio: ['ignore', 'ignore', 'inherit'],
   })
   const cruiserConfig = join(HOME, 'cruiser.json')
@@ -44,5 +44,12 @@ export function peersOn(cwd: string, against: string): Contender[] {
     'markdownlint-cli2': [installed('.bin/markdownlint-cli2'), '**/*.md'],
     fallow: [installed('.bin/fallow'), 'dead-code', '--circular-deps', '--no-cache'],
   }
-  return Object.entries(commands).map(([name, command]) => ({ name, cwd, command, against, once: true }))
+  return Object.entries(commands).map(([name, command]) => ({
+    name,
+    cwd,
+    command,
+    against,
+    once: true,
+    native: name === 'fallow',
+  }))
 }
