@@ -10,6 +10,7 @@ import {
   Repository,
   requireCommit,
   setupOf,
+  toReported,
 } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
 import { defineCommand, wholeNumber } from '../command.js'
@@ -24,6 +25,8 @@ interface Commit {
   date: string
   subject: string
 }
+
+const COMMITS_AT_ONCE = 100
 
 export const replayCommand = defineCommand({
   name: 'replay',
@@ -45,10 +48,9 @@ export const replayCommand = defineCommand({
       [corePlugin, ...plugins].flatMap(({ rules }) => rules),
     )
 
-    // Most facts of old commits are never needed again.
     const repository = new Repository(process.cwd())
     const commits = listCommits(repository.requireGit(), head, range)
-    const replayed = replay(repository, commits, { ...setupOf(repository, plugins), only: ruleFilter(rule) })
+    const replayed = replay(commits, { ...setupOf(repository, plugins), only: ruleFilter(rule) })
     return print(format === 'json' ? replayJson(replayed) : replayText(replayed))
   },
 })
@@ -74,15 +76,20 @@ function listCommits(location: Location, head: string, range: readonly string[])
   return commits.filter(({ parent }) => parent !== undefined || !isShallow(location))
 }
 
-function replay(repository: Repository, commits: readonly Commit[], options: JudgeOptions): Replayed[] {
+function replay(commits: readonly Commit[], options: JudgeOptions): Replayed[] {
   const progress = progressBar('Replaying', commits.length)
+  let repository: Repository
   let base: ListedSnapshot | undefined
   const replayed = commits.map(({ commit, parent, date, subject }, index): Replayed => {
     progress.show(index)
+    // Most facts of old commits are never needed again, so none go to the disk and those in memory are dropped in time.
+    if (index % COMMITS_AT_ONCE === 0) [repository, base] = [new Repository(process.cwd()), undefined]
     try {
       const head = repository.commit(commit, base)
       base = repository.commit(parent, head)
-      return { commit, subject, findings: judgeChange(base, head, { ...options, now: new Date(date) }).findings }
+      const { findings } = judgeChange(base, head, { ...options, now: new Date(date) })
+      // A quoted word would keep the whole text of its file alive.
+      return { commit, subject, findings: structuredClone(findings.map(toReported)) }
     } catch (error) {
       if (!isRefusal(error)) throw error
       return { commit, subject, findings: [], refusal: error.message }

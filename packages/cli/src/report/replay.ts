@@ -1,17 +1,16 @@
 import { count, excerpt, groupBy, printable } from '@jidoka/core'
-import { type Finding, toReported } from '@jidoka/core/engine'
+import type { ReportedFinding } from '@jidoka/core/engine'
 import { terminalColors } from '../terminal.js'
 
 export interface Replayed {
   commit: string
   subject: string
-  findings: Finding[]
+  findings: ReportedFinding[]
   /** Why the commit could not be judged. */
   refusal?: string
 }
 
-export function replayJson(replayed: readonly Replayed[]): string {
-  const commits = replayed.map((entry) => ({ ...entry, findings: entry.findings.map(toReported) }))
+export function replayJson(commits: readonly Replayed[]): string {
   return `${JSON.stringify({ version: 1, commits }, null, 2)}\n`
 }
 
