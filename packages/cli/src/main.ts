@@ -4,6 +4,7 @@ import { type ExitCode, parseCommandLine } from './command.js'
 import { commands } from './commands/index.js'
 import { helpFor, overview } from './help.js'
 import { print } from './terminal.js'
+import { optimiseOnlyHotCode } from './tune.js'
 import { VERSION } from './version.js'
 
 const isHelp = (argument: string | undefined): boolean => argument === '--help' || argument === '-h'
@@ -37,6 +38,7 @@ function refuse(error: unknown): 2 {
 }
 
 async function main(): Promise<void> {
+  optimiseOnlyHotCode()
   // A reader such as `head` may leave early; the verdict still stands.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') process.exitCode = refuse(error)

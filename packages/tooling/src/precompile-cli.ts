@@ -6,6 +6,7 @@ import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import v8 from 'node:v8'
 import { Script } from 'node:vm'
 
 function filesFor(name: string, unit: string): Record<string, string> {
@@ -49,6 +50,8 @@ process.chdir(sample)
 stage(filesFor('total', 'cents'), 'commit --message=Start')
 stage(filesFor('sum', 'price'))
 
+// V8 accepts compiled code only under the flags that it was saved with, and the bin loads it before the CLI sets any.
+v8.setFlagsFromString = () => undefined
 // The wrapper must be the one in the CLI's bin.
 const script = new Script(`(function (require) {${readFileSync(filename, 'latin1')}\n})`, { filename: 'jidoka.cjs' })
 for (const args of [['check', '--staged'], ['check']]) {
