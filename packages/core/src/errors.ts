@@ -8,9 +8,6 @@ export class Unreadable extends Error {
   override readonly name = 'Unreadable'
 }
 
-/** The reason for a file that exhausts the stack, which depends on the process as much as on the file. */
-export const TOO_DEEP = 'nested too deeply'
-
 // Told by name, since a third party's plugin may bring its own copy of this package.
 export function isRefusal(error: unknown): error is Refusal {
   return error instanceof Error && error.name === 'Refusal'

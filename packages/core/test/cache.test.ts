@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { TestRepo } from '@jidoka/testkit'
-import { expect, it } from 'vitest'
-import { Repository } from '../src/engine/index.js'
-import { defineFacts } from '../src/index.js'
+import { describe, expect, it } from 'vitest'
+import { check, Repository, toReported } from '../src/engine/index.js'
+import { defineFacts, definePlugin, defineRule } from '../src/index.js'
 
 const FILES = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`${index}.txt`, `文 ${index}\n`]))
 
@@ -49,4 +49,70 @@ it('works where it cannot write', () => {
   rmSync(homeOf(repo), { recursive: true })
   writeFileSync(homeOf(repo), 'a file in the way')
   expect([run(repo), run(repo)]).toEqual([60, 60])
+})
+
+describe('a second --all', () => {
+  let runs = 0
+  const inventory = defineRule({
+    id: 'test/inventory',
+    level: 'error',
+    summary: 'Reports all that it can read.',
+    why: 'To show a stale result.',
+    example: { base: {}, failing: {}, passing: {} },
+    checkSnapshot({ snapshot }) {
+      runs += 1
+      const files = [...snapshot.entries.keys()].sort().map((path) => [path, snapshot.text(path)])
+      const { history } = snapshot
+      const message = JSON.stringify([
+        files,
+        [...history.removedPaths()],
+        history.textOfBlob(snapshot.peek('wanted') ?? ''),
+      ])
+      return [{ file: '0.txt', key: '', message, fix: 'None.' }]
+    },
+  })
+  const plugins = [definePlugin({ name: 'test', prefix: 'test', rules: [inventory] })]
+
+  function judge(repo, cacheKey?: string) {
+    const repository = new Repository(repo.top, { env: repo.env, cacheKey })
+    const { findings, skipped } = check(repository, { all: true, plugins })
+    repository.saveCache()
+    return { findings: findings.map(toReported), skipped }
+  }
+
+  it('runs no rule, and still lists what was skipped', () => {
+    const repo = new TestRepo({ ...FILES, 'a.bin': Buffer.alloc(100) })
+    const first = judge(repo, 'one')
+    runs = 0
+    expect(judge(repo, 'one')).toEqual(first)
+    expect([runs, first.skipped.length]).toEqual([0, 1])
+  })
+
+  it.each([
+    ['an edit', (repo) => repo.write({ '1.txt': 'new\n' })],
+    ['a rename', (repo) => repo.git('mv', '1.txt', 'one.txt')],
+    ['a deletion', (repo) => repo.write({ '1.txt': null })],
+    ['other history', (repo) => repo.commit({ 'brief.txt': 'x' }).commit({ 'brief.txt': null })],
+    ['an edit to an installed config', (repo) => repo.write({ 'node_modules/c/c.json': { ignore: ['0.txt'] } })],
+  ])('notices %s', (_name, alter) => {
+    const repo = new TestRepo({
+      ...FILES,
+      '.gitignore': 'node_modules\n',
+      'jidoka.json': { extends: './node_modules/c/c.json' },
+      'node_modules/c/c.json': {},
+    })
+    const before = judge(repo, 'one')
+    alter(repo)
+    const after = judge(repo, 'one')
+    expect(after).not.toEqual(before)
+    expect(after).toEqual(judge(repo))
+  })
+
+  it('notices a blob that has arrived', () => {
+    const repo = new TestRepo(FILES)
+    const hashObject = (...flags) => repo.run('git', ['hash-object', '--stdin', ...flags], { input: 'late' }).stdout
+    judge(repo.write({ wanted: hashObject().trim() }), 'one')
+    hashObject('-w')
+    expect(judge(repo, 'one').findings[0].message).toContain('"late"')
+  })
 })

@@ -1,19 +1,19 @@
-import { type Context, nameOf, saysGenerated, type Snapshot } from '@jidoka/core'
+import { type Context, isChangelog, isGenerated, isInArchive, isTestData, nameOf, type Snapshot } from '@jidoka/core'
 
-const RECORD_NAME =
-  /(?:^|[-_. ])(?:change[-_ ]?logs?|release[-_ ]?notes|licen[cs]es?|unlicense|third[-_ ]?party[-_ ]?notices?)(?:[-_. ]|$)|^(?:changes|history|news|releases|copying|notices?|authors|contributors)\./i
-const RECORD_FOLDER = /(?:^|\/)(?:change[-_]?logs?|release[-_]?notes|licen[cs]es|\.changeset)\//i
+const LEGAL_NAME =
+  /(?:^|[-_. ])(?:licen[cs]es?|unlicense|third[-_ ]?party[-_ ]?notices?)(?:[-_. ]|$)|^(?:copying|notices?|authors|contributors)\./i
+const LEGAL_FOLDER = /(?:^|\/)licen[cs]es\//i
 
 const JOURNAL_FOLDER =
-  /(?:^|\/)[._]?(?:(?:[a-z]+[-_])?plans?|planning|(?:dev|work)?[-_]?logs?|journals?|diary|blogs?|posts|archived?s?|transcripts?|meetings?|minutes|hand-?(?:offs?|overs?)|post-?mortems?|retro(?:spective)?s?)\//i
+  /(?:^|\/)[._]?(?:(?:[a-z]+[-_])?plans?|planning|(?:dev|work)?[-_]?logs?|journals?|diary|blogs?|posts|transcripts?|meetings?|minutes|hand-?(?:offs?|overs?)|post-?mortems?|retro(?:spective)?s?)\//i
 const JOURNAL_NAME =
   /(?:^|[-_. ])(?:plans?|(?:dev|work)?log|journal|diary|transcript|minutes|hand-?(?:off|over)|post-?mortem|scratchpad)(?:[-_ ][\d-]+)?\./i
 const SPECIMEN =
-  /(?:^|\/)(?:(?:__)?(?:fixtures?|snapshots?)(?:__)?|test[-_]?data|goldens?|_?templates?|(?:issue|pull_request|merge_request)_templates?)[/.]|[._-](?:expected|golden|snap|template)\.[a-z]+$/i
+  /(?:^|\/)(?:fixtures?|snapshots?|goldens?|_?templates?|(?:issue|pull_request|merge_request)_templates?)[/.]|[._-](?:expected|golden|snap|template)\.[a-z]+$/i
 
 /** Changelogs and licences grow by nature, a tool's output is not written by hand, and a translation follows its twin. */
 export function hasNoBudget(path: string, context: Context): boolean {
-  return hasNoBudgetByName(path, context) || isGenerated(path, context.snapshot)
+  return hasNoBudgetByName(path, context) || isGenerated(context.snapshot, path)
 }
 
 export function hasNoBudgetByName(path: string, { snapshot }: Context): boolean {
@@ -21,21 +21,17 @@ export function hasNoBudgetByName(path: string, { snapshot }: Context): boolean 
 }
 
 export function isRecord(path: string): boolean {
-  return RECORD_NAME.test(nameOf(path)) || RECORD_FOLDER.test(path)
+  return isChangelog(path) || LEGAL_NAME.test(nameOf(path)) || LEGAL_FOLDER.test(path)
 }
 
 /** A plan, a log or a post, whose job is to tell how the work went. */
 export function isJournal(path: string): boolean {
-  return JOURNAL_FOLDER.test(path) || JOURNAL_NAME.test(nameOf(path))
+  return isInArchive(path) || JOURNAL_FOLDER.test(path) || JOURNAL_NAME.test(nameOf(path))
 }
 
 /** A test's data or a template, which nobody reads as a document. */
 export function isSpecimen(path: string): boolean {
-  return SPECIMEN.test(path)
-}
-
-export function isGenerated(path: string, snapshot: Snapshot): boolean {
-  return saysGenerated(snapshot.peek(path) ?? '')
+  return isTestData(path) || SPECIMEN.test(path)
 }
 
 export function isTranslation(path: string, snapshot: Snapshot): boolean {

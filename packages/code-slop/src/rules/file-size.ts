@@ -1,5 +1,16 @@
-import { type Context, count, defineFacts, defineRule, nameOf, option, type Problem, withCommas } from '@jidoka/core'
-import { isGenerated, isOwnSource, isTest } from '../source/kinds.js'
+import {
+  type Context,
+  count,
+  countLines,
+  defineFacts,
+  defineRule,
+  isGenerated,
+  nameOf,
+  option,
+  type Problem,
+  withCommas,
+} from '@jidoka/core'
+import { isOwnSource, isTest } from '../source/kinds.js'
 
 interface Limits {
   maxBytes: number
@@ -14,10 +25,7 @@ const lineCountOf = defineFacts({
   version: 1,
   extract(file): number {
     // Rust keeps a file's tests at its end.
-    const text = file.extension === '.rs' ? (file.text.split('#[cfg(test)]\nmod ')[0] ?? '') : file.text
-    let lines = text.endsWith('\n') || text === '' ? 0 : 1
-    for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines += 1
-    return lines
+    return countLines(file.extension === '.rs' ? (file.text.split('#[cfg(test)]\nmod ')[0] ?? '') : file.text)
   },
 })
 
@@ -76,7 +84,7 @@ function tooLarge(paths: readonly string[], context: Context<Limits>): Problem[]
   const sizes = context.snapshot.sizes(paths)
   return paths.flatMap((file, index) => {
     const [size = 0, { maxBytes }] = [sizes[index], context.options(file)]
-    if (size <= maxBytes || LOCK_FILE.test(nameOf(file)) || isGenerated(file, context)) return []
+    if (size <= maxBytes || LOCK_FILE.test(nameOf(file)) || isGenerated(context.snapshot, file)) return []
     return {
       file,
       key: 'bytes',
@@ -90,7 +98,7 @@ function tooLarge(paths: readonly string[], context: Context<Limits>): Problem[]
 function tooLong(file: string, context: Context<Limits>): Problem[] {
   if (!hasLineLimit(file)) return []
   const [lines = 0, { maxLines }] = [context.snapshot.facts(lineCountOf, file), context.options(file)]
-  if (lines <= maxLines || isGenerated(file, context)) return []
+  if (lines <= maxLines || isGenerated(context.snapshot, file)) return []
   return [
     {
       file,

@@ -1,6 +1,6 @@
-import { defineRule, excerpt } from '@jidoka/core'
+import { defineRule, excerpt, isGenerated } from '@jidoka/core'
 import { remarksOf } from '../source/comments.js'
-import { isGenerated, isOwnSource } from '../source/kinds.js'
+import { isOwnSource } from '../source/kinds.js'
 
 export const narration = defineRule({
   id: 'code/narration',
@@ -18,7 +18,7 @@ It reads JavaScript, TypeScript, Python, Go, Rust and Java.`,
 
   selects: isOwnSource,
   facts: [remarksOf],
-  exempts: isGenerated,
+  exempts: (path, { snapshot }) => isGenerated(snapshot, path),
   checkFile: (file, { snapshot }) =>
     (snapshot.facts(remarksOf, file) ?? [])
       .filter(({ kind }) => kind === 'narration')

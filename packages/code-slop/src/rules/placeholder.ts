@@ -1,8 +1,18 @@
-import { type Change, type ChangedFile, count, defineRule, excerpt, groupBy, once, type Problem } from '@jidoka/core'
+import {
+  type Change,
+  type ChangedFile,
+  count,
+  defineRule,
+  excerpt,
+  groupBy,
+  isGenerated,
+  once,
+  type Problem,
+} from '@jidoka/core'
 import { guttedFunctions } from '../gutted.js'
 import { type LostLines, lostLinesOf } from '../lost-lines.js'
 import { type Remark, remarksOf } from '../source/comments.js'
-import { isGenerated, isOwnSource, isProduct } from '../source/kinds.js'
+import { isOwnSource, isProduct } from '../source/kinds.js'
 
 const TOTAL = (body: string): string => `export function total(items) {\n${body}\n}\n`
 const SUM = '  const sum = items.reduce((subtotal, item) => subtotal + item.price, 0)'
@@ -27,7 +37,7 @@ would…"). Tests and examples may use stand-ins. It reads JavaScript, TypeScrip
 
   selects: isOwnSource,
   facts: [remarksOf],
-  exempts: isGenerated,
+  exempts: (path, { snapshot }) => isGenerated(snapshot, path),
   checkFile: (file, { snapshot }) =>
     (snapshot.facts(remarksOf, file) ?? []).flatMap((remark) => admission(file, remark)),
   checkChange(change, context) {
@@ -36,8 +46,7 @@ would…"). Tests and examples may use stand-ins. It reads JavaScript, TypeScrip
     change.base.preload(files.flatMap(({ before }) => before ?? []))
     return files.flatMap((file) => {
       const { before, path } = file
-      if (isGenerated(path, context) && (before === undefined || isGenerated(before, { snapshot: change.base })))
-        return []
+      if (isGenerated(context.snapshot, path) && (before === undefined || isGenerated(change.base, before))) return []
       const gutted = before !== undefined && isProduct(path) ? guttedFunctions(change, before, path) : []
       const lostLines = once((): LostLines =>
         before === undefined ? () => [] : lostLinesOf(change.base.peek(before) ?? '', change.head.peek(path) ?? ''),

@@ -1,5 +1,5 @@
-import { defineFacts, defineRule, locator, type Span } from '@jidoka/core'
-import { isGenerated, isProduct } from '../source/kinds.js'
+import { defineFacts, defineRule, isGenerated, locator, type Span } from '@jidoka/core'
+import { isProduct } from '../source/kinds.js'
 import { readerOf } from '../source/reader.js'
 
 const MAY_BE_EMPTY = /\bcatch\b[^{};]{0,200}\{\s*\}|\bexcept\b[^:\n]{0,60}:\s*(?:pass\b|\.\.\.)/
@@ -54,7 +54,7 @@ assigning their result, are left alone.`,
 
   selects: isProduct,
   facts: [unexplainedHandlersOf],
-  exempts: isGenerated,
+  exempts: (path, { snapshot }) => isGenerated(snapshot, path),
   checkFile: (file, { snapshot }) =>
     (snapshot.facts(unexplainedHandlersOf, file) ?? []).map((at) => ({
       file,

@@ -23,6 +23,11 @@ export function findIntroduced(trial: Trial, rules: readonly Rule[]): Finding[] 
   const policy = policyOf(trial)
   const touched = change.files.flatMap(({ after }) => after ?? [])
 
+  // A rule on changes will ask for the same facts, and each file is parsed once if they are extracted together.
+  prepare(
+    change.head as ListedSnapshot,
+    rules.map((rule) => ({ rule, files: selectFiles(rule, touched, policy) })),
+  )
   const assignments = rules
     .filter((rule) => !rule.checkChange)
     .map((rule) => {

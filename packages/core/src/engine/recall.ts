@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto'
-import { TOO_DEEP } from '../errors.js'
 import type { Rule } from '../rule/rule.js'
 import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
 import type { Finding } from './finding.js'
@@ -13,6 +12,8 @@ interface Result {
 
 /** Fewer files are judged again at once, and such a run leaves no cache behind. */
 const MIN_FILES = 40
+/** Other reasons to skip a file may be this run's limits on stack, memory and time. */
+const LASTING_FAULT = /^(?:syntax error|not valid|binary|larger than)/
 
 /**
  * `findStanding`, or what it gave an earlier run of the same code on the same files, config and history. Rules read
@@ -30,8 +31,8 @@ export function recallStanding(snapshot: ListedSnapshot, rules: readonly Rule[],
   }
   const findings = findStanding(snapshot, rules, policy)
   const failures = [...snapshot.failures].map(([path, { reason }]): [string, string] => [path, reason])
-  // A fetch, or a larger stack, could change these.
-  const mayDiffer = blobs.hasMissed || failures.some(([, reason]) => reason === TOO_DEEP)
+  // A fetch may bring a missing blob.
+  const mayDiffer = blobs.hasMissed || failures.some(([, reason]) => !LASTING_FAULT.test(reason))
   if (!mayDiffer) cache.remember(key, { findings, failures } satisfies Result)
   return findings
 }

@@ -26,7 +26,7 @@ export interface Stores {
   facts: FactStore
   /** Set where results are kept between runs. */
   cache?: FactCache
-  startHelp?(jobs: readonly Job[]): Help | undefined
+  startHelp?(jobs: readonly Job[]): Help
   onProgress?(done: number, total: number): void
 }
 
@@ -39,8 +39,8 @@ export interface Failure {
 /** No file system takes a longer one, though a link or an import may spell it. */
 const MAX_PATH_LENGTH = 4096
 const BATCH_SIZE = 200
-/** With fewer files, a thread would not repay its start. */
-const MIN_FILES_FOR_HELP = 300
+/** With less work left, a thread would not repay its start. */
+const MIN_MS_FOR_HELP = 1500
 
 /** The one implementation of a snapshot: a listing, with contents and facts looked up by blob hash. */
 export class ListedSnapshot implements Snapshot {
@@ -150,11 +150,8 @@ export class ListedSnapshot implements Snapshot {
       return key !== undefined && wanted.some((facts) => !this.stores.facts.get(facts, key))
     }
     const pending = work.filter(isPending)
-    // A search for strings is over before a thread has started.
-    const parsed = pending.filter(([, wanted]) => wanted.some(({ onlyWith }) => onlyWith === undefined))
-    const help =
-      parsed.length < MIN_FILES_FOR_HELP ? undefined : this.stores.startHelp?.(pending.map((item) => this.#jobOf(item)))
-    let reached = 0
+    const startedAt = performance.now()
+    let [reached, help]: [number, Help | undefined] = [0, undefined]
     for (const batch of inBatches(pending)) {
       this.preload(batch.filter(isPending).map(([path]) => path))
       for (const [path, wanted] of batch) {
@@ -163,7 +160,10 @@ export class ListedSnapshot implements Snapshot {
         const file = this.#locate(path)
         if (file) for (const facts of wanted) this.#extract(facts, file)
       }
-      if (pending.length >= MIN_FILES_FOR_HELP) this.stores.onProgress?.(reached, pending.length)
+      if (pending.length <= BATCH_SIZE) return
+      this.stores.onProgress?.(reached, pending.length)
+      const timeLeft = ((performance.now() - startedAt) / reached) * (pending.length - reached)
+      if (timeLeft > MIN_MS_FOR_HELP) help ??= this.stores.startHelp?.(pending.map((item) => this.#jobOf(item)))
     }
   }
 

@@ -1,4 +1,5 @@
 import { encodingOf } from '../text/decode.js'
+import { escapeRegExp } from '../text/quote.js'
 import type { Blobs, Located } from './blobs.js'
 
 /** Past this many needles, one pass with a pattern beats a pass for each. */
@@ -21,5 +22,5 @@ export function searcher(blobs: Blobs, needles: readonly string[]): (file: Locat
 }
 
 function anyOf(needles: readonly string[]): RegExp {
-  return new RegExp(needles.map((needle) => needle.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'))
+  return new RegExp(needles.map(escapeRegExp).join('|'))
 }

@@ -38,9 +38,8 @@ type Results = [factName: string, key: string, outcome: Outcome][]
  * Workers take jobs from the end of the list while the main thread works from its start. It never waits for them, so
  * a worker that is slow or dies costs only time.
  */
-export function startWorkers(setup: WorkerSetup, jobs: readonly Job[], store: FactStore): Help | undefined {
-  const count = Math.min(MAX_WORKERS, availableParallelism() - 1)
-  if (count < 1 || hasAddressSpaceLimit()) return undefined
+export function startWorkers(setup: WorkerSetup, jobs: readonly Job[], store: FactStore): Help {
+  const count = hasAddressSpaceLimit() ? 0 : Math.min(MAX_WORKERS, availableParallelism() - 1)
   const { MessageChannel, receiveMessageOnPort, Worker } = require('node:worker_threads') as typeof Threads
   const counters = new Int32Array(new SharedArrayBuffer(8))
   const ports = Array.from({ length: count }, () => {

@@ -12,7 +12,8 @@ const MARKS_A_REGION =
 
 /** Whether the top of a file says that a tool wrote all of it. */
 export function saysGenerated(text: string): boolean {
-  const lines = text.slice(0, HEADER_LENGTH).split('\n', 15)
+  const header = text.slice(0, HEADER_LENGTH)
+  const lines = /generated|生成/i.test(header) ? header.split('\n', 15) : []
   return lines.some((line, index) => {
     if (SELF_DESCRIBED.test(line)) return true
     if (!COMMENT_LINE.test(line) || MARKS_A_REGION.test(line)) return false

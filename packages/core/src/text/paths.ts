@@ -10,8 +10,11 @@ export function nameOf(path: string): string {
 
 /** The last extension in lower case, with its dot; '' if there is none. */
 export function extensionOf(path: string): string {
-  const dot = path.lastIndexOf('.')
-  return dot > 0 && path[dot - 1] !== '/' && !path.includes('/', dot) ? path.slice(dot).toLowerCase() : ''
+  // Every rule asks this of every file, and a loop is several times faster here than `lastIndexOf`.
+  for (let at = path.length - 1; at > 0 && path[at] !== '/'; at -= 1) {
+    if (path[at] === '.') return path[at - 1] === '/' ? '' : path.slice(at).toLowerCase()
+  }
+  return ''
 }
 
 const NEEDS_TIDYING = /(?:^|\/)\.{0,2}(?:\/|$)/
@@ -19,13 +22,13 @@ const NEEDS_TIDYING = /(?:^|\/)\.{0,2}(?:\/|$)/
 /** Resolves `relative` against a folder. Undefined if it leaves the repository. */
 export function joinPath(folder: string, relative: string): string | undefined {
   if (!NEEDS_TIDYING.test(relative)) return childOf(folder, relative)
-  const segments = folder === '' ? [] : folder.split('/')
+  let path = folder
   for (const segment of relative.split('/')) {
-    if (segment === '..') {
-      if (segments.pop() === undefined) return undefined
-    } else if (segment !== '' && segment !== '.') segments.push(segment)
+    if (segment === '..' && path === '') return undefined
+    if (segment === '..') path = folderOf(path)
+    else if (segment !== '' && segment !== '.') path = childOf(path, segment)
   }
-  return segments.join('/')
+  return path
 }
 
 export function childOf(folder: string, name: string): string {

@@ -6,6 +6,12 @@ export interface Span {
   endColumn: number
 }
 
+export function countLines(text: string): number {
+  let lines = text === '' || text.endsWith('\n') ? 0 : 1
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines += 1
+  return lines
+}
+
 /** Returns a function that turns offsets in `text` into a span. */
 export function locator(text: string): (start: number, end?: number) => Span {
   const lineStarts = [0]

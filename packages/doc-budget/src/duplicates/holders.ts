@@ -1,11 +1,11 @@
-import { childOf, type Context, folderOf, memoize, oncePer, type Snapshot } from '@jidoka/core'
+import { childOf, type Context, folderOf, isGenerated, isVendored, memoize, oncePer, type Snapshot } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
-import { isGenerated, isJournal, isLanguage, isRecord, isSpecimen, isTranslation } from '../exemptions.js'
+import { isJournal, isLanguage, isRecord, isSpecimen, isTranslation } from '../exemptions.js'
 import { fingerprintsOf } from './prose.js'
 import { eachWord, shinglesOf } from './tokens.js'
 
 const COPY_BY_DESIGN =
-  /(?:^|\/)(?:(?:versioned_docs|i18n|l10n|locales?|translations?|vendor|third[-_]party|tests?|reports|exports)\/|code[-_]of[-_]conduct\.)/i
+  /(?:^|\/)(?:(?:versioned_docs|i18n|l10n|locales?|translations?|tests?|reports|exports)\/|code[-_]of[-_]conduct\.)/i
 /** A prompt is loaded alone, so it cannot link to what it needs. */
 const PROMPT = /(?:^|\/)\.[\w-]+\/(?:commands|agents|skills|prompts)\//
 const README = /(?:^|\/)readme\.[a-z]+$/i
@@ -15,7 +15,7 @@ const LOCALE = /^([a-z]{2})(?:[-_][a-z]{2,4})?$/i
 
 /** Whether a document should say things that no other says, going by its path. */
 export function isOriginal(path: string, snapshot: Snapshot): boolean {
-  if (!isMarkdown(path) || COPY_BY_DESIGN.test(path) || PROMPT.test(path)) return false
+  if (!isMarkdown(path) || isVendored(path) || COPY_BY_DESIGN.test(path) || PROMPT.test(path)) return false
   return !isRecord(path) && !isJournal(path) && !isSpecimen(path) && !isTranslation(path, snapshot)
 }
 
@@ -54,9 +54,7 @@ export function earlierHolders(path: string, context: Context): string[] {
 
 function firstHolders(context: Context): Map<number, string> {
   const index = new Map<number, string>()
-  const originals = originalsIn(context)
-  context.snapshot.preload(originals)
-  const written = originals.filter((path) => !isGenerated(path, context.snapshot))
+  const written = originalsIn(context).filter((path) => !isGenerated(context.snapshot, path))
   for (const [path, prints] of context.snapshot.factsOfAll(fingerprintsOf, written))
     for (const print of prints) if (!index.has(print)) index.set(print, path)
   return index
@@ -77,7 +75,7 @@ export function likelyHolders(passages: ReadonlyMap<string, number[][]>, context
     const words: number[] = []
     eachWord(snapshot.peek(holder) ?? '', (word) => words.push(word))
     const found = new Set(shinglesOf(words, PROBE_WORDS).filter((probe) => wanted.has(probe)))
-    return found.size >= MIN_PROBES_FOUND && !isGenerated(holder, snapshot) ? [{ holder, found }] : []
+    return found.size >= MIN_PROBES_FOUND && !isGenerated(snapshot, holder) ? [{ holder, found }] : []
   })
   return (path) =>
     suspects

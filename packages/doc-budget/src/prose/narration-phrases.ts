@@ -106,6 +106,15 @@ const IN_BOTH = [...IN_ENGLISH, anyOf(CHINESE, '')]
 /** Each Chinese phrase has one of these, and most paragraphs have none. */
 const CHINESE_HINT = /[我你您嗯]|等等|等一下|不[对對]|抱歉|以下是|下面是/
 
+/** The same for the English ones, in any spelling of their spaces and apostrophes. */
+const ENGLISH_HINT =
+  /\b(?:I|me|my|wait|actually|hmm+|thoughts?|scratch|wants|asking|asked|oops|whoops|sorry|apologies|here|question|catch|you|think)(?![a-z])/i
+
+/** Far cheaper than the search, and false only where that finds nothing. */
+export function mayNarrate(text: string): boolean {
+  return ENGLISH_HINT.test(text) || CHINESE_HINT.test(text)
+}
+
 /** The first phrase in which a writer talks of their own work or to a chat partner. */
 export function findNarration(prose: string): { voice: Voice; index: number } | undefined {
   const found = (CHINESE_HINT.test(prose) ? IN_BOTH : IN_ENGLISH).flatMap((pattern) => {

@@ -1,7 +1,7 @@
 import { defineFacts, excerpt } from '@jidoka/core'
 import { parseMarkdown, plainText, spanOf, walkMarkdown } from '@jidoka/syntax/markdown'
 import type { Nodes, Paragraph } from 'mdast'
-import { findNarration, type Voice } from './narration-phrases.js'
+import { findNarration, mayNarrate, type Voice } from './narration-phrases.js'
 
 export interface Narration {
   voice: Voice
@@ -49,7 +49,7 @@ function narrationIn(paragraph: Paragraph): Narration[] {
     else if (node.type === 'break') own += '\n'
     else if (node.type === 'inlineCode') own += `"${node.value.replaceAll('"', "'")}"`
   })
-  if (SPOKEN.test(own)) return []
+  if (!mayNarrate(own) || SPOKEN.test(own)) return []
   const prose = own.replace(QUOTED, (quote) => '_'.repeat(quote.length))
   const hit = findNarration(prose.replaceAll('\n', ' ').replaceAll('’', "'"))
   if (hit === undefined) return []

@@ -21,11 +21,12 @@ const BLOCK_NAMES: Readonly<Record<string, string>> = {
   paragraph: 'paragraph',
 }
 
-const largestBlocksOf = defineFacts({
-  name: 'budget/largest-blocks',
+const bulkOf = defineFacts({
+  name: 'budget/bulk',
   version: 1,
-  extract: (file): Block[] =>
-    parseMarkdown(file)
+  extract: (file): { size: number; largestBlocks: Block[] } => ({
+    size: Buffer.byteLength(file.text),
+    largestBlocks: parseMarkdown(file)
       .children.map((node) => ({
         type: node.type,
         line: spanOf(node).line,
@@ -33,6 +34,7 @@ const largestBlocksOf = defineFacts({
       }))
       .sort((a, b) => b.bytes - a.bytes)
       .slice(0, 3),
+  }),
 })
 
 export const bytes = defineRule({
@@ -61,19 +63,19 @@ A document that is already too large may shrink or move, but not grow. The exemp
   },
 
   selects: isMarkdown,
-  facts: [largestBlocksOf],
+  facts: [bulkOf],
   exemptsByName: hasNoBudgetByName,
   exempts: hasNoBudget,
   checkFile(file, context) {
     const { snapshot } = context
     const [{ perWord }, { max }] = [context.options(file), context.optionsOf(words, file)]
-    const text = snapshot.peek(file)
+    const bulk = snapshot.facts(bulkOf, file)
     // A file too large to read must not pass for that reason.
-    const size = text === undefined ? (snapshot.sizes([file])[0] ?? 0) : Buffer.byteLength(text)
+    const size = bulk?.size ?? snapshot.sizes([file])[0] ?? 0
     const limit = perWord * max
     if (size <= limit) return []
 
-    const blocks = (snapshot.facts(largestBlocksOf, file) ?? []).map(
+    const blocks = (bulk?.largestBlocks ?? []).map(
       ({ type, line, bytes }) => `the ${BLOCK_NAMES[type] ?? 'block'} at line ${line} (${count(bytes, 'byte')})`,
     )
     const largest = blocks.length > 0 ? ` Start with ${inWords(blocks)}.` : ''

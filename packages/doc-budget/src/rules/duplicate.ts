@@ -5,6 +5,7 @@ import {
   defineRule,
   excerpt,
   folderOf,
+  isGenerated,
   memoize,
   oncePer,
   option,
@@ -17,7 +18,6 @@ import { earlierHolders, isOriginal, likelyHolders, mayRepeat } from '../duplica
 import { addedStretches, overlap, sharedStretches, type Stretch } from '../duplicates/passages.js'
 import { fingerprintsOf, proseOf, SHORTEST_PASSAGE } from '../duplicates/prose.js'
 import { shinglesOf } from '../duplicates/tokens.js'
-import { isGenerated } from '../exemptions.js'
 
 interface Limits {
   minWords: number
@@ -86,7 +86,7 @@ templates and test data. A package's README may repeat another README, since it 
 const proseIn = oncePer((snapshot: Snapshot) => memoize((path) => proseOf(snapshot, path)))
 
 function mustBeOriginal(file: string, context: Context): boolean {
-  return isOriginal(file, context.snapshot) && context.judges(file) && !isGenerated(file, context.snapshot)
+  return isOriginal(file, context.snapshot) && context.judges(file) && !isGenerated(context.snapshot, file)
 }
 
 /** Less than a whole passage, since a pasted one may repeat a phrase that the document had. */

@@ -1,6 +1,6 @@
-import { defineRule } from '@jidoka/core'
+import { defineRule, isGenerated } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
-import { isGenerated, isJournal, isRecord, isSpecimen } from '../exemptions.js'
+import { isJournal, isRecord, isSpecimen } from '../exemptions.js'
 import type { Voice } from '../prose/narration-phrases.js'
 import { narrationOf } from '../prose/narration.js'
 
@@ -13,6 +13,8 @@ const ADVICE: Readonly<Record<Voice, { what: string; fix: string }>> = {
     fix: 'Say how things are now, and move the story to the commit message.',
   },
 }
+
+const mayTellOfWork = (path: string): boolean => isRecord(path) || isJournal(path) || isSpecimen(path)
 
 export const narration = defineRule({
   id: 'budget/narration',
@@ -32,7 +34,8 @@ by their name or folder are changelogs, plans, logs, hand-over notes, blog posts
 
   selects: isMarkdown,
   facts: [narrationOf],
-  exempts: (path, { snapshot }) => isRecord(path) || isJournal(path) || isSpecimen(path) || isGenerated(path, snapshot),
+  exemptsByName: mayTellOfWork,
+  exempts: (path, { snapshot }) => mayTellOfWork(path) || isGenerated(snapshot, path),
   checkFile: (file, { snapshot }) =>
     (snapshot.facts(narrationOf, file) ?? []).map(({ voice, line, sentence }) => ({
       file,

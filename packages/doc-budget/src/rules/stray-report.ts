@@ -8,6 +8,8 @@ const ENOUGH_EVIDENCE = 3
 const HAS_A_PLACE =
   /(?:^|\/)(?:(?:readme|index|contributing|agents|claude|gemini|skill|roadmap|todo)\.[a-z]+$|(?:reports|audits|incidents|notes|adrs?|decisions|rfcs|specs|skills|commands|prompts|agents)\/)/i
 
+const mayBeReport = (path: string): boolean => HAS_A_PLACE.test(path) || isJournal(path) || isSpecimen(path)
+
 export const strayReport = defineRule({
   id: 'budget/stray-report',
   level: 'warn',
@@ -26,9 +28,8 @@ Exempt are changelogs, plans, logs, hand-over notes, templates, test data, and f
 
   selects: isMarkdown,
   facts: [reportSignsOf],
-  exemptsByName: hasNoBudgetByName,
-  exempts: (path, context) =>
-    HAS_A_PLACE.test(path) || isJournal(path) || isSpecimen(path) || hasNoBudget(path, context),
+  exemptsByName: (path, context) => mayBeReport(path) || hasNoBudgetByName(path, context),
+  exempts: (path, context) => mayBeReport(path) || hasNoBudget(path, context),
   checkFile(file, { snapshot }) {
     const found = snapshot.facts(reportSignsOf, file)
     if (found === undefined) return []

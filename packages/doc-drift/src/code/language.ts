@@ -1,4 +1,4 @@
-import { extensionOf } from '@jidoka/core'
+import { extensionOf, isTestCode, isTestData } from '@jidoka/core'
 
 /** `text` is any other file: its words and signs are compared, and it declares nothing. */
 export type Language = 'script' | 'python' | 'go' | 'rust' | 'java' | 'text'
@@ -28,7 +28,5 @@ export function isCode(path: string): boolean {
 }
 
 export function isTest(path: string): boolean {
-  return /(?:^|\/)(?:tests?|__tests__|spec|e2e|fixtures?|bench(?:marks?)?)\/|[._](?:test|spec|tst|test-d)\.\w+$|(?:^|\/)test_[^/]*$/.test(
-    path,
-  )
+  return isTestCode(path) || isTestData(path)
 }

@@ -1,6 +1,6 @@
 import { oncePer, type SourceFile } from '@jidoka/core'
-import { parseMarkdown, walkMarkdown } from '@jidoka/syntax/markdown'
-import type { Code, Nodes, Root } from 'mdast'
+import { nodesOfType, parseMarkdown } from '@jidoka/syntax/markdown'
+import type { Root } from 'mdast'
 import { type Range, rangeOf } from './place.js'
 
 /** The range is that of the text between the backticks. */
@@ -24,31 +24,30 @@ export interface Line extends Range {
   text: string
 }
 
-const codeOfTree = oncePer((tree: Root) => {
-  const [spans, blocks]: [InlineCode[], Code[]] = [[], []]
-  let linkEnd = 0
-  walkMarkdown(tree, (node: Nodes) => {
-    if (node.type === 'delete') return false
-    if (node.type === 'link' || node.type === 'linkReference') linkEnd = rangeOf(node).end
-    else if (node.type === 'code') blocks.push(node)
-    else if (node.type === 'inlineCode') {
-      const { start, end } = rangeOf(node)
+const inlineCodeOf = oncePer((tree: Root) => {
+  const spans: InlineCode[] = []
+  let [linkEnd, struckEnd] = [0, 0]
+  for (const node of nodesOfType(tree, 'delete', 'link', 'linkReference', 'inlineCode')) {
+    const { start, end } = rangeOf(node)
+    if (start < struckEnd) continue
+    if (node.type === 'delete') struckEnd = end
+    else if (node.type !== 'inlineCode') linkEnd = end
+    else {
       const ticks = Math.floor((end - start - node.value.length) / 2)
       spans.push({ text: node.value, start: start + ticks, end: end - ticks, isLinkText: start < linkEnd })
     }
-    return true
-  })
-  return { spans, blocks }
+  }
+  return spans
 })
 
 /** A doc's inline code, but for what is struck through. */
 export function inlineCodeIn(file: SourceFile): readonly InlineCode[] {
-  return codeOfTree(parseMarkdown(file)).spans
+  return inlineCodeOf(parseMarkdown(file))
 }
 
 export function fencesIn(file: SourceFile): Fence[] {
   const { text } = file
-  return codeOfTree(parseMarkdown(file)).blocks.flatMap((node) => {
+  return nodesOfType(parseMarkdown(file), 'code').flatMap((node) => {
     const { start: opening, end: closing } = rangeOf(node)
     const start = text.indexOf('\n', opening) + 1
     if (!/^(?:```|~~~)/.test(text.slice(opening, opening + 3)) || start === 0 || start > closing) return []

@@ -1,4 +1,4 @@
-import { type Problem, type Rule, saysGenerated, type Snapshot } from '@jidoka/core'
+import { isGenerated, type Problem, type Rule, type Snapshot } from '@jidoka/core'
 
 const ADVICE = 'A tool writes this document: run it again, and if that is not enough make this repair in its input.'
 
@@ -6,9 +6,7 @@ const ADVICE = 'A tool writes this document: run it again, and if that is not en
 export function mindingGenerated(rule: Rule): Rule {
   const advised = (problems: readonly Problem[] = [], snapshot: Snapshot): Problem[] =>
     problems.map((problem) =>
-      saysGenerated(snapshot.peek(problem.file) ?? '')
-        ? { ...problem, fix: `${ADVICE} ${problem.fix}`, edits: undefined }
-        : problem,
+      isGenerated(snapshot, problem.file) ? { ...problem, fix: `${ADVICE} ${problem.fix}`, edits: undefined } : problem,
     )
   return {
     ...rule,

@@ -1,4 +1,16 @@
-import { type Context, globMatcher, nameOf, oncePer, option, optionGroup, type Snapshot } from '@jidoka/core'
+import {
+  type Context,
+  globMatcher,
+  isChangelog,
+  isInArchive,
+  isTestData,
+  isVendored,
+  nameOf,
+  oncePer,
+  option,
+  optionGroup,
+  type Snapshot,
+} from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
 
 export const settings = optionGroup('What the drift rules know about the documents.', {
@@ -9,18 +21,16 @@ export const settings = optionGroup('What the drift rules know about the documen
   }),
 })
 
-const TEST_DATA =
-  /(?:^|\/)(?:_*(?:test[-_]?)?fixtures?_*|test[-_]?data|__snapshots__|(?:tests?|__tests__|spec)\/(?:[^/]+\/)*(?:snapshots|cases|data|resources|expected))\/|\.(?:expected|snap|golden)\.\w+$/i
-const FOREIGN = /(?:^|\/)(?:node_modules|vendor|third[-_]?party)\//
+const TEST_INPUT = /(?:^|\/)(?:tests?|__tests__|spec)\/(?:[^/]+\/)*(?:snapshots|cases|data|resources|expected)\//i
 const RECORD_NAME =
-  /(?:^|[-_. ])(?:change[-_ ]?logs?|release[-_ ]?notes?|post[-_ ]?mortems?|(?:work|dev|decision|progress)[-_ ]?log|migrat(?:ion|ing)[-_ ](?:guide|from|to|v?\d+)|upgrad(?:e|ing)[-_ ](?:guides?|from|to|v?\d+))(?:[-_. ]|$)|^(?:changes|history|news|releases|breaking[-_]changes|migration|migrating|upgrade|upgrading|roadmap|plans?|todo|decisions|journal|log|deprecations)\.|[-_.]plan\.|^(?:adr|rfc)[-_]?\d|^\d{4}-\d\d-\d\d/i
+  /(?:^|[-_. ])(?:post[-_ ]?mortems?|(?:work|dev|decision|progress)[-_ ]?log|migrat(?:ion|ing)[-_ ](?:guide|from|to|v?\d+)|upgrad(?:e|ing)[-_ ](?:guides?|from|to|v?\d+))(?:[-_. ]|$)|^(?:breaking[-_]changes|migration|migrating|upgrade|upgrading|roadmap|plans?|todo|decisions|journal|log|deprecations)\.|[-_.]plan\.|^(?:adr|rfc)[-_]?\d|^\d{4}-\d\d-\d\d/i
 const RECORD_FOLDER =
-  /(?:^|\/)[._]?(?:change[-_]?logs?(?:\.d)?|changesets?|changes|release[-_]?notes|releases|adrs?|decisions|decision[-_]records|rfcs?|proposals|(?:exec[-_])?plans|logs|journal|post[-_]?mortems?|blog|posts)\//i
-const ARCHIVE = /(?:^|\/)[._]?(?:archives?|archived|attic|versioned_docs)\//i
+  /(?:^|\/)[._]?(?:changes|releases|adrs?|decisions|decision[-_]records|rfcs?|proposals|(?:exec[-_])?plans|logs|journal|post[-_]?mortems?|blog|posts)\//i
+const EARLIER_VERSION = /(?:^|\/)versioned_docs\//i
 
 /** Markdown that speaks of this repository, unlike the input of a test or a copy of another project. */
 export function isDoc(path: string): boolean {
-  return isMarkdown(path) && !TEST_DATA.test(path) && !FOREIGN.test(path)
+  return isMarkdown(path) && !isTestData(path) && !TEST_INPUT.test(path) && !isVendored(path)
 }
 
 export const docsOf = oncePer((snapshot: Snapshot) => snapshot.files.filter(isDoc))
@@ -29,7 +39,7 @@ const matcherOf = oncePer((context: Context) => globMatcher(context.settings(set
 
 /** Changelogs, decision records, plans, logs and archives are true of another time. */
 function isRecord(path: string): boolean {
-  return isArchived(path) || RECORD_NAME.test(nameOf(path)) || RECORD_FOLDER.test(path)
+  return RECORD_NAME.test(nameOf(path)) || RECORD_FOLDER.test(path) || isChangelog(path) || isArchived(path)
 }
 
 /** As far as its path tells without the config. */
@@ -51,5 +61,5 @@ export const currentDocsOf = oncePer((context: Context) => {
 
 /** An archive is kept as it was, so that nobody is asked to repair it. */
 export function isArchived(path: string): boolean {
-  return ARCHIVE.test(path)
+  return isInArchive(path) || EARLIER_VERSION.test(path)
 }

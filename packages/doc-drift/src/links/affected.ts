@@ -1,7 +1,9 @@
 import {
   type Change,
   type Context,
+  countLines,
   defineFacts,
+  escapeRegExp,
   extensionOf,
   folderOf,
   isWithin,
@@ -16,7 +18,6 @@ import { isSiteConfig, sitesOf } from '../sites/detect.js'
 import { decode } from './address.js'
 import { anchorsOf } from './anchors.js'
 import { outlineOf } from './outline.js'
-import { countLines } from './resolve.js'
 
 const ESCAPES = ['%', '\\', '&amp;']
 
@@ -73,7 +74,7 @@ function namesOf(base: Snapshot, path: string): string[] {
 
 function docsWith(snapshot: Snapshot, needles: readonly string[]): string[] {
   if (needles.length === 0) return []
-  const sources = [...new Set(needles)].map((needle) => plain(needle).replace(/[$()*+.?[\]^{|}]/g, '\\$&'))
+  const sources = [...new Set(needles)].map((needle) => escapeRegExp(plain(needle)))
   const docs = docsOf(snapshot).filter((doc) => !isArchived(doc))
   if (sources.length > MAX_NEEDLES) return docs
   const anyNeedle = new RegExp(sources.join('|'), 'i')

@@ -8,6 +8,9 @@ export interface Element extends Range {
   attributes: Readonly<Record<string, string>>
 }
 
+/** The nodes that can hold one. */
+export const ELEMENT_TYPES = ['html', 'mdxJsxFlowElement', 'mdxJsxTextElement'] as const
+
 /** The tags in a node that may link or be linked to. */
 export function elementsOf(node: Nodes, text: string): Element[] {
   if (node.type === 'html') {

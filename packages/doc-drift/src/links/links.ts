@@ -1,8 +1,8 @@
 import { defineFacts } from '@jidoka/core'
-import { parseMarkdown, walkMarkdown } from '@jidoka/syntax/markdown'
+import { nodesOfType, parseMarkdown } from '@jidoka/syntax/markdown'
 import type { Nodes } from 'mdast'
 import { type Range, rangeOf } from '../docs/place.js'
-import { elementsOf } from './elements.js'
+import { ELEMENT_TYPES, elementsOf } from './elements.js'
 import { normalizeLabel, type Reference, undefinedReferences } from './references.js'
 
 /** The range is that of the address if it stands in the text as it is, and of the whole link otherwise. */
@@ -27,13 +27,18 @@ export const linksOf = defineFacts({
   name: 'drift/links',
   version: 1,
   extract(file): Links {
-    const found: Links = { links: [], labels: [], references: [] }
-    walkMarkdown(parseMarkdown(file), (node) => {
-      if (node.type === 'definition') found.labels.push(normalizeLabel(node.identifier))
-      for (const reference of undefinedReferences(node, file.text)) found.references.push(reference)
-      for (const link of linksIn(node, file.text)) if (isLocal(link.url)) found.links.push(narrowed(link, file.text))
-    })
-    return found
+    const [tree, { text }] = [parseMarkdown(file), file]
+    // The parser leaves a reference without a definition as text, and most docs have no bracket left there.
+    const mayLackDefinitions = nodesOfType(tree, 'text').some(({ value }) => value.includes(']'))
+    const prose = mayLackDefinitions ? nodesOfType(tree, 'paragraph', 'heading', 'tableCell') : []
+    return {
+      links: nodesOfType(tree, 'link', 'image', 'definition', ...ELEMENT_TYPES)
+        .flatMap((node) => linksIn(node, text))
+        .filter(({ url }) => isLocal(url))
+        .map((link) => narrowed(link, text)),
+      labels: nodesOfType(tree, 'definition').map(({ identifier }) => normalizeLabel(identifier)),
+      references: prose.flatMap((block) => undefinedReferences(block, text)),
+    }
   },
 })
 

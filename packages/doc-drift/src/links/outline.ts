@@ -1,7 +1,7 @@
 import { defineFacts } from '@jidoka/core'
-import { parseMarkdown, plainText, scanHtml, walkMarkdown } from '@jidoka/syntax/markdown'
+import { nodesOfType, parseMarkdown, plainText, scanHtml } from '@jidoka/syntax/markdown'
 import { rangeOf } from '../docs/place.js'
-import { elementsOf } from './elements.js'
+import { ELEMENT_TYPES, elementsOf } from './elements.js'
 
 /** What a link can point at in a doc. */
 export interface Outline {
@@ -20,6 +20,7 @@ export interface Outline {
 
 const HTML_HEADING = /<h([1-6])\b[^>]{0,500}>([^]{0,1000}?)<\/h\1>/gi
 const SITE_ID = /(?:\{(?::|\/\*)? *(?:\.[\w-]+ +)*#|\[#|^\((?=[\w.-]+\)=$))([^\s{}()[\]*]{1,200})/gm
+const SITE_ID_OPENING = /\{[:/ .#]|\[#|\)=/
 const INCLUDE =
   /^ *(?:::: +[\w]+\.[\w.]+$|-+8<-+|\{[%!] *include|\{!|\{\{ *#include|<!-- *@include|import .{1,200}\.mdx?['"])/m
 
@@ -28,9 +29,11 @@ export const outlineOf = defineFacts({
   version: 1,
   extract(file): Outline {
     const outline: Outline = { headings: [], ids: [], siteIds: [], includes: INCLUDE.test(file.text) }
-    walkMarkdown(parseMarkdown(file), (node) => {
+    const mayHaveSiteIds = SITE_ID_OPENING.test(file.text)
+    const paragraphs = mayHaveSiteIds ? (['paragraph'] as const) : []
+    for (const node of nodesOfType(parseMarkdown(file), 'heading', 'yaml', ...ELEMENT_TYPES, ...paragraphs)) {
       if (node.type === 'heading') outline.headings.push(plainText(node))
-      if (node.type === 'heading' || node.type === 'paragraph') {
+      if (mayHaveSiteIds && (node.type === 'heading' || node.type === 'paragraph')) {
         const { start, end } = rangeOf(node)
         for (const [, id = ''] of file.text.slice(start, end).matchAll(SITE_ID)) outline.siteIds.push(id)
       } else if (node.type === 'html') {
@@ -42,7 +45,7 @@ export const outlineOf = defineFacts({
       }
       for (const { attributes } of elementsOf(node, file.text))
         outline.ids.push(...[attributes.id, attributes.name].filter((id) => id !== undefined))
-    })
+    }
     return outline
   },
 })

@@ -23,9 +23,8 @@ function isSeries(first: string, second: string): boolean {
   )
 }
 
-/** The parser leaves a reference without a definition as text, so it is looked for in the source of a block of prose. */
+/** They are looked for in the source of a block of prose, which tells an escaped bracket from a plain one. */
 export function undefinedReferences(block: Nodes, text: string): Reference[] {
-  if (block.type !== 'paragraph' && block.type !== 'heading' && block.type !== 'tableCell') return []
   const { start, end } = rangeOf(block)
   const matches = [...text.slice(start, end).matchAll(BRACKETS)].filter(
     (match) => text[start + match.index + match[0].length] !== '(',

@@ -1,4 +1,4 @@
-import { type Change, childOf, extensionOf, folderOf, joinPath, type Snapshot } from '@jidoka/core'
+import { type Change, childOf, countLines, extensionOf, folderOf, joinPath, type Snapshot } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
 import { siteOf } from '../sites/detect.js'
 import { mayServe, pageAt, placesOf } from '../sites/routes.js'
@@ -88,10 +88,4 @@ export function readmeOf(snapshot: Snapshot, folder: string): string | undefined
   return [folder, ...(folder === '' ? ['.github', 'docs'] : [])]
     .flatMap((home) => snapshot.children(home).map((name) => childOf(home, name)))
     .find((path) => /(?:^|\/)readme\.\w+$/i.test(path) && isMarkdown(path))
-}
-
-export function countLines(text: string): number {
-  let lines = text === '' || text.endsWith('\n') ? 0 : 1
-  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines += 1
-  return lines
 }

@@ -1,5 +1,5 @@
 import { defineFacts, extensionOf, type SourceFile } from '@jidoka/core'
-import { parseMarkdown, walkMarkdown } from '@jidoka/syntax/markdown'
+import { nodesOfType, parseMarkdown } from '@jidoka/syntax/markdown'
 import { fencesIn, inlineCodeIn, linesOf } from '../docs/code.js'
 import { type Range, rangeOf } from '../docs/place.js'
 import { entriesOfTree } from './tree.js'
@@ -19,6 +19,7 @@ export interface Mention extends Range {
 const PATH = /^[\p{L}\p{N}_.@+/[\]()-]{2,250}$/u
 const POSITION = /(?::\d+(?:[-:,]\d+)*|#[\w.-]+|::?[A-Za-z_][\w.:]*(?:\(\))?)$/
 const FILE_NAME = /\.[a-z][a-z\d]{0,9}$|^\.[a-z][\w.-]+$|^(?:Makefile|Dockerfile|[Jj]ustfile|LICENSE|CODEOWNERS)$/
+const MAY_BE_PATH = /[./]|file|^[LC]/
 const TREE_LANGUAGE = /^(?:|te?xt|plain(?:text)?|tree|sh|bash|shell|console|none|ascii|markdown|md)$/i
 const SHELL = /^(?:sh|bash|zsh|shell|console)$/i
 const WORD = /[^\s"'=;|&()`]+/g
@@ -46,7 +47,7 @@ export function isRoute(mention: Mention): boolean {
 
 function inInlineCode(file: SourceFile): Mention[] {
   return inlineCodeIn(file).flatMap(({ text: code, start, isLinkText }) => {
-    if (isLinkText || code.length > 300) return []
+    if (isLinkText || code.length > 300 || !MAY_BE_PATH.test(code)) return []
     const text = code.replace(POSITION, '')
     const isPath = isLiteral(text) && (text.includes('/') || FILE_NAME.test(text)) && !text.startsWith('@')
     return isPath ? { text, start, end: start + text.length } : []
@@ -83,14 +84,13 @@ function inTrees(file: SourceFile): Mention[] {
 function inImports(file: SourceFile): Mention[] {
   const imports: Mention[] = []
   if (!/(?:^|\s)@[\w.]/.test(file.text)) return imports
-  walkMarkdown(parseMarkdown(file), (node) => {
-    if (node.type !== 'text' || !node.value.includes('@')) return
+  for (const node of nodesOfType(parseMarkdown(file), 'text').filter(({ value }) => value.includes('@'))) {
     const range = rangeOf(node)
     for (const { 1: written = '', index } of file.text.slice(range.start, range.end).matchAll(IMPORT)) {
       const [text, start] = [written.replace(/\.$/, ''), range.start + index + 1]
       if (isLiteral(text)) imports.push({ text, start, end: start + text.length, isImport: true })
     }
-  })
+  }
   return imports
 }
 

@@ -1,5 +1,4 @@
-import { type Change, type Context, defineRule, excerpt, nameOf, oncePer, type Problem } from '@jidoka/core'
-import { declaredNames } from '../code/declared.js'
+import { type Change, type Context, defineRule, excerpt, nameOf, type Problem } from '@jidoka/core'
 import { showDiff } from '../code/diff.js'
 import { currentDocsOf, isHistorical, mayBeCurrent } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
@@ -8,7 +7,7 @@ import { refresh } from '../snippets/compare.js'
 import { driftOfCopy } from '../snippets/copies.js'
 import type { Drift } from '../snippets/drift.js'
 import { type Snippet, pointerIndexOf, snippetIndexOf, snippetsOf } from '../snippets/fences.js'
-import { formerSourcesFor, formerSourcesOf } from '../snippets/former.js'
+import { formerSourcesFor, formerSourcesOf, mayAlterDeclaration } from '../snippets/former.js'
 
 const line = (field: string): string => `export interface Line {\n  sku: string\n  ${field}: number\n}\n`
 const readme = (field: string): string => `\`\`\`ts source=src/order.ts#Line\n${line(field)}\`\`\`\n`
@@ -51,16 +50,11 @@ function driftOf(context: Context, doc: string, fence: Snippet): Drift[] {
   return change ? driftOfCopy(change, doc, fence) : []
 }
 
-const formerNamesOf = oncePer(
-  (change: Change) => new Set(formerSourcesOf(change).flatMap(({ text }) => declaredNames(text))),
-)
-
-/** Neither the fence nor any file that declared what it shows has changed, so there is no need to search for its source. */
-function isUntouched(change: Change, doc: string, { opening, start, end }: Snippet): boolean {
+/** Neither the fence nor any declaration that it may show has changed, so there is no need to search for its source. */
+function isUntouched(change: Change, doc: string, { opening, end, equivalents = [] }: Snippet): boolean {
   const [text, before] = [change.head.text(doc) ?? '', change.pathBefore(doc)]
   if (before === undefined || !change.base.text(before)?.includes(text.slice(opening, end + 2))) return false
-  const names = declaredNames(text.slice(start, end).replace(/^[ >]+/gm, ''))
-  return !names.some((name) => formerNamesOf(change).has(name))
+  return !equivalents.some(([name]) => mayAlterDeclaration(change, name))
 }
 
 function docsAffectedBy(change: Change, context: Context): string[] {
@@ -71,7 +65,7 @@ function docsAffectedBy(change: Change, context: Context): string[] {
     .filter(
       ([doc, index]) =>
         index.files.some((name) => names.has(name)) ||
-        index.types.some((name) => formerNamesOf(change).has(name)) ||
+        index.types.some((name) => mayAlterDeclaration(change, name)) ||
         (index.openings.length > 0 && formerSourcesFor(change, doc, index.openings).length > 0),
     )
     .map(([doc]) => doc)

@@ -1,4 +1,4 @@
-import type { Edit } from '@jidoka/core'
+import { type Edit, memoize, oncePer } from '@jidoka/core'
 import type { Language } from '../code/language.js'
 import type { Token } from '../code/lex.js'
 import { meaningOf, textsOf } from '../code/meaning.js'
@@ -16,9 +16,13 @@ export function shownTokens(tokens: readonly Token[], language: Language): Token
   )
 }
 
+const shapesOf = oncePer((tokens: readonly Token[]) =>
+  memoize((language) => ['', ...textsOf(shownTokens(tokens, language as Language)), ''].join('\0')),
+)
+
 /** Tokens as one string, so that a run of them can be searched for. */
 export function shapeOf(tokens: readonly Token[], language: Language): string {
-  return ['', ...textsOf(shownTokens(tokens, language)), ''].join('\0')
+  return shapesOf(tokens)(language)
 }
 
 export function sizeOf(shape: string): number {

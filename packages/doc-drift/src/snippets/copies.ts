@@ -15,9 +15,9 @@ import { openingsOfFence } from './openings.js'
 const SMALLEST = { declaration: 3, signature: 8, passage: 20 }
 const VARIABLE = /^(?:|const|let|var)$/
 
-const shapes = oncePer((snapshot: Snapshot) =>
-  memoize((file) => shapeOf(sourceAt(snapshot, file)?.tokens() ?? [], languageOf(file))),
-)
+function shapeOfFile(snapshot: Snapshot, file: string): string {
+  return shapeOf(sourceAt(snapshot, file)?.tokens() ?? [], languageOf(file))
+}
 
 /** An unmarked fence that was a copy of code in the base, and that the change leaves behind. */
 export function driftOfCopy(change: Change, doc: string, snippet: Snippet): Drift[] {
@@ -73,13 +73,13 @@ function driftOfDeclaration(copy: Copy, shown: Declaration): Drift | undefined {
   const original = old.declarations().find((each) => each.name === name && shapeOf(each.tokens, old.language) === shape)
   // `const app = new App()` is in many files, and a copy of none.
   if (!original || (VARIABLE.test(keyword) && !original.isPublic && sizeOf(shape) < SMALLEST.passage)) return undefined
-  if (sizeOf(shape) < SMALLEST.declaration || !copy.wasShown(shape)) return undefined
+  if (sizeOf(shape) < SMALLEST.declaration) return undefined
 
   const symbol = original.owner ? `${original.owner}.${name}` : name
   const after = change.pathAfter(file)
   const now = after === undefined ? undefined : sourceAt(change.head, after)
   const kept = declarationsNamed(now?.declarations() ?? [], symbol)
-  if (kept.some(({ tokens }) => shapeOf(tokens, fence.language) === shape)) return undefined
+  if (kept.some(({ tokens }) => shapeOf(tokens, fence.language) === shape) || !copy.wasShown(shape)) return undefined
   if (standsElsewhere(change.head, shown.tokens, fence.language, kept.length > 0 ? after : undefined)) return undefined
 
   const heir = kept[0] && after ? { file: after, name, declaration: kept[0] } : successorOf(change, file, symbol)
@@ -114,10 +114,10 @@ function driftOfPassage(copy: Copy): Drift | undefined {
   const [first] = fence.declarations()
   const isSignature = first !== undefined && first.tokens[0] === fence.tokens()[0] && !VARIABLE.test(first.keyword)
   if (sizeOf(shape) < (isSignature ? SMALLEST.signature : SMALLEST.passage)) return undefined
-  if (!shapes(change.base)(file).includes(shape) || !copy.wasShown(shape)) return undefined
+  if (!shapeOfFile(change.base, file).includes(shape)) return undefined
   const after = change.pathAfter(file)
-  if (after !== undefined && shapes(change.head)(after).includes(shape)) return undefined
-  if (standsElsewhere(change.head, fence.tokens(), fence.language)) return undefined
+  if (after !== undefined && shapeOfFile(change.head, after).includes(shape)) return undefined
+  if (!copy.wasShown(shape) || standsElsewhere(change.head, fence.tokens(), fence.language)) return undefined
 
   const now = after === undefined ? undefined : sourceAt(change.head, after)
   const common = { key: `copy ${openingsOfFence(fence.text)[0]}`, doubtful: isTest(file) || !now }
@@ -156,7 +156,7 @@ function standsElsewhere(snapshot: Snapshot, tokens: readonly Token[], language:
   return words
     .slice(0, 8)
     .reduce((candidates, word) => snapshot.mentioning([word], candidates), files)
-    .some((file) => shapes(snapshot)(file).includes(shape))
+    .some((file) => shapeOfFile(snapshot, file).includes(shape))
 }
 
 /** The lines of a file, from 0 and without the last, that hold a run of tokens. */

@@ -24,6 +24,11 @@ const digestsOfFile = defineFacts({
   extract: ({ text, extension }) => digestsOf(sourceOf(text, languageNamed(extension))),
 })
 
+/** The hashes of what a file declares under a name. */
+export function hashesIn(snapshot: Snapshot, file: string, name: string): string[] {
+  return (snapshot.facts(digestsOfFile, file) ?? []).filter(([other]) => other === name).map(([, hash]) => hash)
+}
+
 export function isDeclaredIn(snapshot: Snapshot, files: readonly string[], [, hash]: Digest): boolean {
   return files.some((file) => snapshot.facts(digestsOfFile, file)?.some(([, other]) => other === hash))
 }

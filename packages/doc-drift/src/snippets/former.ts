@@ -1,5 +1,7 @@
-import { type Change, oncePer } from '@jidoka/core'
-import { isCode, isTest } from '../code/language.js'
+import { type Change, memoize, oncePer } from '@jidoka/core'
+import { indexByName } from '../code/declared.js'
+import { isCode, isTest, languageOf } from '../code/language.js'
+import { hashesIn } from './digests.js'
 import { searchByOpening } from './openings.js'
 
 /** A source file that a change edits or deletes, as the base had it. */
@@ -33,6 +35,27 @@ function lostLines(before: string, after: string): string[] {
   const [old = [], now] = [before, after].map((text) => text.split('\n').map((line) => line.trim()))
   const kept = new Set(now)
   return old.filter((line) => line.length >= SHORTEST_QUOTE && !kept.has(line)).slice(0, MOST_QUOTES)
+}
+
+const alterations = oncePer((change: Change) => {
+  const declaring = indexByName(
+    change.base,
+    formerSourcesOf(change).map(({ file }) => file),
+  )
+  return memoize((name) =>
+    declaring(name).some((file) => {
+      const after = change.pathAfter(file)
+      if (after === undefined || languageOf(after) !== languageOf(file)) return true
+      const [old, now] = [hashesIn(change.base, file, name), hashesIn(change.head, after, name)]
+      // A nested declaration has no hash.
+      return old.length === 0 || old.join() !== now.join()
+    }),
+  )
+})
+
+/** Whether a change may edit or remove some declaration of a name. */
+export function mayAlterDeclaration(change: Change, name: string): boolean {
+  return alterations(change)(name)
 }
 
 const searches = oncePer((change: Change) => searchByOpening(formerSourcesOf(change)))

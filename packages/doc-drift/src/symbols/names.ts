@@ -39,16 +39,20 @@ export const namesOf = defineFacts({
 })
 
 function inInlineCode(file: SourceFile): Name[] {
-  return inlineCodeIn(file).flatMap(({ text, start }) => {
-    const [, prefix = '', chain = ''] = REFERENCE.exec(text.slice(0, 200)) ?? []
-    if (FILE_NAME.test(text)) return []
-    return [...chain.matchAll(IDENTIFIER)]
-      .map(({ 0: name, index }, at, all) => ({
-        ...nameAt(name, start + prefix.length + index),
-        owner: all[at - 1]?.[0],
-      }))
-      .filter((name) => name.text.length > 2)
-  })
+  const names: Name[] = []
+  for (const { text, start } of inlineCodeIn(file)) {
+    const reference = REFERENCE.exec(text.slice(0, 200))
+    if (!reference || FILE_NAME.test(text)) continue
+    const { 1: prefix = '', 2: chain = '' } = reference
+    let [owner, at]: [string | undefined, number] = [undefined, 0]
+    for (const name of chain.match(IDENTIFIER) ?? []) {
+      at = chain.indexOf(name, at) + name.length
+      const end = start + prefix.length + at
+      if (name.length > 2) names.push({ text: name, start: end - name.length, end, owner })
+      owner = name
+    }
+  }
+  return names
 }
 
 function inImports(file: SourceFile): Name[] {

@@ -1,4 +1,4 @@
-import { oncePer } from '@jidoka/core'
+import { escapeRegExp, oncePer } from '@jidoka/core'
 import type { Term } from './terms.js'
 
 export interface Occurrence {
@@ -20,7 +20,7 @@ function simplify(phrase: string): string {
 }
 
 function patternOf(phrase: string): string {
-  const body = phrase.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/[\s-]+/g, String.raw`[\s\-]?`)
+  const body = escapeRegExp(phrase).replace(/[\s-]+/g, String.raw`[\s\-]?`)
   if (!IS_SPACED.test(phrase.slice(-1))) return body
   const plural = /(?:[sxzo]|[cs]h)$/.test(body) ? '(?:e?s)?' : 's?'
   return `${body.replace(/(?<=[^aeiou])y$/, '(?:y|ie)')}${plural}(?![${SPACED}])`

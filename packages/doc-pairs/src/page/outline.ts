@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { count, defineFacts, excerpt, type SourceFile } from '@jidoka/core'
-import { parseMarkdown, plainText, spanOf, walkMarkdown } from '@jidoka/syntax/markdown'
+import { nodesOfType, parseMarkdown, plainText, spanOf } from '@jidoka/syntax/markdown'
 import type { Definition, Link, Nodes, Root } from 'mdast'
 
 export type Range = [start: number, end: number]
@@ -58,15 +58,11 @@ export function readOutline(file: SourceFile): Outline {
     images: [],
   }
   const definitions = new Map<string, Definition>()
-  const uses: Nodes[] = []
-  walkMarkdown(tree, (node) => {
-    if (node.type === 'definition' && !definitions.has(node.identifier)) definitions.set(node.identifier, node)
-    else if (/^(?:link|image)/.test(node.type)) uses.push(node)
-    else addBlock(outline, node)
-  })
+  for (const node of nodesOfType(tree, 'definition').toReversed()) definitions.set(node.identifier, node)
+  for (const node of nodesOfType(tree, 'code', 'table', 'list')) addBlock(outline, node)
 
   const targets = new Set<Link | Definition>()
-  for (const node of uses) {
+  for (const node of nodesOfType(tree, 'link', 'linkReference', 'image', 'imageReference')) {
     const target = 'identifier' in node ? definitions.get(node.identifier ?? '') : node
     if (!target || !('url' in target)) continue
     const isLink = node.type.startsWith('link')
@@ -79,9 +75,7 @@ export function readOutline(file: SourceFile): Outline {
 
 function addBlock({ code, tables, lists }: Outline, node: Nodes): void {
   if (node.type === 'code') {
-    const value = createHash('sha1')
-      .update(`${node.lang ?? ''} ${node.meta ?? ''}\n${node.value}`)
-      .digest('base64')
+    const value = hash('sha1', `${node.lang ?? ''} ${node.meta ?? ''}\n${node.value}`, 'base64')
     const firstLine = excerpt(node.value.trimStart().split('\n', 1)[0] ?? '', 40)
     code.push({ value, line: spanOf(node).line, range: rangeOf(node), firstLine })
   } else if (node.type === 'table') {
@@ -95,16 +89,18 @@ function addBlock({ code, tables, lists }: Outline, node: Nodes): void {
 }
 
 function sectionsOf(tree: Root, text: string): Section[] {
-  const regions = generatedRegions(text)
+  const regions = text.includes(' GENERATED ') ? generatedRegions(text) : []
   let section: Section = { title: '', depth: 0, line: 1, endLine: 1, start: 0, end: 0, blocks: [] }
   const sections = [section]
   for (const node of tree.children) {
-    const [[start, end], { line, endLine }] = [rangeOf(node), spanOf(node)]
+    const [start, end] = rangeOf(node)
+    const { line, endLine } = spanOf(node)
     if (node.type === 'heading') {
       section = { title: plainText(node), depth: node.depth, line, endLine, start, end, blocks: [] }
       sections.push(section)
     }
-    Object.assign(section, { end, endLine })
+    section.end = end
+    section.endLine = endLine
     const isGenerated = regions.some(([from, to]) => start >= from && end <= to)
     if (node.type !== 'code' && !isGenerated) section.blocks.push([start, end])
   }

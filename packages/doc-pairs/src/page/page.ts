@@ -60,6 +60,7 @@ export function resolveLink({ path }: Side, url: string): { target: string; rest
 }
 
 export function decode(url: string): string {
+  if (!url.includes('%')) return url
   try {
     return decodeURIComponent(url)
   } catch {

@@ -1,4 +1,4 @@
-import { excerpt, nameOf, type Problem } from '@jidoka/core'
+import { excerpt, isInArchive, memoize, nameOf, type Problem } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
 import Slugger from 'github-slugger'
 import { outlineOf, type Part } from '../page/outline.js'
@@ -13,9 +13,6 @@ interface Reference extends Part {
   /** The file of the repository that it leads to. */
   target?: string
 }
-
-/** Nobody keeps these up, so which language a link picks does not matter. */
-const ARCHIVE = /(?:^|\/)_?archive[ds]?\//i
 
 export function compareLinks(twins: Twins, pair: Pair, corpus: Corpus): Problem[] {
   const linksOf = (page: Page): Reference[] =>
@@ -36,13 +33,18 @@ export function compareImages(twins: Twins, corpus: Corpus): Problem[] {
   }))
 }
 
+/** A language in an address, as in foo.zh.md, /zh-CN/docs, zh.example.com and ?hl=zh. */
+const markOf = memoize(
+  (languages) =>
+    new RegExp(
+      String.raw`(?<=//)(?:${languages})\.|[/._-](?:${languages})(?:[-_][a-z]{2}|-han[st])?(?=[/.]|$)|[?&]\w+=(?:${languages})(?:[-_][a-z]{2,4})?(?=&|$)`,
+      'gi',
+    ),
+)
+
 function referencesOf(page: Page, parts: readonly Part[], { source, twin }: Twins, corpus: Corpus): Reference[] {
-  const languages = [source, twin].map(({ locale }) => locale.split(/[-_]/)[0]).join('|')
-  // As in foo.zh.md, /zh-CN/docs, zh.example.com and ?hl=zh.
-  const localeMark = new RegExp(
-    String.raw`(?<=//)(?:${languages})\.|[/._-](?:${languages})(?:[-_][a-z]{2}|-han[st])?(?=[/.]|$)|[?&]\w+=(?:${languages})(?:[-_][a-z]{2,4})?(?=&|$)`,
-    'gi',
-  )
+  if (parts.length === 0) return []
+  const localeMark = markOf([source, twin].map(({ locale }) => locale.split(/[-_]/)[0]).join('|'))
   return parts.map(({ value: url, line }) => {
     const { target, rest = '' } = resolveLink(page, url) ?? {}
     const whole = target === undefined ? url : `/${isMarkdown(target) ? corpus.sourceOf(target) : target}${rest}`
@@ -98,7 +100,7 @@ function nameOneHeading(a: Reference, b: Reference, { twin }: Twins, { snapshot 
 /** The file that a link on a page in `locale` should lead to, if that is not where it leads. */
 function betterTarget({ target }: Reference, locale: string, corpus: Corpus): string | undefined {
   const source = target !== undefined && isMarkdown(target) ? corpus.sourceOf(target) : undefined
-  if (source === undefined || !corpus.isPaired(source) || ARCHIVE.test(source)) return undefined
+  if (source === undefined || !corpus.isPaired(source) || isInArchive(source)) return undefined
   const wanted = locale === corpus.settings.defaultLocale ? source : twinPath(source, locale)
   return wanted !== target && corpus.has(wanted) ? wanted : undefined
 }

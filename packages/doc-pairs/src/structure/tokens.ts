@@ -1,5 +1,6 @@
 import { defineFacts, excerpt, type Problem, type Snapshot } from '@jidoka/core'
-import { parseMarkdown, spanOf, walkMarkdown } from '@jidoka/syntax/markdown'
+import { nodesOfType, parseMarkdown, spanOf } from '@jidoka/syntax/markdown'
+import type { Nodes } from 'mdast'
 import type { Part } from '../page/outline.js'
 import { haveSameHeadings, type Page, sectionAt, textOf } from '../page/page.js'
 import { lineIn, showsItsAddress } from '../page/prose.js'
@@ -21,22 +22,26 @@ export const tokensOf = defineFacts({
   name: 'pairs/tokens',
   version: 1,
   extract(file) {
-    const tokens = { identifiers: [] as Part[], numbers: [] as (Part & { isScaled?: true })[] }
-    walkMarkdown(parseMarkdown(file), (node) => {
-      if (node.type === 'inlineCode' && [IDENTIFIER, CONSTANT, PLAIN_WORD].some((kind) => kind.test(node.value)))
-        tokens.identifiers.push({ value: node.value, line: spanOf(node).line })
-      if (node.type === 'text' && /[\d０-９]/.test(node.value)) {
-        const piece = { value: toAsciiDigits(node.value), line: spanOf(node).line }
-        for (const { 0: value, index } of piece.value.matchAll(NUMBER)) {
-          const isScaled = SCALED.test(piece.value.slice(index + value.length, index + value.length + 10))
-          tokens.numbers.push({ value, line: lineIn(piece, index), ...(isScaled && { isScaled }) })
-        }
-      }
-      return !showsItsAddress(node)
-    })
-    return tokens
+    const tree = parseMarkdown(file)
+    const identifiers = nodesOfType(tree, 'inlineCode')
+      .filter(({ value }) => PLAIN_WORD.test(value) || IDENTIFIER.test(value) || CONSTANT.test(value))
+      .map((node): Part => ({ value: node.value, line: spanOf(node).line }))
+    const addresses = new Set<Nodes>(
+      nodesOfType(tree, 'link').flatMap((link) => (showsItsAddress(link) ? link.children : [])),
+    )
+    const numbers = nodesOfType(tree, 'text')
+      .filter((node) => /[\d０-９]/.test(node.value) && !addresses.has(node))
+      .flatMap((node) => numbersIn({ value: toAsciiDigits(node.value), line: spanOf(node).line }))
+    return { identifiers, numbers }
   },
 })
+
+function numbersIn(piece: Part): (Part & { isScaled?: true })[] {
+  return Array.from(piece.value.matchAll(NUMBER), ({ 0: value, index }) => {
+    const isScaled = SCALED.test(piece.value.slice(index + value.length, index + value.length + 10))
+    return { value, line: lineIn(piece, index), ...(isScaled && { isScaled }) }
+  })
+}
 
 function toAsciiDigits(text: string): string {
   return text.replace(/[０-９]/g, (digit) => digit.normalize('NFKC'))

@@ -1,6 +1,5 @@
-import { childOf, folderOf, memoize, nameOf, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
+import { childOf, escapeRegExp, folderOf, memoize, nameOf, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
 import { declaresPackage, manifestsAbove } from '@jidoka/syntax/resolve'
-import { escapeRegExp } from '../layering/globs.js'
 import { isDeclaration } from './edges.js'
 
 /** Modules that a declared framework provides under other names. */

@@ -4,13 +4,13 @@ import {
   type ChangeContext,
   childOf,
   type Context,
+  escapeRegExp,
   isRecord,
   locator,
   parseJsonc,
   type Snapshot,
   type Span,
 } from '@jidoka/core'
-import { escapeRegExp } from './globs.js'
 import type { Layer } from './layer.js'
 import { layersSetting } from './settings.js'
 

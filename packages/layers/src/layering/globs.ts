@@ -53,10 +53,6 @@ export function fixedStart({ text }: LayerGlob): string {
   return (end === -1 ? segments : segments.slice(0, end)).join('/')
 }
 
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-}
-
 function ranksOf(text: string): string {
   const rankOf = (segment: string): number => {
     if (segment === '**') return 0

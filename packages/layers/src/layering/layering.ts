@@ -1,5 +1,5 @@
-import { isWithin, memoize, oncePer, relativePath } from '@jidoka/core'
-import { ANY_NAME, bySpecificity, escapeRegExp, type LayerGlob, layerGlobs } from './globs.js'
+import { escapeRegExp, isWithin, memoize, oncePer, relativePath } from '@jidoka/core'
+import { ANY_NAME, bySpecificity, type LayerGlob, layerGlobs } from './globs.js'
 import type { Layer } from './layer.js'
 
 /** Where a file stands. */

@@ -5,13 +5,13 @@ import {
   excerpt,
   folderOf,
   inWords,
+  isGenerated,
   joinPath,
   nameOf,
   nearest,
   oncePer,
   type Problem,
   relativePath,
-  saysGenerated,
   type Snapshot,
   upwardFrom,
 } from '@jidoka/core'
@@ -139,7 +139,7 @@ function strays(paths: readonly string[], context: Context): Problem[] {
     8,
   )
   return files
-    .filter((file) => !saysGenerated(context.snapshot.peek(file) ?? ''))
+    .filter((file) => !isGenerated(context.snapshot, file))
     .map((file) => ({
       file,
       key: '',

@@ -1,13 +1,4 @@
-import {
-  type Change,
-  type Context,
-  count,
-  defineRule,
-  excerpt,
-  oncePer,
-  type Problem,
-  saysGenerated,
-} from '@jidoka/core'
+import { type Change, type Context, count, defineRule, excerpt, isGenerated, oncePer, type Problem } from '@jidoka/core'
 import { importsOf, isModule } from '@jidoka/syntax/javascript'
 import { edgesOf, isLocal, type LocalEdge, preloadImports } from '../graph/edges.js'
 import { reroutedModules, touchedModules } from '../graph/rerouted.js'
@@ -107,7 +98,7 @@ function shortestAmong(tangle: Tangle, edges: LocalEdge[], context: CycleContext
   return edges
     .filter(({ file }) => isJudged(file, context))
     .slice(0, MOST_SEARCHES)
-    .filter(({ file }) => !saysGenerated(context.snapshot.peek(file) ?? ''))
+    .filter(({ file }) => !isGenerated(context.snapshot, file))
     .map((edge) => shortestCycle(tangle, edge))
     .sort((a, b) => a.length - b.length)[0]
 }

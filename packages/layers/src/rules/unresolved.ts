@@ -6,13 +6,14 @@ import {
   excerpt,
   folderOf,
   groupBy,
+  isGenerated,
+  isTestData,
   isWithin,
   nameOf,
   nearest,
   oncePer,
   type Problem,
   relativePath,
-  saysGenerated,
   type Snapshot,
 } from '@jidoka/core'
 import { importsOf, isModule } from '@jidoka/syntax/javascript'
@@ -21,9 +22,8 @@ import { type Edge, edgesOf } from '../graph/edges.js'
 import { isAliased, isUndeclared, typesOf } from '../graph/packages.js'
 import { reroutedModules, stemOf } from '../graph/rerouted.js'
 
-/** Code that is input to a tool, or is to be copied elsewhere, and so does not run where it lies. */
-const SPECIMEN =
-  /(?:^|\/)(?:_*(?:test)?fixtures?_*|testdata|__snapshots__|_*templates?_*|template-[^/]+|node_modules)\//
+/** Code that is to be copied elsewhere, or was installed, and so does not run where it lies. */
+const SPECIMEN = /(?:^|\/)(?:_*templates?_*|template-[^/]+|node_modules)\//
 /** Types that SvelteKit and React Router generate into a folder of their own. */
 const ROUTE_TYPES = /(?:^|\/)(?:\$types|\+types)(?:[./]|$)/
 
@@ -44,7 +44,7 @@ Left alone: imports in a \`try\` block, fixtures, templates and generated files,
     passing: { 'src/due.ts': "export { addDays } from 'date-fns'\n" },
   },
 
-  selects: (path) => isModule(path) && !SPECIMEN.test(path),
+  selects: (path) => isModule(path) && !isTestData(path) && !SPECIMEN.test(path),
   facts: [importsOf],
   affected: (change) => [...reroutedModules(change), ...usersOfDroppedPackages(change)],
   checkFile(file, context) {
@@ -58,7 +58,7 @@ Left alone: imports in a \`try\` block, fixtures, templates and generated files,
         ? undeclared(edge, to.name, snapshot)
         : []
     })
-    if (problems.length === 0 || saysGenerated(snapshot.peek(file) ?? '')) return []
+    if (problems.length === 0 || isGenerated(snapshot, file)) return []
     return [...groupBy(problems, ({ message }) => message).values()].flatMap((alike) => alike.slice(0, 1))
   },
 })
