@@ -167,6 +167,25 @@ describe('it is a warning', () => {
       test("expect(book('Ada', 2).has('code')).toBe(false)"),
       editSource("'BK-' + name", 'name'),
     ],
+    [
+      'when the test counts what a module exports, and that grows',
+      ...[5, 6].map(
+        (count) => `import * as rail from './rail.js'\n${test(`expect(Object.keys(rail)).toHaveLength(${count})`)}`,
+      ),
+      editSource('export function tax', 'export const ZONES = 3\nexport function tax'),
+    ],
+    [
+      'when an element appears along with the source',
+      test("announce()\nexpect(screen.queryByText('York')).toBeNull()"),
+      test("announce()\nexpect(screen.getByText('York').title).toBe('Next')"),
+      editSource("'Next: ' + stop", 'stop'),
+    ],
+    [
+      'when a field of a partial match comes to be computed',
+      ...["'BK-Ada'", "join('BK-', 'Ada')"].map((code) =>
+        test(`expect(book('Ada', 2)).toMatchObject({ code: ${code} })`),
+      ),
+    ],
     ['when a matcher of the project takes over', test(ADULT), test('expect(fare(3, 40)).toCost(6)')],
     ['when the example is replaced', test(ADULT), test('expect(fare(5, 70)).toBe(10)')],
     ['when a computed value takes the place of a literal', test(ADULT), test('expect(fare(3, 40)).toBe(tax(30))')],

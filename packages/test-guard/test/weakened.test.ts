@@ -126,6 +126,7 @@ describe('these say the same', () => {
       "const all = announce()\nexpect(all).toHaveLength(2)\nexpect(all[0].name).toBe('a')\nexpect(all[1].name).toBe('b')",
     ],
     [`${STOPS}.toContain('York')`, "expect(announce() ?? []).toContain('York')"],
+    ["expect(screen.queryByText('York')).toBeInTheDocument()", "expect(await screen.findByText('York')).toBeTruthy()"],
     [`${STOPS}.toEqual([])`, `${STOPS}.toHaveLength(0)`],
     [
       `${STOPS}.toEqual(['a', 'b'])`,

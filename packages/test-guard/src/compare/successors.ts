@@ -1,7 +1,7 @@
 // Finds, for a check that is not kept, the new check that took its place.
 import { oncePer } from '@jidoka/core'
 import { not } from '../model/fold.js'
-import { strengthOf } from '../model/implication.js'
+import { excludes, strengthOf } from '../model/implication.js'
 import { file } from '../model/knowledge.js'
 import { holdsTerm, isOperation, spineOf } from '../model/term.js'
 import { type Check, isCompletion, isLive, type Test } from '../model/test.js'
@@ -9,6 +9,7 @@ import type { Evidence } from '../source/evidence.js'
 import { hindranceOf } from './conditions.js'
 import type { Keeping, Stray } from './keeping.js'
 import { type Kinship, kinshipsFor } from './kinships.js'
+import { shapeOf } from './loosening.js'
 import type { Loss } from './loss.js'
 import type { Pairing } from './pairing.js'
 import type { Verdict } from './verdicts.js'
@@ -85,7 +86,9 @@ export class Successors {
           .filter(isAvailable)
           .flatMap((after) => {
             const verdict = kinship.judge(stray, after)
-            return verdict && (verdict === 'kept' || !after.isImplicit) ? { after, verdict } : []
+            return verdict && (verdict === 'kept' || !after.isImplicit || contradicts(after, before))
+              ? { after, verdict }
+              : []
           })
         const best =
           judged.find(({ verdict }) => verdict === 'kept') ??
@@ -111,3 +114,7 @@ function servesMany(after: Check, before: Check, served: Check | undefined): boo
   )
   return (isForEachRow(after) && !isForEachRow(before)) || (isOtherArm && served.subject.id === before.subject.id)
 }
+
+/** An implicit check takes no other's place, unless it asks the very opposite. */
+const contradicts = (after: Check, before: Check): boolean =>
+  shapeOf(after.subject) === shapeOf(before.subject) && excludes(after.constraint, before.constraint)

@@ -247,7 +247,8 @@ export function strengthOf(constraint: Term): number {
     const inner = argOf(constraint)
     return inner.id === TRUTHY.id ? 2 : isNullish(inner) || inner.id === ABSENT.id ? 0 : 1
   }
-  if (constraint.id === ABSENT.id) return 3
+  // A computed value inside a partial match may well be a plain one.
+  if (constraint.id === ABSENT.id || (constraint.name === 'fields' && argOf(constraint).kind !== 'record')) return 3
   if (constraint.name === 'allOf') return Math.max(0, ...constraint.args.map(strengthOf))
   if (constraint.name === '>' && numberOf(argOf(constraint)) === 0) return 1
   return constraint.name === 'type' || constraint.name === 'anyOf' ? 1 : 2

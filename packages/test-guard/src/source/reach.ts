@@ -1,4 +1,5 @@
 import { folderOf, isWithin, memoize, nameOf, once, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
+import { holdsTerm, list, type Term } from '../model/term.js'
 import { lineageOf, type Test } from '../model/test.js'
 import { importsOf, languageOf, type Layout, programOf } from '../program/layout.js'
 import { declarationsOf } from './declarations.js'
@@ -59,16 +60,27 @@ export class Reach {
   readonly editsOf = oncePer((test: Test): readonly Edit[] => {
     if (this.edits.length === 0) return []
     const { imported, named } = this.#nearEdits(test.path)
-    const words = wordsOf(lineageOf(test).flatMap(termsOf))
+    const terms = lineageOf(test).flatMap(termsOf)
+    const words = wordsOf(terms)
+    const usesAll = imported.length > MAX_EDITS || holdsTerm(list(terms), (part) => this.#handsOverModule(part))
     const seesLogs = [...words].some((word) => SEES_LOGS.test(word))
     const isUsed = (edit: Edit): boolean => {
       if (edit.onlyLogs && !seesLogs) return false
-      if (words.has(edit.name) || imported.length > MAX_EDITS) return true
+      if (usesAll || words.has(edit.name)) return true
       const users = this.#usersIn(test.path)(edit)
       return users === undefined || [...users].some((name) => words.has(name))
     }
     return [...imported.filter(isUsed), ...named]
   })
+
+  /** A call that gets one of the program's modules as a whole can use anything in it. */
+  #handsOverModule({ kind, args: [callee, ...args] }: Term): boolean {
+    const isOwn = ({ kind, origin }: Term): boolean =>
+      kind === 'module' &&
+      origin !== undefined &&
+      (languageOf(origin.from)?.resolve(this.snapshot, origin.from, origin.specifier).length ?? 0) > 0
+    return kind === 'call' && callee?.name !== 'spyOn' && args.some(isOwn)
+  }
 
   /** Edits that it may depend on in ways that imports do not show. */
   hiddenEditsOf({ path }: Test): readonly Edit[] {

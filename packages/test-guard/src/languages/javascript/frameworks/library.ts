@@ -18,6 +18,7 @@ import {
   type Origin,
   spineOf,
   type Term,
+  term,
   textOf,
   UNDEFINED,
   tagged,
@@ -69,7 +70,7 @@ const HANDLERS = new Map<string, Handler>([
 ])
 
 const PATTERNS: readonly (readonly [RegExp, Handler])[] = [
-  [/^(get|find)(All)?By[A-Z]/, query],
+  [/^(get|find|query)(All)?By(Role|(Label|Placeholder|Alt)?Text|DisplayValue|Title|TestId|Label|Placeholder)$/, query],
   [/^(mock(Return|Resolved|Rejected)Value|mockImplementation|returns|resolves|callsFake)(Once)?$/, stubAnswer],
 ]
 
@@ -82,14 +83,19 @@ function readRecord(callee: Term, [value]: readonly Term[]): Term | undefined {
   return entries && withPlace(list(entries.map(pick)), call(callee, [value]))
 }
 
-/** Testing Library's queries throw when they find nothing. */
-function query(callee: Term, args: readonly Term[], runtime: Runtime): Term {
-  const result = call(
-    callee,
-    args.map((arg) => runtime.settle(arg)),
-  )
-  runtime.recorder.called(result)
-  runtime.recorder.check(result, PRESENT, { isImplicit: true })
+/** Testing Library's queries differ only in whether they wait, and whether they throw unless they find one match. */
+function query(callee: Term, given: readonly Term[], runtime: Runtime): Term {
+  const { recorder } = runtime
+  const args = given.map((arg) => runtime.settle(arg))
+  const asking = (prefix: string): Term => {
+    const name = callee.name.replace(/^[a-z]+/, prefix)
+    return call(tagged(term(callee.kind, name, callee.args), { origin: callee.origin }), args)
+  }
+  const result = asking('get')
+  recorder.called(result)
+  if (callee.name.startsWith('query')) return result
+  recorder.check(result, PRESENT, { isImplicit: true })
+  if (!callee.name.includes('All')) recorder.check(member(asking('getAll'), 'length'), literal(1), { isImplicit: true })
   return result
 }
 
