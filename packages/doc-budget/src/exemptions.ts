@@ -17,10 +17,10 @@ export function hasNoBudget(path: string, context: Context): boolean {
 }
 
 export function hasNoBudgetByName(path: string, { snapshot }: Context): boolean {
-  return isRecord(path) || isTranslation(path, snapshot)
+  return isChangelogOrLicence(path) || isTranslation(path, snapshot)
 }
 
-export function isRecord(path: string): boolean {
+export function isChangelogOrLicence(path: string): boolean {
   return isChangelog(path) || LEGAL_NAME.test(nameOf(path)) || LEGAL_FOLDER.test(path)
 }
 

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer'
+import { shellWord } from '@jidoka/core'
 import {
   existsSync,
   lstatSync,
@@ -13,7 +14,7 @@ import { basename, dirname, join, relative, sep } from 'node:path'
 import type { Gate } from '../git-gates/gates.js'
 import { writeAtomically } from '../write.js'
 import { isExecutable, naming, type Plan } from './plan.js'
-import { shellWord, withGate, withoutGate } from './shell.js'
+import { withGate, withoutGate } from './shell.js'
 
 // The files that git itself runs.
 

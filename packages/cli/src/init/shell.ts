@@ -1,4 +1,4 @@
-import { relativePath } from '@jidoka/core'
+import { relativePath, shellWord } from '@jidoka/core'
 import type { AgentName } from '../agents/registrations.js'
 import type { Gate } from '../git-gates/gates.js'
 import { hashMarkers, removeBlock, setBlock } from './edit/block.js'
@@ -10,11 +10,6 @@ const SHEBANG = '#!/bin/sh\n'
 /** A script's first lines, which must stay first: its interpreter, and the line with which husky 8 starts it anew. */
 const PREAMBLE = /^(?:#!.*\n)?(?:(?:[ \t]*\n|#.*\n)*\. .*\/_\/husky\.sh.*\n)?/
 const MISSING = 'jidoka is not in node_modules/.bin or on the PATH. Install the dependencies of this project.'
-
-/** One word of a POSIX shell command, whatever the text holds. */
-export function shellWord(text: string): string {
-  return /^[\w./][\w./-]*$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`
-}
 
 /** A hook script with the gate in it. The gate comes first, because what is there may end in `exit` or `exec`. */
 export function withGate(script: string, gate: Gate, project: Project): string {

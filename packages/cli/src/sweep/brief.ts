@@ -1,11 +1,11 @@
-import { count, relativePath } from '@jidoka/core'
+import { count, relativePath, shellWord } from '@jidoka/core'
 import type { Finding } from '@jidoka/core/engine'
 import { HONEST_WAY_OUT, repairOrders } from '../report/agent.js'
 
 /** Exits 0 once the picked findings are gone and the repair has introduced no error. It runs in `folder`. */
 export function proofOf(work: readonly Finding[], folder: string): string {
-  const paths = [...new Set(work.map(({ file }) => relativePath(folder, file)))].map(shellWord)
-  return `jidoka check --all --rule ${shellWord(work[0]?.rule ?? '')} --max-warnings 0 -- ${paths.join(' ')} && jidoka check`
+  const paths = [...new Set(work.map(({ file }) => relativePath(folder, file)))].map(plainWord)
+  return `jidoka check --all --rule ${plainWord(work[0]?.rule ?? '')} --max-warnings 0 -- ${paths.join(' ')} && jidoka check`
 }
 
 export function briefOf(work: readonly Finding[], standing: number, folder: string): string {
@@ -15,16 +15,15 @@ export function briefOf(work: readonly Finding[], standing: number, folder: stri
     `They are old, and the most useful to repair of ${count(standing, 'finding')} in this repository. Paths start at its root.`,
     ...repairOrders(work),
     `Repair these and nothing else. Keep every fact and behaviour that still holds, and leave the checks and their config alone. ${HONEST_WAY_OUT}`,
-    `You are done when the project's tests pass and this exits 0 in ${folder === '' ? "the repository's root" : shellWord(folder)}. If jidoka is not on the PATH, it is in node_modules/.bin.`,
+    `You are done when the project's tests pass and this exits 0 in ${folder === '' ? "the repository's root" : plainWord(folder)}. If jidoka is not on the PATH, it is in node_modules/.bin.`,
     `    ${proofOf(work, folder)}`,
   ]
   return `${paragraphs.join('\n\n')}\n`
 }
 
-function shellWord(text: string): string {
-  if (/^[\w./@+-]+$/.test(text)) return text
-  // A control character is written as an escape, so that the brief stays plain text.
+/** A shell word whose control characters are written as escapes, so that the brief stays plain text. */
+function plainWord(text: string): string {
   const octal = (character: string): string =>
     [...Buffer.from(character)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('')
-  return `'${text.replaceAll("'", "'\\''").replace(/\p{Cc}/gu, (character) => `'$'${octal(character)}''`)}'`
+  return shellWord(text).replace(/\p{Cc}/gu, (character) => `'$'${octal(character)}''`)
 }

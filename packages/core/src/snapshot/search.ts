@@ -1,5 +1,5 @@
+import { escapeRegExp } from '../text/escape.js'
 import { encodingOf } from '../text/decode.js'
-import { escapeRegExp } from '../text/quote.js'
 import type { Blobs, Located } from './blobs.js'
 
 /** Past this many needles, one pass with a pattern beats a pass for each. */

@@ -13,11 +13,6 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) => (character === '\n' || character === '\t' ? character : '\ufffd'))
 }
 
-/** A pattern that matches just this text. */
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-}
-
 /** `count(1200, 'word')` is "1,200 words". */
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${withCommas(amount)} ${amount === 1 ? noun : plural}`

@@ -1,6 +1,6 @@
 import { childOf, type Context, folderOf, isGenerated, isVendored, memoize, oncePer, type Snapshot } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
-import { isJournal, isLanguage, isRecord, isSpecimen, isTranslation } from '../exemptions.js'
+import { isJournal, isLanguage, isChangelogOrLicence, isSpecimen, isTranslation } from '../exemptions.js'
 import { fingerprintsOf } from './prose.js'
 import { eachWord, shinglesOf } from './tokens.js'
 
@@ -16,7 +16,7 @@ const LOCALE = /^([a-z]{2})(?:[-_][a-z]{2,4})?$/i
 /** Whether a document should say things that no other says, going by its path. */
 export function isOriginal(path: string, snapshot: Snapshot): boolean {
   if (!isMarkdown(path) || isVendored(path) || COPY_BY_DESIGN.test(path) || PROMPT.test(path)) return false
-  return !isRecord(path) && !isJournal(path) && !isSpecimen(path) && !isTranslation(path, snapshot)
+  return !isChangelogOrLicence(path) && !isJournal(path) && !isSpecimen(path) && !isTranslation(path, snapshot)
 }
 
 /** Whether two documents may say the same, since no reader has both before them. */

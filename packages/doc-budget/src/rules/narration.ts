@@ -1,6 +1,6 @@
 import { defineRule, isGenerated } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
-import { isJournal, isRecord, isSpecimen } from '../exemptions.js'
+import { isJournal, isChangelogOrLicence, isSpecimen } from '../exemptions.js'
 import type { Voice } from '../prose/narration-phrases.js'
 import { narrationOf } from '../prose/narration.js'
 
@@ -14,7 +14,7 @@ const ADVICE: Readonly<Record<Voice, { what: string; fix: string }>> = {
   },
 }
 
-const mayTellOfWork = (path: string): boolean => isRecord(path) || isJournal(path) || isSpecimen(path)
+const mayTellOfWork = (path: string): boolean => isChangelogOrLicence(path) || isJournal(path) || isSpecimen(path)
 
 export const narration = defineRule({
   id: 'budget/narration',

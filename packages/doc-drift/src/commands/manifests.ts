@@ -1,4 +1,5 @@
 import {
+  escapeRegExp,
   folderOf,
   isRecord,
   isUnreadable,
@@ -142,6 +143,6 @@ function makeNames(line: string): string[] {
 
 /** `%` and a variable stand for anything. */
 function patternOf(name: string): RegExp {
-  const parts = name.split(/[%$]+/).map((part) => part.replace(/[^\w]/g, '\\$&'))
+  const parts = name.split(/[%$]+/).map(escapeRegExp)
   return new RegExp(`^${parts[0]}.*${parts.at(-1)}$`)
 }

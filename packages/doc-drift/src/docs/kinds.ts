@@ -38,19 +38,19 @@ export const docsOf = oncePer((snapshot: Snapshot) => snapshot.files.filter(isDo
 const matcherOf = oncePer((context: Context) => globMatcher(context.settings(settings).historical, context.root))
 
 /** Changelogs, decision records, plans, logs and archives are true of another time. */
-function isRecord(path: string): boolean {
+function isOfAnotherTime(path: string): boolean {
   return RECORD_NAME.test(nameOf(path)) || RECORD_FOLDER.test(path) || isChangelog(path) || isArchived(path)
 }
 
 /** As far as its path tells without the config. */
 export function mayBeCurrent(path: string): boolean {
-  return isMarkdown(path) && !isRecord(path) && isDoc(path)
+  return isMarkdown(path) && !isOfAnotherTime(path) && isDoc(path)
 }
 
 const possiblyCurrentDocsOf = oncePer((snapshot: Snapshot) => snapshot.files.filter(mayBeCurrent))
 
 export function isHistorical(path: string, context: Context): boolean {
-  return isRecord(path) || matcherOf(context)(context.configPath(path))
+  return isOfAnotherTime(path) || matcherOf(context)(context.configPath(path))
 }
 
 /** The docs that must be true today. */

@@ -56,9 +56,9 @@ function checkLink(doc: string, { url, start, end }: Link, context: Context): Pr
 
   const broken = { doc, url, address, fault }
   const repair = repairOf(broken, snapshot, change)
-  const isRecord = !isNew && isHistorical(doc, context)
+  const isOfAnotherTime = !isNew && isHistorical(doc, context)
   // A record may name what is gone.
-  if (isRecord && change && !repair?.isCertain) return []
+  if (isOfAnotherTime && change && !repair?.isCertain) return []
   const isRouteOfUnknownSite =
     fault.kind === 'missing' && url.startsWith('/') && !extensionOf(address.path) && !repair && !siteOf(snapshot, doc)
   const canEdit = repair?.isCertain && snapshot.text(doc)?.slice(start, end) === url
@@ -69,7 +69,7 @@ function checkLink(doc: string, { url, start, end }: Link, context: Context): Pr
       ...identityOf(broken),
       message: `The link to ${excerpt(url)} is broken: ${causeOf(broken)}.`,
       fix: fixOf(broken, repair),
-      doubtful: !proven || isRouteOfUnknownSite || isRecord,
+      doubtful: !proven || isRouteOfUnknownSite || isOfAnotherTime,
       ...(canEdit && { edits: [{ start, end, text: repair.url }] }),
     },
   ]

@@ -1,4 +1,4 @@
-import { excerpt } from '@jidoka/core'
+import { excerpt, shellWord } from '@jidoka/core'
 import type { Section } from '../page/outline.js'
 
 const MAX_PATH = 300
@@ -8,13 +8,12 @@ export function showPath(path: string): string {
 }
 
 /** A path as one word of a shell command. */
-export function shellWord(path: string): string {
-  const word = showPath(path.startsWith('-') ? `./${path}` : path)
-  return /^[\p{L}\p{N}_./@+-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`
+export function pathOperand(path: string): string {
+  return shellWord(showPath(path.startsWith('-') ? `./${path}` : path))
 }
 
 export function confirmCommand(source: string): string {
-  return `\`jidoka confirm ${shellWord(source)}\``
+  return `\`jidoka confirm ${pathOperand(source)}\``
 }
 
 export function showTitle({ title, depth }: Section): string {

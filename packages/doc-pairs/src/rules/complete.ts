@@ -1,7 +1,7 @@
 import { type Change, type Context, defineRule, inWords, type Problem } from '@jidoka/core'
 import { type Corpus, corpusOf, isPairFile, type Pair, twinPath } from '../pair/corpus.js'
 import { formerPair, touchedPairs, touchedPaths } from '../pair/touched.js'
-import { confirmCommand, shellWord, showPath } from '../pair/wording.js'
+import { confirmCommand, pathOperand, showPath } from '../pair/wording.js'
 import { CONFIRMED_PAIR } from './example.js'
 
 /** A file that a pair lacks. */
@@ -109,6 +109,6 @@ function repairOf(pair: Pair, gaps: readonly Gap[], members: string[], corpus: C
 
   const twins = gaps.filter(({ role }) => role !== 'record').map(({ path }) => showPath(path))
   if (twins.length === 0) return `Check that the languages say the same, then ${confirm}.`
-  const terms = `\`jidoka brief ${shellWord(pair.source)}\` lists the terms to use.`
+  const terms = `\`jidoka brief ${pathOperand(pair.source)}\` lists the terms to use.`
   return `Translate it into ${inWords(twins)}, keeping its headings, code blocks and links, then ${confirm}. ${terms}`
 }

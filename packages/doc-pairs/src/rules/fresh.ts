@@ -8,7 +8,7 @@ import { outlineOf } from '../page/outline.js'
 import { type Page, readPages, textOf } from '../page/page.js'
 import { type Corpus, corpusOf, type Pair, type Side } from '../pair/corpus.js'
 import { formerPair, touchedPairs } from '../pair/touched.js'
-import { capitalize, confirmCommand, shellWord, showPath } from '../pair/wording.js'
+import { capitalize, confirmCommand, pathOperand, showPath } from '../pair/wording.js'
 import { CONFIRMED_PAIR } from './example.js'
 
 export const fresh = defineRule({
@@ -69,7 +69,7 @@ function problemsOf(pair: Pair, corpus: Corpus): Problem[] {
   if (record.fault) return [ofFile(pair.sides[0], `The record ${showPath(recordPath)} ${record.fault}.`)]
 
   const { rows, unrecorded, changedSomewhere } = standingOf(corpus, pair, record)
-  const brief = `\`jidoka brief ${shellWord(source)}\` shows the change.`
+  const brief = `\`jidoka brief ${pathOperand(source)}\` shows the change.`
   return [
     ...unrecorded
       .slice(-1)

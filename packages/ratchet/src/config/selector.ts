@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module'
-import { globMatcher, isWithin, joinPath, once } from '@jidoka/core'
+import { escapeGlob, globMatcher, isWithin, joinPath, once } from '@jidoka/core'
 import type Ignore from 'ignore'
 import { listOf, spell, stringsOf, unknownsIn } from '../data/value.js'
 
@@ -32,7 +32,7 @@ function below(folder: string, test: (relative: string) => boolean): (path: stri
 /** Globs relative to a folder. With `anywhere`, one without a slash matches a name at any depth. */
 export function globs(folder: string, source: unknown, anywhere?: 'anywhere'): Selector {
   return selector(`globs${anywhere ?? ''}`, folder, source, () => {
-    const home = folder.replace(/[()[\]{}*?!+@]/g, '\\$&')
+    const home = escapeGlob(folder)
     const patterns = stringsOf(listOf(source).flat()).flatMap((written) => {
       const sign = /^!+(?!\()/.test(written) ? '!' : ''
       const glob = written.replace(/^!+(?!\()/, '').replace(/^(?:<rootDir>|\$\{configDir\})\/?/, './')

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
+import { shellWord } from '@jidoka/core'
 import { type Gate, GATES } from '../../git-gates/gates.js'
 import { valueAt } from '../edit/json.js'
 import { addToYaml, readYaml, removeFromYaml } from '../edit/yaml.js'
-import { shellWord } from '../shell.js'
 import type { FindManager } from './manager.js'
 import { sharedScriptOf } from './shared-script.js'
 

@@ -1,8 +1,7 @@
-import { childOf, isRecord } from '@jidoka/core'
+import { childOf, isRecord, shellWord } from '@jidoka/core'
 import type { Gate } from '../../git-gates/gates.js'
 import { readJson, removeFromJson, setInJson, valueAt } from '../edit/json.js'
 import type { Plan } from '../plan.js'
-import { shellWord } from '../shell.js'
 import type { FindManager, Manager } from './manager.js'
 import { sharedScriptOf } from './shared-script.js'
 

@@ -1,4 +1,4 @@
-import { isRecord, relativePath } from '@jidoka/core'
+import { isRecord, relativePath, shellWord } from '@jidoka/core'
 import { ciCallsIn } from '../../drill/ci-calls.js'
 import { defaultBranchOf } from '../../git-gates/default-branch.js'
 import { appendBlock, hashMarkers, removeBlock } from '../edit/block.js'
@@ -7,7 +7,6 @@ import { readYaml, writeYaml } from '../edit/yaml.js'
 import { type Install, installFromVariable, installOf, PACKAGE_VARIABLE } from '../install-commands.js'
 import type { Plan } from '../plan.js'
 import type { Project } from '../project.js'
-import { shellWord } from '../shell.js'
 
 export const CI_CHOICES = ['github', 'gitlab', 'none'] as const
 

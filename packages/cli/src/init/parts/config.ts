@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { childOf, compareText, folderOf, groupBy, isWithin, relativePath } from '@jidoka/core'
+import { childOf, compareText, escapeGlob, folderOf, groupBy, isWithin, relativePath } from '@jidoka/core'
 import { CONFIG_NAME, judgeSnapshot } from '@jidoka/core/engine'
 import { readJson, removeFromJson, setInJson } from '../edit/json.js'
 import type { Plan } from '../plan.js'
@@ -85,8 +85,4 @@ function budgetsFor(project: Project, ignore: readonly string[]): object[] {
     files: alike.map(({ glob }) => glob),
     rules: { [BUDGET_RULE]: ['error', { max: Number(max) }] },
   }))
-}
-
-function escapeGlob(path: string): string {
-  return path.replace(/[*?[\]{}()!+@|\\]/g, '\\$&')
 }
