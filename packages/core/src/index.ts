@@ -26,6 +26,16 @@ export { globMatcher } from './text/globs.js'
 export { isRecord, parseJsonc } from './text/jsonc.js'
 export { isChangelog, isInArchive, isTestCode, isTestData, isVendored } from './text/kinds.js'
 export { nearest } from './text/nearest.js'
-export { childOf, extensionOf, folderOf, isWithin, joinPath, nameOf, relativePath, upwardFrom } from './text/paths.js'
+export {
+  childOf,
+  extensionOf,
+  folderOf,
+  isWithin,
+  joinPath,
+  nameOf,
+  pathsBelow,
+  relativePath,
+  upwardFrom,
+} from './text/paths.js'
 export { compareText, count, excerpt, inWords, printable, withCommas } from './text/quote.js'
 export { countLines, locator, type Span } from './text/span.js'

@@ -1,4 +1,4 @@
-import { isWithin, memoize, oncePer, type Snapshot } from '@jidoka/core'
+import { memoize, oncePer, pathsBelow, type Snapshot } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
 
 const PROSE_OR_MEDIA = /\.(?:rst|adoc|txt|png|jpe?g|gif|webp|ico|svg|pdf|woff2?|ttf|mp[34]|zip|gz|jar|wasm)$/i
@@ -14,7 +14,7 @@ const nonDocsOf = oncePer((snapshot: Snapshot) =>
 /** Those of `names` that no file but a doc has as a whole word. It reads the repository, so ask only on the way to a finding. */
 export function namedOnlyInDocs(snapshot: Snapshot, names: Iterable<string>, folder = ''): Set<string> {
   const unseen = new Set(names)
-  const files = unseen.size === 0 ? [] : nonDocsOf(snapshot).filter((path) => isWithin(folder, path))
+  const files = unseen.size === 0 ? [] : pathsBelow(folder, nonDocsOf(snapshot))
   for (let at = 0; unseen.size > 0 && at < files.length; at += BATCH_SIZE) {
     for (const path of snapshot.mentioning([...unseen], files.slice(at, at + BATCH_SIZE))) {
       const text = snapshot.peek(path) ?? ''

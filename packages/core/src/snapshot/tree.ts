@@ -1,5 +1,5 @@
 import { memoize, oncePer } from '../memo.js'
-import { childOf, folderOf } from '../text/paths.js'
+import { childOf, folderOf, placeOf } from '../text/paths.js'
 import { shapeOf } from './amended.js'
 import type { Located } from './blobs.js'
 import type { Listing } from './entry.js'
@@ -72,15 +72,4 @@ export function treeOf(entries: Listing, readLink: (link: Located) => string | u
     return listFolder(parent).subfolders.has(path) ? path : undefined
   }
   return { namesIn: (folder) => listFolder(folder).names, realPath }
-}
-
-/** The index of the first of `sorted` that does not come before `path`. */
-function placeOf(path: string, sorted: readonly string[]): number {
-  let [low, high] = [0, sorted.length]
-  while (low < high) {
-    const middle = (low + high) >> 1
-    if ((sorted[middle] as string) < path) low = middle + 1
-    else high = middle
-  }
-  return low
 }

@@ -49,6 +49,23 @@ export function isWithin(folder: string, path: string): boolean {
   return folder === '' || ((path.length === folder.length || path[folder.length] === '/') && path.startsWith(folder))
 }
 
+/** Those of some sorted paths that lie below a folder, found without a look at the others. */
+export function pathsBelow(folder: string, sorted: readonly string[]): readonly string[] {
+  // '0' follows '/'.
+  return folder === '' ? sorted : sorted.slice(placeOf(`${folder}/`, sorted), placeOf(`${folder}0`, sorted))
+}
+
+/** The index of the first of `sorted` that does not come before `path`. */
+export function placeOf(path: string, sorted: readonly string[]): number {
+  let [low, high] = [0, sorted.length]
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if ((sorted[middle] as string) < path) low = middle + 1
+    else high = middle
+  }
+  return low
+}
+
 /** The folder and its ancestors, nearest first, ending with the root. */
 export function upwardFrom(folder: string): string[] {
   const folders = [folder]

@@ -4,7 +4,7 @@ import { isUnreadable, Refusal } from '../errors.js'
 import type { JsonSchema } from '../rule/option.js'
 import type { Snapshot } from '../snapshot/snapshot.js'
 import { isRecord, parseJsonc } from '../text/jsonc.js'
-import { childOf, isWithin } from '../text/paths.js'
+import { childOf, pathsBelow } from '../text/paths.js'
 
 export const WAIVER_FOLDER = '.jidoka/waivers'
 
@@ -70,7 +70,7 @@ const RECORD: JsonSchema = {
 export function waiverFiles(snapshot: Snapshot, root: string): string[] {
   const folder = childOf(root, WAIVER_FOLDER)
   if (snapshot.kindOf(folder) !== 'folder') return []
-  const paths = snapshot.files.filter((path) => isWithin(folder, path) && path.endsWith('.json'))
+  const paths = pathsBelow(folder, snapshot.files).filter((path) => path.endsWith('.json'))
   snapshot.preload(paths)
   return paths
 }

@@ -17,6 +17,10 @@ const TEMPLATE_PART = /[`}][^`\\$]*(?:(?:\\[^]|\$(?!\{))[^`\\$]*)*(?:`|\$\{)/y
 const REGEX = /\/(?![*/>])(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,500}\]){1,2000}\/[a-z]*/y
 const BEFORE_REGEX = /^(?:[(,=:[!&|?{;]|=>|return|case)$/
 
+// These spare most characters the patterns.
+const COMMENT_STARTS = new Set('/#\\')
+const LONE_SIGNS = new Set(',:;()[]<>?|&')
+
 const GRAMMARS: Record<Language, { comment?: RegExp; string?: RegExp }> = {
   script: { comment: C_COMMENT, string: new RegExp(QUOTED, 'y') },
   python: {
@@ -55,14 +59,16 @@ export function lex(text: string, language: Language): Token[] {
   while (at < text.length) {
     const character = text.charAt(at)
     if (character === '\n') lineStart = at + 1
-    const skipped = character <= ' ' || character === '\u00a0' ? 1 : lengthOf(comment)
+    const isBlank = character <= ' ' || character === '\u00a0'
+    const skipped = isBlank ? 1 : COMMENT_STARTS.has(character) ? lengthOf(comment) : 0
     if (skipped > 0) {
       at += skipped
       continue
     }
-    const literal = lengthOf(string) || (language === 'script' ? scriptLiteral(character) : 0)
-    const word = literal || lengthOf(WORD)
-    const end = at + (word || (text.startsWith('=>', at) ? 2 : text.startsWith('...', at) ? 3 : 1))
+    const isLone = LONE_SIGNS.has(character)
+    const literal = isLone ? 0 : lengthOf(string) || (language === 'script' ? scriptLiteral(character) : 0)
+    const word = isLone ? 0 : literal || lengthOf(WORD)
+    const end = at + (word || (isLone ? 1 : text.startsWith('=>', at) ? 2 : text.startsWith('...', at) ? 3 : 1))
     const indent = lineStart === undefined ? undefined : indentAt(text, lineStart)
     tokens.push({
       kind: literal ? 'string' : word ? 'word' : 'sign',

@@ -37,6 +37,7 @@ function idleParentheses(tokens: readonly Token[]): Set<number> {
   const idle = new Set<number>()
   const open: { at: number; isList: boolean }[] = []
   tokens.forEach((token, index) => {
+    if (token.kind === 'word') return
     const [nesting, innermost] = [nestingOf(token), open.at(-1)]
     if (nesting > 0) open.push({ at: index, isList: false })
     else if (innermost && token.text === ',') innermost.isList = true

@@ -1,6 +1,18 @@
-import { childOf, folderOf, globMatcher, isWithin, joinPath, nameOf, type Snapshot, upwardFrom } from '@jidoka/core'
+import {
+  childOf,
+  folderOf,
+  globMatcher,
+  joinPath,
+  memoize,
+  nameOf,
+  oncePer,
+  type Snapshot,
+  upwardFrom,
+} from '@jidoka/core'
 import type { Invocation } from './invocations.js'
 import { manifestAt, manifestFilesOf, MANIFEST_NAMES, offers, runnerOf } from './manifests.js'
+
+const MAY_BE_GLOB = /[*?{(\\]/
 
 /** The manifests that may be meant, the likeliest first. None if the command runs somewhere that we do not know. */
 export function manifestsFor(snapshot: Snapshot, doc: string, invocation: Invocation): string[] {
@@ -63,24 +75,32 @@ function isOwnClone(snapshot: Snapshot, doc: string, folder: string): boolean {
   return manifest === undefined || manifest.includes(folder) || folderOf(doc) === ''
 }
 
-function workspacesFor(snapshot: Snapshot, folders: readonly string[], selectors: readonly string[]): string[] {
+const workspacesOf = oncePer((snapshot: Snapshot) => {
   const all = manifestFilesOf(snapshot).filter((path) => runnerOf(path) === 'npm')
   snapshot.preload(all)
+  const named = memoize((glob) => {
+    const matches = globMatcher([glob])
+    return all.filter((path) => {
+      const name = manifestAt(snapshot, path).packageName ?? ''
+      return name !== '' && (matches(name) || matches(nameOf(name)))
+    })
+  })
+  const placed = memoize((glob) => {
+    if (!MAY_BE_GLOB.test(glob) && snapshot.kindOf(glob) !== 'folder') return []
+    const matches = globMatcher([glob])
+    return all.filter((path) => folderOf(path) !== '' && matches(folderOf(path)))
+  })
+  return { all, named, placed }
+})
+
+function workspacesFor(snapshot: Snapshot, folders: readonly string[], selectors: readonly string[]): string[] {
+  const { all, named, placed } = workspacesOf(snapshot)
   return selectors.flatMap((written) => {
     // These select by dependency or by change, so that any package may be among them.
     if (/^\*$|\.\.\.|^!|\[/.test(written)) return all
     const selector = written.replace(/^\{(.+)\}$/, '$1')
     if (selector === '') return []
-    const [byName, byPath] = [
-      globMatcher([selector]),
-      globMatcher(folders.map((folder) => joinPath(folder, selector) ?? selector)),
-    ]
-    return all.filter((path) => {
-      const name = manifestAt(snapshot, path).packageName ?? ''
-      return (
-        (name !== '' && (byName(name) || byName(nameOf(name)))) ||
-        (byPath(folderOf(path)) && !isWithin(folderOf(path), ''))
-      )
-    })
+    const byPath = folders.flatMap((folder) => placed(joinPath(folder, selector) ?? selector))
+    return [...new Set([...named(selector), ...byPath])].sort()
   })
 }

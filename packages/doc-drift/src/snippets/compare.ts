@@ -6,13 +6,13 @@ import { type Source, sourceOf } from '../code/source.js'
 import type { Snippet } from './fences.js'
 
 /** A doc may show a declaration without saying that it is exported. */
-const VISIBILITY = /^(?:export|declare|pub)$/
+const VISIBILITY = new Set(['export', 'declare', 'pub'])
 const ELLIPSIS = /(?:\/\/|#|\/\*) *(?:\.{3}|…).*|^[ \t]*(?:\.{3}|…),?[ \t]*$|(?<=\{) *(?:\.{3}|…) *(?=\})/m
 
 /** The tokens that a comparison counts. */
 export function shownTokens(tokens: readonly Token[], language: Language): Token[] {
   return meaningOf(tokens, language).filter(
-    ({ text }, at, all) => !VISIBILITY.test(text) && !(text === 'default' && all[at - 1]?.text === 'export'),
+    ({ text }, at, all) => !VISIBILITY.has(text) && !(text === 'default' && all[at - 1]?.text === 'export'),
   )
 }
 
@@ -66,7 +66,7 @@ export function refresh({ start, end, margin, opening }: Snippet, doc: string, c
 export function withCode(fence: Source, replaced: readonly Token[], code: string): string {
   const [first, last] = [replaced[0], replaced.at(-1)]
   if (!first || !last) return code
-  const bare = VISIBILITY.test(first.text) ? code : code.replace(/^(?:export (?:default )?|pub )/, '')
+  const bare = VISIBILITY.has(first.text) ? code : code.replace(/^(?:export (?:default )?|pub )/, '')
   const indented = bare.replace(/\n(?=.)/g, `\n${fence.text.slice(first.start - (first.indent ?? 0), first.start)}`)
   return fence.text.slice(0, first.start) + indented + fence.text.slice(last.end)
 }

@@ -1,4 +1,4 @@
-import { type Change, nameOf, oncePer, type Snapshot } from '@jidoka/core'
+import { type Change, memoize, nameOf, oncePer, type Snapshot } from '@jidoka/core'
 import { CODE_EXTENSIONS, isCode, languageOf } from '../code/language.js'
 import { type Source, sourceAt, sourceOf } from '../code/source.js'
 import { manifestAt, manifestFilesOf } from '../commands/manifests.js'
@@ -89,6 +89,12 @@ const ownModules = oncePer((snapshot: Snapshot) => {
 
 /** Whether a module's name is that of a package in this repository. */
 export function isOwnPackage(snapshot: Snapshot, from: string): boolean {
+  return ownPackages(snapshot)(from)
+}
+
+const ownPackages = oncePer((snapshot: Snapshot) => memoize((from) => holdsPackage(snapshot, from)))
+
+function holdsPackage(snapshot: Snapshot, from: string): boolean {
   if (ownModules(snapshot).some((name) => from === name || from.startsWith(`${name}/`))) return true
   if (!/^\w[\w.]*$/.test(from)) return false
   const folder = from.replaceAll('.', '/')

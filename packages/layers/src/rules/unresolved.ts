@@ -8,10 +8,10 @@ import {
   groupBy,
   isGenerated,
   isTestData,
-  isWithin,
   nameOf,
   nearest,
   oncePer,
+  pathsBelow,
   type Problem,
   relativePath,
   type Snapshot,
@@ -139,12 +139,7 @@ function usersOfDroppedPackages({ base, head, files }: Change): string[] {
       .filter((name) => !remaining.some((manifest) => declaresPackage(manifest, name)))
       .map((name) => (name.startsWith(typesOf('')) ? name.slice(7).replace(/^(.+)__/, '@$1/') : name))
     const needles = dropped.flatMap((name) => [`'${name}`, `"${name}`])
-    return needles.length === 0
-      ? []
-      : head.mentioning(
-          needles,
-          head.files.filter((path) => isWithin(folder, path) && isModule(path)),
-        )
+    return needles.length === 0 ? [] : head.mentioning(needles, pathsBelow(folder, head.files).filter(isModule))
   })
 }
 

@@ -6,6 +6,7 @@ import {
   memoize,
   nameOf,
   oncePer,
+  pathsBelow,
   relativePath,
   type Snapshot,
   upwardFrom,
@@ -40,7 +41,7 @@ export function sourceOf(probe: Probe, path: string): string | undefined {
 /** The only source in a package that has the name of one of its outputs, wherever it lies. */
 export function namesakeOf(snapshot: Snapshot, home: string, outputs: readonly string[]): string | undefined {
   const names = outputs.map((output) => nameOf(output).replace(OUTPUT_EXTENSION, '')).filter((name) => name !== 'index')
-  const sources = names.length === 0 ? [] : snapshot.files.filter((path) => isWithin(childOf(home, 'src'), path))
+  const sources = names.length === 0 ? [] : pathsBelow(childOf(home, 'src'), snapshot.files)
   const namesakes = sources.filter((path) => names.includes(nameOf(path.replace(/(?:\/index)?\.[cm]?[jt]sx?$/, ''))))
   return namesakes.length === 1 ? namesakes[0] : undefined
 }
