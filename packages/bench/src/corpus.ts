@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process'
-import { appendFileSync, cpSync, existsSync, lstatSync } from 'node:fs'
+import { createHash } from 'node:crypto'
+import { appendFileSync, cpSync, existsSync, lstatSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
 const SOURCE = /\.[cm]?[jt]sx?$/
@@ -65,14 +66,29 @@ export function makeLargeEdit(clone: string, count: number): void {
   }
 }
 
+function blobIdOf(bytes: Buffer): string {
+  return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex')
+}
+
 /** A repository of several copies. Each has its own number of closing newlines, so that no blob is shared. */
 export function multiply(clone: string, folder: string, copies: number): string {
   const files = filesOf(clone)
   for (let copy = 0; copy < copies; copy += 1) {
     const home = join(folder, `copy${copy}`)
     cpSync(clone, home, { recursive: true, verbatimSymlinks: true, filter: (path) => path !== join(clone, '.git') })
+    const newIds = new Map<string, string>()
     for (const path of files.filter((file) => SOURCE.test(file) || file.endsWith('.md'))) {
-      appendFileSync(join(home, path), '\n'.repeat(copy))
+      const before = readFileSync(join(home, path))
+      const after = Buffer.concat([before, Buffer.alloc(copy, '\n')])
+      writeFileSync(join(home, path), after)
+      newIds.set(blobIdOf(before), blobIdOf(after))
+    }
+    // Translations that were confirmed by their files' hashes stay confirmed.
+    for (const record of files.filter((file) => file.endsWith('.i18n.yaml')).map((file) => join(home, file))) {
+      writeFileSync(
+        record,
+        readFileSync(record, 'utf8').replace(/\b[\da-f]{40}\b/g, (id) => newIds.get(id) ?? id),
+      )
     }
   }
   git(folder, 'init', '--quiet', '--initial-branch=main')

@@ -29,22 +29,24 @@ const BRIEF_REPEATS = 5
 
 /** Runs the contenders in turn, round after round, so that a busy moment hits all alike. Gives the median of each. */
 export function measure(contenders: readonly Contender[], rounds: number, scratch: string): Measured[] {
-  const runs = contenders.map((): Run[] => [])
-  for (let round = 0; round < rounds; round += 1) {
-    contenders.forEach((contender, index) => {
-      if (round > 0 && contender.once) return
-      process.stderr.write(`Round ${round + 1}: ${contender.name}\n`)
-      for (let left = contender.brief ? BRIEF_REPEATS : 1; left > 0; left -= 1)
-        runs[index]?.push(run(contender, scratch))
-    })
+  const runs = new Map(contenders.map((contender): [Contender, Run[]] => [contender, []]))
+  for (let round = 1; round <= rounds; round += 1) {
+    for (const [contender, done] of runs) {
+      if (contender.once && round < rounds) continue
+      const latest = Array.from({ length: contender.brief ? BRIEF_REPEATS : 1 }, () => run(contender, scratch))
+      done.push(...latest)
+      const { seconds, megabytes = 0 } = medianOf(latest)
+      process.stderr.write(`Round ${round}: ${contender.name}, ${seconds.toFixed(3)} s, ${megabytes.toFixed(0)} MB\n`)
+    }
   }
-  return contenders.map((contender, index) => {
-    const sorted = (runs[index] ?? []).sort((a, b) => a.seconds - b.seconds)
-    return { ...contender, ...(sorted[sorted.length >> 1] as Run) }
-  })
+  return [...runs].map(([contender, done]) => ({ ...contender, ...medianOf(done) }))
 }
 
 type Run = Pick<Measured, 'seconds' | 'megabytes'>
+
+function medianOf(runs: readonly Run[]): Run {
+  return runs.toSorted((a, b) => a.seconds - b.seconds)[runs.length >> 1] as Run
+}
 
 export function run(contender: Contender, scratch: string): Run {
   const {

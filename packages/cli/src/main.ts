@@ -3,8 +3,8 @@ import { isRefusal, messageOf, serveExtraction } from '@jidoka/core/engine'
 import { type ExitCode, parseCommandLine } from './command.js'
 import { commands } from './commands/index.js'
 import { helpFor, overview } from './help.js'
+import { clearProgress } from './progress.js'
 import { print } from './terminal.js'
-import { optimiseOnlyHotCode } from './tune.js'
 import { VERSION } from './version.js'
 
 const isHelp = (argument: string | undefined): boolean => argument === '--help' || argument === '-h'
@@ -29,6 +29,7 @@ async function dispatch([name, ...args]: string[]): Promise<ExitCode> {
 }
 
 function refuse(error: unknown): 2 {
+  clearProgress()
   const hint = isRefusal(error)
     ? ''
     : '\nThis is a bug in jidoka: report it, with the output of a run under JIDOKA_DEBUG=1.'
@@ -38,7 +39,6 @@ function refuse(error: unknown): 2 {
 }
 
 async function main(): Promise<void> {
-  optimiseOnlyHotCode()
   // A reader such as `head` may leave early; the verdict still stands.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') process.exitCode = refuse(error)

@@ -1,18 +1,20 @@
 const WIDTH = 24
+/** A run that is over sooner shows nothing. */
+const QUIET_MS = 1000
 
-export interface Progress {
-  show(done: number): void
-  clear(): void
+let isShown = false
+
+/** A progress bar on stderr. It draws only on a terminal, and goes away when all is done. */
+export function showProgress(done: number, total: number, activity: string): void {
+  if (done >= total) clearProgress()
+  else if (performance.now() > QUIET_MS && process.stderr.isTTY) {
+    const filled = Math.round((WIDTH * done) / total)
+    process.stderr.write(`\r\x1b[K${'█'.repeat(filled)}${'░'.repeat(WIDTH - filled)} ${done}/${total} ${activity}`)
+    isShown = true
+  }
 }
 
-/** A progress bar on stderr. It draws only on a terminal. */
-export function progressBar(label: string, total: number): Progress {
-  const draw = (line: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${line}`))
-  return {
-    show(done) {
-      const filled = Math.round((WIDTH * done) / total)
-      draw(`${label} ${'█'.repeat(filled)}${'░'.repeat(WIDTH - filled)} ${done}/${total}`)
-    },
-    clear: () => draw(''),
-  }
+export function clearProgress(): void {
+  if (isShown) process.stderr.write('\r\x1b[K')
+  isShown = false
 }

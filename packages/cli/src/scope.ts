@@ -3,7 +3,8 @@ import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
 import { excerpt, joinPath, nearest, Refusal, type Rule } from '@jidoka/core'
 import { Repository, type Scope } from '@jidoka/core/engine'
 import type { Flags, Values } from './command.js'
-import { progressBar } from './progress.js'
+import { showProgress } from './progress.js'
+import { optimiseOnlyHotCode } from './tune.js'
 import { BUILD } from './version.js'
 
 /** The flags that say what to judge. */
@@ -28,16 +29,11 @@ export const CACHE_FLAG = {
 } as const satisfies Flags
 
 export function openRepository(cwd = process.cwd(), { cache = true } = {}): Repository {
+  optimiseOnlyHotCode()
   const cacheKey = cache && !process.env.JIDOKA_NO_CACHE ? BUILD : undefined
-  const repository = new Repository(cwd, { cacheKey, workerScript: process.argv[1], onProgress })
+  const repository = new Repository(cwd, { cacheKey, workerScript: process.argv[1], onProgress: showProgress })
   process.once('exit', () => repository.saveCache())
   return repository
-}
-
-function onProgress(done: number, total: number): void {
-  const bar = progressBar('Reading', total)
-  if (done < total) bar.show(done)
-  else bar.clear()
 }
 
 export function scopeOf({ staged, base, head, all }: Values<typeof SCOPE_FLAGS>): Scope {

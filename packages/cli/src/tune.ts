@@ -2,7 +2,8 @@ import { setFlagsFromString } from 'node:v8'
 
 /**
  * Node 20 hands every warm function to the optimising compiler, which in a run of a few seconds takes as much CPU as
- * the run itself. Later versions have other flags, and a cheaper compiler in between.
+ * the run itself. Later versions have other flags, and a cheaper compiler in between. Call it once the streams are open:
+ * Node compiles anew each of its own modules that it loads under other flags.
  */
 export function optimiseOnlyHotCode(): void {
   if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=400000')

@@ -14,10 +14,11 @@ import {
 } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
 import { defineCommand, wholeNumber } from '../command.js'
-import { progressBar } from '../progress.js'
+import { clearProgress, showProgress } from '../progress.js'
 import { type Replayed, replayJson, replayText } from '../report/replay.js'
 import { requireKnownRules, RULE_FLAG, ruleFilter } from '../scope.js'
 import { print } from '../terminal.js'
+import { optimiseOnlyHotCode } from '../tune.js'
 
 interface Commit {
   commit: string
@@ -48,6 +49,7 @@ export const replayCommand = defineCommand({
       [corePlugin, ...plugins].flatMap(({ rules }) => rules),
     )
 
+    optimiseOnlyHotCode()
     const repository = new Repository(process.cwd())
     const commits = listCommits(repository.requireGit(), head, range)
     const replayed = replay(commits, { ...setupOf(repository, plugins), only: ruleFilter(rule) })
@@ -77,11 +79,10 @@ function listCommits(location: Location, head: string, range: readonly string[])
 }
 
 function replay(commits: readonly Commit[], options: JudgeOptions): Replayed[] {
-  const progress = progressBar('Replaying', commits.length)
   let repository: Repository
   let base: ListedSnapshot | undefined
   const replayed = commits.map(({ commit, parent, date, subject }, index): Replayed => {
-    progress.show(index)
+    showProgress(index, commits.length, 'Replaying')
     // Most facts of old commits are never needed again, so none go to the disk and those in memory are dropped in time.
     if (index % COMMITS_AT_ONCE === 0) [repository, base] = [new Repository(process.cwd()), undefined]
     try {
@@ -95,6 +96,6 @@ function replay(commits: readonly Commit[], options: JudgeOptions): Replayed[] {
       return { commit, subject, findings: [], refusal: error.message }
     }
   })
-  progress.clear()
+  clearProgress()
   return replayed
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { childOf } from '@jidoka/core'
 import type { Gate } from '../git-gates/gates.js'
 import type { Project } from '../init/project.js'
-import { progressBar } from '../progress.js'
+import { clearProgress, showProgress } from '../progress.js'
 import { type CiCall, ciCallsIn } from './ci-calls.js'
 import { Copy, type Outcome } from './copy.js'
 import { chooseDefects, DRILL_FOLDER } from './defects.js'
@@ -28,23 +28,23 @@ export function drill(project: Project): DrillResult {
     planting.defect ? [] : { prefix: planting.plugin.prefix, reason: planting.reason },
   )
   const cleanChange = { [childOf(project.root, `${DRILL_FOLDER}/note.txt`)]: 'A change with nothing wrong in it.\n' }
-  const progress = progressBar('Drilling', planted.length + 1)
+  const show = (done: number): void => showProgress(done, planted.length + 1, 'Drilling')
 
   // With a listener, a signal ends only the git that is running, and the copy is still deleted.
   const outlive = (): void => undefined
   for (const signal of SIGNALS) process.on(signal, outlive)
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'jidoka-drill-')))
   try {
-    progress.show(0)
+    show(0)
     const trials = new Trials(new Copy(project, home))
     const defects = planted.map(({ rule, base, change }, index) => {
       const outcomes = trials.run(base, change)
-      progress.show(index + 1)
+      show(index + 1)
       return { rule: rule.id, outcomes }
     })
     return { defects, clean: trials.run({}, cleanChange), skipped, ci: ciCallsIn(project.workingTree(), project.root) }
   } finally {
-    progress.clear()
+    clearProgress()
     rmSync(home, { recursive: true, force: true, maxRetries: 3 })
     for (const signal of SIGNALS) process.off(signal, outlive)
   }

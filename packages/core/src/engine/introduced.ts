@@ -6,7 +6,7 @@ import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
 import { type Finding, toFindings } from './finding.js'
 import { keepNew } from './novelty.js'
 import { guarded, Policy } from './policy.js'
-import { type Assignment, exemptionTest, prepare, selectFiles, standingProblems } from './standing.js'
+import { type Assignment, exemptionTest, inTurn, prepare, selectFiles, standingProblems } from './standing.js'
 
 /** One config's run over a change. */
 export interface Trial {
@@ -22,25 +22,23 @@ export function findIntroduced(trial: Trial, rules: readonly Rule[]): Finding[] 
   const { change } = trial
   const policy = policyOf(trial)
   const touched = change.files.flatMap(({ after }) => after ?? [])
+  const head = change.head as ListedSnapshot
 
-  // A rule on changes will ask for the same facts, and each file is parsed once if they are extracted together.
-  prepare(
-    change.head as ListedSnapshot,
-    rules.map((rule) => ({ rule, files: selectFiles(rule, touched, policy) })),
-  )
-  const assignments = rules
-    .filter((rule) => !rule.checkChange)
-    .map((rule) => {
+  // A rule on changes will ask for its facts too, and each file is parsed once if they are all extracted together.
+  const own = rules.map((rule) => ({ rule, files: selectFiles(rule, touched, policy) }))
+  prepare(head, own)
+  const standing = own
+    .filter(({ rule }) => !rule.checkChange)
+    .map(({ rule, files }) => {
       const affected = guarded(rule, 'this change', () => [
-        ...(rule.affected?.(change, { ...policy.context(rule, change.head), change }) ?? []),
+        ...(rule.affected?.(change, { ...policy.context(rule, head), change }) ?? []),
       ])
-      return { rule, files: selectFiles(rule, new Set([...touched, ...affected]), policy) }
+      return { rule, files: [...new Set([...files, ...selectFiles(rule, affected, policy)])] }
     })
-  prepare(change.head as ListedSnapshot, assignments)
-  return [
-    ...assignments.flatMap((assignment) => newlyStanding(assignment, change, policy)),
-    ...rules.flatMap((rule) => changeFindings(trial, rule)),
-  ]
+  prepare(head, standing)
+  return inTurn(head, [...standing, ...own.filter(({ rule }) => rule.checkChange)], (assignment) =>
+    assignment.rule.checkChange ? changeFindings(trial, assignment.rule) : newlyStanding(assignment, change, policy),
+  )
 }
 
 export function changeFindings(trial: Trial, rule: Rule, hostOptions?: object): Finding[] {

@@ -47,9 +47,23 @@ export function findStanding(snapshot: ListedSnapshot, rules: readonly Rule[], p
     return { rule, files: selectFiles(rule, snapshot.files, policy).filter((path) => !isFree(path)) }
   })
   prepare(snapshot, assignments)
-  return assignments.flatMap((assignment) =>
+  return inTurn(snapshot, assignments, (assignment) =>
     standingFindings(assignment, policy.context(assignment.rule, snapshot), policy),
   )
+}
+
+/** Runs one rule after another, and tells the progress. */
+export function inTurn(
+  { stores }: ListedSnapshot,
+  assignments: readonly Assignment[],
+  run: (assignment: Assignment) => Finding[],
+): Finding[] {
+  const findings = assignments.flatMap((assignment, done) => {
+    stores.onProgress?.(done, assignments.length, assignment.rule.id)
+    return run(assignment)
+  })
+  stores.onProgress?.(assignments.length, assignments.length, '')
+  return findings
 }
 
 export function standingFindings(assignment: Assignment, context: Context, policy: Policy): Finding[] {

@@ -27,7 +27,7 @@ export interface Stores {
   /** Set where results are kept between runs. */
   cache?: FactCache
   startHelp?(jobs: readonly Job[]): Help
-  onProgress?(done: number, total: number): void
+  onProgress?(done: number, total: number, activity: string): void
 }
 
 /** Why a file could not be analysed, and which extractors tried. */
@@ -161,7 +161,7 @@ export class ListedSnapshot implements Snapshot {
         if (file) for (const facts of wanted) this.#extract(facts, file)
       }
       if (pending.length <= BATCH_SIZE) return
-      this.stores.onProgress?.(reached, pending.length)
+      this.stores.onProgress?.(reached, pending.length, 'Reading')
       const timeLeft = ((performance.now() - startedAt) / reached) * (pending.length - reached)
       if (timeLeft > MIN_MS_FOR_HELP) help ??= this.stores.startHelp?.(pending.map((item) => this.#jobOf(item)))
     }

@@ -26,8 +26,8 @@ export interface RepositoryOptions {
   cacheKey?: string
   /** Lets threads share large extractions. The script must call `serveExtraction` once the plugins are loaded. */
   workerScript?: string
-  /** Called now and then while many files are parsed. */
-  onProgress?(done: number, total: number): void
+  /** Called now and then while many files are parsed, and before each rule. Each activity ends with `done` at `total`. */
+  onProgress?(done: number, total: number, activity: string): void
 }
 
 /** A git repository, or a plain folder, as a source of snapshots. */
