@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs'
+import { existsSync, writeFileSync } from 'node:fs'
+import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { TestRepo } from '@jidoka/testkit'
 import { expect, it } from 'vitest'
 
-// Enough files for worker threads and the cache to take part.
+// Enough files for the cache to take part.
 const MANY = Object.fromEntries(
   Array.from({ length: 400 }, (_, n) => [
     [`docs/${n}.md`, `# 页 ${n}\n\n[next](${n + 1}.md#页-${n + (n % 50 ? 1 : 2)})\n`],
@@ -13,6 +14,36 @@ const MANY = Object.fromEntries(
     ],
   ]).flat(),
 )
+
+/** An environment in which the run seems slow enough for threads, and a thread leaves a mark when it has sent facts. */
+function seemingSlow({ home }) {
+  const [probe, mark] = [join(home, 'probe.cjs'), JSON.stringify(join(home, 'helped'))]
+  writeFileSync(
+    probe,
+    `const fs = require('node:fs')
+     const threads = require('node:worker_threads')
+     const now = performance.now.bind(performance)
+     performance.now = () => now() * 1000
+     const send = MessagePort.prototype.postMessage
+     const port = threads.workerData?.port
+     if (port) port.postMessage = (facts) => (send.call(port, facts), fs.writeFileSync(${mark}, ''))
+     threads.Worker = class extends threads.Worker {
+       constructor(...args) {
+         super(...args)
+         const sleeper = new Int32Array(new SharedArrayBuffer(4))
+         for (let n = 0; n < 6000 && !fs.existsSync(${mark}); n += 1) Atomics.wait(sleeper, 0, 0, 10)
+       }
+     }`,
+  )
+  return { NODE_OPTIONS: `--require ${JSON.stringify(probe)}` }
+}
+
+it.runIf(availableParallelism() > 1)('finds the same with the help of threads', () => {
+  const repo = new TestRepo(MANY)
+  const args = ['check', '--all', '--format=json', '--no-cache']
+  expect(repo.jidoka(args, { env: seemingSlow(repo) }).stdout).toBe(repo.jidoka(args).stdout)
+  expect(existsSync(join(repo.home, 'helped'))).toBe(true)
+})
 
 it('finds the same with no cache, a cold one, a warm one and several runs at once', () => {
   const repo = new TestRepo({ ...MANY, 'src/broken.ts': 'const = 1\n' })
@@ -31,7 +62,8 @@ it('finds the same with no cache, a cold one, a warm one and several runs at onc
 
 it.runIf(process.platform === 'linux')('finds the same under a 4 GB cap on address space', () => {
   const repo = new TestRepo(MANY)
-  const check = (limit) => repo.run('bash', ['-c', `${limit} jidoka check --all --format=json --no-cache`])
+  const check = (limit) =>
+    repo.run('bash', ['-c', `${limit} jidoka check --all --format=json --no-cache`], { env: seemingSlow(repo) })
   expect(check('ulimit -v 4194304;')).toMatchObject({ status: 1, stderr: '', stdout: check('').stdout })
 })
 

@@ -39,8 +39,9 @@ export interface Failure {
 /** No file system takes a longer one, though a link or an import may spell it. */
 const MAX_PATH_LENGTH = 4096
 const BATCH_SIZE = 200
+const MANY_FILES = 1000
 /** With less work left, a thread would not repay its start. */
-const MIN_MS_FOR_HELP = 1500
+const MIN_MS_FOR_HELP = 3000
 
 /** The one implementation of a snapshot: a listing, with contents and facts looked up by blob hash. */
 export class ListedSnapshot implements Snapshot {
@@ -113,13 +114,15 @@ export class ListedSnapshot implements Snapshot {
     return file && this.#extract(facts, file)
   }
 
-  #extract<Value>(facts: Facts<Value>, file: Located): Value | undefined {
+  #extract<Value>(facts: Facts<Value>, file: Located, isOneOfMany = false): Value | undefined {
     const key = factKey(file[0], file[1].id)
     let outcome = this.stores.facts.get(facts, key) as Outcome<Value> | undefined
     if (outcome === undefined) {
       const text = facts.onlyWith && !this.#searcherOf(facts)(file) ? { value: '' } : this.#read(file)
       if (!('value' in text)) return this.#unwrap<Value>(file[0], text, facts)
       outcome = runExtractor(facts, file[0], text.value)
+      // A word that was cut from a text keeps all of that text alive, and a copy does not.
+      if (isOneOfMany) outcome = { ...outcome, ...(JSON.parse(JSON.stringify(outcome)) as Outcome<Value>) }
       this.stores.facts.set(facts, key, outcome)
     }
     return this.#unwrap(file[0], outcome, facts)
@@ -158,7 +161,7 @@ export class ListedSnapshot implements Snapshot {
         reached += 1
         help?.exchange(reached)
         const file = this.#locate(path)
-        if (file) for (const facts of wanted) this.#extract(facts, file)
+        if (file) for (const facts of wanted) this.#extract(facts, file, pending.length > MANY_FILES)
       }
       if (pending.length <= BATCH_SIZE) return
       this.stores.onProgress?.(reached, pending.length, 'Reading')
