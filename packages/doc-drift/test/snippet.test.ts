@@ -142,6 +142,23 @@ describe('drift/snippet', () => {
     ).toEqual([])
   })
 
+  it('warns of a copy of a test only where the doc has a line that the test loses', () => {
+    const test = (sum, other) => `function adds() {\n  expect(add(1, 2)).toBe(${sum})\n}\n\nfunction ${other}() {}\n`
+    const base = { 'a.test.ts': test(3, 'subtracts'), 'a.md': fence('ts', test(3, '').split('\n\n')[0]) }
+    expect(changed(base, { 'a.test.ts': test(4, 'subtracts') }).map(({ severity }) => severity)).toEqual(['warning'])
+    expect(changed(base, { 'a.test.ts': test(3, 'divides') })).toEqual([])
+  })
+
+  it('follows each declaration of a type-equiv fence, also a nested one', () => {
+    const [a, b] = [(type) => `interface A { a: ${type} }`, (type) => `interface B { b: ${type} }`]
+    const nested = (type) => `namespace Inner {\n  ${b(type)}\n}\n`
+    const base = { 'a.ts': `${a(1)}\n`, 'b.ts': nested(1), 'a.md': fence('ts type-equiv', `${a(1)}\n${b(1)}`) }
+    const keysOf = (head) => changed(base, head).map(({ problem }) => problem.key)
+    expect(keysOf({ 'a.ts': `${a(2)}\n` })).toEqual(['A'])
+    expect(keysOf({ 'b.ts': nested(2) })).toEqual(['B'])
+    expect(keysOf({ 'a.ts': `const other = 1\n${a(1)}\n` })).toEqual([])
+  })
+
   it('reads any fragment without failing, in order and within its bounds', () => {
     const pieces = fc.constantFrom(
       ...'{ } ( ) [ ] < > ` ${ " \' / /* // # @ \\ : = class impl func type pub x 名'.split(' '),

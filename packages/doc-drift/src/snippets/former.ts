@@ -1,4 +1,4 @@
-import { type Change, memoize, oncePer } from '@jidoka/core'
+import { type Change, memoize, oncePer, type Snapshot } from '@jidoka/core'
 import { indexByName } from '../code/declared.js'
 import { isCode, isTest, languageOf } from '../code/language.js'
 import { hashesIn } from './digests.js'
@@ -8,7 +8,8 @@ import { searchByOpening } from './openings.js'
 export interface FormerSource {
   file: string
   text: string
-  mayBeShownIn(docText: string): boolean
+  /** Tests change often and are seldom shown, so one counts only for a doc that has one of the lines that it loses. */
+  telltales?: string[]
 }
 
 const SHORTEST_QUOTE = 12
@@ -23,10 +24,9 @@ export const formerSourcesOf = oncePer(({ base, head, files }: Change): FormerSo
   base.preload(paths)
   return paths.flatMap((file) => {
     const text = base.peek(file) ?? ''
-    if (!isTest(file)) return { file, text, mayBeShownIn: () => true }
-    // Tests change often and are seldom shown, so one counts only for a doc that has a line which it loses.
-    const lost = lostLines(text, head.peek(file) ?? '')
-    return lost.length === 0 ? [] : { file, text, mayBeShownIn: (doc) => lost.some((line) => doc.includes(line)) }
+    if (!isTest(file)) return { file, text }
+    const telltales = lostLines(text, head.peek(file) ?? '')
+    return telltales.length === 0 ? [] : { file, text, telltales }
   })
 })
 
@@ -58,6 +58,12 @@ export function mayAlterDeclaration(change: Change, name: string): boolean {
   return alterations(change)(name)
 }
 
+const linesIn = oncePer((snapshot: Snapshot) =>
+  memoize(
+    (doc) => new Set((snapshot.peek(doc) ?? '').split('\n').map((line) => line.replace(/^[\s>]+/, '').trimEnd())),
+  ),
+)
+
 const searches = oncePer((change: Change) => searchByOpening(formerSourcesOf(change)))
 
 /** Those that fences with these openings in a doc may be copies of, in the change's order. */
@@ -65,6 +71,6 @@ export function formerSourcesFor(change: Change, doc: string, openings: readonly
   const found = new Set(openings.flatMap(searches(change)))
   if (found.size === 0) return []
   return formerSourcesOf(change).filter(
-    (source) => found.has(source) && source.mayBeShownIn(change.head.peek(doc) ?? ''),
+    (source) => found.has(source) && (source.telltales?.some((line) => linesIn(change.head)(doc).has(line)) ?? true),
   )
 }

@@ -39,8 +39,8 @@ export const workspaceFacts = defineFacts<string[]>({
 
 /** `@scope/name/deep` is `@scope/name` and `./deep`. */
 export function splitSpecifier(specifier: string): [name: string, subpath: string] {
-  const name = specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/')
-  return [name, `.${specifier.slice(name.length)}`]
+  const end = specifier.indexOf('/', specifier.startsWith('@') ? specifier.indexOf('/') + 1 : 0)
+  return end === -1 ? [specifier, '.'] : [specifier.slice(0, end), `.${specifier.slice(end)}`]
 }
 
 const indexes = oncePer((snapshot: Snapshot) => ({
