@@ -2,6 +2,7 @@ import { createContext, runInContext } from 'node:vm'
 import { isUnreadable } from '@jidoka/core'
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
+import { Budget } from '../src/data/budget.js'
 import { evaluateModule } from '../src/data/evaluate.js'
 import { spell, Unknown } from '../src/data/value.js'
 import { decide } from '../src/pipeline/sources/expression.js'
@@ -98,7 +99,7 @@ it('finds a check in any shell construct, and knows when its failure is swallowe
   const reader = {
     has: () => false,
     data: () => undefined,
-    budget: { spend() {} },
+    budget: new Budget(),
     snapshot: { kindOf: () => undefined },
   }
   const keeping = [
