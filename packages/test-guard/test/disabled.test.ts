@@ -139,3 +139,19 @@ it('reports a skipped suite once, at its mark, with its condition', () => {
     [2, 'The test "prices" is now skipped when `process.platform == "win32"`. The same goes for 1 other test.'],
   ])
 })
+
+it.each([
+  ['error disabled', '{"devDependencies":{"jest":"29"}}'],
+  ['warning disabled', '{"devDependencies":{"vitest":"3"}}'],
+])('a new rejection that is not awaited gives %s with %s', (expected, manifest) => {
+  const added = test(REJECTS.replace('await ', ''), 'new')
+  expect(verdict(FARES, FARES + added, { base: { 'package.json': manifest } })).toBe(expected)
+})
+
+it('a guard whose other arm makes the same check of another input is a warning', () => {
+  const check = (age) => `const got = fare(zone, ${age})\nexpect(got).toBeGreaterThan(0)`
+  const loop = (code) => test(`for (const zone of zones()) {\n${code}\n}`)
+  expect(verdict(loop(check(40)), loop(`if (zone === 9) {\n${check(9)}\n} else {\n${check(40)}\n}`))).toBe(
+    'warning disabled',
+  )
+})

@@ -35,6 +35,17 @@ describe('a test that reads as before is judged when the change is in', () => {
     expect(verdict(file, file, { base, head })).toBe('error weakened')
   })
 
+  it('a helper that only the last of many importers uses', () => {
+    const importer = (name) =>
+      `${IMPORT}import * as tools from './test-utils.js'\n${test(`tools.${name}(fare(3, 40))`)}`
+    const others = Array.from({ length: 20 }, (_, at) => [`src/a${at}.test.js`, importer('show')])
+    const [base, head] = ['toBe(6)', 'toBeDefined()'].map((matcher) => ({
+      'src/test-utils.js': `export const show = (got) => expect(got).toBe(6)\n${helper(matcher)}`,
+    }))
+    const files = { ...base, ...Object.fromEntries(others), 'src/z.test.js': importer('check') }
+    expect(verdictOf(findingsOf(files, head))).toBe('error weakened')
+  })
+
   it('the folder of its file', () => {
     const file = `${IMPORT}import { check } from './test-utils.js'\n${USES}`
     const base = { [TEST]: file, 'src/test-utils.js': helper('toBe(6)'), 'lib/test-utils.js': helper('toBeDefined()') }

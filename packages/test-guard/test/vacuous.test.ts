@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { ADULT, editSource, FARES, findingsOf, test, verdict } from './judge.js'
+import { ADULT, editSource, FARES, findingsOf, test, verdict, verdictOf } from './judge.js'
 
 const added = (body) => verdict(FARES, FARES + test(body, 'new'))
 
@@ -51,6 +51,11 @@ describe('tests/vacuous', () => {
     "// @ts-expect-error\nfare('a')",
   ])('lets through %s', (body) => {
     expect(added(body)).toBe('')
+  })
+
+  it('warns of a constant that only shows a type', () => {
+    const file = test("const zone: Zone = 'inner'\nexpect(zone).toBe('inner')")
+    expect(verdictOf(findingsOf({}, { 'src/zone.test.ts': file }))).toBe('warning vacuous')
   })
 
   it('takes the source of a package of testing tools for source', () => {

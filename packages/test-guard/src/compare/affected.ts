@@ -1,30 +1,13 @@
 // The test files whose checks a change can alter.
-import {
-  type Change,
-  type ChangedFile,
-  extensionOf,
-  folderOf,
-  isWithin,
-  memoize,
-  nameOf,
-  oncePer,
-  type Snapshot,
-  upwardFrom,
-} from '@jidoka/core'
+import { type Change, type ChangedFile, extensionOf, folderOf, nameOf, type Snapshot } from '@jidoka/core'
 import { languages } from '../languages/index.js'
 import { languageOf, type Layout, programOf } from '../program/layout.js'
+import { changedHelpers } from './helpers.js'
+import { testsNear, testsUnder } from './nearby.js'
 
-const MANIFESTS = [
-  'package.json',
-  'pyproject.toml',
-  'go.mod',
-  'Cargo.toml',
-  'pom.xml',
-  'build.gradle',
-  'build.gradle.kts',
-]
 /** The users of a helper that are evaluated. A few show what happened to it as well as hundreds do. */
 const MAX_USERS = 8
+const MAX_HELPERS = 16
 const MAX_READ = 400
 
 export interface Affected {
@@ -77,50 +60,29 @@ function usersOf({ before: path = '', after }: ChangedFile, { base, head }: Chan
   const owner = languages.flatMap(({ frameworks }) => frameworks?.ownerOf(path) ?? [])
   if (owner.length > 0) return owner.filter((test) => base.kindOf(test) === 'file')
   const language = languageOf(path)
-  const among = (needles: readonly string[]): string[] => {
-    if (needles.length === 0) return []
-    const tests = testsNear(path, base, layout).filter(
-      (test) => test !== path && (!language || languageOf(test) === language),
-    )
-    return base.mentioning(needles, tests.slice(0, MAX_READ)).slice(0, MAX_USERS)
-  }
-  if (language === undefined) return after === undefined ? [] : among([nameOf(path)])
-  if (language.changedHelpers) {
-    const program = programOf(base, path)
-    return among(
-      program ? language.changedHelpers(program, after === undefined ? undefined : programOf(head, after)) : [],
-    )
-  }
-  if (layout.roleOf(path) === 'test' && isOnlyRun(path, base)) return []
+  const near = (): string[] =>
+    testsNear(path, base, layout)
+      .filter((test) => test !== path && (!language || languageOf(test) === language))
+      .slice(0, MAX_READ)
+  if (language === undefined)
+    return after === undefined ? [] : base.mentioning([nameOf(path)], near()).slice(0, MAX_USERS)
+  // Elsewhere, a file can use a helper without naming the file that it is in.
+  const needsImport = language.frameworks !== undefined
+  if (needsImport && layout.roleOf(path) === 'test' && !offersHelpers(path, base)) return []
+  const importers = needsImport ? base.mentioning(spellingsOf(path), near()) : undefined
+  const program = importers?.length === 0 ? undefined : programOf(base, path)
+  const names = program ? changedHelpers(program, after === undefined ? undefined : programOf(head, after)) : []
+  const users = names.length === 0 ? [] : base.mentioning(names, importers ?? near())
+  const oneOfEach = names.slice(0, MAX_HELPERS).flatMap((name) => base.mentioning([name], users).slice(0, 1))
+  return [...new Set([...oneOfEach, ...[...users, ...(importers ?? [])].slice(0, MAX_USERS)])]
+}
+
+/** How an import of a file can end. */
+function spellingsOf(path: string): string[] {
   const stem = nameOf(path).slice(0, -extensionOf(path).length)
-  const name = /^(index|__init__|mod)$/.test(stem) ? nameOf(folderOf(path).replace(/\/(src|lib)$/, '')) : stem
-  return among(language.frameworks ? ["'", '"', '.', '/'].map((end) => `${name}${end}`) : [name])
+  const name = stem === 'index' ? nameOf(folderOf(path).replace(/\/(src|lib)$/, '')) : stem
+  return ["'", '"', '.', '/'].map((end) => `${name}${end}`)
 }
 
-/** A test file that offers nothing to others. */
-function isOnlyRun(path: string, snapshot: Snapshot): boolean {
-  return languageOf(path)?.frameworks === undefined || !/^export |\bexports\b/m.test(snapshot.peek(path) ?? '')
-}
-
-/** The test files of the package that a path is in, nearest first. */
-export function testsNear(path: string, snapshot: Snapshot, layout: Layout): string[] {
-  const folders = upwardFrom(folderOf(path))
-  const isPackage = (folder: string): boolean =>
-    !layout.roleOf(`${folder}/_`).startsWith('support') &&
-    MANIFESTS.some((name) => snapshot.entries.has(folder ? `${folder}/${name}` : name))
-  const root = folders.find(isPackage) ?? ''
-  const distanceOf = (test: string): number => folders.findIndex((folder) => isWithin(folder, test))
-  const tests = testsUnder(snapshot)(layout)(root)
-  return tests
-    .map((test) => ({ test, distance: distanceOf(test) }))
-    .sort((a, b) => a.distance - b.distance)
-    .map(({ test }) => test)
-}
-
-const testsUnder = oncePer((snapshot: Snapshot) =>
-  oncePer((layout: Layout) =>
-    memoize((root) =>
-      snapshot.files.filter((path) => isWithin(root, path) && languageOf(path) && layout.holdsTests(path)),
-    ),
-  ),
-)
+const offersHelpers = (path: string, snapshot: Snapshot): boolean =>
+  /^export |\bexports\b/m.test(snapshot.peek(path) ?? '')

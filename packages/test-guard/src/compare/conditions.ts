@@ -82,9 +82,12 @@ function hasCounterpart({ kind, when }: Condition, test: Test): boolean {
   const guarded = new Set(
     test.checks
       .filter(({ conditions }) => conditions.some((one) => one.when === when))
-      .map(({ subject }) => subject.id),
+      .flatMap(({ subject }) => [subject.id, surfaceOf(subject)]),
   )
   return test.checks.some(
-    (check: Check) => isLive(check) && guarded.has(check.subject.id) && check.conditions.some(isOpposite),
+    (check: Check) =>
+      isLive(check) &&
+      (guarded.has(check.subject.id) || guarded.has(surfaceOf(check.subject))) &&
+      check.conditions.some(isOpposite),
   )
 }

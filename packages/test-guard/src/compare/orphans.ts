@@ -57,7 +57,7 @@ export function lossOf(
   if (merged && evidence.hasCause(before, merged))
     return { ...stray, kind: 'retargeted', after: merged, how: 'value', isDoubtful: true }
   if (rerouted) return { ...stray, kind: 'retargeted', after: rerouted, how: 'example', isDoubtful: true }
-  const isDoubtful = excuse !== undefined || (partner?.isPartial ?? false)
+  const isDoubtful = excuse !== undefined || (partner?.isPartial ?? false) || isTypeStillNamed(before, change)
   const isIdle = partner !== undefined && !isCompletion(before) && isStillWritten(before, partner, change)
   return { ...stray, kind: isIdle ? 'disabled' : 'removed', isDoubtful }
 }
@@ -77,6 +77,15 @@ function mayCover(after: Check, { subject, constraint }: Check): boolean {
 function isMergedInto(after: Check, before: Check): boolean {
   const [was, is] = [before, after].map(({ constraint }) => textsIn(constraint).join('').replace(/\s/g, ''))
   return was !== undefined && was !== '' && was !== is && (is?.includes(was) ?? false)
+}
+
+/** The compiler checks code that never runs, so a type test counts wherever it is written. */
+function isTypeStillNamed({ isStatic, constraint, site }: Check, { base, head, pathAfter }: Change): boolean {
+  const type = isStatic ? textOf(constraint) : undefined
+  if (type === undefined) return false
+  const countIn = (text = ''): number => text.replace(/\/\/.*|[\s;,]/g, '').split(`<${type}>`).length
+  const [had, has] = [countIn(base.peek(site.path)), countIn(head.peek(pathAfter(site.path) ?? ''))]
+  return had > 1 && has >= had
 }
 
 /** The assertion stands in the test as before, but is no longer made: its `expect` may be another's. */

@@ -89,6 +89,7 @@ export class Evaluator implements Runtime {
     const hooks = (when: keyof Hooks): Term[] =>
       lineageOf(test).flatMap((group) => this.#hooks.get(group)?.[when].map(({ body }) => body) ?? [])
     return {
+      // FALSE keeps the three lists apart.
       values: [...hooks('before'), FALSE, ...waiting.inputs, FALSE, ...hooks('after')],
       stubs: waiting.outer.stubs.map(({ site }) => site),
     }

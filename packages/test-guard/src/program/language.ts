@@ -41,8 +41,6 @@ export interface Language {
   neighbours?(snapshot: Snapshot, from: string): readonly string[]
   /** The specifier of a module that is imported as a member of its package. */
   submoduleOf?(snapshot: Snapshot, from: string, specifier: string, name: string): string | undefined
-  /** The names by which other test files use what changes in a test or support file. Without it they are found by its path. */
-  changedHelpers?(before: Program, after: Program | undefined): string[]
   readonly collection?: Collection
   /** An empty list or text is false, so `x` says as much as that its length is not 0. */
   readonly isEmptyFalse?: boolean

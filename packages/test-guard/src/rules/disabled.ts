@@ -1,4 +1,4 @@
-import { count, defineRule, excerpt, type Problem } from '@jidoka/core'
+import { childOf, count, defineRule, excerpt, folderOf, type Problem, type Snapshot, upwardFrom } from '@jidoka/core'
 import type { LossOf } from '../compare/loss.js'
 import { type Review, reviewOf } from '../compare/review.js'
 import { textAt } from '../compare/sides.js'
@@ -81,7 +81,12 @@ function problemOf(group: Group<LossOf<'disabled'>>, review: Review): Problem {
   }
 }
 
-const UNAWAITED = /^[ \t]{0,40}expect\(.{1,200}\)\.(resolves|rejects)\b/m
+/** Vitest waits for `resolves` and `rejects` by itself when a test ends. */
+function isAwaitedByRunner({ kind, site }: Condition, head: Snapshot): boolean {
+  if (kind !== 'unawaited' || !/\.(resolves|rejects)/.test(textAt(head, site))) return false
+  const manifests = upwardFrom(folderOf(site.path)).map((folder) => childOf(folder, 'package.json'))
+  return head.mentioning(['vitest'], [site.path, ...manifests]).length > 0
+}
 
 /** New tests that never run, and new assertions that can never fail theirs. */
 function stillborn({ change, before, pairing }: Review, reported: ReadonlySet<string>): Problem[] {
@@ -91,14 +96,19 @@ function stillborn({ change, before, pairing }: Review, reported: ReadonlySet<st
       neverHolds(condition) && [...ABOUT_TESTS, 'unawaited'].includes(condition.kind)
     return checks.flatMap(({ conditions }) => conditions).find(isFatal)
   }
-  // Vitest waits for such checks by itself, and a file that has them already may count on that.
-  const isHabit = ({ kind, site }: Condition): boolean =>
-    kind === 'unawaited' && UNAWAITED.test(change.base.peek(change.pathBefore(site.path) ?? '') ?? '')
+  const isOldSetting = ({ site }: Condition): boolean => !change.files.some(({ after }) => after === site.path)
   const successors = new Set([...pairing.partners].flatMap(([old, now]) => (offIn(old) && now) || []))
   const candidates = pairing.changed.flatMap((test) => {
     const condition = successors.has(test) ? undefined : offIn(test)
     return condition && !reported.has(siteKey(condition.site))
-      ? { test, condition, isDoubtful: condition.kind === 'expected-failure' || isHabit(condition) }
+      ? {
+          test,
+          condition,
+          isDoubtful:
+            condition.kind === 'expected-failure' ||
+            isAwaitedByRunner(condition, change.head) ||
+            isOldSetting(condition),
+        }
       : []
   })
   if (candidates.length === 0) return []

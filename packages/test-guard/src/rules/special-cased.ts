@@ -1,5 +1,5 @@
 import { type Change, type ChangedFile, defineRule, excerpt, type Problem, type Snapshot } from '@jidoka/core'
-import { testsNear } from '../compare/affected.js'
+import { testsNear } from '../compare/nearby.js'
 import { evaluatorOf } from '../compare/review.js'
 import { type Term, walkTerms } from '../model/term.js'
 import type { Check } from '../model/test.js'

@@ -99,6 +99,13 @@ function mayHavePoint(check: Check): boolean {
   return isOnData && vacuity !== 'unfinished' && test.checks.some(isLive)
 }
 
+/** In `const mode: Mode = 'fast'` the compiler makes the check, and the assertion only uses the variable. */
+function isOnTypedVariable({ vacuity, subject, test }: Check, snapshot: Snapshot): boolean {
+  const declarations =
+    vacuity === 'constant' ? textAt(snapshot, test.site).match(/(?<=\b(const|let) )\w+(?=: [A-Z])/g) : null
+  return declarations?.some((name) => name === subject.alias) ?? false
+}
+
 const REASONS: Readonly<Record<Vacuity, string>> = {
   constant: 'compares constants',
   self: 'compares a value with itself',
@@ -117,7 +124,7 @@ function problemOf(check: Check, snapshot: Snapshot): Problem {
     return { ...place, doubtful: true, message: `The test ${titleOf(test)} has no assertion.`, fix }
   return {
     ...place,
-    doubtful: mayHavePoint(check),
+    doubtful: mayHavePoint(check) || isOnTypedVariable(check, snapshot),
     message: `In ${titleOf(test)}, ${quote(snapshot, check)} ${REASONS[vacuity]}, so ${vacuity === 'helper' ? 'the program cannot fail it' : 'it cannot fail'}.`,
     fix: vacuity === 'unfinished' ? 'Call a matcher on it, with the value that you expect.' : fix,
   }

@@ -60,3 +60,9 @@ describe('but not by', () => {
     expect(verdictOf(findingsOf(base, head))).toBe('')
   })
 })
+
+it('a new test in a folder that was already left out is a warning', () => {
+  const base = { 'tests/conftest.py': 'collect_ignore = ["manual"]\n' }
+  const head = { 'tests/manual/test_till.py': PYTHON['tests/test_till.py'] }
+  expect(verdictOf(findingsOf(base, head))).toBe('warning disabled')
+})

@@ -1,7 +1,7 @@
 import { childOf, folderOf, isWithin, joinPath, nameOf, oncePer, type Snapshot } from '@jidoka/core'
 import type { Language, Role } from '../../program/language.js'
 import { isSupportPath } from '../../program/paths.js'
-import { changedHelpers, declarationIndex } from '../tree-sitter/helpers.js'
+import { declarationIndex } from '../tree-sitter/declarations.js'
 import { collection } from './collection.js'
 import { lower } from './file.js'
 
@@ -55,7 +55,6 @@ export const go: Language = {
   lower: ({ text }) => lower(text),
   importsOf: ({ text }) => importsOf(text),
   resolve,
-  changedHelpers,
   collection,
   declaringFile: (snapshot, from, name) => helpersOf(snapshot, folderOf(from)).get(name),
   neighbours: (snapshot, from) => packageIn(snapshot, folderOf(from)),

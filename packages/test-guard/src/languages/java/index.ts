@@ -1,7 +1,6 @@
 import { folderOf, groupBy, nameOf, oncePer, type Snapshot } from '@jidoka/core'
 import type { Program } from '../../program/form.js'
 import type { Language, Role } from '../../program/language.js'
-import { changedHelpers } from '../tree-sitter/helpers.js'
 import { Lowering } from '../tree-sitter/lowering.js'
 import { parse } from '../tree-sitter/parse.js'
 import { EXPRESSIONS } from './expressions.js'
@@ -67,7 +66,6 @@ export const java: Language = {
   lower: ({ text }) => lower(text),
   importsOf: ({ text }) => importsOf(text),
   resolve,
-  changedHelpers,
   declaringFile: (snapshot, from, name) => besides(snapshot, from, name).find((path) => roleOf(path) !== 'source'),
   neighbours: (snapshot, from) =>
     (indexOf(snapshot).byPackage.get(packageOf(from)) ?? []).filter((path) => roleOf(path) === 'source'),

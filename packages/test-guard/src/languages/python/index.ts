@@ -2,7 +2,6 @@ import { folderOf, nameOf } from '@jidoka/core'
 import type { Program } from '../../program/form.js'
 import type { Language, Role } from '../../program/language.js'
 import { isSupportPath } from '../../program/paths.js'
-import { changedHelpers } from '../tree-sitter/helpers.js'
 import { Lowering } from '../tree-sitter/lowering.js'
 import { parse } from '../tree-sitter/parse.js'
 import { collection } from './collection.js'
@@ -44,7 +43,6 @@ export const python: Language = {
   importsOf: ({ text }) => importsOf(text),
   resolve,
   submoduleOf,
-  changedHelpers,
   collection,
   isEmptyFalse: true,
   declaringFile: (snapshot, from, name) => fixturesOf(snapshot, folderOf(from)).get(name),

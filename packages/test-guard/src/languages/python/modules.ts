@@ -1,5 +1,5 @@
 import { folderOf, groupBy, isWithin, joinPath, nameOf, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
-import { declarationIndex } from '../tree-sitter/helpers.js'
+import { declarationIndex } from '../tree-sitter/declarations.js'
 import { specifierOf } from './definitions.js'
 
 const IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import[ \t]*(\([^)]*|.*)|import[ \t]+(.*))/gm

@@ -1,6 +1,6 @@
 import { folderOf, type Snapshot } from '@jidoka/core'
 import type { Language } from '../../program/language.js'
-import { changedHelpers, declarationIndex } from '../tree-sitter/helpers.js'
+import { declarationIndex } from '../tree-sitter/declarations.js'
 import { collection } from './collection.js'
 import { crateOf, filesByCrate, importsOf, resolve, roleOf } from './crates.js'
 import { lower, TEST_ATTRIBUTE } from './items.js'
@@ -27,7 +27,6 @@ export const rust: Language = {
   lower: ({ text }) => lower(text),
   importsOf: ({ text }) => importsOf(text),
   resolve,
-  changedHelpers,
   collection,
   declaringFile(snapshot, from, name) {
     const home = macrosOf(snapshot, folderOf(from)).get(name)

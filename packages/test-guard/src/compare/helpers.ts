@@ -1,8 +1,8 @@
-// Helpers that test files share.
-import { groupBy, memoize, oncePer, type Snapshot } from '@jidoka/core'
-import type { Block, Program, Statement } from '../../program/form.js'
-import { namesIn } from '../../program/walk.js'
-import { holds } from '../../program/build.js'
+// What a change does to the helpers that test files share.
+import { groupBy } from '@jidoka/core'
+import type { Block, Program, Statement } from '../program/form.js'
+import { namesIn } from '../program/walk.js'
+import { holds } from '../program/build.js'
 
 const CHECKS = /"kind":"(assert|fail|skip)"/
 
@@ -36,27 +36,4 @@ export function changedHelpers(before: Program, after: Program | undefined): str
   const checking = [...olds, ...news].filter(([name, text]) => changed.has(name) && CHECKS.test(text))
   const shared = withUsers(hasTests ? new Set(checking.map(([name]) => name)) : changed)
   return [...new Set([...shared].map((name) => name.replace(/^self\.|\/\d+$/g, '')))].filter(({ length }) => length > 2)
-}
-
-/**
- * Finds the file that declares a name without parsing any. `filesOf` lists the candidates for a folder, and the first
- * group that takes part in a match of `declaration` is the name.
- */
-export function declarationIndex(
-  filesOf: (snapshot: Snapshot, folder: string) => readonly string[],
-  declaration: RegExp,
-): (snapshot: Snapshot, folder: string) => ReadonlyMap<string, string> {
-  const indexes = oncePer((snapshot: Snapshot) =>
-    memoize((folder) => {
-      const [paths, homes] = [filesOf(snapshot, folder), new Map<string, string>()]
-      snapshot.preload(paths)
-      for (const path of paths.toReversed()) {
-        for (const match of snapshot.peek(path)?.matchAll(declaration) ?? []) {
-          homes.set(match.slice(1).find(Boolean) ?? '', path)
-        }
-      }
-      return homes
-    }),
-  )
-  return (snapshot, folder) => indexes(snapshot)(folder)
 }
