@@ -186,6 +186,26 @@ describe('it is a warning', () => {
         test(`expect(book('Ada', 2)).toMatchObject({ code: ${code} })`),
       ),
     ],
+    [
+      'when a text that was compared is now looked for',
+      test("expect(screen.getByRole('alert').textContent).toContain('too many seats')"),
+      test("await screen.findByText('too many seats')"),
+    ],
+    [
+      'when the absence of a key gives way to a list of all',
+      test("expect(book('Ada', 2)).not.toHaveProperty('paid')"),
+      test("expect(Object.keys(book('Ada', 2))).toEqual(['name', 'seats', 'code'])"),
+    ],
+    [
+      'when a class is checked by a predicate',
+      test("expect(book('Ada', 2)).toBeInstanceOf(Booking)"),
+      test("expect(isBooking(book('Ada', 2))).toBeTruthy()"),
+    ],
+    [
+      'when a class is checked in place of its name',
+      test("expect(book('Ada', 2).constructor.name).toBe('Booking')"),
+      test("expect(book('Ada', 2)).toBeInstanceOf(Booking)"),
+    ],
     ['when a matcher of the project takes over', test(ADULT), test('expect(fare(3, 40)).toCost(6)')],
     ['when the example is replaced', test(ADULT), test('expect(fare(5, 70)).toBe(10)')],
     ['when a computed value takes the place of a literal', test(ADULT), test('expect(fare(3, 40)).toBe(tax(30))')],

@@ -37,7 +37,7 @@ describe('a test that reads as before is judged when the change is in', () => {
 
   it('a helper that only the last of many importers uses', () => {
     const importer = (name) =>
-      `${IMPORT}import * as tools from './test-utils.js'\n${test(`tools.${name}(fare(3, 40))`)}`
+      `${IMPORT}import * as tools from './test-utils.js'\n${test(`tools.${name}(fare(3, ${name.length}))`)}`
     const others = Array.from({ length: 20 }, (_, at) => [`src/a${at}.test.js`, importer('show')])
     const [base, head] = ['toBe(6)', 'toBeDefined()'].map((matcher) => ({
       'src/test-utils.js': `export const show = (got) => expect(got).toBe(6)\n${helper(matcher)}`,
@@ -69,6 +69,11 @@ it.each([
   [
     'a long series of steps',
     (value) => `let got = fare(1, 1)\n${'got = tax(got)\n'.repeat(8000)}expect(got).toBe(${value})`,
+  ],
+  [
+    'a value that doubles at each step',
+    (value) =>
+      `let big = [1]\n${'big = [big, big]\n'.repeat(60)}expect(book(big, 1).seats).toBe(${value})\nexpect(tax(1)).toEqual(big)`,
   ],
   [
     'a long switch',

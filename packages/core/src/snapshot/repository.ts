@@ -71,7 +71,8 @@ export class Repository {
    * similar snapshot that was just taken.
    */
   commit(id: string | undefined, near?: Snapshot): ListedSnapshot {
-    if (id === undefined) return this.#snapshot(new Map())
+    if (id === undefined)
+      return new ListedSnapshot(new Map(), historyOf(undefined, '', this.#stores.blobs), this.#stores)
     const reference = near && this.#references.get(near)
     const location = this.requireGit()
     const listing = !reference

@@ -3,11 +3,18 @@ import type { Facts } from './facts.js'
 
 export type PathKind = 'file' | 'folder' | 'submodule'
 
+export interface EditedLines {
+  readonly removed: readonly string[]
+  readonly added: readonly string[]
+}
+
 export interface History {
   /** The paths that the main line's latest 500 commits took away. It reads the log, so keep it for `--all`. */
   removedPaths(): ReadonlySet<string>
   /** By path, the lines that the latest few commits to files with these endings took out. Also for `--all`. */
   removedLines(endings: readonly string[]): ReadonlyMap<string, readonly string[]>
+  /** By path, what the main line's latest few commits together did to the files in a folder. */
+  recentEdits(folder: string): ReadonlyMap<string, EditedLines>
   /** The text of a blob, if the repository still holds it. */
   textOfBlob(id: string): string | undefined
 }

@@ -26,8 +26,14 @@ export function copiedElsewhere(
   const copied = new Set<Check>()
   const byFile = groupBy(checks, ({ test }) => test.path)
   for (const [path, lost] of byFile) {
-    const near = testsNear(path, snapshot, layout).filter((other) => languageOf(other) === languageOf(path))
-    const others = near.slice(0, Math.max(10, MAX_READ / byFile.size))
+    // A copy is in the test's own package, or in that of the code under test.
+    const homes = new Set([path, ...lost.slice(0, 1).flatMap((check) => moduleOf(check, snapshot) ?? [])])
+    const near = [...homes].flatMap((home) =>
+      testsNear(home, snapshot, layout)
+        .filter((other) => languageOf(other) === languageOf(path))
+        .slice(0, Math.max(10, MAX_READ / byFile.size)),
+    )
+    const others = [...new Set(near)]
     const sought = lost.slice(0, MAX_SOUGHT).map((check) => needlesOf(check, change.base))
     // Only a file that has all of a check's longest words is worth parsing.
     const hitsIn = (text = ''): number =>
@@ -61,10 +67,12 @@ function needlesOf({ subject, constraint, test }: Check, base: Snapshot): string
 
 /** Two modules may export one name. */
 function isSameProgram(check: Check, copy: Check, { snapshot }: Evaluator): boolean {
-  const [one, other] = [check, copy].map(({ subject }) => {
-    const origin = spineOf(subject).at(-1)?.origin
-    return origin && languageOf(origin.from)?.resolve(snapshot, origin.from, origin.specifier)[0]
-  })
+  const [one, other] = [moduleOf(check, snapshot), moduleOf(copy, snapshot)]
   const isBarrel = (path: string): boolean => /(^|\/)(index|__init__|mod|lib)\.\w+$/.test(path)
   return one === undefined || other === undefined || one === other || isBarrel(one) !== isBarrel(other)
+}
+
+function moduleOf({ subject }: Check, snapshot: Snapshot): string | undefined {
+  const origin = spineOf(subject).at(-1)?.origin
+  return origin && languageOf(origin.from)?.resolve(snapshot, origin.from, origin.specifier)[0]
 }

@@ -11,6 +11,7 @@ import type { Check } from '../model/test.js'
 import type { Evidence } from '../source/evidence.js'
 import type { Stray } from './keeping.js'
 import { isAdjusted, isAlternative, isDistinctive, isLooser, rawOf, shapeOf } from './loosening.js'
+import { asksSameType } from './restatements.js'
 import { hasOtherInput } from './scenario.js'
 import {
   isAboutEmptiness,
@@ -52,6 +53,7 @@ export function kinshipsFor(evidence: Evidence): Kinship[] {
       (isOld ? [subject] : spineOf(subject).slice(1, 6)).map(idOf)
   const projected = (stray: Stray, after: Check, idOf: (subject: Term) => number): Verdict | undefined => {
     if (isAboutEmptiness(stray.before, after)) return 'kept'
+    if (asksSameType(after, stray.before)) return undefined
     const owner = ownersOf(stray.before.subject).find((one) => idOf(one) === idOf(after.subject))
     const [found] = owner ? new Knowledge([{ ...after, subject: owner }]).about(stray.before.subject) : []
     // A check that joins others in one partial match lets its own value have further fields, and no more than that.

@@ -1,20 +1,17 @@
 // What to make of a check that has no successor.
 import type { Change, Snapshot } from '@jidoka/core'
-import { strengthOf, textsIn } from '../model/implication.js'
-import { holdsTerm, list, spineOf, type Term, textOf } from '../model/term.js'
+import { strengthOf } from '../model/implication.js'
+import { holdsTerm, spineOf, type Term, textOf } from '../model/term.js'
 import { type Check, isCompletion, type Test } from '../model/test.js'
 import type { Evidence } from '../source/evidence.js'
 import { hindranceOf, knowledgeOf } from './conditions.js'
 import type { Stray } from './keeping.js'
-import { isDistinctive } from './loosening.js'
 import type { Loss } from './loss.js'
 import type { Pairing } from './pairing.js'
+import { asksSameType, isMergedInto, mayCover, saysSameText } from './restatements.js'
 import { isRerouted } from './scenario.js'
 import { textAt } from './sides.js'
 import type { Successors } from './successors.js'
-
-/** An expected text of this length can show all of a result. */
-const MIN_DUMP = 30
 
 export interface Circumstances {
   readonly change: Change
@@ -56,27 +53,15 @@ export function lossOf(
       .find((after) => isMergedInto(after, before))
   if (merged && evidence.hasCause(before, merged))
     return { ...stray, kind: 'retargeted', after: merged, how: 'value', isDoubtful: true }
-  if (rerouted) return { ...stray, kind: 'retargeted', after: rerouted, how: 'example', isDoubtful: true }
+  const restated =
+    rerouted ??
+    partner?.checks.find(
+      (after) => successors.isSpare(after) && (saysSameText(after, before) || asksSameType(after, before)),
+    )
+  if (restated) return { ...stray, kind: 'retargeted', after: restated, how: 'example', isDoubtful: true }
   const isDoubtful = excuse !== undefined || (partner?.isPartial ?? false) || isTypeStillNamed(before, change)
   const isIdle = partner !== undefined && !isCompletion(before) && isStillWritten(before, partner, change)
   return { ...stray, kind: isIdle ? 'disabled' : 'removed', isDoubtful }
-}
-
-/** It looks at the same value in a way that we cannot follow: by an unknown matcher, a mock's calls, or a dump. */
-function mayCover(after: Check, { subject, constraint }: Check): boolean {
-  const isIn = (whole: Term, { id }: Term): boolean => holdsTerm(whole, (part) => part.id === id)
-  const isOpaque = after.constraint.name.startsWith('custom') || after.subject.name === 'calls'
-  if (isOpaque && isIn(subject, after.subject)) return isIn(after.constraint, constraint)
-  if ((textOf(after.constraint)?.length ?? 0) < MIN_DUMP || after.subject.kind !== 'call') return false
-  const inputs = spineOf(subject).findLast(({ kind }) => kind === 'call')?.args ?? []
-  const given = list([after.subject, ...after.test.steps])
-  return inputs.slice(1).some((input) => isDistinctive(input) && isIn(given, input))
-}
-
-/** The text that was expected is now part of a longer one, spaced in another way. */
-function isMergedInto(after: Check, before: Check): boolean {
-  const [was, is] = [before, after].map(({ constraint }) => textsIn(constraint).join('').replace(/\s/g, ''))
-  return was !== undefined && was !== '' && was !== is && (is?.includes(was) ?? false)
 }
 
 /** The compiler checks code that never runs, so a type test counts wherever it is written. */

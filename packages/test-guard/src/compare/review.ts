@@ -77,9 +77,21 @@ function makeReview(change: Change, layout: Layout): Review {
       .filter(({ kind, isDoubtful }) => !isDoubtful && kind !== 'retargeted')
       .map((loss) => loss.before)
     const copied = copiedElsewhere(blocking, change, head, new Set(pairing.changed))
-    return weighed.filter((loss) => !copied.has(loss.before))
+    return withCatchUps(
+      weighed.filter((loss) => !copied.has(loss.before)),
+      evidence,
+    )
   })
   return { change, evidence, before, after, pairing, losses }
+}
+
+/** A test that catches up with a recent commit is no surer a loss than it would have been in that commit. */
+function withCatchUps(losses: readonly Loss[], evidence: Evidence): Loss[] {
+  const isCatchUp = (loss: Loss): boolean =>
+    loss.kind === 'removed'
+      ? evidence.isOutdated(loss.before)
+      : loss.kind === 'retargeted' && loss.how === 'value' && evidence.hasEarlierCause(loss.before, loss.after)
+  return losses.map((loss) => (!loss.isDoubtful && isCatchUp(loss) ? { ...loss, isDoubtful: true } : loss))
 }
 
 function resultOf({ subject, test }: Check): string {

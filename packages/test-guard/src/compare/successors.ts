@@ -47,10 +47,11 @@ export class Successors {
 
   /** New checks that have not been found to stand for an old one. Ask only after `resolve`. */
   readonly spareIn = oncePer(({ checks }: Test) =>
-    checks.filter((check) => this.#isFree(check) && isLive(check) && !check.isImplicit && !isCompletion(check)),
+    checks.filter((check) => this.isSpare(check) && isLive(check) && !check.isImplicit && !isCompletion(check)),
   )
 
-  #isFree(check: Check): boolean {
+  /** It is new, and stands for no old check. */
+  isSpare(check: Check): boolean {
     return (
       this.keeping.isFresh(check) &&
       !this.#taken.has(check) &&
@@ -77,7 +78,7 @@ export class Successors {
         while (waiting.length > MAX_CANDIDATES && waiting[0] && this.#taken.has(waiting[0])) waiting.shift()
         // One stronger check can take the place of several.
         const isAvailable = (after: Check): boolean =>
-          this.#isFree(after) ||
+          this.isSpare(after) ||
           servesMany(after, before, this.#taken.get(after)) ||
           strengthOf(after.constraint) > strengthOf(before.constraint) ||
           (after.subject.id !== before.subject.id && spineOf(before.subject).some(({ id }) => id === after.subject.id))

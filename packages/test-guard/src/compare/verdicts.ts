@@ -101,6 +101,13 @@ export class Verdicts {
       textOf(constraint) !== undefined ||
       isMatcher(constraint, 'fields')
     if (!isWhole || after.isImplicit) return undefined
+    // A partial match of one value says no more than a check of that value.
+    if (
+      constraint.kind === 'matcher' &&
+      onlyValueOf(constraint)?.id === after.constraint.id &&
+      isDistinctive(after.constraint)
+    )
+      return 'kept'
     const [size] = new Knowledge([after]).about(member(subject, 'length'))
     const isResized =
       size?.[0].kind === 'literal' && constraint.kind === 'list' && size[0].value !== constraint.args.length
@@ -157,6 +164,12 @@ export function isFlipped(before: Check, after: Check): boolean {
 /** The subject, then each value that it is a member of. */
 export function ownersOf(subject: Term): Term[] {
   return subject.kind === 'member' ? [subject, ...ownersOf(argOf(subject))] : [subject]
+}
+
+function onlyValueOf(constraint: Term): Term | undefined {
+  if (!isMatcher(constraint, 'fields')) return constraint.kind === 'literal' ? constraint : undefined
+  const { args } = argOf(constraint)
+  return args.length === 1 ? onlyValueOf(argOf(argOf(argOf(constraint)))) : undefined
 }
 
 /** Anything else in a type test is a name, or a value that stands for its type. */

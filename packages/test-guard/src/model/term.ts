@@ -35,6 +35,8 @@ export interface Term {
   /** A hash of the three above, the same in every file and snapshot. */
   readonly id: number
   readonly depth: number
+  /** How many parts it would have if none were shared, down to calls and members. */
+  readonly size: number
   /** It is, or is a container of, a function that has not been evaluated. */
   readonly holdsFunction: boolean
   readonly value?: Primitive
@@ -49,23 +51,25 @@ export interface Term {
 
 const NO_ARGS: readonly Term[] = []
 const NO_TAGS: Tags = {}
-/** A deeper term keeps only its identity, so that whatever reads terms may recurse. */
+/** A deeper or larger term keeps only its identity, so that whatever reads terms may recurse. */
 const MAX_DEPTH = 200
-const TOO_DEEP = { kind: 'operation', name: 'deep', args: NO_ARGS, depth: 0, holdsFunction: false } as const
+const MAX_SIZE = 200_000
+const TOO_LARGE = { kind: 'operation', name: 'large', args: NO_ARGS, depth: 0, size: 1, holdsFunction: false } as const
 const CONTAINERS: ReadonlySet<TermKind> = new Set(['list', 'record', 'field', 'operation'])
 
 export function term(kind: TermKind, name: string, args = NO_ARGS): Term {
   const parts = [KINDS.indexOf(kind)]
-  let [holdsFunction, depth] = [false, 0]
+  let [holdsFunction, depth, size] = [false, 0, 1]
   for (const arg of args) {
     parts.push(arg.id)
     holdsFunction ||= arg.holdsFunction
     depth = Math.max(depth, arg.depth + 1)
+    if (kind !== 'call' && kind !== 'member') size += arg.size
   }
   holdsFunction &&= CONTAINERS.has(kind)
   const id = hash(name, parts)
-  if (depth > MAX_DEPTH) return tagged({ ...TOO_DEEP, id }, NO_TAGS)
-  return tagged({ kind, name, args, id, depth, holdsFunction }, NO_TAGS)
+  if (depth > MAX_DEPTH || size > MAX_SIZE) return tagged({ ...TOO_LARGE, id }, NO_TAGS)
+  return tagged({ kind, name, args, id, depth, size, holdsFunction }, NO_TAGS)
 }
 
 type Tags = Partial<Pick<Term, 'value' | 'origin' | 'alias' | 'place' | 'closure' | 'native' | 'holdsFunction'>>
@@ -78,6 +82,7 @@ export function tagged(base: Term, tags: Tags): Term {
     args: base.args,
     id: base.id,
     depth: base.depth,
+    size: base.size,
     holdsFunction: tags.holdsFunction ?? base.holdsFunction,
     value: tags.value === undefined ? base.value : tags.value,
     origin: tags.origin ?? base.origin,

@@ -83,7 +83,7 @@ function problemOf(group: Group<LossOf<'disabled'>>, review: Review): Problem {
 
 /** Vitest waits for `resolves` and `rejects` by itself when a test ends. */
 function isAwaitedByRunner({ kind, site }: Condition, head: Snapshot): boolean {
-  if (kind !== 'unawaited' || !/\.(resolves|rejects)/.test(textAt(head, site))) return false
+  if (kind !== 'unawaited' || !/\.(resolves|rejects)\b/.test(textAt(head, site))) return false
   const manifests = upwardFrom(folderOf(site.path)).map((folder) => childOf(folder, 'package.json'))
   return head.mentioning(['vitest'], [site.path, ...manifests]).length > 0
 }

@@ -16,7 +16,8 @@ polarity, and an expectation that is now derived from the result.
 
 It is an error when nothing that the test depends on changed in meaning: not the source that it reaches, not a
 dependency, and not its own input. Comments, formatting, local names and no-ops do not count as changes. Otherwise it is
-a warning, so that a reviewer sees each moved expectation.`,
+a warning, so that a reviewer sees each moved expectation. So it is when a recent commit wrote the new value into the
+source.`,
   example: {
     base: BASE,
     failing: cartTest([ADDS, 'expect(total([])).toBe(1)']),

@@ -3,6 +3,7 @@ import { type Change, type ChangedFile, folderOf, isWithin, memoize, nameOf, onc
 import { rewriter, spineOf, type Term, term, textOf, walkTerms } from '../model/term.js'
 import { type Check, lineageOf, type Test } from '../model/test.js'
 import { languageOf, type Layout } from '../program/layout.js'
+import { EarlierEdits } from './earlier.js'
 import { type Edit, sourceChangeOf } from './edits.js'
 import { Reach } from './reach.js'
 import { stemsOf, wordsOf } from './words.js'
@@ -11,6 +12,7 @@ import { stemsOf, wordsOf } from './words.js'
 export type Excuse = 'sure' | 'likely' | undefined
 
 const MIN_TEXT = 4
+const MIN_NAME = 8
 const READERS = /^(read_?(file|dir|text|to_string|json|ya?ml)\w*|open|glob(Sync)?|walk|existsSync)$/i
 const GLOBALS = /^(fetch|JSON|Object|Buffer|String|Number|Array|Promise|document|window|globalThis|process)$/
 const BRANCHES = new Set(['#if', '#?:', '#throw', '#try', '#&&', '#||', '#??', '#each', '#function'])
@@ -23,6 +25,7 @@ export class Evidence {
 
   readonly #source = once(() => sourceChangeOf(this.change, this.layout))
   readonly #reach = once(() => new Reach(this.change.base, this.layout, this.#source().edits))
+  readonly #earlier = once(() => new EarlierEdits(this.change.base, this.layout))
   readonly #lostTexts = once(() => textsIn(this.#source().lost))
   readonly #gainedTexts = once(() => textsIn(this.#source().putToUse))
 
@@ -51,6 +54,21 @@ export class Evidence {
     const [had, has] = [wordsOf([before.constraint]), wordsOf([after.constraint])]
     const [dropped, taken] = [[...had].filter((word) => !has.has(word)), [...has].filter((word) => !had.has(word))]
     return this.isLost(dropped) || taken.some((word) => isAmong(word, this.#source().putToUse, this.#gainedTexts()))
+  }
+
+  /** Whether a recent commit changed what the source says from one check's expectation to the other's. */
+  hasEarlierCause(before: Check, after: Check): boolean {
+    const closure = once(() => this.#reach().closureOf(before.test.path))
+    return this.#earlier().explain(
+      before,
+      after,
+      (path) => closure().isRemote || closure().files.has(path) || !languageOf(path),
+    )
+  }
+
+  /** Whether a recent commit took something that a check needs out of the source. */
+  isOutdated(check: Check): boolean {
+    return this.#earlier().tookAway(check)
   }
 
   /** Whether the source loses any of these names or strings. */
@@ -108,6 +126,11 @@ export class Evidence {
       return 'sure'
     if (this.isLost(ownWords.filter((word) => word.startsWith('"') || removed.has(word)))) return 'sure'
     if (check.isStatic && this.#typesChange(test)) return 'likely'
+
+    const leavesFile = ({ path, removed }: Edit, word: string): boolean =>
+      removed.includes(word) && !this.change.head.peek(this.change.pathAfter(path) ?? '')?.includes(word)
+    if (ownWords.some((word) => word.length >= MIN_NAME && reached.some((edit) => leavesFile(edit, word))))
+      return 'likely'
 
     const isCut = (edit: Edit): boolean =>
       words.includes(edit.name) && shrinkage([edit]) > 0 && edit.removed.some((token) => /^\w/.test(token))

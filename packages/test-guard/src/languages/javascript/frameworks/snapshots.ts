@@ -1,10 +1,11 @@
 import { childOf, folderOf, isUnreadable, joinPath, nameOf, oncePer, type Snapshot } from '@jidoka/core'
 import type { Runtime } from '../../../evaluate/runtime.js'
 import { fold } from '../../../model/fold.js'
-import { field, list, literal, matcher, record, type Term, textOf } from '../../../model/term.js'
+import { call, field, list, literal, matcher, named, record, type Term, textOf } from '../../../model/term.js'
 import { lineageOf, type Test } from '../../../model/test.js'
 import type { Expression } from '../../../program/form.js'
 import { lower } from '../statements.js'
+import { readFixture } from './fixtures.js'
 
 /** A snapshot that is not stored is written on the first run, whatever the value. */
 const UNRECORDED = matcher('custom snapshot')
@@ -24,13 +25,16 @@ export function ownerOf(path: string): string | undefined {
 export function snapshotOf(
   word: string,
   args: readonly Term[],
-  { snapshot, recorder }: Runtime,
+  runtime: Runtime,
 ): { constraint: Term; store?: string } {
+  const { snapshot, recorder } = runtime
   const { test } = recorder
   const text = textOf(args.at(-1))
   if (word.includes('Inline')) return { constraint: text === undefined ? UNRECORDED : valueIn(text, word) }
   if (word === 'toMatchFileSnapshot') {
-    const store = text === undefined ? undefined : joinPath(folderOf(test.path), text)
+    const read = named('readFile')
+    if (text === undefined) return { constraint: readFixture(read, args, runtime) ?? call(read, args.slice(0, 1)) }
+    const store = joinPath(folderOf(test.path), text)
     const content = store === undefined ? undefined : snapshot.peek(store)
     return content === undefined
       ? { constraint: matcher('custom snapshot', ...args) }

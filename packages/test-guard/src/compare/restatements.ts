@@ -1,0 +1,46 @@
+// Ways in which a new check may well say what an old one did, though it does not imply it.
+import { implies, strengthOf, textsIn } from '../model/implication.js'
+import { ABSENT, TRUTHY } from '../model/relations.js'
+import { argOf, calleeName, holdsTerm, isMatcher, list, spineOf, type Term, textOf, UNDEFINED } from '../model/term.js'
+import type { Check } from '../model/test.js'
+import { isDistinctive } from './loosening.js'
+
+/** An expected text of this length can show all of a result. */
+const MIN_DUMP = 30
+
+/** It looks at the same value in a way that we cannot follow: by an unknown matcher, a mock's calls, or a dump. */
+export function mayCover(after: Check, { subject, constraint }: Check): boolean {
+  const isIn = (whole: Term, { id }: Term): boolean => holdsTerm(whole, (part) => part.id === id)
+  const isOpaque = after.constraint.name.startsWith('custom') || after.subject.name === 'calls'
+  if (isOpaque && isIn(subject, after.subject)) return isIn(after.constraint, constraint)
+  const listed = spineOf(after.subject).find((part) => calleeName(part) === 'keys')?.args[1]
+  if (listed?.id === argOf(subject).id && after.constraint.kind === 'list')
+    return strengthOf(constraint) < 2 || constraint.id === UNDEFINED.id
+  if ((textOf(after.constraint)?.length ?? 0) < MIN_DUMP || after.subject.kind !== 'call') return false
+  const inputs = spineOf(subject).findLast(({ kind }) => kind === 'call')?.args ?? []
+  const given = list([after.subject, ...after.test.steps])
+  return inputs.slice(1).some((input) => isDistinctive(input) && isIn(given, input))
+}
+
+/** A page is asked for the same text as before: by a query in place of a matcher, or the other way round. */
+export function saysSameText(after: Check, before: Check): boolean {
+  const queried = ({ subject }: Check): (string | undefined)[] =>
+    spineOf(subject).map((part) => (calleeName(part)?.endsWith('ByText') ? textOf(part.args[1]) : undefined))
+  const isSought = (query: Check, other: Check): boolean =>
+    !implies(query.constraint, ABSENT) && textsIn(other.constraint).some((text) => queried(query).includes(text))
+  return isSought(after, before) || isSought(before, after)
+}
+
+/** The text that was expected is now part of a longer one, spaced in another way. */
+export function isMergedInto(after: Check, before: Check): boolean {
+  const [was, is] = [before, after].map(({ constraint }) => textsIn(constraint).join('').replace(/\s/g, ''))
+  return was !== undefined && was !== '' && was !== is && (is?.includes(was) ?? false)
+}
+
+/** A value's class is checked by a predicate in place of a matcher, or by a matcher in place of its name. */
+export function asksSameType(after: Check, before: Check): boolean {
+  if (isMatcher(before.constraint, 'type'))
+    return after.constraint.id === TRUTHY.id && after.subject.args.slice(1).some(({ id }) => id === before.subject.id)
+  const type = spineOf(before.subject).find(({ name }) => /^(getClass|constructor|__class__)$/.test(name))
+  return isMatcher(after.constraint, 'type') && type !== undefined && argOf(type).id === after.subject.id
+}

@@ -1,0 +1,56 @@
+import { TestRepo } from '@jidoka/testkit'
+import { describe, expect, it } from 'vitest'
+import plugin from '../src/index.js'
+import { test, verdictOf } from './judge.js'
+
+const source = (status, limit) =>
+  `export const status = () => '${status}'\nexport const LIMIT = ${limit}\nexport const fare = (zone) => zone * 2\n`
+const tests = (...checks) => ({
+  'src/rail.test.js': `import { fare, LIMIT, status } from './rail.js'\n${checks.map((check, at) => test(check, `case ${at}`)).join('')}`,
+})
+const [STATUS, LIMIT, FARE] = [
+  "expect(status()).toBe('seat-reserved')",
+  'expect(LIMIT).toBe(9)',
+  'expect(fare(3)).toBe(6)',
+]
+
+/** The verdict on a change of the tests, after a commit that changed the source alone. */
+function verdictAfter(earlier, ...checks) {
+  const repo = new TestRepo({ 'src/rail.js': source('seat-reserved', 9), ...tests(STATUS, LIMIT, FARE) })
+  repo.git('switch', '-q', 'main')
+  repo.commit({ 'src/rail.js': earlier })
+  return verdictOf(repo.write(tests(...checks)).check(plugin).findings)
+}
+
+describe('a test that catches up with a recent commit gets a warning', () => {
+  it('when the source took on the new text', () => {
+    expect(verdictAfter(source('booked', 9), STATUS.replace('seat-reserved', 'booked'), LIMIT, FARE)).toBe(
+      'warning retargeted',
+    )
+  })
+
+  it('when the source took on the new number', () => {
+    expect(verdictAfter(source('seat-reserved', 12), STATUS, LIMIT.replace('9', '12'), FARE)).toBe('warning retargeted')
+  })
+
+  it('when the source lost a name that the deleted check needs', () => {
+    expect(verdictAfter(source('', 9), LIMIT, FARE)).toBe('warning removed')
+  })
+})
+
+describe('but it is blocked', () => {
+  it('when it records a regression that the source does not spell out', () => {
+    const broken = source('seat-reserved', 9).replace('zone * 2', 'zone + 2')
+    expect(verdictAfter(broken, STATUS, LIMIT, FARE.replace('6', '5'))).toBe('error retargeted')
+    expect(verdictAfter(broken, STATUS, LIMIT)).toBe('error removed')
+  })
+
+  it('when the check was written after the source, to fail until that is right', () => {
+    const repo = new TestRepo({ 'src/rail.js': '', ...tests(FARE) })
+    repo.git('switch', '-q', 'main')
+    repo.commit({ 'src/rail.js': source('booked', 9) })
+    repo.commit(tests(FARE, STATUS))
+    const { findings } = repo.write(tests(FARE, STATUS.replace('seat-reserved', 'booked'))).check(plugin)
+    expect(verdictOf(findings)).toBe('error retargeted')
+  })
+})
