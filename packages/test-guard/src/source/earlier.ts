@@ -7,7 +7,7 @@ import { packageOf } from '../program/paths.js'
 import { INERT, without } from './edits.js'
 import { wordsOf } from './words.js'
 
-const WORD = /[\p{L}\p{N}_][\p{L}\p{N}_.-]*[\p{L}\p{N}]|\p{N}/gu
+const WORD = /[\p{L}\p{N}]+(?:[_.-]{1,2}[\p{L}\p{N}]+)*/gu
 const COMMENT = /^\s*(\/\/|\/\*|\{\/\*|\*|#\s)/
 const MIN_WORD = 5
 const MAX_WORDS = 20
