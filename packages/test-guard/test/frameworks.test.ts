@@ -132,3 +132,13 @@ it('takes an await in a new test for the error check of a callback outside any',
   const before = `const t = require('tap')\nconfirm('x', (error) => {\nt.error(error)\n${inside}\n})`
   expect(verdict(before, `test('all', async () => {\nawait confirm('x')\n${inside}\n})`)).toBe('')
 })
+
+it('takes an error check under a guard for that error as unconditional', () => {
+  const checking = (line) => `test('confirms', (t) => confirm('x', (error) => {\n${line}\n}))`
+  expect(verdict(checking('t.error(error)'), checking('if (error) t.error(error)'))).toBe('')
+})
+
+it('knows that tap waits for its assertions, and that node:test does not', () => {
+  const rejecting = (owner) => `test('refuses', async (t) => {\n${owner}.rejects(confirm(''), /no such/)\n})`
+  expect([verdict('', rejecting('t')), verdict('', rejecting('t.assert'))]).toEqual(['', 'error disabled'])
+})

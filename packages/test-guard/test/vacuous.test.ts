@@ -46,6 +46,7 @@ describe('tests/vacuous', () => {
     "const got = book('A', 1)\nconst { seats } = got\ngot.renew()\nexpect(got.seats).toBe(seats)",
     'expect.assertions(1)\nannounce([1], () => expect(true).toBe(true))',
     'expect(fare(1, 1)).to.be.ok',
+    "const name = 'Ada'\nexpect(name.length).toBeLessThan(9)\nexpect(book(name, 1).seats).toBe(1)",
     'const run = () => { try { fare(1, 1); return 0 } catch { return 1 } }\nexpect(run()).toBe(0)',
     "screen.getByText('York')",
     "// @ts-expect-error\nfare('a')",

@@ -99,8 +99,10 @@ function resultOf({ subject, test }: Check): string {
   return `${siteKey(test.site)} ${(call ?? subject).id}`
 }
 
-/** A check that is retried still runs, but asks for less. */
+/** A check that is retried still runs, but asks for less. One that is compiled out along with its source loses nothing. */
 function refined(loss: Loss, evidence: Evidence): Loss {
+  if (loss.kind === 'disabled' && loss.condition && evidence.gatesSourceToo(loss.condition))
+    return { ...loss, isDoubtful: true }
   if (loss.kind !== 'disabled' || loss.condition?.kind !== 'retried' || !loss.after) return loss
   return {
     ...loss,

@@ -185,13 +185,14 @@ export function actionOf(evaluator: Evaluator, value: Term): Term {
   if (isOperation(value, 'function')) return value.args.findLast((arg) => arg.id !== UNDEFINED.id) ?? value
   if (!value.closure) return value
   const { recorder } = evaluator
-  const { steps } = recorder
+  const { steps, lastCall } = recorder
   const pending = recorder.pending.length
   recorder.steps = []
   recorder.catchers += 1
   recorder.callbacks += 1
   const result = settle(evaluator, apply(evaluator, value, []))
-  const action = result.id === UNDEFINED.id ? (recorder.steps.pop() ?? result) : result
+  const called = recorder.lastCall === lastCall ? undefined : recorder.lastCall
+  const action = result.id === UNDEFINED.id ? (recorder.steps.pop() ?? called ?? result) : result
   recorder.callbacks -= 1
   recorder.catchers -= 1
   steps.push(...recorder.steps.filter((step) => step.id !== action.id))

@@ -1,7 +1,8 @@
 import { type Claim, claimId, claimsOf } from '../model/claims.js'
 import { all, not, truthOf } from '../model/fold.js'
 import { hash } from '../model/hash.js'
-import { FALSY, PRESENT, TRUTHY } from '../model/relations.js'
+import { implies } from '../model/implication.js'
+import { ABSENT, FALSY, PRESENT, TRUTHY } from '../model/relations.js'
 import { FALSE, holdsTerm, operation, spineOf, type Term, thrown, TRUE } from '../model/term.js'
 import {
   type Check,
@@ -161,8 +162,10 @@ export class Recorder {
 
   #record(claims: readonly Claim[], traits: CheckTraits, without?: Condition): void {
     const { test, site, via } = this
-    const conditions = without ? this.conditions.filter((condition) => condition !== without) : this.conditions
+    const open = without ? this.conditions.filter((condition) => condition !== without) : this.conditions
     for (const claim of claims) {
+      const guard = this.guards.at(-1)
+      const conditions = guard && passesOtherwise(claim, guard) ? open.filter((one) => one !== guard) : open
       const id = claimId(claim)
       // A loop that makes the same check in every round makes it once.
       const key = hash('', [id, site.range[1], via?.range[1] ?? 0, conditions.length])
@@ -240,6 +243,12 @@ export class Recorder {
     this.steps.push(action)
     if (!isKept && this.steps === this.test.steps) this.#effects += 1
   }
+}
+
+/** As in `if (error) assert.ifError(error)`, the check holds wherever the guard keeps it from being made. */
+function passesOtherwise({ subject, constraint }: Claim, { kind, when }: Condition): boolean {
+  if (kind !== 'guard' || when.id !== subject.id || subject.name !== 'thrown') return false
+  return implies(ABSENT, constraint)
 }
 
 const isLogging = (action: Term): boolean =>

@@ -31,7 +31,7 @@ export function member(of: Term, name: string): Term {
   const place = term('member', name === 'size' ? 'length' : name, [of.place ?? of])
   const known = knownMember(of, name)
   if (known === undefined) return of.place ? term('member', place.name, [of]) : place
-  return of.place && !known.place && isWritten(known) ? tagged(known, { place }) : known
+  return (of.place ?? of.alias) && !known.place && isWritten(known) ? tagged(known, { place }) : known
 }
 
 /** A value that a test spells out, as opposed to one that it computes. */

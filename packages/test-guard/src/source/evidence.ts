@@ -1,7 +1,7 @@
 // What the rest of a change says about a check that it drops or rewrites.
 import { type Change, type ChangedFile, folderOf, isWithin, memoize, nameOf, once } from '@jidoka/core'
 import { rewriter, spineOf, type Term, term, textOf, walkTerms } from '../model/term.js'
-import { type Check, lineageOf, type Test } from '../model/test.js'
+import { type Check, type Condition, lineageOf, type Test } from '../model/test.js'
 import { languageOf, type Layout } from '../program/layout.js'
 import { EarlierEdits } from './earlier.js'
 import { type Edit, sourceChangeOf } from './edits.js'
@@ -15,6 +15,7 @@ const MIN_TEXT = 4
 const MIN_NAME = 8
 const READERS = /^(read_?(file|dir|text|to_string|json|ya?ml)\w*|open|glob(Sync)?|walk|existsSync)$/i
 const GLOBALS = /^(fetch|JSON|Object|Buffer|String|Number|Array|Promise|document|window|globalThis|process)$/
+const BUILD_CONSTRAINT = /^(\/\/go:build|\/\/ \+build|#!?\[cfg\()/
 const BRANCHES = new Set(['#if', '#?:', '#throw', '#try', '#&&', '#||', '#??', '#each', '#function'])
 
 export class Evidence {
@@ -69,6 +70,17 @@ export class Evidence {
   /** Whether a recent commit took something that a check needs out of the source. */
   isOutdated(check: Check): boolean {
     return this.#earlier().tookAway(check)
+  }
+
+  /** Whether the change puts the build constraint of a test on a source file as well. */
+  gatesSourceToo({ site }: Condition): boolean {
+    const { base, head, files } = this.change
+    const gate = head.peek(site.path)?.slice(...site.range) ?? ''
+    if (!BUILD_CONSTRAINT.test(gate)) return false
+    const sources = files.filter(({ path }) => path !== site.path && this.layout.isSource(path))
+    return sources.some(
+      ({ path, before = '' }) => head.peek(path)?.includes(gate) && !base.peek(before)?.includes(gate),
+    )
   }
 
   /** Whether the source loses any of these names or strings. */

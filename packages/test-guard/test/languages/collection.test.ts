@@ -66,3 +66,12 @@ it('a new test in a folder that was already left out is a warning', () => {
   const head = { 'tests/manual/test_till.py': PYTHON['tests/test_till.py'] }
   expect(verdictOf(findingsOf(base, head))).toBe('warning disabled')
 })
+
+it('a build tag that the source gets too is a warning', () => {
+  const [tag, source] = ['//go:build !notill\n\n', 'package till\nfunc Price(count int) int { return count * 4 }\n']
+  const base = { ...GO, 'till.go': source }
+  const verdicts = [source, tag + source].map((text) =>
+    verdictOf(findingsOf(base, { 'till.go': text, 'till_test.go': tag + GO_TEST })),
+  )
+  expect(verdicts).toEqual(['error disabled', 'warning disabled'])
+})

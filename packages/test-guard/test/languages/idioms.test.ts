@@ -60,6 +60,12 @@ it('Go: a check that becomes Eventually is weakened', () => {
   expect(judge('till_test.go', file)('assert.True(t, IsOpen())', later)).toBe('error weakened')
 })
 
+it('Go: a call that must panic is the same inside an assertion and outside', () => {
+  const file = (body) =>
+    `package till\nimport "github.com/stretchr/testify/assert"\nfunc TestPay(t *testing.T) {\nassert.Panics(t, func() { ${body} })\n}\n`
+  expect(judge('till_test.go', file)('assert.NoError(t, Pay(-1))', 'Pay(-1)')).toBe('')
+})
+
 describe('Rust', () => {
   const verdict = judge(
     'tests/till.rs',

@@ -19,8 +19,8 @@ import { action, FAIL, typeChain, typeConstraint, typeSubject } from './expect.j
 import { snapshotOf } from './snapshots.js'
 import { BINARY_ASSERTIONS, constraintFor, LONGER_ASSERTIONS, UNARY_ASSERTIONS } from './tables.js'
 
-/** Where a string after the function is the assertion's own message, not the error's. */
-export type Dialect = 'node' | 'chai'
+/** Chai reads a string after a function as the error's message, and tap waits for its assertions by itself. */
+export type Dialect = 'node' | 'chai' | 'tap'
 
 export function assertObject(dialect: Dialect): Term {
   const self: Term = native('assert', {
@@ -59,7 +59,7 @@ export function assertion(name: string, dialect: Dialect): Term | undefined {
   return native(name, {
     call([subject = UNDEFINED, ...rest], runtime) {
       const expected = rest.slice(0, UNARY_ASSERTIONS.has(name) ? 0 : BINARY_ASSERTIONS.has(name) ? 1 : 2)
-      const isAsync = /reject|resolves|Async$/i.test(name)
+      const isAsync = name.endsWith('Async') || (dialect !== 'tap' && /reject|resolves/i.test(name))
       if (meaning === 'throws')
         return assertThrows(runtime.actionOf(subject), errorTraits(expected, name, dialect), isAsync, runtime)
       const args = expected.map((arg) => runtime.settle(arg))
@@ -103,7 +103,10 @@ export function typeAssertion(name: string): Term | undefined {
   if (name === 'expectTypeOf')
     return native(name, { call: (args, runtime, types) => typeChain(typeSubject(args, runtime, types)) })
   const plain = name.replace('Not', '')
-  if (!['expectType', 'expectAssignable', 'assertType', 'expectError'].includes(plain)) return undefined
+  if (
+    !['expectType', 'expectAssignable', 'assertType', 'expectError', 'expectDeprecated', 'expectNever'].includes(plain)
+  )
+    return undefined
   return native(name, {
     call(args, runtime, types) {
       const constraint = typeConstraint(plain, [literal(types)])

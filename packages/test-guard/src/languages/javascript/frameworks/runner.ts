@@ -191,6 +191,6 @@ export const CONTEXT: Term = native('t', {
     if (name === 'plan') return PLAN
     if (name === 'skip' || name === 'todo') return SKIP
     if (name === 'step' || name === 'test') return runnerWord('test')
-    return hook(name) ?? assertion(name, 'node')
+    return hook(name) ?? assertion(name, 'tap')
   },
 })
