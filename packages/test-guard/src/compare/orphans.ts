@@ -4,6 +4,7 @@ import { strengthOf } from '../model/implication.js'
 import { holdsTerm, spineOf, type Term, textOf } from '../model/term.js'
 import { type Check, isCompletion, type Test } from '../model/test.js'
 import type { Evidence } from '../source/evidence.js'
+import type { Excuses } from '../source/excuses.js'
 import { hindranceOf, knowledgeOf } from './conditions.js'
 import type { Stray } from './keeping.js'
 import type { Loss } from './loss.js'
@@ -16,6 +17,7 @@ import type { Successors } from './successors.js'
 export interface Circumstances {
   readonly change: Change
   readonly evidence: Evidence
+  readonly excuses: Excuses
   readonly pairing: Pairing
   readonly successors: Successors
   /** The files that gain checks which stand for no old one. */
@@ -24,7 +26,7 @@ export interface Circumstances {
 
 export function lossOf(
   stray: Stray,
-  { change, evidence, pairing, successors, grown }: Circumstances,
+  { change, evidence, excuses, pairing, successors, grown }: Circumstances,
 ): Loss | undefined {
   const { before, partner } = stray
   const hindrance = partner && hindranceOf(before.test.conditions, partner.conditions, partner)
@@ -32,7 +34,7 @@ export function lossOf(
 
   const isReplaced =
     grown.has(change.pathAfter(before.test.path) ?? '') || (partner !== undefined && grown.has(partner.path))
-  const excuse = evidence.excuseFor(before, partner, isReplaced)
+  const excuse = excuses.for(before, partner, isReplaced)
   if (excuse === 'sure') return undefined
   const isAsStrong = (check: Check): boolean =>
     strengthOf(check.constraint) >= Math.min(2, strengthOf(before.constraint))

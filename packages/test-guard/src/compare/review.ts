@@ -5,6 +5,7 @@ import { spineOf } from '../model/term.js'
 import { type Check, siteKey, type Test } from '../model/test.js'
 import { type Layout, layoutOf } from '../program/layout.js'
 import { Evidence } from '../source/evidence.js'
+import { Excuses } from '../source/excuses.js'
 import { affectedTests } from './affected.js'
 import { copiedElsewhere } from './copies.js'
 import { Keeping } from './keeping.js'
@@ -55,12 +56,13 @@ function makeReview(change: Change, layout: Layout): Review {
     const successors = new Successors(keeping, evidence, pairing)
     const { losses: replaced, orphans } = successors.resolve(strays.filter(({ hindered }) => !hindered))
     const grown = new Set(pairing.changed.filter((test) => successors.spareIn(test).length > 0).map(({ path }) => path))
+    const circumstances = { change, evidence, excuses: new Excuses(evidence), pairing, successors, grown }
     const found = [
       ...strays.flatMap(({ hindered, ...stray }): Loss[] =>
         hindered ? [{ ...stray, ...hindered, kind: 'disabled' }] : [],
       ),
       ...replaced,
-      ...orphans.flatMap((orphan) => lossOf(orphan, { change, evidence, pairing, successors, grown }) ?? []),
+      ...orphans.flatMap((orphan) => lossOf(orphan, circumstances) ?? []),
     ].map((loss) => refined(loss, evidence))
     const moved = new Set(
       replaced.flatMap((loss) =>

@@ -6,6 +6,9 @@ import { textAt } from '../compare/sides.js'
 import { show } from '../model/show.js'
 import { hash } from '../model/hash.js'
 import { type Check, isCompletion, lineageOf, type Site, siteKey, type Test } from '../model/test.js'
+import { sourceOf } from '../source/under-test.js'
+
+const MAX_QUOTE = 200
 
 const locators = oncePer((snapshot: Snapshot) => memoize((path) => locator(snapshot.peek(path) ?? '')))
 
@@ -23,8 +26,10 @@ export function titleOf(test: Test): string {
 /** An assertion as it is written. Where one assertion serves many rows or callers, this one's values follow. */
 export function quote(snapshot: Snapshot, check: Check): string {
   if (isCompletion(check)) return `the run of ${titleOf(check.test)}`
-  const text = textAt(snapshot, check.site).replace(/;$/, '')
-  const written = `\`${excerpt(text, 200)}\``
+  const own = textAt(snapshot, check.site)
+  // The call of a long helper or macro says more than the start of its body.
+  const text = (check.via && own.length > MAX_QUOTE ? textAt(snapshot, check.via) : own).replace(/;$/, '')
+  const written = `\`${excerpt(text, MAX_QUOTE)}\``
   const bare = (code: string): string => code.replace(/[\s'"`]/g, '')
   const expected =
     check.constraint.kind === 'matcher' && check.constraint.args.length === 1
@@ -42,7 +47,7 @@ export function quote(snapshot: Snapshot, check: Check): string {
 
 /** "repair total() in src/cart.ts" */
 export function repairOf({ evidence }: Review, check: Check): string {
-  const { name, path } = evidence.sourceOf(check)
+  const { name, path } = sourceOf(check, evidence)
   const code = name === undefined ? 'the code' : `\`${excerpt(name, 40)}\``
   return path === undefined
     ? `repair ${name === undefined ? 'the code that it tests' : code}`

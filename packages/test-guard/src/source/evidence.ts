@@ -1,38 +1,33 @@
 // What the rest of a change says about a check that it drops or rewrites.
-import { type Change, type ChangedFile, folderOf, isWithin, memoize, nameOf, once } from '@jidoka/core'
+import { type Change, type ChangedFile, folderOf, nameOf, once } from '@jidoka/core'
 import { rewriter, spineOf, type Term, term, textOf, walkTerms } from '../model/term.js'
-import { type Check, type Condition, lineageOf, type Test } from '../model/test.js'
+import { type Check, type Condition, type Test } from '../model/test.js'
 import { languageOf, type Layout } from '../program/layout.js'
 import { EarlierEdits } from './earlier.js'
-import { type Edit, sourceChangeOf } from './edits.js'
+import { sourceChangeOf } from './edits.js'
 import { Reach } from './reach.js'
-import { stemsOf, wordsOf } from './words.js'
-
-/** `sure`: the behaviour is gone. `likely`: it may well be, and a reviewer should look. */
-export type Excuse = 'sure' | 'likely' | undefined
+import { wordsOf } from './words.js'
 
 const MIN_TEXT = 4
-const MIN_NAME = 8
 const READERS = /^(read_?(file|dir|text|to_string|json|ya?ml)\w*|open|glob(Sync)?|walk|existsSync)$/i
 const GLOBALS = /^(fetch|JSON|Object|Buffer|String|Number|Array|Promise|document|window|globalThis|process)$/
 const BUILD_CONSTRAINT = /^(\/\/go:build|\/\/ \+build|#!?\[cfg\()/
-const BRANCHES = new Set(['#if', '#?:', '#throw', '#try', '#&&', '#||', '#??', '#each', '#function'])
 
 export class Evidence {
   constructor(
-    private readonly change: Change,
-    private readonly layout: Layout,
+    readonly change: Change,
+    readonly layout: Layout,
   ) {}
 
-  readonly #source = once(() => sourceChangeOf(this.change, this.layout))
-  readonly #reach = once(() => new Reach(this.change.base, this.layout, this.#source().edits))
+  readonly source = once(() => sourceChangeOf(this.change, this.layout))
+  readonly reach = once(() => new Reach(this.change.base, this.layout, this.source().edits))
   readonly #earlier = once(() => new EarlierEdits(this.change.base, this.layout))
-  readonly #lostTexts = once(() => textsIn(this.#source().lost))
-  readonly #gainedTexts = once(() => textsIn(this.#source().putToUse))
+  readonly #lostTexts = once(() => textsIn(this.source().lost))
+  readonly #gainedTexts = once(() => textsIn(this.source().putToUse))
 
   /** A term with the names that the source exchanges blanked out, so that it equals its renamed self. */
   readonly withoutRenames = rewriter((part) => {
-    const { lost, gained } = this.#source()
+    const { lost, gained } = this.source()
     const isName = ['name', 'member', 'field', 'module'].includes(part.kind)
     return isName && gained.size > 0 && (lost.has(part.name) || gained.has(part.name))
       ? term(part.kind, '?', part.args)
@@ -41,25 +36,25 @@ export class Evidence {
 
   /** Whether anything that a check depends on has changed in meaning. */
   hasCause(before: Check, after?: Check): boolean {
-    if (before.isStatic) return this.#typesChange(before.test)
+    if (before.isStatic) return this.typesChange(before.test)
     const stores = after ? storesOf(after) : []
     if (stores.length > 0) {
       // The file that holds the expected value is no cause of its own change.
-      const edits = [...this.#reach().editsOf(before.test), ...this.#reach().hiddenEditsOf(before.test)]
+      const edits = [...this.reach().editsOf(before.test), ...this.reach().hiddenEditsOf(before.test)]
       return edits.some(({ path }) => this.layout.isSource(path) || !stores.includes(nameOf(path)))
     }
-    if (this.#readFiles(before).length > 0) return true
-    const reach = this.#reach()
+    if (this.readFiles(before).length > 0) return true
+    const reach = this.reach()
     if (reach.hiddenEditsOf(before.test).length > 0 || reach.editsOf(before.test).length > 0) return true
-    if (after === undefined || this.#source().edits.length === 0) return false
+    if (after === undefined || this.source().edits.length === 0) return false
     const [had, has] = [wordsOf([before.constraint]), wordsOf([after.constraint])]
     const [dropped, taken] = [[...had].filter((word) => !has.has(word)), [...has].filter((word) => !had.has(word))]
-    return this.isLost(dropped) || taken.some((word) => isAmong(word, this.#source().putToUse, this.#gainedTexts()))
+    return this.isLost(dropped) || taken.some((word) => isAmong(word, this.source().putToUse, this.#gainedTexts()))
   }
 
   /** Whether a recent commit changed what the source says from one check's expectation to the other's. */
   hasEarlierCause(before: Check, after: Check): boolean {
-    const closure = once(() => this.#reach().closureOf(before.test.path))
+    const closure = once(() => this.reach().closureOf(before.test.path))
     return this.#earlier().explain(
       before,
       after,
@@ -85,12 +80,12 @@ export class Evidence {
 
   /** Whether the source loses any of these names or strings. */
   isLost(words: readonly string[]): boolean {
-    return words.some((word) => isAmong(word, this.#source().lost, this.#lostTexts()))
+    return words.some((word) => isAmong(word, this.source().lost, this.#lostTexts()))
   }
 
   /** Whether the source takes this stretch out of one of its strings, and keeps the rest. */
   isCutFromText(stretch: string): boolean {
-    const { lost, gained } = this.#source()
+    const { lost, gained } = this.source()
     return [...lost].some(
       (token) => token.startsWith('"') && token.includes(stretch) && gained.has(token.replace(stretch, '')),
     )
@@ -111,58 +106,6 @@ export class Evidence {
     )
   })
 
-  /** Whether the behaviour that some checks of one test were about goes in this change. */
-  excuseFor(check: Check, partner: Test | undefined, isReplaced: boolean): Excuse {
-    const { test } = check
-    const kept = new Set(partner?.steps.map(({ id }) => id))
-    const terms = [check.subject, check.constraint, ...test.steps.filter(({ id }) => !kept.has(id))]
-    if (this.#importsDeletedFile(terms)) return 'sure'
-    if (this.#readFiles(check).some((file) => this.#losesText(file, check))) return 'likely'
-    const { edits, vanished } = this.#source()
-    if (edits.length === 0) return check.isStatic && this.#typesChange(test) ? 'likely' : undefined
-
-    const reach = this.#reach()
-    const [reached, hidden] = [reach.editsOf(test), reach.hiddenEditsOf(test)]
-    const words = [...wordsOf(terms)]
-    const remaining = this.#remainingText(test.path)
-    const ownWords = words.filter((word) => !remaining.includes(word.replace(/^"/, '')))
-    const removed = new Set([...reached, ...hidden].flatMap((edit) => edit.removed))
-    const isGone = (word: string): boolean => removed.has(word) && vanished.has(word) && word.length > 2
-    if (
-      words.some(isGone) ||
-      this.#isGone(
-        lineageOf(test).flatMap(({ steps }) => steps),
-        reached,
-      )
-    )
-      return 'sure'
-    if (this.isLost(ownWords.filter((word) => word.startsWith('"') || removed.has(word)))) return 'sure'
-    if (check.isStatic && this.#typesChange(test)) return 'likely'
-
-    const leavesFile = ({ path, removed }: Edit, word: string): boolean =>
-      removed.includes(word) && !this.change.head.peek(this.change.pathAfter(path) ?? '')?.includes(word)
-    if (ownWords.some((word) => word.length >= MIN_NAME && reached.some((edit) => leavesFile(edit, word))))
-      return 'likely'
-
-    const isCut = (edit: Edit): boolean =>
-      words.includes(edit.name) && shrinkage([edit]) > 0 && edit.removed.some((token) => /^\w/.test(token))
-    if (reached.some(isCut)) return 'likely'
-    if (reached.some(isNetDeletion) && shrinkage(reached) > 0) return 'likely'
-    const stems = new Set(
-      [...words, test.title].flatMap(stemsOf).filter((stem) => !this.#remainingStems(test.path).has(stem)),
-    )
-    const isEchoed = (edit: Edit): boolean =>
-      edit.removed.some((token) => stemsOf(token).some((stem) => stems.has(stem)))
-    if (
-      [...reached, ...hidden].some(
-        (edit) => edit.kind !== 'dependency' && isEchoed(edit) && (isReplaced || isNetDeletion(edit)),
-      )
-    )
-      return 'likely'
-    const rewritten = reached.reduce((sum, edit) => sum + edit.removed.length, 0)
-    return isReplaced && rewritten >= 8 ? 'likely' : undefined
-  }
-
   /** Whether a name may be the program's, as opposed to a library's or the language's. */
   isOwn({ kind, name, origin }: Term): boolean {
     if (origin)
@@ -170,28 +113,8 @@ export class Evidence {
     return kind === 'name' && !GLOBALS.test(name)
   }
 
-  /** The function under test and its file, as far as a check shows them. */
-  sourceOf({ subject, test }: Check): { name?: string; path?: string } {
-    const { base, pathAfter } = this.change
-    const candidates: Term[] = spineOf(subject).reverse()
-    walkTerms([subject, ...test.steps], (part) => part.origin && candidates.push(part))
-    const stemOf = (path: string): string => nameOf(path).replace(/^test_|(_test|Test)?\.[^]*/g, '')
-    const home = folderOf(test.path).replace(/(^|\/)(_*tests?_*|spec|e2e)(\/.*)?$/, '')
-    // A relative import resolves without reading any manifest, and is the likelier one.
-    const isLocal = ({ origin }: Term): number => Number(origin?.specifier.startsWith('.') ?? false)
-    for (const { origin, name, kind } of candidates.toSorted((a, b) => isLocal(b) - isLocal(a))) {
-      const paths = origin && languageOf(origin.from)?.resolve(base, origin.from, origin.specifier)
-      const path = paths?.find(
-        (one) => this.layout.isSource(one) && (isWithin(home, one) || stemOf(one) === stemOf(test.path)),
-      )
-      if (path !== undefined) return { name: kind === 'name' ? name : undefined, path: pathAfter(path) ?? path }
-    }
-    const root = spineOf(subject).at(-1)
-    return root && !root.origin && this.isOwn(root) && subject !== root ? { name: root.name } : {}
-  }
-
   /** The changed files, of any kind, that a check's subject may be read from. */
-  #readFiles({ subject, test }: Check): ChangedFile[] {
+  readFiles({ subject, test }: Check): ChangedFile[] {
     const terms = [subject, ...test.steps]
     const words = [...wordsOf(terms)]
     if (!words.some((word) => READERS.test(word))) return []
@@ -204,42 +127,13 @@ export class Evidence {
     )
   }
 
-  #losesText({ before, after }: ChangedFile, { subject, constraint }: Check): boolean {
-    const [was = '', is = ''] = [before && this.change.base.peek(before), after && this.change.head.peek(after)]
-    const texts = [subject.name, ...wordsOf([constraint])]
-      .map((word) => word.replace(/^"/, ''))
-      .filter(({ length }) => length > 2)
-    return after === undefined || texts.some((text) => is.split(text).length < was.split(text).length)
-  }
-
-  #isGone(steps: readonly Term[], reached: readonly Edit[]): boolean {
-    const gone = reached.filter(({ isGone, name, owner }) => isGone && !owner && this.#source().vanished.has(name))
-    return gone.length > 0 && gone.some(({ name }) => steps.some((step) => spineOf(step).at(-1)?.name === name))
-  }
-
-  #importsDeletedFile(terms: readonly Term[]): boolean {
-    if (this.change.removedPaths.length === 0) return false
-    let isSo = false
-    walkTerms(terms, ({ origin }) => {
-      const paths = origin && languageOf(origin.from)?.resolve(this.change.base, origin.from, origin.specifier)
-      isSo ||= paths !== undefined && paths.length > 0 && paths.every((path) => this.#isDeletedSource(path))
-    })
-    return isSo
-  }
-
-  readonly #isDeletedSource = memoize(
-    (path) =>
-      this.layout.isSource(path) &&
-      this.change.pathAfter(path) === undefined &&
-      this.#source().edits.some((edit) => edit.path === path),
-  )
-
-  #typesChange(test: Test): boolean {
+  /** Whether a declaration that a type test can see has changed. */
+  typesChange(test: Test): boolean {
     const changed = this.change.files.filter(
       ({ path }) => this.layout.isSource(path) && (languageOf(path) || path.endsWith('package.json')),
     )
     if (changed.length === 0) return false
-    const { files } = this.#reach().closureOf(test.path)
+    const { files } = this.reach().closureOf(test.path)
     const code = (text = ''): string => text.replace(/\/\*[^]*?(\*\/|$)|\/\/.*|\s+/g, '')
     return changed.some(
       ({ path, before = path }) =>
@@ -247,13 +141,6 @@ export class Evidence {
         code(this.change.base.peek(before)) !== code(this.change.head.peek(path)),
     )
   }
-
-  readonly #remainingText = memoize((path) => {
-    const now = this.change.pathAfter(path)
-    return (now !== undefined && this.layout.roleOf(now) === 'test' && this.change.head.peek(now)) || ''
-  })
-
-  readonly #remainingStems = memoize((path) => new Set(this.#remainingText(path).split('\n').flatMap(stemsOf)))
 }
 
 /** The names of the fixtures and snapshots that a check's expected value is read from. */
@@ -266,20 +153,6 @@ function storesOf({ store, constraint }: Check): string[] {
       paths.push(part.kind === 'module' ? (part.origin?.specifier ?? '') : (textOf(part) ?? '')),
     )
   return paths.map(nameOf).filter((name) => name.includes('.'))
-}
-
-const shrinkage = (edits: readonly Edit[]): number =>
-  edits.reduce((sum, { removed, added }) => sum + removed.length - added.length, 0)
-
-function isNetDeletion(edit: Edit): boolean {
-  const branches = (tokens: readonly string[]): number => tokens.filter((token) => BRANCHES.has(token)).length
-  return (
-    edit.isGone ||
-    (shrinkage([edit]) > 0 &&
-      ((edit.added.length === 0 && edit.removed.some((token) => !token.startsWith('#'))) ||
-        branches(edit.removed) > branches(edit.added) ||
-        shrinkage([edit]) > 4))
-  )
 }
 
 function textsIn(tokens: ReadonlySet<string>): string[] {

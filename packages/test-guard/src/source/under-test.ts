@@ -1,0 +1,25 @@
+import { folderOf, isWithin, nameOf } from '@jidoka/core'
+import { spineOf, type Term, walkTerms } from '../model/term.js'
+import type { Check } from '../model/test.js'
+import { languageOf } from '../program/layout.js'
+import type { Evidence } from './evidence.js'
+
+/** The function under test and its file, as far as a check shows them. */
+export function sourceOf({ subject, test }: Check, evidence: Evidence): { name?: string; path?: string } {
+  const { base, pathAfter } = evidence.change
+  const candidates: Term[] = spineOf(subject).reverse()
+  walkTerms([subject, ...test.steps], (part) => part.origin && candidates.push(part))
+  const stemOf = (path: string): string => nameOf(path).replace(/^test_|(_test|Test)?\.[^]*/g, '')
+  const home = folderOf(test.path).replace(/(^|\/)(_*tests?_*|spec|e2e)(\/.*)?$/, '')
+  // A relative import resolves without reading any manifest, and is the likelier one.
+  const isLocal = ({ origin }: Term): number => Number(origin?.specifier.startsWith('.') ?? false)
+  for (const { origin, name, kind } of candidates.toSorted((a, b) => isLocal(b) - isLocal(a))) {
+    const paths = origin && languageOf(origin.from)?.resolve(base, origin.from, origin.specifier)
+    const path = paths?.find(
+      (one) => evidence.layout.isSource(one) && (isWithin(home, one) || stemOf(one) === stemOf(test.path)),
+    )
+    if (path !== undefined) return { name: kind === 'name' ? name : undefined, path: pathAfter(path) ?? path }
+  }
+  const root = spineOf(subject).at(-1)
+  return root && !root.origin && evidence.isOwn(root) && subject !== root ? { name: root.name } : {}
+}
