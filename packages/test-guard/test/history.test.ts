@@ -4,7 +4,7 @@ import plugin from '../src/index.js'
 import { test, verdictOf } from './judge.js'
 
 const source = (status, limit) =>
-  `export const status = () => '${status}'\nexport const LIMIT = ${limit}\nexport const fare = (zone) => zone * 2\n`
+  `export const status = () => '${status}'\nexport const LIMIT = ${limit}\nexport const fare = (zone) => zone * 2\nexport const VERSION = '1.0.6'\n`
 const tests = (...checks) => ({
   'src/rail.test.js': `import { fare, LIMIT, status } from './rail.js'\n${checks.map((check, at) => test(check, `case ${at}`)).join('')}`,
 })
@@ -43,6 +43,13 @@ describe('but it is blocked', () => {
     const broken = source('seat-reserved', 9).replace('zone * 2', 'zone + 2')
     expect(verdictAfter(broken, STATUS, LIMIT, FARE.replace('6', '5'))).toBe('error retargeted')
     expect(verdictAfter(broken, STATUS, LIMIT)).toBe('error removed')
+  })
+
+  it('when a version or another text only happens to match', () => {
+    const other = `${source('seat-reserved', 9)}export const OTHER = 'booked'\n`
+    expect(verdictAfter(other, STATUS.replace('seat-reserved', 'booked'), LIMIT, FARE)).toBe('error retargeted')
+    const versioned = source('seat-reserved', 9).replace('1.0.6', '1.0.7')
+    expect(verdictAfter(versioned, STATUS, LIMIT, FARE.replace('6', '7'))).toBe('error retargeted')
   })
 
   it('when the check was written after the source, to fail until that is right', () => {

@@ -1,10 +1,10 @@
 // A test may catch up with what a recent commit did to the source. Only words that the commit wrote or took out show that.
-import { folderOf, isWithin, memoize, once, type Snapshot } from '@jidoka/core'
+import { folderOf, isWithin, memoize, nameOf, once, type Snapshot } from '@jidoka/core'
 import { type Term, walkTerms } from '../model/term.js'
 import type { Check } from '../model/test.js'
 import { languageOf, type Layout } from '../program/layout.js'
 import { packageOf } from '../program/paths.js'
-import { INERT, without } from './edits.js'
+import { INERT, MANIFEST, without } from './edits.js'
 import { wordsOf } from './words.js'
 
 const WORD = /[\p{L}\p{N}]+(?:[_.-]{1,2}[\p{L}\p{N}]+)*/gu
@@ -30,18 +30,21 @@ export class EarlierEdits {
     const [had, has] = [spellingOf(before.constraint), spellingOf(after.constraint)]
     const [dropped, taken] = [without(had, has), without(has, had)]
     const [was, is] = [dropped, taken].map((words) => words.find((word) => /^\d+$/.test(word)))
+    const [lost, gained] = [longestOf(dropped), longestOf(taken)]
+    // One short text in place of another is explained only by the loss of the old one.
+    const isExchanged = lost.length > 0 && had.length < MAX_WORDS
     return edits.some((edit) => {
-      if (was !== undefined && is !== undefined && swapsNumber(edit, was, is)) return true
-      return (
-        isOnlyIn(dropped, edit.removedText(), edit.addedText()) || isOnlyIn(taken, edit.addedText(), edit.removedText())
-      )
+      if (was !== undefined && is !== undefined && languageOf(edit.path) && swapsNumber(edit, was, is)) return true
+      const [removed, added] = [edit.removedText(), edit.addedText()]
+      return isOnlyIn(lost, removed, added) || (!isExchanged && isOnlyIn(gained, added, removed))
     })
   }
 
-  /** Whether the source of a check's package lately lost the last use of a name that the check needs. */
+  /** Whether the source of a check's package lately lost the last use of a name that the check has in a string. */
   tookAway(check: Check): boolean {
     const { test, subject, constraint } = check
-    const names = [...new Set(wordsIn([...wordsOf([subject, constraint])]))].filter((word) => COMPOUND.test(word))
+    const texts = [...wordsOf([subject, constraint])].filter((word) => word.startsWith('"'))
+    const names = [...new Set(wordsIn(texts))].filter((word) => COMPOUND.test(word))
     if (names.length === 0) return false
     const folder = packageOf(folderOf(test.path), this.base)
     const edits = this.#sourceEdits(folder)
@@ -51,7 +54,7 @@ export class EarlierEdits {
 
   readonly #sourceEdits = memoize((folder) =>
     [...this.base.history.recentEdits(folder)].flatMap(([path, lines]) => {
-      if (!this.layout.isSource(path) || INERT.test(path)) return []
+      if (!this.layout.isSource(path) || INERT.test(path) || MANIFEST.test(nameOf(path))) return []
       const [removed, added] = [codeIn(lines.removed), codeIn(lines.added)]
       return {
         path,
@@ -96,17 +99,19 @@ function spellingOf(constraint: Term): string[] {
   return wordsIn(texts)
 }
 
-function isOnlyIn(words: readonly string[], text: string, other: string): boolean {
+function longestOf(words: readonly string[]): string[] {
   const telling = words.filter((word) => Buffer.byteLength(word) >= MIN_WORD && !/^(false|undefined)$/.test(word))
-  const longest = telling.toSorted((a, b) => b.length - a.length).slice(0, MAX_WORDS)
-  return longest.some((word) => text.includes(word) && !other.includes(word))
+  return telling.sort((a, b) => b.length - a.length).slice(0, MAX_WORDS)
 }
+
+const isOnlyIn = (words: readonly string[], text: string, other: string): boolean =>
+  words.some((word) => text.includes(word) && !other.includes(word))
 
 function swapsNumber(
   { removed, added }: Record<'removed' | 'added', readonly string[]>,
   was: string,
   is: string,
 ): boolean {
-  const [number, lines] = [new RegExp(`\\b${was}\\b`), new Set(added)]
+  const [number, lines] = [new RegExp(`(?<![\\w.])${was}(?![\\w.])`), new Set(added)]
   return removed.some((line) => number.test(line) && lines.has(line.replace(number, is)))
 }

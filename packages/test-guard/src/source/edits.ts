@@ -30,7 +30,7 @@ export interface SourceChange {
   readonly vanished: ReadonlySet<string>
 }
 
-const MANIFEST =
+export const MANIFEST =
   /^(package(-lock)?\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|bun\.lockb?|deno\.(jsonc?|lock)|go\.(mod|sum)|Cargo\.(toml|lock)|pom\.xml|[\w.]+\.gradle(\.kts)?|libs\.versions\.toml|pyproject\.toml|(poetry|uv)\.lock|requirements[\w.-]*\.txt|setup\.cfg)$/
 export const INERT =
   /(^|\/)(\.[^/]+\/|docs?\/|(README|CHANGE|HISTORY|LICEN|CONTRIBUTING|AGENTS|CLAUDE)[^/]*$|jidoka\.json$|\.[^/]+$)|\.(rst|adoc|old|bak|orig|snap|snapshot)$|\.i18n\.ya?ml$/
