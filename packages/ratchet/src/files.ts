@@ -1,24 +1,25 @@
-import { excerpt, inWords, saysGenerated, type Snapshot } from '@jidoka/core'
+import { isTestCode, isTestData, isVendored, saysGenerated, type Snapshot } from '@jidoka/core'
 
 export const SCRIPT = /\.(?:[cm]?[jt]s|[jt]sx|vue|svelte|astro)$/
 export const PYTHON = /\.pyi?$/
+export const PYTHON_TEST = /(?:^|\/)test_[^/]*\.py$|_test\.py$/
 export const CODE = /\.(?:[cm]?[jt]s|[jt]sx|vue|svelte|astro|pyi?|go|rs|java|kt)$/
 /** A file that a test runner picks up by its name. */
 export const TEST =
   /[.-](?:test|spec|e2e)(?:-d)?\.[cm]?[jt]sx?$|(?:^|\/)(?:test_[^/]*\.py|__tests__\/.*\.[cm]?[jt]sx?)$|_test\.(?:py|go)$|Tests?\.java$/
 
-const TEST_FOLDER = /(?:^|[/_-])(?:tests?|specs?|e2e|testing|test-?utils?|mocks?|bench(?:es|marks?)?)_*\//
-const NOT_LIVE =
-  /(?:^|\/)(?:node_modules|vendor(?:ed)?|third[_-]party|dist|_*(?:generated|fixtures?|snapshots)_*|testdata|\.yarn)\/|[._](?:min|gen|generated|pb|pb2)\.\w+$/
+const TEST_SUPPORT =
+  /(?:^|[/_-])(?:tests?|specs?|e2e|testing|test-?utils?|mocks?|bench(?:es|marks?)?)_*\/|\.stories\.\w+$/
+const BUILT = /(?:^|\/)(?:dist|_*(?:generated|snapshots)_*|\.yarn)\/|[._](?:min|gen|generated|pb|pb2)\.\w+$/
 
 /** A test, or something that only tests use. */
 export function servesTests(path: string): boolean {
-  return TEST.test(path) || TEST_FOLDER.test(path) || /(?:^|\/)conftest\.py$|\.(?:stories|bench)\.\w+$/.test(path)
+  return isTestCode(path) || TEST_SUPPORT.test(path)
 }
 
 /** Whether the path is that of built, copied or sample content, which nobody is expected to keep clean. */
 export function looksForeign(path: string): boolean {
-  return NOT_LIVE.test(path)
+  return isVendored(path) || isTestData(path) || BUILT.test(path)
 }
 
 /** Whether a path or a job's name is that of a sample or a benchmark, whose checks guard nothing that ships. */
@@ -35,18 +36,4 @@ export function handWritten(snapshot: Snapshot, paths: readonly string[]): strin
   const live = paths.filter((path) => !looksForeign(path))
   snapshot.preload(live.slice(0, MOST_READ))
   return live.filter((path, index) => index >= MOST_READ || !saysGenerated(snapshot.peek(path) ?? ''))
-}
-
-/** The files below a folder. */
-export function filesIn({ files }: Snapshot, folder: string): readonly string[] {
-  const prefix = `${folder}/`
-  return folder === '' ? files : files.filter((path) => path.startsWith(prefix))
-}
-
-export function nameFiles(paths: readonly string[]): string {
-  return inWords(
-    paths.map((path, index) => (index < 4 ? excerpt(path) : path)),
-    'and',
-    3,
-  )
 }

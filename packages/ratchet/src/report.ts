@@ -1,11 +1,19 @@
 import { createHash } from 'node:crypto'
-import type { Change, Problem } from '@jidoka/core'
+import { type Change, excerpt, inWords, type Problem } from '@jidoka/core'
 
 export const ASK = 'If the person asked for exactly this, stop and give them this finding.'
 
 /** Stands for a long list in a key, so that a waiver covers that list and no longer one. */
 export function digestOf(items: readonly string[]): string {
   return createHash('sha256').update(items.toSorted().join('\n')).digest('hex').slice(0, 12)
+}
+
+export function nameFiles(paths: readonly string[]): string {
+  return inWords(
+    paths.map((path, index) => (index < 4 ? excerpt(path) : path)),
+    'and',
+    3,
+  )
 }
 
 /** The line of a changed file that best shows a finding: one with the first of `hints` that occurs, new if possible. */

@@ -1,6 +1,6 @@
-import { type Change, groupBy, memoize } from '@jidoka/core'
+import { type Change, groupBy, memoize, pathsBelow } from '@jidoka/core'
 import { spell } from '../data/value.js'
-import { filesIn, handWritten, servesTests } from '../files.js'
+import { handWritten, servesTests } from '../files.js'
 import { missingFrom, type Setting, type Shift, unclear } from './setting.js'
 import type { Block, Reading, Tool } from './tool.js'
 
@@ -26,7 +26,7 @@ export function compareReadings(pair: Pair, change: Change, isTakenOver: (path: 
   const sameScope = before.scope?.signature === after.scope?.signature
   const sameBlocks = signatureOf(before.blocks) === signatureOf(after.blocks)
   if (sameScope && sameBlocks) return []
-  const files = filesIn(change.head, folder).filter((path) => tool.subjects.test(path))
+  const files = pathsBelow(folder, change.head.files).filter((path) => tool.subjects.test(path))
   return [
     ...(sameScope ? [] : droppedFiles(pair, files, change, isTakenOver)),
     ...(sameBlocks ? [] : looserSettings(pair, files, change)),

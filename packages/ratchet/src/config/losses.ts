@@ -1,7 +1,17 @@
-import { type Change, childOf, folderOf, isWithin, nameOf, once, type Snapshot, upwardFrom } from '@jidoka/core'
+import {
+  type Change,
+  childOf,
+  folderOf,
+  isWithin,
+  nameOf,
+  once,
+  pathsBelow,
+  type Snapshot,
+  upwardFrom,
+} from '@jidoka/core'
 import { formatOf } from '../data/formats.js'
 import { entriesOf, spell, tableOf } from '../data/value.js'
-import { filesIn, handWritten, isSideProject } from '../files.js'
+import { handWritten, isSideProject } from '../files.js'
 import { compareReadings, type Loss } from './compare.js'
 import { configsIn, load, loadAbove, loadDefaults, type Loaded, type Slot, slotsOf } from './slots.js'
 import type { Tool } from './tool.js'
@@ -70,7 +80,8 @@ function successorOf(slot: Slot, before: Loaded, change: Change): Loaded | undef
   const moved = change.pathAfter(before.path)
   const renamed = moved === before.path ? undefined : slotsOf(moved ?? '').find((other) => other.tool === tool)
   if (renamed) return load(renamed, head)
-  if (variant !== undefined || !filesIn(head, folder).some((path) => tool.subjects.test(path))) return undefined
+  if (variant !== undefined || !pathsBelow(folder, head.files).some((path) => tool.subjects.test(path)))
+    return undefined
 
   const rivals = TOOLS.filter((other) => other !== tool && other.activity === tool.activity)
   const heir = rivals.map((other) => ({ tool: other, folder })).find((other) => load(other, head) && !load(other, base))
@@ -89,7 +100,7 @@ function withoutScope(loaded: Loaded | undefined): Loaded | undefined {
 function abandoned(slot: Slot, before: Loaded, change: Change, isTakenOver: (path: string) => boolean): Loss[] {
   const { tool, folder, variant } = slot
   if (variant !== undefined || tool.runsBare || loadAbove(slot, change.head)) return []
-  const left = filesIn(change.head, folder).filter(
+  const left = pathsBelow(folder, change.head.files).filter(
     (path) => tool.subjects.test(path) && change.pathBefore(path) === path && before.reading.scope?.has(path),
   )
   const files = handWritten(change.head, left).filter((path) => !isTakenOver(path))

@@ -119,7 +119,7 @@ export function cumulative(setting: Setting): Setting {
 }
 
 /** The same kind of setting for each of some names, which are separated by white space. */
-export function each(names: string, make: (name: string) => Setting): Settings {
+export function settingsNamed(names: string, make: (name: string) => Setting): Settings {
   return Object.fromEntries(names.split(/\s+/).map((name) => [name, make(name)]))
 }
 

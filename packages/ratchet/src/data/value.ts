@@ -38,6 +38,11 @@ export function wordsOf(value: unknown): string[] {
   return (typeof value === 'string' ? value.split(/[\s,]+/) : stringsOf(value)).filter((word) => word !== '')
 }
 
+/** A list, or a text with an item on each line. */
+export function linesOf(value: unknown): string[] {
+  return stringsOf(value).flatMap((text) => text.split('\n').filter((line) => line !== ''))
+}
+
 export function textOf(value: unknown): string | undefined {
   return ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : undefined
 }

@@ -1,8 +1,8 @@
 import type { Change, Problem, Snapshot } from '@jidoka/core'
 import { ignores } from '../config/selector.js'
 import { slotsOf } from '../config/slots.js'
-import { looksForeign, nameFiles } from '../files.js'
-import { ASK, digestOf, placeIn } from '../report.js'
+import { looksForeign } from '../files.js'
+import { ASK, digestOf, nameFiles, placeIn } from '../report.js'
 import { definesPipeline } from './entries.js'
 
 const PLACES = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS', '.gitlab/CODEOWNERS']

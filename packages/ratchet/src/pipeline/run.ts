@@ -1,3 +1,4 @@
+import { shellWord } from '@jidoka/core'
 import type { Selector } from '../config/selector.js'
 import type { Reader } from '../data/reader.js'
 import type { Flags } from './flags.js'
@@ -79,5 +80,5 @@ export function mute(site: Site, reason: string | false): Site {
 }
 
 export function quote(words: readonly string[]): string {
-  return words.map((word) => `'${word.replaceAll("'", String.raw`'\''`)}'`).join(' ')
+  return words.map(shellWord).join(' ')
 }

@@ -1,11 +1,12 @@
-import { type Change, childOf, excerpt, inWords, joinPath } from '@jidoka/core'
-import { anyOf, everything, except, globs, NOTHING, regexes, type Selector } from '../config/selector.js'
+import { type Change, childOf, excerpt, inWords } from '@jidoka/core'
+import { everything, type Selector } from '../config/selector.js'
 import type { Shift } from '../config/setting.js'
 import { spell } from '../data/value.js'
-import { CODE, filesIn, handWritten, nameFiles, PYTHON, SCRIPT, TEST } from '../files.js'
-import { digestOf } from '../report.js'
+import { CODE, handWritten, TEST } from '../files.js'
+import { digestOf, nameFiles } from '../report.js'
 import { laxerFlags } from './flags.js'
 import type { Cell, Run } from './run.js'
+import { subjectsOf, targetsOf } from './targets.js'
 
 export interface Shortfall extends Shift {
   /** Tells apart findings whose phrase is cut short. */
@@ -47,44 +48,9 @@ function lostCoverage(run: Run, others: readonly Run[], { head }: Change): Short
   return hasFloor ? { how: 'loses --coverage, so the floor in its config goes unchecked' } : undefined
 }
 
-const SCRIPT_TEST = /(?:[.-](?:test|spec|e2e)|(?:^|\/)_*tests?_*\/.*)\.[cm]?[jt]sx?$/
-const EXCLUDING = /^--(?:(?:extend-)?exclude|ignore(?:-pattern|-glob)?|skip-dirs|testPathIgnorePatterns)$/
-
-function subjectsOf({ kind, tool }: Run): RegExp | undefined {
-  if (/^(?:cargo|mvn|gradle|tox|nox|pre-commit|tsc)/.test(tool) || !/^(?:test|lint|types|format|gate)$/.test(kind))
-    return undefined
-  if (kind === 'test')
-    return tool === 'pytest' ? /(?:^|\/)test_[^/]*\.py$|_test\.py$/ : tool.startsWith('go') ? /_test\.go$/ : SCRIPT_TEST
-  if (/^(?:ruff|flake8|pylint|mypy|pyright|black)/.test(tool)) return PYTHON
-  return /^(?:eslint|oxlint|biome|standard|depcruise)/.test(tool)
-    ? SCRIPT
-    : /remark|markdown/.test(tool)
-      ? /\.md$/
-      : CODE
-}
-
-/** The files that a run is pointed at; without operands, all in its folder. */
-function targetsOf({ tool, folder, operands, flags, reader }: Run): Selector {
-  const takesPatterns = /^(?:vitest|jest|playwright)/.test(tool)
-  const named = [...operands, ...(flags.get('--testPathPattern') ?? []), ...(flags.get('--testPathPatterns') ?? [])]
-  const parts = named.flatMap((operand) => {
-    const glob = operand.replace(/(?:^|\/)\.\.\.$/, '').replace(/::.*/, '') || '.'
-    if (/[$`]/.test(glob)) return everything(folder)
-    const isPath = /[*{]/.test(glob) || reader.snapshot.kindOf(joinPath(folder, glob) ?? '\0') !== undefined
-    if (takesPatterns && !/[*{]/.test(glob)) return regexes(folder, glob.replace(/^\.\//, ''))
-    return isPath ? globs(folder, glob) : []
-  })
-  const excluded = [...flags].filter(([name]) => EXCLUDING.test(name)).flatMap(([, values]) => values)
-  const patterns = excluded.flatMap((value) => (value.includes('{') ? value : value.split(',')))
-  const dropped = /jest|mypy/.test(tool)
-    ? regexes(folder, patterns, tool === 'jest' ? '/' : '')
-    : globs(folder, patterns, 'anywhere')
-  return except(parts.length > 0 ? anyOf(parts) : everything(folder), excluded.length > 0 ? dropped : NOTHING)
-}
-
-function dropped(subjects: RegExp, before: Selector, after: readonly Selector[], change: Change): string[] {
+function droppedFiles(subjects: RegExp, before: Selector, after: readonly Selector[], change: Change): string[] {
   if (after.some(({ signature }) => signature === before.signature)) return []
-  const files = filesIn(change.head, '').filter((path) => {
+  const files = change.head.files.filter((path) => {
     const old = subjects.test(path) ? change.pathBefore(path) : undefined
     return old !== undefined && before.has(old) && !after.some((selector) => selector.has(path))
   })
@@ -94,14 +60,14 @@ function dropped(subjects: RegExp, before: Selector, after: readonly Selector[],
 function lostFiles(run: Run, others: readonly Run[], change: Change): Shortfall | undefined {
   const subjects = subjectsOf(run)
   if (!subjects) return undefined
-  const lost = dropped(subjects, targetsOf(run), others.map(targetsOf), change)
+  const lost = droppedFiles(subjects, targetsOf(run), others.map(targetsOf), change)
   const files = run.kind === 'test' && !lost.some((path) => TEST.test(path)) && run.operands.length === 0 ? [] : lost
   return files.length > 0 ? { how: `no longer covers ${nameFiles(files)}`, detail: digestOf(files) } : undefined
 }
 
 function lostTriggers(run: Run, others: readonly Run[], change: Change): Shortfall | undefined {
   const watched = others.map(({ watches }) => watches ?? everything(''))
-  const files = dropped(subjectsOf(run) ?? CODE, run.watches ?? everything(''), watched, change)
+  const files = droppedFiles(subjectsOf(run) ?? CODE, run.watches ?? everything(''), watched, change)
   if (files.length === 0) return undefined
   // A filter that leaves out a corner, such as the docs' own scripts, is usually right about what the check reads.
   const isCore = files.some(

@@ -2,8 +2,7 @@ import { type Change, defineRule, excerpt, nameOf, type Problem } from '@jidoka/
 import { lossesIn, type PlacedLoss } from '../config/losses.js'
 import { affectedSlots } from '../config/slots.js'
 import type { Tool } from '../config/tool.js'
-import { nameFiles } from '../files.js'
-import { ASK, digestOf, distinct, placeIn } from '../report.js'
+import { ASK, digestOf, distinct, nameFiles, placeIn } from '../report.js'
 
 export const config = defineRule({
   id: 'ratchet/config',

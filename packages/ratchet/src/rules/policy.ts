@@ -13,8 +13,8 @@ import {
 } from '@jidoka/core'
 import { importsOf, isScript } from '@jidoka/syntax/javascript'
 import { resolveImport } from '@jidoka/syntax/resolve'
-import { CODE, handWritten, nameFiles } from '../files.js'
-import { ASK, digestOf, placeIn } from '../report.js'
+import { CODE, handWritten } from '../files.js'
+import { ASK, digestOf, nameFiles, placeIn } from '../report.js'
 
 const budget = (max: number): string => `{ "rules": { "budget/words": ["error", { "max": ${max} }] } }\n`
 

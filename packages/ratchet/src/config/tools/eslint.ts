@@ -1,11 +1,11 @@
 import { childOf, folderOf, nameOf } from '@jidoka/core'
 import { settle } from '../../data/builtins.js'
 import type { Reader } from '../../data/reader.js'
-import { dig, entriesOf, isTable, listOf, spell, SPREAD, type Table, tableOf, Unknown } from '../../data/value.js'
+import { dig, entriesOf, isTable, listOf, SPREAD, type Table, tableOf, Unknown } from '../../data/value.js'
 import { SCRIPT } from '../../files.js'
 import { lintRule, lintRules, presets } from '../lint-rules.js'
 import { allOf, anyOf, everything, except, globs, ignores, type Selector } from '../selector.js'
-import { ceiling, ranked, type Settings, strictWhenOn } from '../setting.js'
+import { ceiling, type Settings } from '../setting.js'
 import { type Block, type Reading, type Tool, withExtensions } from '../tool.js'
 import { sectionOf } from './section.js'
 
@@ -39,43 +39,8 @@ export const eslint: Tool = {
   },
 }
 
-export const oxlint: Tool = {
-  name: 'oxlint',
-  activity: 'linted',
-  subjects: SCRIPT,
-  configs: ['.oxlintrc.json', '.oxlintrc.jsonc', 'oxlint.config.ts'],
-  variants: /^\.oxlintrc\..+\.json$/,
-  companions: ['oxlint-suppressions.json'],
-  nests: true,
-  read(path, reader) {
-    const content = reader.data(path)
-    const { scope, blocks } = readLegacy(path, folderOf(path), content, reader, ['the category correctness'])
-    const general = reader.chain(path, content).links.map(({ content: { categories, options } }) => ({
-      settings: {
-        ...Object.fromEntries(
-          entriesOf({ correctness: undefined, ...tableOf(categories) }).map(([name, level]) => [
-            `the category ${name}`,
-            ranked(
-              spell(level).replace('deny', 'error').replace('allow', 'off').replace('unset', '') || undefined,
-              LEVELS,
-              name === 'correctness' ? 'warn' : 'off',
-            ),
-          ]),
-        ),
-        typeAware: strictWhenOn(dig(options, 'typeAware')),
-        denyWarnings: strictWhenOn(dig(options, 'denyWarnings')),
-        maxWarnings: ceiling(dig(options, 'maxWarnings'), Infinity),
-      },
-    }))
-    const counts = suppressionCounts(reader.data(childOf(folderOf(path), 'oxlint-suppressions.json')))
-    return { scope, blocks: [...general, ...blocks, { settings: counts }] }
-  },
-}
-
-const LEVELS = ['off', 'warn', 'error']
-
 /** Counted by rule, so that renaming a file changes nothing. A first such file adopts rules and loosens none. */
-function suppressionCounts(byFile: unknown): Settings {
+export function suppressionCounts(byFile: unknown): Settings {
   if (byFile === undefined) return {}
   const totals = new Map<string, number>()
   for (const [rule, entry] of entriesOf(byFile).flatMap(([, rules]) => entriesOf(rules)))
@@ -91,7 +56,13 @@ function suppressionCounts(byFile: unknown): Settings {
   return Object.fromEntries(counts)
 }
 
-function readLegacy(path: string, folder: string, content: unknown, reader: Reader, builtIn: string[] = []): Scoped {
+export function readLegacy(
+  path: string,
+  folder: string,
+  content: unknown,
+  reader: Reader,
+  builtIn: string[] = [],
+): Scoped {
   const blocksOf = (config: unknown, files?: Selector): Block[] => {
     const { links, installed } = reader.chain(path, config)
     return [

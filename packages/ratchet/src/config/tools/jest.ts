@@ -1,20 +1,24 @@
-import { folderOf, joinPath } from '@jidoka/core'
+import { joinPath } from '@jidoka/core'
 import { settle } from '../../data/builtins.js'
 import type { Reader } from '../../data/reader.js'
 import { dig, isTable, listOf, SPREAD, type Table, tableOf, textOf, Unknown } from '../../data/value.js'
-import { SCRIPT, TEST } from '../../files.js'
 import { allOf, anyOf, everything, except, globs, regexes, type Selector } from '../selector.js'
 import { allowed, looseWhenOn, opaque, strictWhenOn } from '../setting.js'
-import { type Tool, withExtensions } from '../tool.js'
+import { type Reading, withExtensions } from '../tool.js'
+import { runnerTools } from './runner.js'
 import { sectionOf } from './section.js'
 import { floorBlocks } from './thresholds.js'
 
 const DEFAULT_TESTS = ['**/__tests__/**', '**/*.{test,spec}.?(c|m)[jt]s?(x)']
-const FILES = {
+
+export const jestTools = runnerTools({
+  name: 'Jest',
   configs: [...withExtensions('jest.config'), 'jest.config.json', 'package.json'],
   variants: /^jest[.-](?:.+\.config|config\..+)\.(?:[cm]?[jt]s|json)$/,
-  runsBare: true,
-}
+  optionsOf,
+  readTests,
+  readCoverage,
+})
 
 function optionsOf(path: string, reader: Reader): Table | undefined {
   const content = settle(sectionOf(path, reader, { 'package.json': ['jest'] }))
@@ -37,47 +41,31 @@ function testsOf(folder: string, options: Table): Selector {
   return except(allOf([named, globs(home, roots ?? '.')]), ignored)
 }
 
-export const jest: Tool = {
-  ...FILES,
-  name: 'Jest',
-  activity: 'run as tests',
-  subjects: TEST,
-  read(path, reader) {
-    const options = optionsOf(path, reader)
-    if (!options) return undefined
-    const transformers = Object.values(tableOf(options.transform)).map((entry) => listOf(entry)[1])
-    const diagnostics = [dig(options.globals, 'ts-jest'), ...transformers].map((item) => dig(item, 'diagnostics'))
-    const settings = {
-      passWithNoTests: looseWhenOn(options.passWithNoTests),
-      testNamePattern: allowed(options.testNamePattern),
-      testFailureExitCode: strictWhenOn(options.testFailureExitCode !== 0, true),
-      "ts-jest's diagnostics": strictWhenOn(!diagnostics.some((item) => item === false || dig(item, 'warnOnly')), true),
-      'the rest of the config': opaque(options[SPREAD]),
-    }
-    return { scope: testsOf(folderOf(path), options), blocks: [{ settings }] }
-  },
+function readTests(folder: string, options: Table): Reading {
+  const transformers = Object.values(tableOf(options.transform)).map((entry) => listOf(entry)[1])
+  const diagnostics = [dig(options.globals, 'ts-jest'), ...transformers].map((item) => dig(item, 'diagnostics'))
+  const settings = {
+    passWithNoTests: looseWhenOn(options.passWithNoTests),
+    testNamePattern: allowed(options.testNamePattern),
+    testFailureExitCode: strictWhenOn(options.testFailureExitCode !== 0, true),
+    "ts-jest's diagnostics": strictWhenOn(!diagnostics.some((item) => item === false || dig(item, 'warnOnly')), true),
+    'the rest of the config': opaque(options[SPREAD]),
+  }
+  return { scope: testsOf(folder, options), blocks: [{ settings }] }
 }
 
-export const jestCoverage: Tool = {
-  ...FILES,
-  name: 'Jest coverage',
-  activity: 'measured for coverage',
-  subjects: SCRIPT,
-  read(path, reader) {
-    const options = optionsOf(path, reader)
-    if (!options) return undefined
-    const home = homeOf(folderOf(path), options)
-    const { collectCoverage, collectCoverageFrom, coveragePathIgnorePatterns, coverageThreshold } = options
-    const measured = collectCoverageFrom ? globs(home, collectCoverageFrom) : everything(home)
-    const isUsed = Object.keys(options).some((key) => /coverage/i.test(key))
-    return {
-      scope: isUsed ? except(measured, regexes(home, coveragePathIgnorePatterns, '/')) : undefined,
-      blocks: [
-        {
-          settings: { 'coverage.enabled': strictWhenOn(coverageThreshold === undefined ? undefined : collectCoverage) },
-        },
-        ...floorBlocks(home, dig(coverageThreshold, 'global'), coverageThreshold),
-      ],
-    }
-  },
+function readCoverage(folder: string, options: Table): Reading {
+  const home = homeOf(folder, options)
+  const { collectCoverage, collectCoverageFrom, coveragePathIgnorePatterns, coverageThreshold } = options
+  const measured = collectCoverageFrom ? globs(home, collectCoverageFrom) : everything(home)
+  const isUsed = Object.keys(options).some((key) => /coverage/i.test(key))
+  return {
+    scope: isUsed ? except(measured, regexes(home, coveragePathIgnorePatterns, '/')) : undefined,
+    blocks: [
+      {
+        settings: { 'coverage.enabled': strictWhenOn(coverageThreshold === undefined ? undefined : collectCoverage) },
+      },
+      ...floorBlocks(home, dig(coverageThreshold, 'global'), coverageThreshold),
+    ],
+  }
 }

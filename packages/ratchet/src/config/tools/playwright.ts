@@ -2,7 +2,7 @@ import { folderOf, joinPath } from '@jidoka/core'
 import { dig, listOf, merge, spell, type Table, tableOf, textOf } from '../../data/value.js'
 import { TEST } from '../../files.js'
 import { anyOf, except, globs, regexes, type Selector } from '../selector.js'
-import { allowed, ceiling, each, looseWhenOn, required, type Setting, strictWhenOn } from '../setting.js'
+import { allowed, ceiling, looseWhenOn, required, type Setting, settingsNamed, strictWhenOn } from '../setting.js'
 import { type Tool, withExtensions } from '../tool.js'
 
 export const playwright: Tool = {
@@ -16,8 +16,8 @@ export const playwright: Tool = {
     const projects = listOf(config.projects ?? {}).map((project): Table => ({ ...config, ...tableOf(project) }))
     const screenshots = dig(config.expect, 'toHaveScreenshot')
     const settings = {
-      ...each('forbidOnly failOnFlakyTests', (name) => strictWhenOn(config[name])),
-      ...each('maxDiffPixels maxDiffPixelRatio', (name) => ceiling(dig(screenshots, name))),
+      ...settingsNamed('forbidOnly failOnFlakyTests', (name) => strictWhenOn(config[name])),
+      ...settingsNamed('maxDiffPixels maxDiffPixelRatio', (name) => ceiling(dig(screenshots, name))),
       threshold: ceiling(dig(screenshots, 'threshold'), 0.2),
       ignoreSnapshots: looseWhenOn(config.ignoreSnapshots),
       updateSnapshots: looseWhenOn(/^(?:all|changed)$/.test(spell(config.updateSnapshots))),
@@ -25,7 +25,10 @@ export const playwright: Tool = {
     }
     const blocks = projects.map((project) => ({
       files: testsOf(folderOf(path), project),
-      settings: { retries: ceiling(project.retries), ...each('grep grepInvert', (name) => allowed(project[name])) },
+      settings: {
+        retries: ceiling(project.retries),
+        ...settingsNamed('grep grepInvert', (name) => allowed(project[name])),
+      },
     }))
     const general = { ...settings, retries: ceiling(config.retries) }
     return { scope: anyOf(blocks.map(({ files }) => files)), blocks: [{ settings: general }, ...blocks] }

@@ -2,7 +2,7 @@ import { folderOf } from '@jidoka/core'
 import { dig, entriesOf, merge, stringsOf, type Table, tableOf } from '../../data/value.js'
 import { PYTHON } from '../../files.js'
 import { everything, except, globs } from '../selector.js'
-import { ceiling, each, nameAll, type Setting } from '../setting.js'
+import { ceiling, nameAll, type Setting, settingsNamed } from '../setting.js'
 import type { Tool } from '../tool.js'
 import { sectionOf } from './section.js'
 
@@ -36,7 +36,7 @@ export const ruff: Tool = {
       'the selection of rules': selection(listed('select', DEFAULT_CODES), listed('ignore')),
       'line-length': ceiling(dig(lint.pycodestyle, 'max-line-length') ?? general['line-length'], 88),
       'max-complexity': ceiling(dig(lint.mccabe, 'max-complexity'), 10),
-      ...each(Object.keys(PYLINT_LIMITS).join(' '), (name) =>
+      ...settingsNamed(Object.keys(PYLINT_LIMITS).join(' '), (name) =>
         ceiling(dig(lint.pylint, name), Number(PYLINT_LIMITS[name])),
       ),
     }

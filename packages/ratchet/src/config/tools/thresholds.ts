@@ -1,6 +1,6 @@
 import { dig, entriesOf, isTable, spell, SPREAD, tableOf } from '../../data/value.js'
 import { globs } from '../selector.js'
-import { each, floor, opaque, type Setting, type Settings } from '../setting.js'
+import { floor, opaque, type Setting, type Settings, settingsNamed } from '../setting.js'
 import type { Block } from '../tool.js'
 
 const METRICS = 'lines statements functions branches'
@@ -8,7 +8,7 @@ const METRICS = 'lines statements functions branches'
 /** Coverage floors, under the same names for every tool. */
 export function floors(thresholds: unknown): Settings {
   const isFull = isTable(thresholds) && thresholds['100'] === true
-  const byMetric = each(METRICS, (metric) => threshold(isFull ? 100 : dig(thresholds, metric)))
+  const byMetric = settingsNamed(METRICS, (metric) => threshold(isFull ? 100 : dig(thresholds, metric)))
   return Object.fromEntries(
     Object.entries(byMetric).map(([metric, setting]) => [`the coverage floor on ${metric}`, setting]),
   )

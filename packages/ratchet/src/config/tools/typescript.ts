@@ -2,7 +2,7 @@ import { folderOf } from '@jidoka/core'
 import { mergeChain } from '../../data/reader.js'
 import { dig, listOf, spell, stringsOf, tableOf } from '../../data/value.js'
 import { anyOf, everything, except, globs, NOTHING, type Selector } from '../selector.js'
-import { each, looseWhenOn, type Setting, strictWhenOn } from '../setting.js'
+import { looseWhenOn, type Setting, settingsNamed, strictWhenOn } from '../setting.js'
 import type { Tool } from '../tool.js'
 
 const IMPLIED_BY_STRICT = `noImplicitAny noImplicitThis strictNullChecks strictFunctionTypes strictBindCallApply
@@ -39,10 +39,10 @@ export const typescript: Tool = {
         {
           settings: {
             strict: strictWhenOn(strict),
-            ...each(IMPLIED_BY_STRICT, (name) => unlessStrictFalls(strictWhenOn(options[name] ?? strict))),
-            ...each(IN_STRICTEST, (name) => strictWhenOn(options[name] ?? inherits(/strictest/))),
-            ...each('checkJs noUncheckedSideEffectImports', (name) => strictWhenOn(options[name])),
-            ...each(LOOSE, (name) => looseWhenOn(options[name])),
+            ...settingsNamed(IMPLIED_BY_STRICT, (name) => unlessStrictFalls(strictWhenOn(options[name] ?? strict))),
+            ...settingsNamed(IN_STRICTEST, (name) => strictWhenOn(options[name] ?? inherits(/strictest/))),
+            ...settingsNamed('checkJs noUncheckedSideEffectImports', (name) => strictWhenOn(options[name])),
+            ...settingsNamed(LOOSE, (name) => looseWhenOn(options[name])),
             skipLibCheck: libraryCheck(options.skipLibCheck ?? inherits(/./)),
             references: {
               value: references.flatMap((name) => reader.locate(path, name) ?? []),

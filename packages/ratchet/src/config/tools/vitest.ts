@@ -1,21 +1,25 @@
-import { folderOf, joinPath, nameOf } from '@jidoka/core'
+import { joinPath, nameOf } from '@jidoka/core'
 import { settle } from '../../data/builtins.js'
 import type { Reader } from '../../data/reader.js'
 import { dig, isTable, listOf, merge, SPREAD, type Table, tableOf, textOf, Unknown } from '../../data/value.js'
-import { SCRIPT, TEST } from '../../files.js'
 import { anyOf, everything, except, globs, type Selector } from '../selector.js'
 import { allowed, ceiling, looseWhenOn, opaque, strictWhenOn } from '../setting.js'
-import { type Block, type Tool, withExtensions } from '../tool.js'
+import { type Block, type Reading, withExtensions } from '../tool.js'
+import { runnerTools } from './runner.js'
 import { floorBlocks } from './thresholds.js'
 
 const DEFAULT_TESTS = '**/*.{test,spec}.?(c|m)[jt]s?(x)'
-const FILES = {
+
+export const vitestTools = runnerTools({
+  name: 'Vitest',
   configs: [...withExtensions('vitest.config'), ...withExtensions('vite.config')],
   variants: /^vitest[.-](?:.+\.config|config\..+|workspace)\.[cm]?[jt]s$/,
-  runsBare: true,
-}
+  optionsOf,
+  readTests,
+  readCoverage,
+})
 
-function testOptions(path: string, reader: Reader): Table | undefined {
+function optionsOf(path: string, reader: Reader): Table | undefined {
   if (nameOf(path).startsWith('vite.') && !/test|mergeConfig/.test(reader.text(path) ?? '')) return undefined
   const content = settle(reader.data(path))
   if (Array.isArray(content)) return { projects: content }
@@ -26,26 +30,17 @@ function testOptions(path: string, reader: Reader): Table | undefined {
   return test === undefined && nameOf(path).startsWith('vite.') ? undefined : tableOf(test)
 }
 
-export const vitest: Tool = {
-  ...FILES,
-  name: 'Vitest',
-  activity: 'run as tests',
-  subjects: TEST,
-  read(path, reader) {
-    const test = testOptions(path, reader)
-    if (!test) return undefined
-    const folder = folderOf(path)
-    const projects = listOf(test.projects ?? test.workspace).map((project) => {
-      if (!isTable(project)) return { files: globs(folder, withoutConfigName(project)), settings: {} }
-      const inherited = project.extends === undefined ? {} : { ...test, projects: undefined }
-      const own = merge([inherited, { root: project.root }, project.test], 'join')
-      return { files: testsOf(folder, own), settings: runSettings(own) }
-    })
-    return {
-      scope: projects.length > 0 ? anyOf(projects.map(({ files }) => files)) : testsOf(folder, test),
-      blocks: [{ settings: runSettings(test) }, ...projects],
-    }
-  },
+function readTests(folder: string, test: Table): Reading {
+  const projects = listOf(test.projects ?? test.workspace).map((project) => {
+    if (!isTable(project)) return { files: globs(folder, withoutConfigName(project)), settings: {} }
+    const inherited = project.extends === undefined ? {} : { ...test, projects: undefined }
+    const own = merge([inherited, { root: project.root }, project.test], 'join')
+    return { files: testsOf(folder, own), settings: runSettings(own) }
+  })
+  return {
+    scope: projects.length > 0 ? anyOf(projects.map(({ files }) => files)) : testsOf(folder, test),
+    blocks: [{ settings: runSettings(test) }, ...projects],
+  }
 }
 
 function withoutConfigName(project: unknown): unknown {
@@ -72,25 +67,16 @@ function runSettings(test: Table): Block['settings'] {
   }
 }
 
-export const vitestCoverage: Tool = {
-  ...FILES,
-  name: 'Vitest coverage',
-  activity: 'measured for coverage',
-  subjects: SCRIPT,
-  read(path, reader) {
-    const test = testOptions(path, reader)
-    if (!test) return undefined
-    const folder = folderOf(path)
-    const { include, exclude, enabled, thresholds } = tableOf(test.coverage)
-    const general = thresholds ?? test.coverage
-    const measured = except(include ? globs(folder, include) : everything(folder), globs(folder, exclude, 'anywhere'))
-    const settings = {
-      'coverage.enabled': strictWhenOn(thresholds === undefined ? undefined : enabled),
-      'thresholds.perFile': strictWhenOn(dig(general, 'perFile')),
-    }
-    return {
-      scope: test.coverage === undefined ? undefined : measured,
-      blocks: [{ settings }, ...floorBlocks(folder, general, thresholds)],
-    }
-  },
+function readCoverage(folder: string, test: Table): Reading {
+  const { include, exclude, enabled, thresholds } = tableOf(test.coverage)
+  const general = thresholds ?? test.coverage
+  const measured = except(include ? globs(folder, include) : everything(folder), globs(folder, exclude, 'anywhere'))
+  const settings = {
+    'coverage.enabled': strictWhenOn(thresholds === undefined ? undefined : enabled),
+    'thresholds.perFile': strictWhenOn(dig(general, 'perFile')),
+  }
+  return {
+    scope: test.coverage === undefined ? undefined : measured,
+    blocks: [{ settings }, ...floorBlocks(folder, general, thresholds)],
+  }
 }
