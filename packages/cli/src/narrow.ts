@@ -18,7 +18,7 @@ export function narrow(result: CheckResult, repository: Repository, operands: re
       onceExisted(path)
     )
       return path
-    throw new Refusal(`${excerpt(given)} is no file or folder of what was judged.`)
+    throw new Refusal(`${excerpt(given)} is no file or folder of what was judged. Check its spelling.`)
   })
   const isWanted = ({ file }: { file: string }): boolean => paths.some((path) => isWithin(path, file))
   const { findings, waived, skipped } = result

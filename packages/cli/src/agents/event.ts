@@ -1,4 +1,4 @@
-import { isRecord, Refusal } from '@jidoka/core'
+import { isRecord, Refusal, shellWord } from '@jidoka/core'
 import { listAt, textAt, valueAt } from '../payload.js'
 import { type AgentName, type Moment, REGISTRATIONS } from './registrations.js'
 
@@ -86,7 +86,7 @@ function senderOf(data: Record<string, unknown>): AgentName {
 function commandIn(input: unknown): string {
   const words = valueAt(input, 'command')
   if (!Array.isArray(words)) return textAt(input, 'command', 'cmd') ?? ''
-  return words.map((word) => `'${String(word).replaceAll("'", "'\\''")}'`).join(' ')
+  return words.map((word) => shellWord(String(word))).join(' ')
 }
 
 function filesIn(input: unknown): string[] {

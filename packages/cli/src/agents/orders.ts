@@ -1,6 +1,6 @@
 import { count, excerpt } from '@jidoka/core'
 import { repairOrders } from '../report/agent.js'
-import { showPath } from '../report/summary.js'
+import { errorsFirst, showPath } from '../report/summary.js'
 import type { Order } from './session/work.js'
 
 /** Room for the orders within the least that any agent passes on whole: about 2,500 tokens, or 10,000 characters. */
@@ -14,7 +14,7 @@ export function ordersText(orders: readonly Order[]): string {
 
 /** As many repair orders as fit, errors first, and at least one. */
 export function fittingOrders(orders: readonly Order[]): { text: string; shown: Order[] } {
-  const ranked = orders.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
+  const ranked = errorsFirst(orders)
   const fits = (amount: number): boolean => Buffer.byteLength(ordersText(ranked.slice(0, amount))) <= MAX_BYTES
   let amount = 0
   while (amount < ranked.length && fits(amount + 1)) amount += 1

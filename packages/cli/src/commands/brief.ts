@@ -2,9 +2,9 @@ import { excerpt, Refusal, type Snapshot } from '@jidoka/core'
 import type { Repository } from '@jidoka/core/engine'
 import { briefOf, findPair } from '@jidoka/doc-pairs'
 import { defineCommand } from '../command.js'
+import { pairContext } from '../pair-context.js'
 import { openRepository, repositoryPath } from '../scope.js'
 import { print } from '../terminal.js'
-import { pairContext } from './confirm.js'
 
 const MAX_VERSIONS = 50
 

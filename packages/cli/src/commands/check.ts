@@ -48,7 +48,9 @@ export const checkCommand = defineCommand({
       const reminder = scope.staged ? ' The index is as it was: stage them and check again.' : ''
       result.notes.push(`Fixed ${count(fixed.size, 'file')}: ${inWords([...fixed])}.${reminder}`)
     }
+    const hasTooMany = exitCodeOf(result) === 0 && result.findings.length > maxWarnings
+    if (hasTooMany) result.notes.push(`The check fails, because --max-warnings allows ${maxWarnings}.`)
     print(reporter(result))
-    return result.findings.length > maxWarnings ? 1 : exitCodeOf(result)
+    return hasTooMany ? 1 : exitCodeOf(result)
   },
 })

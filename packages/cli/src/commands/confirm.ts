@@ -1,9 +1,10 @@
-import { type Context, count, excerpt, Refusal, type Rule } from '@jidoka/core'
-import { judgeSnapshot, loadConfig, Policy, type Repository, setupOf } from '@jidoka/core/engine'
+import { type Context, count, excerpt, Refusal } from '@jidoka/core'
+import { judgeSnapshot, type Repository, setupOf } from '@jidoka/core/engine'
 import { docsWithCovers, stampCovers } from '@jidoka/doc-drift'
-import pairs, { type Confirmation, confirmPair, findPair, pairedDocs } from '@jidoka/doc-pairs'
+import { type Confirmation, confirmPair, findPair, pairedDocs } from '@jidoka/doc-pairs'
 import { plugins } from '@jidoka/preset'
 import { defineCommand } from '../command.js'
+import { pairContext } from '../pair-context.js'
 import { showPath } from '../report/summary.js'
 import { openRepository, repositoryPath } from '../scope.js'
 import { print } from '../terminal.js'
@@ -51,14 +52,6 @@ export const confirmCommand = defineCommand({
     return print(lines.join('') || `Nothing to do: ${count(docs.length, 'document')} already confirmed.\n`)
   },
 })
-
-/** The working tree, as the rules on pairs see it. */
-export function pairContext(repository: Repository): Context {
-  const tree = repository.workingTree()
-  const config = loadConfig(tree, setupOf(repository, plugins))
-  const context = new Policy(config, tree).context(pairs.rules[0] as Rule, tree)
-  return { ...context, judges: (path) => config.covers(path) }
-}
 
 /** What confirming a path involves: a record, docs with markers, or both. */
 function subjectOf(

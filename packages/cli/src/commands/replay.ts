@@ -1,6 +1,5 @@
 import { Refusal } from '@jidoka/core'
 import {
-  corePlugin,
   isRefusal,
   isShallow,
   judgeChange,
@@ -14,6 +13,7 @@ import {
 } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
 import { defineCommand, wholeNumber } from '../command.js'
+import { knownRules } from '../known-rules.js'
 import { clearProgress, showProgress } from '../progress.js'
 import { type Replayed, replayJson, replayText } from '../report/replay.js'
 import { requireKnownRules, RULE_FLAG, ruleFilter } from '../scope.js'
@@ -44,11 +44,7 @@ export const replayCommand = defineCommand({
   run({ last = '100', skip = '0', head = 'HEAD', rule, format = 'text' }) {
     const range = [`--max-count=${wholeNumber('--last', last, 1)}`, `--skip=${wholeNumber('--skip', skip)}`]
     if (format !== 'text' && format !== 'json') throw new Refusal('The format of a replay is text or json.')
-    requireKnownRules(
-      rule,
-      [corePlugin, ...plugins].flatMap(({ rules }) => rules),
-    )
-
+    if (rule) requireKnownRules(rule, knownRules(rule))
     optimiseOnlyHotCode()
     const repository = new Repository(process.cwd())
     const commits = listCommits(repository.requireGit(), head, range)

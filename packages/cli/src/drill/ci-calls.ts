@@ -1,7 +1,7 @@
 import { isRecord, isUnreadable, joinPath, type Snapshot } from '@jidoka/core'
 import { valueAt } from '../init/edit/json.js'
 import { readYaml } from '../init/edit/yaml.js'
-import { CALL, Calls, type Fault } from './shell-calls.js'
+import { CALL, CallFinder, type Fault } from './call-finder.js'
 
 /** A place where CI runs `jidoka ci`. */
 export interface CiCall {
@@ -23,12 +23,12 @@ const TRIGGERS = ['pull_request', 'pull_request_target', 'merge_group', 'push', 
 export function ciCallsIn(snapshot: Snapshot, root: string): CiCall[] {
   const files = snapshot.files.filter((file) => [WORKFLOW, GITLAB, OTHER].some((kind) => kind.test(file)))
   snapshot.preload(files)
-  const calls = new Calls(snapshot, root)
+  const finder = new CallFinder(snapshot, root)
   return files.flatMap((file) => {
     const text = snapshot.peek(file) ?? ''
-    if (OTHER.test(file)) return calls.in(`set -e\n${text}`).map((fault) => ({ file, fault, isUnverified: true }))
+    if (OTHER.test(file)) return finder.in(`set -e\n${text}`).map((fault) => ({ file, fault, isUnverified: true }))
     try {
-      const faults = WORKFLOW.test(file) ? onGitHub(readYaml(text), calls) : onGitLab(readYaml(text), calls)
+      const faults = WORKFLOW.test(file) ? onGitHub(readYaml(text), finder) : onGitLab(readYaml(text), finder)
       return faults.map((fault) => ({ file, fault }))
     } catch (error) {
       if (!isUnreadable(error)) throw error
@@ -37,7 +37,7 @@ export function ciCallsIn(snapshot: Snapshot, root: string): CiCall[] {
   })
 }
 
-function onGitHub(workflow: unknown, calls: Calls): Fault[] {
+function onGitHub(workflow: unknown, finder: CallFinder): Fault[] {
   const on = valueAt(workflow, ['on'])
   const events = isRecord(on) ? Object.keys(on) : [on].flat()
   const untriggered = TRIGGERS.some((event) => events.includes(event)) ? undefined : 'no pull request or push starts it'
@@ -48,7 +48,7 @@ function onGitHub(workflow: unknown, calls: Calls): Fault[] {
       const folder = joinPath('', String(setting('working-directory') ?? '')) ?? ''
       // GitHub turns pipefail on where the shell is named.
       const script = `set -e${setting('shell') === 'bash' ? 'o pipefail' : ''}\n${valueAt(step, ['run']) ?? ''}`
-      const faults = ACTION.test(String(valueAt(step, ['uses']))) ? [undefined] : calls.in(script, folder)
+      const faults = ACTION.test(String(valueAt(step, ['uses']))) ? [undefined] : finder.in(script, folder)
       return faults.map((fault) => untriggered ?? switchedOff(job) ?? switchedOff(step) ?? fault)
     }),
   )
@@ -63,7 +63,7 @@ function switchedOff(unit: unknown): Fault {
   return /^(?:false|0)(?:$| *&&)|&& *false$/.test(settingOf('if')) ? 'its "if" is never true' : undefined
 }
 
-function onGitLab(pipeline: unknown, calls: Calls): Fault[] {
+function onGitLab(pipeline: unknown, finder: CallFinder): Fault[] {
   const jobs = Object.entries(isRecord(pipeline) ? pipeline : {}).filter(([name]) => !name.startsWith('.'))
   return jobs.flatMap(([, job]) => {
     const parents = [valueAt(job, ['extends']) ?? []].flat().map((name) => valueAt(pipeline, [String(name)]))
@@ -77,7 +77,7 @@ function onGitLab(pipeline: unknown, calls: Calls): Fault[] {
     const running = rules.filter((rule) => !isIdle(valueAt(rule, ['when']) ?? setting('when')))
     const mayFail = running.every((rule) => valueAt(rule, ['allow_failure']) ?? setting('allow_failure'))
     const fault = running.length === 0 ? 'it never starts by itself' : mayFail ? 'it has allow_failure' : undefined
-    return calls.in(script).map((inScript) => fault ?? inScript)
+    return finder.in(script).map((inScript) => fault ?? inScript)
   })
 }
 

@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process'
 import { appendFileSync, cpSync, existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs'
-import { dirname, isAbsolute, join, relative } from 'node:path'
+import { dirname, join } from 'node:path'
 import { childOf, excerpt, Refusal } from '@jidoka/core'
 import { findCommit } from '@jidoka/core/engine'
+import { routeWithin } from '../disk.js'
 import { activeHooksFolder } from '../git-gates/hooks-folder.js'
 import type { Project } from '../init/project.js'
 
@@ -142,9 +143,4 @@ export class Copy {
 
 function copy(from: string, to: string): void {
   if (lstatSync(from, { throwIfNoEntry: false })) cpSync(from, to, { recursive: true, verbatimSymlinks: true })
-}
-
-function routeWithin(folder: string, path: string): string | undefined {
-  const route = relative(folder, path)
-  return route.startsWith('..') || isAbsolute(route) ? undefined : route
 }

@@ -11,9 +11,10 @@ import {
   rmdirSync,
 } from 'node:fs'
 import { basename, dirname, join, relative, sep } from 'node:path'
+import { isExecutable } from '../disk.js'
 import type { Gate } from '../git-gates/gates.js'
 import { writeAtomically } from '../write.js'
-import { isExecutable, naming, type Plan } from './plan.js'
+import { blamingFile, type Plan } from './plan.js'
 import { withGate, withoutGate } from './shell.js'
 
 // The files that git itself runs.
@@ -63,7 +64,7 @@ export function addHookFile(plan: Plan, folder: string, gate: Gate): void {
 export function removeHookFile(plan: Plan, folder: string, gate: Gate): void {
   const file = join(folder, gate)
   if (!existsSync(file) || !isShellScript(file)) return
-  const rest = naming(plan.show(file), () => withoutGate(readFileSync(file, 'utf8'), plan.project))
+  const rest = blamingFile(plan.show(file), () => withoutGate(readFileSync(file, 'utf8'), plan.project))
   const kept = keptPlacesOf(file).find(
     (place) => rest === callerOf(file, place) && lstatSync(place, { throwIfNoEntry: false }),
   )

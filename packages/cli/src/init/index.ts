@@ -10,7 +10,7 @@ import { addInstructions, removeInstructions } from './parts/instructions.js'
 import { Plan } from './plan.js'
 import { findProgram } from './programs.js'
 import type { Project } from './project.js'
-import { errorsOf } from './trial.js'
+import { errorsIfWritten } from './preview.js'
 
 export interface Choices {
   agents?: readonly AgentName[]
@@ -33,7 +33,7 @@ export function planSetup(project: Project, { agents, ci }: Choices): Plan {
   for (const path of Object.keys(plan.files))
     if (!tree.entries.has(path) && tree.isGitIgnored(path))
       plan.notes.add(`Git ignores ${path}, so your teammates will not get it.`)
-  for (const { rule, file, message } of errorsOf(project, plan.files))
+  for (const { rule, file, message } of errorsIfWritten(project, plan.files))
     plan.notes.add(`Before you commit, repair ${file} (${rule}): ${excerpt(message, 200)}`)
   return plan
 }

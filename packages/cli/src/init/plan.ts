@@ -2,6 +2,7 @@ import { lstatSync, readFileSync, rmdirSync, readdirSync, rmSync, statSync, exis
 import { dirname, join, relative, sep } from 'node:path'
 import { childOf, type Edit, isUnreadable, Refusal } from '@jidoka/core'
 import { decodeText, isRefusal, rewrite } from '@jidoka/core/engine'
+import { isExecutable } from '../disk.js'
 import { diskPath, writeAtomically } from '../write.js'
 import { readJson } from './edit/json.js'
 import type { Project } from './project.js'
@@ -33,13 +34,13 @@ export class Plan {
   /** A file's text as the plan so far leaves it; '' if there is none. */
   read(path: string): string {
     const file = this.#locate(path)
-    return file === undefined ? '' : (this.#pending.get(file)?.text ?? naming(path, () => textOf(file)))
+    return file === undefined ? '' : (this.#pending.get(file)?.text ?? blamingFile(path, () => textOf(file)))
   }
 
   /** The package.json of a folder; empty if it has none. */
   manifestIn(folder: string): Record<string, unknown> {
     const path = childOf(folder, 'package.json')
-    return naming(path, () => readJson(this.read(path)))
+    return blamingFile(path, () => readJson(this.read(path)))
   }
 
   /** Revises a file of the working tree, keeping its encoding and line ends. */
@@ -57,13 +58,13 @@ export class Plan {
   reviseOnDisk(file: string, purpose: string, revision: Revision, { executable = false } = {}): string | undefined {
     const subject = this.show(file)
     const earlier = this.#pending.get(file)
-    const before = earlier?.text ?? naming(subject, () => textOf(file))
-    const text = naming(subject, () => revision(before))
+    const before = earlier?.text ?? blamingFile(subject, () => textOf(file))
+    const text = blamingFile(subject, () => revision(before))
     const lacksMode = executable && text !== '' && !earlier && !isExecutable(file)
     if (text === before && !lacksMode) return undefined
 
     const exists = existsSync(file)
-    const bytes = naming(subject, () =>
+    const bytes = blamingFile(subject, () =>
       exists ? rewrite(readFileSync(file), [editBetween(textOf(file), text)]) : text,
     )
     const mode = executable && !isExecutable(file) ? EXECUTABLE : undefined
@@ -115,11 +116,6 @@ export class Plan {
   }
 }
 
-export function isExecutable(file: string): boolean {
-  const stats = statSync(file, { throwIfNoEntry: false })
-  return stats !== undefined && stats.isFile() && (process.platform === 'win32' || (stats.mode & 0o100) !== 0)
-}
-
 function textOf(file: string): string {
   if (!existsSync(file)) return ''
   if (!statSync(file).isFile()) throw new Refusal(`${file} is not a file. Move it, and run this again.`)
@@ -127,7 +123,7 @@ function textOf(file: string): string {
 }
 
 /** Turns a fault in a file's content into an error that names the file. */
-export function naming<Value>(path: string, read: () => Value): Value {
+export function blamingFile<Value>(path: string, read: () => Value): Value {
   try {
     return read()
   } catch (error) {

@@ -1,5 +1,5 @@
 import { delimiter, dirname, join } from 'node:path'
-import { isExecutable } from './plan.js'
+import { isExecutable } from '../disk.js'
 import type { Project } from './project.js'
 
 /** Finds a program as the hooks do: the project's, else the main worktree's, else the one on PATH. */

@@ -25,7 +25,7 @@ export function withoutGate(script: string, project: Project): string {
 
 /** What an agent runs. A missing install must not trap the agent, so it is no failure. */
 export function agentCommand(agent: AgentName, project: Project): string {
-  return ['cd "./$(git rev-parse --show-cdup)"', ...lookUp(project, 0), `jidoka hook ${agent}`].join('; ')
+  return ['cd "./$(git rev-parse --show-cdup)"', ...findJidokaLines(project, 0), `jidoka hook ${agent}`].join('; ')
 }
 
 /** Also true of a command that a person wrote, and false of the one for another project of the repository. */
@@ -41,7 +41,7 @@ function enter(root: string): string {
 
 function gateLines(gate: Gate, project: Project): string {
   const call = gate === 'pre-push' ? `printf '%s\\n' "$jidoka_refs" | jidoka pre-push "$@"` : 'jidoka check --staged'
-  const run = ['(', ...[...lookUp(project, 1), call].map((line) => `  ${line}`), ') || exit']
+  const run = ['(', ...[...findJidokaLines(project, 1), call].map((line) => `  ${line}`), ') || exit']
   if (gate !== 'pre-push') return run.join('\n')
   const handOn = [
     '# The rest of this hook gets the same input.',
@@ -53,7 +53,7 @@ function gateLines(gate: Gate, project: Project): string {
 }
 
 /** From the top of the working tree: enters the project and finds its jidoka, else the main worktree's, else any. */
-function lookUp({ root, packageHomes }: Project, exitIfMissing: number): string[] {
+function findJidokaLines({ root, packageHomes }: Project, exitIfMissing: number): string[] {
   const binOf = (folder: string): string => `${folder.replace(/["$`\\]/g, '\\$&')}/node_modules/.bin`
   const own = packageHomes.map((home) => binOf(relativePath(root, home)))
   const main = packageHomes.map(

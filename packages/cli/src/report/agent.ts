@@ -1,6 +1,6 @@
 import { groupBy } from '@jidoka/core'
 import type { CheckResult, Finding } from '@jidoka/core/engine'
-import { indent, remarksOf, showPath, summaryOf } from './summary.js'
+import { errorsFirst, indent, remarksOf, showPath, summaryOf } from './summary.js'
 
 export const HONEST_WAY_OUT =
   'If the person asked for exactly this, or a rule seems wrong here, stop and give them the finding.'
@@ -19,8 +19,7 @@ export function agentReport(result: CheckResult): string {
 export function repairOrders(
   findings: readonly Pick<Finding, 'severity' | 'rule' | 'file' | 'line' | 'message' | 'why' | 'fix'>[],
 ): string[] {
-  const errorsFirst = findings.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
-  return [...groupBy(errorsFirst, ({ severity, rule, why }) => `${severity} ${rule}: ${why}`)].map(
+  return [...groupBy(errorsFirst(findings), ({ severity, rule, why }) => `${severity} ${rule}: ${why}`)].map(
     ([heading, group]) => {
       const lines = group.map(({ file, line, message, fix }, index) => {
         const statesFix = group[index + 1]?.fix !== fix

@@ -1,7 +1,7 @@
 import { count } from '@jidoka/core'
 import type { CheckResult, Finding, WaivedFinding } from '@jidoka/core/engine'
 import { approvalRequest } from './approval.js'
-import { remarksOf, showPath, summaryOf } from './summary.js'
+import { errorsFirst, remarksOf, showPath, summaryOf } from './summary.js'
 
 /** GitHub drops a summary of more than 1 MiB. The rest is room for the step's other commands. */
 const MAX_BYTES = 1_000_000
@@ -12,15 +12,15 @@ const MAX_BYTES = 1_000_000
  */
 export function stepSummary(result: CheckResult): string {
   const { findings, waived, approval } = result
-  const errorsFirst = findings.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
+  const open = errorsFirst(findings)
   const opening = ['## jidoka', paragraph(summaryOf(result))]
   const parts = [
     ...(approval ? approvalPart(approval) : []),
-    ...errorsFirst.map(describeOpen),
+    ...open.map(describeOpen),
     ...waived.map(describeWaived),
     ...remarksOf({ ...result, waived: [] }).map(paragraph),
   ]
-  const closing = errorsFirst[0]?.severity === 'error' && !approval ? [paragraph(HOW_TO_WAIVE)] : []
+  const closing = open[0]?.severity === 'error' && !approval ? [paragraph(HOW_TO_WAIVE)] : []
 
   let room = MAX_BYTES
   const shown = parts.filter((part) => (room -= Buffer.byteLength(part) + 2) > 0)

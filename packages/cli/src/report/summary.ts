@@ -6,6 +6,10 @@ export function showPath(path: string): string {
   return printable(path).replace(/[\n\t]/g, '\ufffd')
 }
 
+export function errorsFirst<Item extends Pick<Finding, 'severity'>>(findings: readonly Item[]): Item[] {
+  return findings.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
+}
+
 export function tally(findings: readonly Pick<Finding, 'severity'>[]): string {
   const errors = findings.filter(({ severity }) => severity === 'error').length
   const parts = [

@@ -12,7 +12,7 @@ export function briefOf(work: readonly Finding[], standing: number, folder: stri
   const files = new Set(work.map(({ file }) => file))
   const paragraphs = [
     `# Repair ${count(work.length, 'finding')} of ${work[0]?.rule} in ${count(files.size, 'file')}`,
-    `They are old, and the most useful to repair of ${count(standing, 'finding')} in this repository. Paths start at its root.`,
+    `This repository has ${count(standing, 'standing finding')}, and this is the most useful place to start. Paths start at its root.`,
     ...repairOrders(work),
     `Repair these and nothing else. Keep every fact and behaviour that still holds, and leave the checks and their config alone. ${HONEST_WAY_OUT}`,
     `You are done when the project's tests pass and this exits 0 in ${folder === '' ? "the repository's root" : plainWord(folder)}. If jidoka is not on the PATH, it is in node_modules/.bin.`,

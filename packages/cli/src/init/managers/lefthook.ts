@@ -3,7 +3,7 @@ import type { Gate } from '../../git-gates/gates.js'
 import { appendBlock, hashMarkers, type Markers, removeBlock } from '../edit/block.js'
 import { type JsonPath, readJson, removeFromJson, setInJson, valueAt } from '../edit/json.js'
 import { addToYaml, readYaml, removeFromYaml } from '../edit/yaml.js'
-import { naming } from '../plan.js'
+import { blamingFile } from '../plan.js'
 import type { FindManager } from './manager.js'
 
 const CONFIGS = ['lefthook', '.lefthook', '.config/lefthook'].flatMap((name) =>
@@ -25,7 +25,7 @@ export const findLefthook: FindManager = (plan) => {
   const sourceFolder = isToml
     ? /^source_dir *= *["'](.+?)["']/m.exec(plan.read(file))?.[1]
     : valueAt(
-        naming(file, () => read(plan.read(file))),
+        blamingFile(file, () => read(plan.read(file))),
         ['source_dir'],
       )
 

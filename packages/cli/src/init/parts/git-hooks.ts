@@ -1,4 +1,5 @@
-import { isAbsolute, join, relative } from 'node:path'
+import { join } from 'node:path'
+import { routeWithin } from '../../disk.js'
 import { type Gate, GATES } from '../../git-gates/gates.js'
 import { activeHooksFolder } from '../../git-gates/hooks-folder.js'
 import { addHookFile, GATE_PURPOSE, removeHookFile } from '../hook-files.js'
@@ -47,7 +48,6 @@ export function removeGitHooks(plan: Plan): void {
 /** A folder outside the repository may serve others too, and is not ours to write to. */
 function ownHooksFolder({ project: { top, location } }: Plan): string {
   const active = activeHooksFolder(location)
-  const isInside = (home: string): boolean =>
-    !relative(home, active).startsWith('..') && !isAbsolute(relative(home, active))
-  return isInside(top) || isInside(location.commonDir) ? active : join(location.commonDir, 'hooks')
+  const isInside = [top, location.commonDir].some((home) => routeWithin(home, active) !== undefined)
+  return isInside ? active : join(location.commonDir, 'hooks')
 }

@@ -2,7 +2,7 @@ import { childOf } from '@jidoka/core'
 import { appendBlock, htmlMarkers, removeBlock } from '../edit/block.js'
 import { installOf } from '../install-commands.js'
 import type { Plan } from '../plan.js'
-import { errorsOf } from '../trial.js'
+import { errorsIfWritten } from '../preview.js'
 
 const MARKERS = htmlMarkers('jidoka')
 const PURPOSE = 'tells agents to run the check'
@@ -31,7 +31,9 @@ export function addInstructions(plan: Plan): void {
     plan.revise(path, PURPOSE, (text) => {
       const drafts = [inProse(check), asCommand(check)].map((body) => appendBlock(text, MARKERS, body))
       const real = plan.realPath(path)
-      const passing = drafts.find((draft) => draft === text || errorsOf(plan.project, { [real]: draft }).length === 0)
+      const passing = drafts.find(
+        (draft) => draft === text || errorsIfWritten(plan.project, { [real]: draft }).length === 0,
+      )
       if (passing === undefined)
         plan.notes.add(
           `A longer ${path} would not pass the rules, so tell agents there yourself to run \`jidoka check\`.`,

@@ -6,7 +6,7 @@ import { type Gate, GATES } from '../../git-gates/gates.js'
 import { activeHooksFolder } from '../../git-gates/hooks-folder.js'
 import { GATE_PURPOSE, hookText } from '../hook-files.js'
 import type { Manager } from '../managers/manager.js'
-import { naming, type Plan } from '../plan.js'
+import { blamingFile, type Plan } from '../plan.js'
 import { findProgram } from '../programs.js'
 import { withGate, withoutGate } from '../shell.js'
 
@@ -17,7 +17,7 @@ export function addManagedHooks(plan: Plan, manager: Manager): Gate[] {
   const isRunByGit = (hook: string): boolean => join(folder, hook) === join(project.top, manager.scriptOf(hook))
   const isManagers = (hook: string): boolean => isRunByGit(hook) || manager.signature.test(hookText(join(folder, hook)))
   const isOnlyOurs = (hook: string): boolean =>
-    naming(hook, () => withoutGate(hookText(join(folder, hook)), project)) === ''
+    blamingFile(hook, () => withoutGate(hookText(join(folder, hook)), project)) === ''
   const hooks = existsSync(folder) ? readdirSync(folder).filter((name) => !name.includes('.')) : []
   const foreign = hooks.filter((hook) => !isManagers(hook) && !isOnlyOurs(hook))
 

@@ -10,7 +10,7 @@ const CLOSING = /^\s*(?:(?:fi|done|esac|[})])\s*)?$/
 export type Fault = string | undefined
 
 /** Finds the call in shell text, also behind a package script or a script file. */
-export class Calls {
+export class CallFinder {
   constructor(
     private readonly snapshot: Snapshot,
     private readonly root: string,
