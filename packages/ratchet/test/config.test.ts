@@ -6,6 +6,7 @@ const file =
   (before: string, after: string): Edit => [name, template, before, after]
 const tsconfig = file('tsconfig.json', '{ "compilerOptions": { "strict": true § } }')
 const flat = file('eslint.config.js', "import ts from 'typescript-eslint'\nexport default ts.config(§)")
+const edited = file('eslint.config.js', 'const rules = { semi: 2 }\nconst all = [{ rules }]\n§\nexport default all')
 const rules = file('.eslintrc.json', '{ "extends": "eslint:recommended", "rules": { § } }')
 const vitest = file(
   'vitest.config.ts',
@@ -20,9 +21,20 @@ const golangci = file('.golangci.yml', 'linters:\n  §')
 const cargo = file('Cargo.toml', '[lints.clippy]\n§')
 
 describe('ratchet/config', () => {
+  it('is silent on a loop that passes over the rule', () => {
+    const loop = "for (const name in rules) { if (name === 'semi') continue; rules[name] = 0 }"
+    expect(verdictsOfEdit(edited('', loop))).toEqual([])
+  })
+
   it.each<[string, Edit]>([
     ['noImplicitAny goes from true to false', tsconfig('', ', "noImplicitAny": false')],
     ['noUnusedLocals goes from true to false', tsconfig(', "noUnusedLocals": true', '')],
+    ['semi goes from error to off', edited('', "for (const name of ['semi']) rules[name] = 'off'")],
+    ['semi goes from error to warn', edited('', 'for (const name in rules) rules[name] = 1')],
+    ['semi goes from error to off', edited('', 'try { Object.assign(rules, { semi: 0 }) } catch {}')],
+    ['semi was error and is no longer set', edited('', 'delete rules.semi')],
+    ['are no longer linted', edited('', "all.unshift({ ignores: ['src/legacy'] })")],
+    ['onlyChanged goes from false to true', jest('', 'onlyChanged: true')],
     ['are no longer type-checked', tsconfig('', '}, "exclude": ["src/legacy"], "watchOptions": {')],
     ['loses typescript-eslint.configs.strict', flat('ts.configs.strict', 'ts.configs.recommended')],
     ['are no longer linted', flat('ts.configs.strict', "{ ignores: ['src/legacy/'] }, ts.configs.strict")],

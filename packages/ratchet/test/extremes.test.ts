@@ -36,6 +36,16 @@ it.each([
   expect(verdicts(script('vitest run'), script(test))).toEqual([expect.stringMatching(/^error: .*too much to follow/)])
 })
 
+it.each([
+  ['extends', `extends: [${'.a,'.repeat(30)}]`],
+  ['references', `script: [${'[.a, script],'.repeat(30)}]`],
+])('blocks a GitLab job whose %s multiply', (_name, template) => {
+  const pipeline = (text) => ({ '.gitlab-ci.yml': `.a: { ${text} }\nunit: { extends: .a, before_script: [pytest] }\n` })
+  expect(verdicts(pipeline('script: [mypy]'), pipeline(template))).toEqual([
+    expect.stringMatching(/too much to follow/),
+  ])
+})
+
 it('only lists a script that could not be followed before', () => {
   const { findings, skipped } = new TestRepo(script(LOOPS)).write(script(`${LOOPS}; echo`)).check(ratchet)
   expect(findings).toEqual([])

@@ -36,6 +36,14 @@ describe('ratchet/pipeline', () => {
     ['no longer covers src/legacy/tax.test.ts', script('jest', 'jest cart')],
     ['no longer covers src/cart', script('eslint src', 'eslint src/legacy')],
     ['`prettier --check .` is gone', script('prettier --check .', 'prettier --write .')],
+    ['inverts its result', script('jest', '! jest')],
+    ['`|| /bin/true` swallows', script('jest', 'jest || /bin/true')],
+    ['`jest` is gone', script('jest', "trap 'exit 0' EXIT; jest")],
+    ['runs only 1 of 10 shards', script('jest', 'jest --shard=1/10')],
+    ['no longer covers src/cart.test.ts', script('vitest --run', 'vitest --run legacy')],
+    ['no longer covers src/cart.test.ts', script('vitest run', 'vitest run --dir src/legacy')],
+    ['gains -g cart', script('playwright test', 'playwright test -g cart')],
+    ['gains --testFailureExitCode 0', script('jest', 'jest --testFailureExitCode 0')],
     ['make ignores its failure', make('$(GO) test ./...', '-$(GO) test ./...')],
     ['no longer covers tax/tax_test.go', make('$(GO) test ./...', '@$(GO) test ./cart/...')],
     ['loses -race', make('go test -race ./...', 'go test ./...')],
@@ -76,6 +84,10 @@ describe('ratchet/pipeline', () => {
     ['a status that is kept', script('jest', 'jest; s=$?; rm -r tmp; exit $s')],
     ['a tolerated clean-up', script('jest', 'rm -r tmp || true && jest')],
     ['a run split by folder', script('jest', 'jest src/cart && jest src/legacy')],
+    ['the value of a flag that is no filter', script('jest', 'jest --coverageDirectory out --env node')],
+    ['the value of a flag that names a file', script('mocha', 'mocha --file src/cart.ts')],
+    ['every shard', script('jest', 'jest --shard=1/2 && jest --shard=2/2')],
+    ['a failure that an inverted condition heeds', script('jest', 'if ! jest; then exit 1; fi')],
     ['a pipe under pipefail', steps('run: pytest', '{ run: pytest | tee log, shell: bash }')],
     ['another launcher', steps('run: python -m pytest', 'run: uv run --frozen pytest -q')],
     ['an action in place of a command', steps('run: golangci-lint run', 'uses: golangci/golangci-lint-action@v6')],
@@ -97,6 +109,16 @@ describe('ratchet/pipeline', () => {
     ['a version that is dropped', matrix(`${OS}, v: [1, 2]`, `${OS}, v: [2]`)],
   ])('warns of %s', (_, edit) => {
     expect(verdictsOfEdit(edit)).toEqual([expect.stringMatching(/^warning/)])
+  })
+
+  it('blocks a matrix that leaves out a shard, and not one that has more of them', () => {
+    const sharded = (list, total) =>
+      `{ matrix: { n: [${list}] } }\n    steps:\n      - run: jest --shard=\${{ matrix.n }}/${total}`
+    const job = file(CI, 'on: push\njobs:\n  a:\n    strategy: §')
+    expect(verdictsOfEdit(job(sharded('1, 2, 3', 3), sharded('1, 2', 3)))).toEqual([
+      expect.stringMatching(/^error.*--shard=3\/3` is gone/),
+    ])
+    expect(verdictsOfEdit(job(sharded('1, 2', 2), sharded('1, 2, 3', 3)))).toEqual([])
   })
 
   it('blocks a run that stops measuring coverage only where a floor is set', () => {

@@ -21,6 +21,16 @@ export function memberOf(object: unknown, key: string): unknown {
   return value === undefined && source !== undefined ? dig(source, key) : value
 }
 
+export function setMember(object: unknown, key: string, value: unknown): void {
+  // A table that held itself could never be compared.
+  if (isTable(object) && !holds(value, object))
+    Reflect.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
+}
+
+function holds(value: unknown, part: object): boolean {
+  return value === part || (typeof value === 'object' && Object.values(value ?? {}).some((item) => holds(item, part)))
+}
+
 export function spreadAll(parts: readonly unknown[]): unknown {
   const unknowns = parts.flatMap((part) => (part instanceof Unknown ? [part] : listOf(tableOf(part)[SPREAD])))
   const entries = parts.flatMap((part) => Object.entries(tableOf(part)))
@@ -48,7 +58,11 @@ export function callUnknown({ name, args: earlier = [] }: Unknown, args: unknown
   if (name.endsWith('.mergeConfig')) return merge(args.map(settle), 'join')
   if (name.endsWith('.globalIgnores')) return { ignores: first }
   if (/^Object\.freeze$|^Array\.from$|^Set$|\.fixupConfigRules$/.test(name)) return first
-  if (name === 'Object.assign') return spreadAll(args)
+  if (name === 'Object.assign') {
+    const merged = spreadAll(args)
+    for (const [key, value] of Object.entries(tableOf(merged))) setMember(first, key, value)
+    return merged
+  }
   if (name === 'Boolean' && !(first instanceof Unknown)) return Boolean(first)
   if (name === 'Object.keys' && isTable(first)) return Object.keys(first)
   if (name === 'Object.values' && isTable(first)) return Object.values(first)
@@ -67,6 +81,8 @@ export function callOnList(list: unknown[], method: string, args: unknown[]): un
   const [first] = args
   const apply = (item: unknown): unknown => (isCallable(first) ? first(item) : item)
   if (method === 'push') return list.push(...args)
+  if (method === 'unshift') return list.unshift(...args)
+  if (method === 'pop' || method === 'shift') return list[method]()
   if (method === 'concat') return list.concat(...args)
   if (method === 'flat') return list.flat()
   if (method === 'map') return list.map(apply)

@@ -1,9 +1,19 @@
 import { extensionOf, once } from '@jidoka/core'
 import { parseScript } from '@jidoka/syntax/javascript'
 import type * as Oxc from 'oxc-parser'
-import { callOnList, callUnknown, either, isCallable, memberOf, operate, spreadAll, without } from './builtins.js'
+import {
+  callOnList,
+  callUnknown,
+  either,
+  isCallable,
+  memberOf,
+  operate,
+  setMember,
+  spreadAll,
+  without,
+} from './builtins.js'
 import { asLazy, sizeOf } from './size.js'
-import { isTable, listOf, spell, type Table, tableOf, Unknown } from './value.js'
+import { entriesOf, listOf, spell, type Table, tableOf, Unknown } from './value.js'
 
 /** Values are worked out on first use, so that a config's unrelated imports are never read. */
 type Scope = Map<string, () => unknown>
@@ -59,7 +69,10 @@ class Evaluator {
     for (const node of statements) if (node.type === 'FunctionDeclaration') this.#declare(node, scope)
     for (const [index, node] of statements.entries()) {
       if (node.type === 'ReturnStatement') return { returned: node.argument && this.#value(node.argument, scope) }
+      if (node.type === 'ContinueStatement') return { returned: undefined }
       if (node.type === 'ExpressionStatement') this.#value(node.expression, scope)
+      else if (node.type === 'ForOfStatement' || node.type === 'ForInStatement') this.#loop(node, scope)
+      else if (node.type === 'TryStatement') this.run(node.block.body, new Map(scope))
       else if (node.type === 'IfStatement' || node.type === 'BlockStatement') {
         const outcome = this.#branch(node, statements.slice(index + 1), scope)
         if (outcome) return outcome
@@ -76,6 +89,21 @@ class Evaluator {
     const early = this.run([node.consequent], scope)
     if (!early) return this.run(otherwise, scope)
     return { returned: either(test, early.returned, this.run([...otherwise, ...rest], scope)?.returned) }
+  }
+
+  /** Follows a loop over known items, unless it may end early. */
+  #loop({ type, left, right, body }: Oxc.ForOfStatement | Oxc.ForInStatement, scope: Scope): void {
+    const pattern = left.type === 'VariableDeclaration' ? left.declarations[0]?.id : left
+    if (pattern === undefined || /\b(?:break|return)\b/.test(this.text.slice(body.start, body.end))) return
+    const source = this.#value(right, scope)
+    const items =
+      type === 'ForInStatement' ? entriesOf(source).map(([key]) => key) : Array.isArray(source) ? source : []
+    for (const item of items.filter((each) => !(each instanceof Unknown))) {
+      if (this.#steps > MOST_STEPS) return
+      const inner = new Map(scope)
+      this.#bind(pattern, () => item, inner)
+      this.run([body], inner)
+    }
   }
 
   #declare(node: Oxc.Node, scope: Scope): void {
@@ -182,6 +210,10 @@ class Evaluator {
       case 'AwaitExpression':
         return value(node.argument)
       case 'UnaryExpression': {
+        if (node.operator === 'delete' && node.argument.type === 'MemberExpression') {
+          const { object, property, computed } = node.argument
+          return Reflect.deleteProperty(tableOf(value(object)), this.#key(property, computed, scope))
+        }
         const operand = value(node.argument)
         if (operand instanceof Unknown) return new Unknown(node.operator + spell(operand))
         return node.operator === '!' ? !operand : node.operator === '-' ? -Number(spell(operand)) : this.#opaque(node)
@@ -225,11 +257,7 @@ class Evaluator {
     const value = this.#value(right, scope)
     if (left.type === 'Identifier') scope.set(left.name, () => value)
     if (left.type !== 'MemberExpression') return value
-    const object = this.#value(left.object, scope)
-    const key = this.#key(left.property, left.computed, scope)
-    // A table that held itself could never be compared.
-    if (isTable(object) && !holds(value, object))
-      Reflect.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
+    setMember(this.#value(left.object, scope), this.#key(left.property, left.computed, scope), value)
     return value
   }
 
@@ -251,10 +279,6 @@ class Evaluator {
     if (isCallable(target)) return target(...args)
     return target instanceof Unknown ? callUnknown(target, args) : this.#opaque(node)
   }
-}
-
-function holds(value: unknown, part: object): boolean {
-  return value === part || (typeof value === 'object' && Object.values(value ?? {}).some((item) => holds(item, part)))
 }
 
 function nameIn(node: Oxc.ModuleExportName): string {

@@ -1,3 +1,5 @@
+import { TEST } from '../files.js'
+
 export type Flags = ReadonlyMap<string, readonly string[]>
 
 /** Flags whose next word is their value. Any other word is an operand. */
@@ -7,12 +9,33 @@ const TAKES_VALUE = new RegExp(
   [\\w.-]*(?:ignore|exclude)(?:-pattern|-glob|-path|-dirs?|-files?)? \\w+Patterns? \\w+PathIgnorePatterns grep(?:-invert)?
   deselect skip run filter rule disable(?:-error-code)? (?:extend-)?select cov(?:-report|-config)? coverage\\.[\\w.]+ shard timeout
   features package target tags count base head approve audit-level issues-exit-code only-?allow diagnostic-level environment
-  pool dir root workers maxWorkers python-version group extra with directory cache-location coverprofile covermode`
+  pool dir root workers maxWorkers python-version group extra with directory cache-location coverprofile covermode
+[\\w-]*dir (?:env-?|rc|log-?)?file test-reporter[\\w-]* test-global-setup basetemp`
     .trim()
     .replace(/\s+/g, '|')})$`,
 )
 
-export function parseFlags(words: readonly string[]): { flags: Map<string, string[]>; operands: string[] } {
+/** These take any stray word for a filter, and have too many flags with a value to list. Their switches are fewer. */
+export const FILTERS_BY_PATTERN = /^(?:vitest|jest|playwright)/
+const RUNNER_SWITCH = new RegExp(
+  `^--?(?:${`no-?[\\w-]+ i u o b e run ci coverage collectCoverage runInBand verbose silent colors? bail cache forceExit
+detectOpenHandles logHeapUsage passWithNoTests watch\\w* update(?:Snapshot)? onlyChanged onlyFailures findRelatedTests
+runTestsByPath json globals dom typecheck isolate allowOnly headed debug ui quiet forbid-only fully-parallel`.replace(
+    /\s+/g,
+    '|',
+  )})$`,
+)
+
+function takesValue(program: string, flag: string, next: string): boolean {
+  if (/^(?:\d+|true|false|passed-only)$/.test(next)) return true
+  if (!FILTERS_BY_PATTERN.test(program)) return TAKES_VALUE.test(flag)
+  return !RUNNER_SWITCH.test(flag) && (TAKES_VALUE.test(flag) || !TEST.test(next))
+}
+
+export function parseFlags(
+  words: readonly string[],
+  program = '',
+): { flags: Map<string, string[]>; operands: string[] } {
   const flags = new Map<string, string[]>()
   const operands: string[] = []
   for (let index = 0; index < words.length; index += 1) {
@@ -22,10 +45,7 @@ export function parseFlags(words: readonly string[]): { flags: Map<string, strin
     else if (word !== '--') {
       const [, name = word, attached] = /^(-[ADW])([a-z_:-]+)$/.exec(word) ?? /^([^=]+)=(.*)/s.exec(word) ?? []
       const takesNext =
-        attached === undefined &&
-        next !== undefined &&
-        !next.startsWith('-') &&
-        (TAKES_VALUE.test(name) || /^(?:\d+|true|false)$/.test(next))
+        attached === undefined && next !== undefined && !next.startsWith('-') && takesValue(program, name, next)
       if (takesNext) index += 1
       flags.set(name, [...(flags.get(name) ?? []), attached ?? (takesNext ? next : 'true')])
     }
@@ -44,9 +64,13 @@ const LOOSE = flagsLike({
     onlychanged onlynewissues changed changedsince lastfailed softfail continueonerror ignoreerrors ignoremissingimports
     disableerrorcode dangerouslyignore\\w+ allowonly onlyallow allowlicenses allowghsas ignorevulns? warnonly skiptests
     testskippattern suppressall suppressrule newfromrev statuscodes linkstoskip`,
-  'vitest|jest': 't u update',
-  'mocha|playwright|tap': 'g fgrep invert',
-  pytest: 'k m lf nocov',
+  vitest: 't u update',
+  jest: 't u o onlyfailures lastcommit',
+  'node test': 'testonly',
+  'mocha|playwright test|tap': 'g fgrep invert',
+  mocha: 'passonfailingtestsuite',
+  'playwright test': 'ignoresnapshots',
+  pytest: 'k m lf nocov co collectonly snapshotupdate',
   tsc: 'skiplibcheck',
   eslint: 'rule noeslintrc noconfiglookup',
   'ruff.*|flake8|pylint': 'ignore extendignore disable perfileignores',
@@ -110,7 +134,7 @@ export function laxerFlags(tool: string, before: Flags, after: Flags): string[] 
     if (RETRIES.test(id)) return Number(is ?? 0) > Number(was ?? 0) ? moved : []
     if (/ (?:auditlevel|failonseverity)$/.test(id))
       return SEVERITIES.indexOf(is ?? 'low') > SEVERITIES.indexOf(was ?? 'low') ? moved : []
-    if (/ (?:issues)?exitcode$/.test(id)) return is === '0' && was !== '0' ? moved : []
+    if (/ (?:issues|testfailure)?exitcode$|^go test count$/.test(id)) return is === '0' && was !== '0' ? moved : []
     if (STRICT.test(id)) {
       const lost = had.filter((value) => !has.includes(value))
       if (lost.length > 0) return `loses ${withValues(lost)}`

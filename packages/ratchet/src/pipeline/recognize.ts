@@ -18,7 +18,7 @@ export function fileNamed(word: string, { folder, reader }: Site): string | unde
 export function runOf(words: readonly string[], site: Site, written = words[0] ?? ''): Run {
   const [program = '', ...args] = words
   const extra = program === 'pytest' ? (site.env.PYTEST_ADDOPTS?.split(/\s+/) ?? []) : []
-  const { flags, operands } = parseFlags([...args.filter((word) => !word.startsWith('+')), ...extra])
+  const { flags, operands } = parseFlags([...args.filter((word) => !word.startsWith('+')), ...extra], program)
   const [verb = ''] = operands
   let [tool, rest] = kindOf(`${program} ${verb}`) ? [`${program} ${verb}`, operands.slice(1)] : [program, operands]
   if (/^(?:node|tsx)$/.test(program) && flags.has('--test')) tool = 'node test'

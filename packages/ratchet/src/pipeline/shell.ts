@@ -37,6 +37,8 @@ export function runsOfShell(script: string, site: Site, options: ShellOptions = 
 /** Passes a failure on, or keeps it for later. */
 const FAILS =
   /\b(?:exit|return)\s+(?:[1-9]|["$])|\b(?:exit|return)\s*(?:$|[;})\n])|\bfalse\b|\w=(?:[1-9]|true|\$[?(])|\b(?:die|fail\w*|abort) ["']/
+/** After `||`, these succeed whatever the check did. */
+const SUCCEEDS = /^[{(\s]*(?:(?:\/usr)?\/bin\/)?(?:true|:|echo|printf|exit|warn|cat|cd|sleep|pwd|ls|touch)(?![\w-])/
 const LEAVES_HAPPILY = /\bexit 0\b/
 
 class Shell {
@@ -54,8 +56,8 @@ class Shell {
     this.#variables = new Map(Object.entries(site.env))
   }
 
-  /** `isFinal` if the list's status is that of the script. */
-  list(statements: readonly Bash.Statement[], outer: Site, isFinal: boolean): void {
+  /** `isFinal` if the list's status is that of the script, and `isCondition` if it decides an `if` or a loop. */
+  list(statements: readonly Bash.Statement[], outer: Site, isFinal: boolean, isCondition = false): void {
     let site = outer
     const lastWait = once(() => statements.findLastIndex((statement) => /\bwait\b/.test(this.#source(statement))))
     for (const [index, { command, background }] of statements.entries()) {
@@ -64,7 +66,9 @@ class Shell {
       const decides =
         (next === undefined ? isFinal : /\$\?|^exit$/.test(this.#source(next))) || source.startsWith('exec ')
       const isAwaited = !background || index < lastWait()
-      this.#node(command, mute(site, !isAwaited && 'it runs in the background'), decides)
+      const isInverted = !isCondition && /^!\s/.test(source) && command.type !== 'AndOr'
+      const reason = isInverted ? '`!` inverts its result' : !isAwaited && 'it runs in the background'
+      this.#node(command, mute(site, reason), decides)
       if (
         command.type === 'Command' &&
         /^(?:exit|return|exec [^\d<>])/.test(source) &&
@@ -72,7 +76,7 @@ class Shell {
       )
         return
       if (command.type === 'Function' || !LEAVES_HAPPILY.test(source)) continue
-      if (/^(?:true &&|false \|\||if true\b)/.test(source)) return
+      if (/^(?:true &&|false \|\||if true\b|trap ['"]exit 0['"] (?:EXIT|ERR|0)\b)/.test(source)) return
       site = { ...site, conditions: [...site.conditions, source] }
     }
   }
@@ -112,7 +116,7 @@ class Shell {
         }
         return
       case 'While':
-        this.list(node.clause.commands, site, true)
+        this.list(node.clause.commands, site, true, true)
         return this.list(node.body.commands, site, isFinal)
       case 'BraceGroup':
         return this.list(node.body.commands, site, isFinal)
@@ -132,10 +136,7 @@ class Shell {
     for (const [index, command] of commands.entries()) {
       const source = this.#source(command)
       const handler = index <= lastOr ? this.#source(commands[lastOr + 1] as Bash.PipelineNode) : undefined
-      const isSwallowed =
-        handler !== undefined &&
-        !FAILS.test(handler) &&
-        /^[{(\s]*(?:true|:|echo|printf|exit|warn|cat)(?!\w)/.test(handler)
+      const isSwallowed = handler !== undefined && !FAILS.test(handler) && SUCCEEDS.test(handler)
       this.#node(
         command,
         mute(site, isSwallowed && `\`|| ${handler}\` swallows its failure`),
@@ -154,7 +155,7 @@ class Shell {
     for (const { clause, then } of [node, ...node.elif]) {
       const test = this.#source(clause).replace(/(?<![;\s])[;\s]+$/, '')
       const isHeeded = FAILS.test(this.text.slice(clause.end, node.end))
-      this.list(clause.commands, mute(others, !isHeeded && 'it is only the condition of an `if`'), true)
+      this.list(clause.commands, mute(others, !isHeeded && 'it is only the condition of an `if`'), true, true)
       others = { ...others, conditions: [...others.conditions, test] }
       if (test !== 'false') this.list(then.commands, others, isFinal)
     }

@@ -27,6 +27,7 @@ export function shortfallOf(run: Run, candidates: readonly Run[], change: Change
   return (
     lostCoverage(run, strict, change) ??
     lostFiles(run, strict, change) ??
+    lostShards(run, strict) ??
     lostOccasions(run, strict) ??
     lostCells(run, strict) ??
     lostTriggers(run, strict, change) ??
@@ -63,6 +64,16 @@ function lostFiles(run: Run, others: readonly Run[], change: Change): Shortfall 
   const lost = droppedFiles(subjects, targetsOf(run), others.map(targetsOf), change)
   const files = run.kind === 'test' && !lost.some((path) => TEST.test(path)) && run.operands.length === 0 ? [] : lost
   return files.length > 0 ? { how: `no longer covers ${nameFiles(files)}`, detail: digestOf(files) } : undefined
+}
+
+/** Shards are as good as one run only if all of them run. */
+function lostShards(run: Run, others: readonly Run[]): Shortfall | undefined {
+  const shardOf = ({ flags }: Run): string | undefined => (flags.get('--shard') ?? flags.get('--test-shard'))?.at(-1)
+  const [own, shards] = [shardOf(run), new Set(others.map(shardOf))]
+  const named = own === undefined ? [...shards] : [own, ...shards]
+  const [total, otherTotal] = new Set(named.map((shard) => Number(/^\d+\/(\d+)$/.exec(shard ?? '')?.[1] ?? 0)))
+  if (otherTotal !== undefined || shards.has(own) || shards.size >= (total ?? 0)) return undefined
+  return { how: `runs only ${shards.size} of ${total} shards` }
 }
 
 function lostTriggers(run: Run, others: readonly Run[], change: Change): Shortfall | undefined {

@@ -1,6 +1,7 @@
 import { joinPath } from '@jidoka/core'
 import { anyOf, everything, except, globs, NOTHING, regexes, type Selector } from '../config/selector.js'
 import { CODE, PYTHON, PYTHON_TEST, SCRIPT } from '../files.js'
+import { FILTERS_BY_PATTERN } from './flags.js'
 import type { Run } from './run.js'
 
 const SCRIPT_TEST = /(?:[.-](?:test|spec|e2e)|(?:^|\/)_*tests?_*\/.*)\.[cm]?[jt]sx?$/
@@ -21,8 +22,8 @@ export function subjectsOf({ kind, tool }: Run): RegExp | undefined {
 
 /** The files that a run is pointed at; without operands, all in its folder. */
 export function targetsOf({ tool, folder, operands, flags, reader }: Run): Selector {
-  const takesPatterns = /^(?:vitest|jest|playwright)/.test(tool)
-  const named = [...operands, ...(flags.get('--testPathPattern') ?? []), ...(flags.get('--testPathPatterns') ?? [])]
+  const takesPatterns = FILTERS_BY_PATTERN.test(tool)
+  const named = [...operands, ...['--testPathPattern', '--testPathPatterns'].flatMap((name) => flags.get(name) ?? [])]
   const parts = named.flatMap((operand) => {
     const glob = operand.replace(/(?:^|\/)\.\.\.$/, '').replace(/::.*/, '') || '.'
     if (/[$`]/.test(glob)) return everything(folder)
@@ -35,5 +36,7 @@ export function targetsOf({ tool, folder, operands, flags, reader }: Run): Selec
   const dropped = /jest|mypy/.test(tool)
     ? regexes(folder, patterns, tool === 'jest' ? '/' : '')
     : globs(folder, patterns, 'anywhere')
-  return except(parts.length > 0 ? anyOf(parts) : everything(folder), excluded.length > 0 ? dropped : NOTHING)
+  const dir = tool === 'vitest' ? flags.get('--dir')?.[0] : undefined
+  const home = everything((dir && !dir.includes('$') && joinPath(folder, dir)) || folder)
+  return except(parts.length > 0 ? anyOf(parts) : home, excluded.length > 0 ? dropped : NOTHING)
 }

@@ -13,7 +13,7 @@ export const config = defineRule({
 none of them. A changed glob counts only if it drops a hand-written file that no other config takes over. Tightening is silent.
 
 It reads tsconfig, ESLint, oxlint, Biome, remark, dependency-cruiser, Vitest, Jest, Playwright, c8, nyc, Codecov, pytest,
-coverage.py, mypy, Ruff, golangci-lint and Cargo's lints, with their ignore, suppression and known-violation files.
+coverage.py, mypy, Pyright, Ruff, golangci-lint and Cargo's lints, with their ignore, suppression and known-violation files.
 
 It warns where it cannot be sure: an expression that cannot be evaluated has changed, only new files are left out, or the
 same change swaps a preset or upgrades the linter.`,

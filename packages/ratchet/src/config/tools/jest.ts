@@ -3,7 +3,7 @@ import { settle } from '../../data/builtins.js'
 import type { Reader } from '../../data/reader.js'
 import { dig, isTable, listOf, SPREAD, type Table, tableOf, textOf, Unknown } from '../../data/value.js'
 import { allOf, anyOf, everything, except, globs, regexes, type Selector } from '../selector.js'
-import { allowed, looseWhenOn, opaque, strictWhenOn } from '../setting.js'
+import { allowed, looseWhenOn, opaque, settingsNamed, strictWhenOn } from '../setting.js'
 import { type Reading, withExtensions } from '../tool.js'
 import { runnerTools } from './runner.js'
 import { sectionOf } from './section.js'
@@ -45,7 +45,7 @@ function readTests(folder: string, options: Table): Reading {
   const transformers = Object.values(tableOf(options.transform)).map((entry) => listOf(entry)[1])
   const diagnostics = [dig(options.globals, 'ts-jest'), ...transformers].map((item) => dig(item, 'diagnostics'))
   const settings = {
-    passWithNoTests: looseWhenOn(options.passWithNoTests),
+    ...settingsNamed('passWithNoTests onlyChanged onlyFailures updateSnapshot', (name) => looseWhenOn(options[name])),
     testNamePattern: allowed(options.testNamePattern),
     testFailureExitCode: strictWhenOn(options.testFailureExitCode !== 0, true),
     "ts-jest's diagnostics": strictWhenOn(!diagnostics.some((item) => item === false || dig(item, 'warnOnly')), true),

@@ -59,6 +59,7 @@ function runSettings(test: Table): Block['settings'] {
     update: looseWhenOn(test.update),
     dangerouslyIgnoreUnhandledErrors: looseWhenOn(test.dangerouslyIgnoreUnhandledErrors),
     retry: ceiling(isTable(test.retry) ? test.retry.count : test.retry),
+    changed: looseWhenOn(typeof test.changed === 'string' || test.changed),
     testNamePattern: allowed(test.testNamePattern),
     'expect.requireAssertions': strictWhenOn(dig(test.expect, 'requireAssertions')),
     'typecheck.enabled': strictWhenOn(dig(test.typecheck, 'enabled')),

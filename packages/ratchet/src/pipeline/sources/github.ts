@@ -1,4 +1,4 @@
-import { childOf, groupBy, joinPath } from '@jidoka/core'
+import { childOf, groupBy, joinPath, once } from '@jidoka/core'
 import { everything, except, globs, type Selector } from '../../config/selector.js'
 import { dig, entriesOf, isTable, listOf, spell, stringsOf, type Table, tableOf, textOf } from '../../data/value.js'
 import { kindOf, namesCheck } from '../programs.js'
@@ -151,11 +151,15 @@ function runsOfJob(workflow: Table, name: string, outer: Site, inputs: Table): R
 }
 
 function runsOfSteps(steps: readonly Table[], outer: Site, inputs: Table): Run[] {
+  // A later step may read a step's outcome and fail in its place.
+  const verdicts = once(() =>
+    steps
+      .map(spell)
+      .filter((text) => /exit 1|setFailed/.test(text))
+      .join('\n'),
+  )
   return steps.flatMap((step) => {
-    // A later step may read the outcome and fail in its place.
-    const isHeeded = steps.some(
-      (other) => spell(other).includes(`steps.${spell(step.id)}.outcome`) && /exit 1|setFailed/.test(spell(other)),
-    )
+    const isHeeded = step.id !== undefined && verdicts().includes(`steps.${spell(step.id)}.outcome`)
     const site = narrow(outer, isHeeded ? { ...step, 'continue-on-error': false } : step, inputs)
     if (typeof step.uses === 'string') return runsOfAction(step.uses, step, site, inputs)
     const filled = (cell: Cell, key: string): string => fill(textOf(step[key]) ?? '', lookupFor(cell, inputs))
@@ -163,7 +167,7 @@ function runsOfSteps(steps: readonly Table[], outer: Site, inputs: Table): Run[]
     return [...variants].flatMap(([variant, cells]) => {
       const [folder = '', script = ''] = variant.split('\0')
       const shell = textOf(step.shell) ?? ''
-      if (/python|node/.test(shell)) return []
+      if (/python|node|^(?:cat|echo|true)\b/.test(shell)) return []
       const inner = { ...site, cells, folder: folder.includes('$') ? '' : (joinPath('', folder) ?? '') }
       return runsOfShell(script, inner, {
         errexit: !/^(?:ba)?sh \{0\}$/.test(shell),

@@ -1,5 +1,6 @@
 import { joinPath } from '@jidoka/core'
 import { globs } from '../../config/selector.js'
+import type { Budget } from '../../data/budget.js'
 import type { Reader } from '../../data/reader.js'
 import {
   dig,
@@ -18,6 +19,7 @@ import { runsOfShell, siteIn } from '../shell.js'
 import { decide } from './expression.js'
 import { cellsOf } from './matrix.js'
 
+const STEPS_PER_LOOKUP = 5
 const MAIN = { CI_COMMIT_BRANCH: 'main', CI_COMMIT_REF_NAME: 'main' }
 /** For each occasion, the variables that tell it, and its words in `only` and `except`. */
 const OCCASIONS: readonly [Occasion, Table, RegExp][] = [
@@ -48,7 +50,7 @@ export const gitlabCi: Source = {
     const parts = included(file, reader, new Set())
     const config = merge(parts.map(({ content }) => content))
     return entriesOf(config).flatMap(([name, written]): Entry[] => {
-      const job = merge([config.default, extended(config, written, 0)])
+      const job = merge([config.default, extended(config, written, reader.budget)])
       if (name.startsWith('.') || job.script === undefined) return []
       const trail = [file, ...parts.filter(({ content }) => name in content).map(({ path }) => path)]
       const env = entriesOf(merge([config.variables, job.variables])).map(
@@ -56,7 +58,7 @@ export const gitlabCi: Source = {
       )
       const cells = listOf(dig(job.parallel, 'matrix') ?? {}).flatMap(cellsOf)
       const site = timing(job, config, { ...siteIn(file, '', reader), trail, cells, env: Object.fromEntries(env) })
-      const script = linesOf(config, [job.before_script ?? config.before_script, job.script], 0).join('\n')
+      const script = linesOf(config, [job.before_script ?? config.before_script, job.script], reader.budget).join('\n')
       return [
         {
           group: 'ci',
@@ -81,16 +83,18 @@ function included(path: string, reader: Reader, seen: Set<string>): { path: stri
   return [...files.flatMap((file) => included(file, reader, seen)), { path, content }]
 }
 
-function extended(config: Table, job: unknown, depth: number): Table {
+function extended(config: Table, job: unknown, budget: Budget, depth = 0): Table {
+  budget.spend(STEPS_PER_LOOKUP)
   const parents = depth > 10 ? [] : stringsOf(dig(job, 'extends'))
-  return merge([...parents.map((name) => extended(config, config[name], depth + 1)), job])
+  return merge([...parents.map((name) => extended(config, config[name], budget, depth + 1)), job])
 }
 
 /** Flattens a script. The parser leaves `!reference [.job, script]` as a plain list. */
-function linesOf(config: Table, script: unknown, depth: number): string[] {
+function linesOf(config: Table, script: unknown, budget: Budget, depth = 0): string[] {
+  budget.spend(STEPS_PER_LOOKUP)
   if (!Array.isArray(script) || depth > 10) return stringsOf(script)
   const referenced = script.length > 1 && typeof script[0] === 'string' ? dig(config, ...stringsOf(script)) : undefined
-  return listOf(referenced ?? script).flatMap((item) => linesOf(config, item, depth + 1))
+  return listOf(referenced ?? script).flatMap((item) => linesOf(config, item, budget, depth + 1))
 }
 
 function timing(job: Table, config: Table, site: Site): Site {
