@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { TestRepo } from '@jidoka/testkit'
 import { expect, it } from 'vitest'
 
@@ -40,4 +42,12 @@ it('gives shards disjoint files that together are all', () => {
 it('sums the debt by rule and folder', () => {
   const { stdout } = new TestRepo(DEBT).jidoka(['sweep', '--summary'])
   expect(stdout).toMatch(/4 +0 {2}drift\/link\n +0 +1 {2}code\/swallowed-error\n[^]* 3 +0 {2}docs\n/)
+})
+
+it('outside git, its proof asks for no check of a change', () => {
+  const repo = new TestRepo().write({ 'a.md': '[a](gone.md)\n' })
+  rmSync(join(repo.top, '.git'), { recursive: true })
+  const { command } = JSON.parse(repo.jidoka(['sweep', '--format', 'json']).stdout)
+  expect(repo.run('sh', ['-c', command]).status).toBe(1)
+  expect(repo.write({ 'gone.md': '# Back\n' }).run('sh', ['-c', command]).status).toBe(0)
 })

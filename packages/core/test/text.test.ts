@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { decodeText, rewrite } from '../src/engine/index.js'
-import { excerpt, saysGenerated } from '../src/index.js'
+import { excerpt, parseJsonc, saysGenerated } from '../src/index.js'
 
 it('an edit gives the same text in every encoding, and keeps the encoding and line ends', () => {
   const text = fc.string({ unit: fc.constantFrom('a', '文', '\n', ' '), maxLength: 20 })
@@ -30,6 +30,10 @@ it('an edit gives the same text in every encoding, and keeps the encoding and li
 
 it('a file that is not valid UTF-8 is never rewritten', () => {
   expect(() => rewrite(Buffer.from('caf\xe9', 'latin1'), [{ start: 0, end: 1, text: 'C' }])).toThrow('not valid UTF-8')
+})
+
+it('JSON with comments that nests past the stack is unreadable', () => {
+  expect(() => parseJsonc(`/**/${'['.repeat(200_000)}`)).toThrow('nested too deeply')
 })
 
 it('an excerpt is one short line without control characters', () => {

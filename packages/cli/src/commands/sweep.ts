@@ -37,7 +37,8 @@ export const sweepCommand = defineCommand({
     if (summary) return format === 'json' ? json(debtOf(findings, root)) : print(debtText(findings, root))
 
     const work = pickWork(findings, churnOf(repository), size)
-    const [brief, command] = work.length > 0 ? [briefOf(work, result.findings.length, root), proofOf(work, root)] : []
+    const command = work.length > 0 ? proofOf(work, root, repository.location !== undefined) : undefined
+    const brief = command && briefOf(work, result.findings.length, root, command)
     if (format === 'json') return json({ findings: work.map(toReported), command, brief })
     if (brief === undefined) process.stderr.write('Nothing to sweep.\n')
     return print(brief ?? '')

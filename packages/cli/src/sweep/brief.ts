@@ -3,12 +3,13 @@ import type { Finding } from '@jidoka/core/engine'
 import { HONEST_WAY_OUT, repairOrders } from '../report/agent.js'
 
 /** Exits 0 once the picked findings are gone and the repair has introduced no error. It runs in `folder`. */
-export function proofOf(work: readonly Finding[], folder: string): string {
+export function proofOf(work: readonly Finding[], folder: string, isInGit: boolean): string {
   const paths = [...new Set(work.map(({ file }) => relativePath(folder, file)))].map(plainWord)
-  return `jidoka check --all --rule ${plainWord(work[0]?.rule ?? '')} --max-warnings 0 -- ${paths.join(' ')} && jidoka check`
+  const repaired = `jidoka check --all --rule ${plainWord(work[0]?.rule ?? '')} --max-warnings 0 -- ${paths.join(' ')}`
+  return isInGit ? `${repaired} && jidoka check` : repaired
 }
 
-export function briefOf(work: readonly Finding[], standing: number, folder: string): string {
+export function briefOf(work: readonly Finding[], standing: number, folder: string, proof: string): string {
   const files = new Set(work.map(({ file }) => file))
   const paragraphs = [
     `# Repair ${count(work.length, 'finding')} of ${work[0]?.rule} in ${count(files.size, 'file')}`,
@@ -16,7 +17,7 @@ export function briefOf(work: readonly Finding[], standing: number, folder: stri
     ...repairOrders(work),
     `Repair these and nothing else. Keep every fact and behaviour that still holds, and leave the checks and their config alone. ${HONEST_WAY_OUT}`,
     `You are done when the project's tests pass and this exits 0 in ${folder === '' ? "the repository's root" : plainWord(folder)}. If jidoka is not on the PATH, it is in node_modules/.bin.`,
-    `    ${proofOf(work, folder)}`,
+    `    ${proof}`,
   ]
   return `${paragraphs.join('\n\n')}\n`
 }

@@ -11,7 +11,11 @@ export function parseJsonc(text: string): unknown {
     return JSON.parse(text)
   } catch {
     // Most files are plain JSON, and are spared the load of the lenient parser.
-    return parseLeniently(text)
+    try {
+      return parseLeniently(text)
+    } catch (error) {
+      throw error instanceof RangeError ? new Unreadable('nested too deeply') : error
+    }
   }
 }
 
