@@ -3,6 +3,7 @@ import type { Problem } from '../rule/problem.js'
 import type { Context, Rule } from '../rule/rule.js'
 import type { Facts } from '../snapshot/facts.js'
 import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
+import type { Work } from '../snapshot/queue.js'
 import { type Finding, toFindings } from './finding.js'
 import { guarded, type Policy } from './policy.js'
 
@@ -19,11 +20,22 @@ export function selectFiles(rule: Rule, paths: Iterable<string>, policy: Policy)
 
 /** Extracts what all the rules declare, file by file. */
 export function prepare(snapshot: ListedSnapshot, assignments: readonly Assignment[]): void {
+  snapshot.prepare(workFor(assignments).flat())
+}
+
+/** For each rule, the files that it is the first to need, each with what all rules want of it. */
+function workFor(assignments: readonly Assignment[]): Work[][] {
   const wanted = new Map<string, Facts<unknown>[]>()
-  for (const { rule, files } of assignments) {
-    for (const path of rule.facts ? files : []) wanted.set(path, (wanted.get(path) ?? []).concat(rule.facts ?? []))
-  }
-  snapshot.prepare([...wanted])
+  return assignments.map(({ rule: { facts }, files }) => {
+    const work: Work[] = []
+    for (const path of facts ? files : []) {
+      const known = wanted.get(path) ?? []
+      if (!wanted.has(path)) work.push([path, known])
+      wanted.set(path, known)
+      known.push(...(facts ?? []))
+    }
+    return work
+  })
 }
 
 /** The problems that stand in some files and, for a rule on the whole snapshot, anywhere. */
@@ -46,10 +58,11 @@ export function findStanding(snapshot: ListedSnapshot, rules: readonly Rule[], p
     const isFree = (path: string): boolean => guarded(rule, path, () => rule.exemptsByName?.(path, context) ?? false)
     return { rule, files: selectFiles(rule, snapshot.files, policy).filter((path) => !isFree(path)) }
   })
-  prepare(snapshot, assignments)
-  return inTurn(snapshot, assignments, (assignment) =>
-    standingFindings(assignment, policy.context(assignment.rule, snapshot), policy),
-  )
+  const prepareFor = snapshot.prepareInStages(workFor(assignments))
+  return inTurn(snapshot, assignments, (assignment) => {
+    prepareFor(assignments.indexOf(assignment))
+    return standingFindings(assignment, policy.context(assignment.rule, snapshot), policy)
+  })
 }
 
 /** Runs one rule after another, and tells the progress. */

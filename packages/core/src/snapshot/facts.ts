@@ -17,6 +17,8 @@ export interface Facts<Value> {
   readonly version: number
   /** A file that has none of these strings, or is unreadable, is given as empty. That spares decoding it. */
   readonly onlyWith?: readonly string[]
+  /** The result is about as slow to store and load as to extract, so the cache on disk does not keep it. */
+  readonly isBulky?: boolean
   /** Returns plain JSON data, which nobody may mutate. Throws `Unreadable` for a file that it cannot analyse. */
   extract(file: SourceFile): Value
 }

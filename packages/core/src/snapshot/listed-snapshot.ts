@@ -7,26 +7,19 @@ import type { Listing, StoredEntry } from './entry.js'
 import type { FactCache } from './fact-cache.js'
 import { factKey, type Facts, type FactStore, type Outcome, runExtractor } from './facts.js'
 import { gitignoreMatcher } from './gitignore.js'
+import { type Help, inBatches, Queue, type Work } from './queue.js'
 import { searcher } from './search.js'
 import type { PathKind, Snapshot } from './snapshot.js'
 import { filesIn, treeOf } from './tree.js'
 
-type Work = readonly [path: string, wanted: readonly Facts<unknown>[]]
-
 export type Job = readonly [path: string, blobId: string, factNames: readonly string[]]
-
-/** Extraction that runs beside the main thread's. */
-export interface Help {
-  /** Says how many jobs the main thread has done, and stores what others have finished. */
-  exchange(reached: number): void
-}
 
 export interface Stores {
   blobs: Blobs
   facts: FactStore
   /** Set where results are kept between runs. */
   cache?: FactCache
-  startHelp?(jobs: readonly Job[]): Help
+  startHelp?(jobs: readonly Job[], from: number): Help | undefined
   onProgress?(done: number, total: number, activity: string): void
 }
 
@@ -38,10 +31,8 @@ export interface Failure {
 
 /** No file system takes a longer one, though a link or an import may spell it. */
 const MAX_PATH_LENGTH = 4096
-const BATCH_SIZE = 200
-const MANY_FILES = 1000
-/** With less work left, a thread would not repay its start. */
-const MIN_MS_FOR_HELP = 3000
+/** Past so many files, memory matters more than time. */
+const MANY_FILES = 10_000
 
 /** The one implementation of a snapshot: a listing, with contents and facts looked up by blob hash. */
 export class ListedSnapshot implements Snapshot {
@@ -147,26 +138,36 @@ export class ListedSnapshot implements Snapshot {
 
   /** Runs extractors one file at a time, so that those of a file share its parse. */
   prepare(work: readonly Work[]): void {
-    const isPending = ([path, wanted]: Work): boolean => {
+    this.prepareInStages([work])(0)
+  }
+
+  /** Returns a function that does `prepare` for the stages up to one. Threads may be further. */
+  prepareInStages(stages: readonly (readonly Work[])[]): (stage: number) => void {
+    const pending = stages.map((work) => work.filter(this.#isPending))
+    const all = pending.flat()
+    const queue = new Queue(all, {
+      extract: (batch) => this.#extractAll(batch.filter(this.#isPending), all.length > MANY_FILES),
+      startHelp: (from) =>
+        this.stores.startHelp?.(
+          all.map((item) => this.#jobOf(item)),
+          from,
+        ),
+      onProgress: (done) => this.stores.onProgress?.(done, all.length, 'Reading'),
+    })
+    return (stage) => queue.finishUpTo(pending.slice(0, stage + 1).reduce((sum, { length }) => sum + length, 0))
+  }
+
+  readonly #isPending = ([path, wanted]: Work): boolean => {
+    const file = this.#locate(path)
+    const key = file && factKey(file[0], file[1].id)
+    return key !== undefined && wanted.some((facts) => !this.stores.facts.get(facts, key))
+  }
+
+  #extractAll(batch: readonly Work[], isOneOfMany: boolean): void {
+    this.preload(batch.map(([path]) => path))
+    for (const [path, wanted] of batch) {
       const file = this.#locate(path)
-      const key = file && factKey(file[0], file[1].id)
-      return key !== undefined && wanted.some((facts) => !this.stores.facts.get(facts, key))
-    }
-    const pending = work.filter(isPending)
-    const startedAt = performance.now()
-    let [reached, help]: [number, Help | undefined] = [0, undefined]
-    for (const batch of inBatches(pending)) {
-      this.preload(batch.filter(isPending).map(([path]) => path))
-      for (const [path, wanted] of batch) {
-        reached += 1
-        help?.exchange(reached)
-        const file = this.#locate(path)
-        if (file) for (const facts of wanted) this.#extract(facts, file, pending.length > MANY_FILES)
-      }
-      if (pending.length <= BATCH_SIZE) return
-      this.stores.onProgress?.(reached, pending.length, 'Reading')
-      const timeLeft = ((performance.now() - startedAt) / reached) * (pending.length - reached)
-      if (timeLeft > MIN_MS_FOR_HELP) help ??= this.stores.startHelp?.(pending.map((item) => this.#jobOf(item)))
+      if (file) for (const facts of wanted) this.#extract(facts, file, isOneOfMany)
     }
   }
 
@@ -217,10 +218,4 @@ export class ListedSnapshot implements Snapshot {
     this.failures.set(path, failure)
     return undefined
   }
-}
-
-function inBatches<Item>(items: readonly Item[]): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / BATCH_SIZE) }, (_, index) =>
-    items.slice(index * BATCH_SIZE, (index + 1) * BATCH_SIZE),
-  )
 }

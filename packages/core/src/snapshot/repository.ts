@@ -55,7 +55,7 @@ export class Repository {
     this.#stores = { facts, cache: this.#cache, onProgress, blobs: new Blobs(hash, git, this.top) }
     if (workerScript !== undefined && gitDir !== undefined) {
       const setup = { script: workerScript, hash, cwd, env: { ...env, GIT_DIR: gitDir }, workTree: this.top }
-      this.#stores.startHelp = (jobs) => startWorkers(setup, jobs, facts)
+      this.#stores.startHelp = (jobs, from) => startWorkers(setup, jobs, from, facts)
     }
   }
 

@@ -7,14 +7,12 @@ import { historyOf } from '../git/history.js'
 import { gitIn } from '../git/run.js'
 import type { HashName } from './disk.js'
 import { factsNamed, type FactStore, type Outcome } from './facts.js'
-import { type Help, type Job, ListedSnapshot } from './listed-snapshot.js'
+import { type Job, ListedSnapshot } from './listed-snapshot.js'
+import { type Help, SHARED_BATCH_SIZE } from './queue.js'
 
 const require = createRequire(import.meta.url)
 
 const MAX_WORKERS = 3
-const FILES_AT_ONCE = 20
-/** Places in the shared counters. */
-const [TAKEN_BY_WORKERS, REACHED_BY_MAIN] = [0, 1]
 
 export interface WorkerSetup {
   /** A program that defines the extractors, and calls `serveExtraction` when it starts as a worker. */
@@ -28,31 +26,30 @@ export interface WorkerSetup {
 
 interface Assignment extends WorkerSetup {
   jobs: readonly Job[]
-  counters: Int32Array
+  /** The first job that no thread has taken. */
+  next: Int32Array
   port: Threads.MessagePort
 }
 
 type Results = [factName: string, key: string, outcome: Outcome][]
 
-/**
- * Workers take jobs from the end of the list while the main thread works from its start. It never waits for them, so
- * a worker that is slow or dies costs only time.
- */
-export function startWorkers(setup: WorkerSetup, jobs: readonly Job[], store: FactStore): Help {
+/** Starts threads that take the jobs from `from` on. Undefined where none can run. */
+export function startWorkers(setup: WorkerSetup, jobs: readonly Job[], from: number, store: FactStore): Help | undefined {
   const count = hasAddressSpaceLimit() ? 0 : Math.min(MAX_WORKERS, availableParallelism() - 1)
+  if (count === 0) return undefined
   const { MessageChannel, receiveMessageOnPort, Worker } = require('node:worker_threads') as typeof Threads
-  const counters = new Int32Array(new SharedArrayBuffer(8))
+  const next = new Int32Array(new SharedArrayBuffer(4)).fill(from)
   const ports = Array.from({ length: count }, () => {
     const { port1, port2: port } = new MessageChannel()
-    const workerData: Assignment = { ...setup, env: { ...setup.env }, jobs, counters, port }
+    const workerData: Assignment = { ...setup, env: { ...setup.env }, jobs, next, port }
     // The native parser needs as much stack as the main thread gives it.
     const resourceLimits = { stackSizeMb: 8, maxYoungGenerationSizeMb: 64 }
     new Worker(setup.script, { workerData, transferList: [port], resourceLimits }).on('error', () => undefined).unref()
     return port1
   })
   return {
-    exchange(reached) {
-      Atomics.store(counters, REACHED_BY_MAIN, reached)
+    claim: (size) => Atomics.add(next, 0, size),
+    collect() {
       for (const port of ports) {
         for (let received; (received = receiveMessageOnPort(port));) {
           for (const [name, key, outcome] of JSON.parse(received.message as string) as Results) {
@@ -69,15 +66,13 @@ export function startWorkers(setup: WorkerSetup, jobs: readonly Job[], store: Fa
 export function serveExtraction(): boolean {
   const { isMainThread, workerData } = require('node:worker_threads') as typeof Threads
   if (isMainThread) return false
-  const { hash, cwd, env, workTree, jobs, counters, port } = workerData as Assignment
+  const { hash, cwd, env, workTree, jobs, next, port } = workerData as Assignment
   const git = gitIn(cwd, env)
-  for (;;) {
-    const end = jobs.length - Atomics.add(counters, TAKEN_BY_WORKERS, FILES_AT_ONCE)
-    if (end <= Atomics.load(counters, REACHED_BY_MAIN)) return true
-    port.postMessage(
-      JSON.stringify(extract(jobs.slice(Math.max(0, end - FILES_AT_ONCE), end), new Blobs(hash, git, workTree))),
-    )
+  for (let start; (start = Atomics.add(next, 0, SHARED_BATCH_SIZE)) < jobs.length; ) {
+    const results = extract(jobs.slice(start, start + SHARED_BATCH_SIZE), new Blobs(hash, git, workTree))
+    port.postMessage(JSON.stringify(results))
   }
+  return true
 }
 
 function extract(jobs: readonly Job[], blobs: Blobs): Results {

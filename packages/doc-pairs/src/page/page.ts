@@ -8,8 +8,17 @@ export interface Page extends Side, Outline {
 }
 
 export function readPage({ snapshot }: Corpus, side: Side): Page | undefined {
-  const [outline, text] = [snapshot.facts(outlineOf, side.path), snapshot.text(side.path)]
-  return outline && text !== undefined ? { ...side, ...outline, text } : undefined
+  const outline = snapshot.facts(outlineOf, side.path)
+  return (
+    outline && {
+      ...side,
+      ...outline,
+      // Most comparisons need only the outline.
+      get text() {
+        return snapshot.text(side.path) ?? ''
+      },
+    }
+  )
 }
 
 /** The unsuffixed page and its translations, less those that are missing or unreadable. */

@@ -25,14 +25,18 @@ export function evaluateSides(change: Change, paths: Affected, base: Evaluator, 
   })
   const testsIn = (evaluator: Evaluator, files: readonly string[]): Test[] =>
     files.flatMap((path) => evaluator.outlineOf(path) ?? []).filter(({ kind }) => kind === 'test')
-  const olds = testsIn(base, readable).filter(({ path }) => !paths.readers.has(path))
+  const olds = testsIn(base, readable)
   const news = testsIn(head, paths.after)
 
   const untouched = new Map<Test, Test>()
   const inPlace = (test: Test): string => `${test.path} ${fullTitle(test)}`
   const standing = olds.filter(({ path }) => !paths.users.has(path))
-  matchEquals(untouched, [standing, new Signatures(base, false)], [news, new Signatures(head, false)], inPlace)
-  const deep = [new Signatures(base, true), new Signatures(head, true)] as const
+  const signaturesOf = (followsImports: boolean): [Signatures, Signatures] => [
+    new Signatures(base, followsImports, paths.readers),
+    new Signatures(head, followsImports, paths.readers),
+  ]
+  const [shallow, deep] = [signaturesOf(false), signaturesOf(true)]
+  matchEquals(untouched, [standing, shallow[0]], [news, shallow[1]], inPlace)
   for (const keyOf of [inPlace, () => '']) matchEquals(untouched, [olds, deep[0]], [news, deep[1]], keyOf)
 
   const idle = new Set([...untouched].flat())

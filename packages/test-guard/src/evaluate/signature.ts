@@ -46,9 +46,11 @@ export class Signatures {
   constructor(
     private readonly evaluator: Evaluator,
     private readonly followsImports: boolean,
+    /** Test files that name a fixture or snapshot which changes. */
+    private readonly readers: ReadonlySet<string>,
   ) {}
 
-  /** Undefined for a test that has been run. */
+  /** Undefined for a test that has been run, or that reads files and is among `readers`. */
   of(test: Test): number | undefined {
     const grounds = this.evaluator.groundsOf(test)
     if (grounds === undefined) return undefined
@@ -57,9 +59,9 @@ export class Signatures {
     for (const { closures } of digests) {
       for (const closure of closures) if (!seen.has(closure) && seen.add(closure)) digests.push(this.#digestOf(closure))
     }
-    const place = digests.some(({ isBoundToPlace }) => isBoundToPlace)
-      ? [test.path, ...lineageOf(test).map(({ title }) => title)]
-      : []
+    const isBoundToPlace = digests.some((digest) => digest.isBoundToPlace)
+    if (isBoundToPlace && this.readers.has(test.path)) return undefined
+    const place = isBoundToPlace ? [test.path, ...lineageOf(test).map(({ title }) => title)] : []
     const stubs = grounds.stubs.map(({ path, range }) => this.evaluator.snapshot.peek(path)?.slice(...range))
     const conditions = lineageOf(test).flatMap((group) => group.conditions.map(({ when }) => when.id))
     return hash([...place, ...stubs].join('\0'), [...conditions, ...digests.map(({ id }) => id)])

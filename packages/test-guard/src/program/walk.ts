@@ -13,8 +13,11 @@ export function childrenOf(node: Node): readonly (Node | undefined)[] {
       return [node.callee, ...node.args]
     case 'list':
       return node.items
-    case 'record':
-      return node.fields.flatMap(({ key, value }) => [key, value])
+    case 'record': {
+      const parts: (Node | undefined)[] = []
+      for (const { key, value } of node.fields) parts.push(key, value)
+      return parts
+    }
     case 'operation':
       return node.operands
     case 'function':
@@ -60,13 +63,20 @@ export function childrenOf(node: Node): readonly (Node | undefined)[] {
 /** Visits nodes in source order. Returning false skips a node's children. */
 export function walk(roots: readonly Node[], visit: (node: Node) => unknown): void {
   for (let pending = roots.toReversed(), node; (node = pending.pop());) {
-    if (visit(node) === false) continue
-    const children = childrenOf(node)
-    for (let at = children.length - 1; at >= 0; at -= 1) {
-      const child = children[at]
-      if (child) pending.push(child)
-    }
+    if (visit(node) !== false) pushChildren(node, pending)
   }
+}
+
+/** The last child first. Most nodes are of a few kinds, for which no list is made. */
+function pushChildren(node: Node, pending: Node[]): void {
+  if (node.kind === 'name' || node.kind === 'literal') return
+  if (node.kind === 'member') return void pending.push(node.of)
+  const children = node.kind === 'call' ? node.args : childrenOf(node)
+  for (let at = children.length - 1; at >= 0; at -= 1) {
+    const child = children[at]
+    if (child) pending.push(child)
+  }
+  if (node.kind === 'call') pending.push(node.callee)
 }
 
 /** The variables that a target binds. */
