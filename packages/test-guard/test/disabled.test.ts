@@ -136,7 +136,7 @@ it('reports a skipped suite once, at its mark, with its condition', () => {
   const suite = (opening) => ({ [TEST]: `${IMPORT}${opening}('all', () => {\n${FARES}${test(BOOKS)}})` })
   const findings = findingsOf(suite('describe'), suite(`describe.skipIf(${WINDOWS})`))
   expect(findings.map(({ line, problem }) => [line, problem.message])).toEqual([
-    [2, 'The test "prices" is now skipped when `process.platform == "win32"`. The same goes for 1 other test.'],
+    [2, 'The suite "all" is now skipped when `process.platform == "win32"`.'],
   ])
 })
 

@@ -53,7 +53,7 @@ export function exemptionTest(rule: Rule, context: Context): (path: string) => b
 
 /** Everything that stands in a snapshot. */
 export function findStanding(snapshot: ListedSnapshot, rules: readonly Rule[], policy: Policy): Finding[] {
-  const assignments = rules.map((rule) => {
+  const assignments = rules.map((rule): Assignment => {
     const context = policy.context(rule, snapshot)
     const isFree = (path: string): boolean => guarded(rule, path, () => rule.exemptsByName?.(path, context) ?? false)
     return { rule, files: selectFiles(rule, snapshot.files, policy).filter((path) => !isFree(path)) }

@@ -34,7 +34,12 @@ interface Assignment extends WorkerSetup {
 type Results = [factName: string, key: string, outcome: Outcome][]
 
 /** Starts threads that take the jobs from `from` on. Undefined where none can run. */
-export function startWorkers(setup: WorkerSetup, jobs: readonly Job[], from: number, store: FactStore): Help | undefined {
+export function startWorkers(
+  setup: WorkerSetup,
+  jobs: readonly Job[],
+  from: number,
+  store: FactStore,
+): Help | undefined {
   const count = hasAddressSpaceLimit() ? 0 : Math.min(MAX_WORKERS, availableParallelism() - 1)
   if (count === 0) return undefined
   const { MessageChannel, receiveMessageOnPort, Worker } = require('node:worker_threads') as typeof Threads
@@ -68,7 +73,7 @@ export function serveExtraction(): boolean {
   if (isMainThread) return false
   const { hash, cwd, env, workTree, jobs, next, port } = workerData as Assignment
   const git = gitIn(cwd, env)
-  for (let start; (start = Atomics.add(next, 0, SHARED_BATCH_SIZE)) < jobs.length; ) {
+  for (let start; (start = Atomics.add(next, 0, SHARED_BATCH_SIZE)) < jobs.length;) {
     const results = extract(jobs.slice(start, start + SHARED_BATCH_SIZE), new Blobs(hash, git, workTree))
     port.postMessage(JSON.stringify(results))
   }

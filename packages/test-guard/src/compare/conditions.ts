@@ -1,9 +1,11 @@
 import { oncePer } from '@jidoka/core'
 import { type Claim, claimsOfCondition } from '../model/claims.js'
 import { fold, not, truthOf } from '../model/fold.js'
+import { strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
+import { negate } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
-import { argOf, fieldOf, literal, type Term, UNDEFINED } from '../model/term.js'
+import { argOf, fieldOf, literal, NULL, type Term, UNDEFINED } from '../model/term.js'
 import { type Check, type Condition, isLive, neverHolds, type Test } from '../model/test.js'
 
 export interface Hindrance {
@@ -29,7 +31,9 @@ export function hindranceOf(
   const [had, has] = [new Knowledge(claimsOfAll(before)), new Knowledge(claimsOfAll(after))]
   // A guard that another check makes sure of only narrows a type.
   const isAssured = (claim: Claim, condition: Condition): boolean =>
-    knowledgeOf(test).proof(claim, ({ conditions }) => !conditions.includes(condition)) !== undefined
+    (strengthOf(claim.constraint) === 0 ? [NULL, UNDEFINED].map(negate) : [claim.constraint]).some((constraint) =>
+      knowledgeOf(test).proof({ ...claim, constraint }, ({ conditions }) => !conditions.includes(condition)),
+    )
   const added = after
     .filter((condition) => truthAsWritten(condition) !== true)
     .flatMap((condition) =>

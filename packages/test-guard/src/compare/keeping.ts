@@ -44,6 +44,14 @@ export class Keeping {
       .some((other) => this.#twins.has(other) && isSame(other))
   }
 
+  /** The checks of its partner that stand for other claims of the same assertion. */
+  remnantsOf({ before, partner }: Stray): Check[] {
+    return (partner?.checks ?? []).filter((after) => {
+      const twin = this.#twins.get(after)
+      return twin?.site === before.site && !after.isImplicit
+    })
+  }
+
   get everything(): Knowledge<Check> {
     const tests = [...this.pairing.changed, ...this.pairing.unchanged.values()]
     return (this.#everything ??= new Knowledge(tests.flatMap(({ checks }) => checks.filter(({ vacuity }) => !vacuity))))

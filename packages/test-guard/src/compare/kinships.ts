@@ -11,6 +11,7 @@ import type { Check } from '../model/test.js'
 import type { Evidence } from '../source/evidence.js'
 import type { Stray } from './keeping.js'
 import { isAdjusted, isAlternative, isDistinctive, isLooser, rawOf, shapeOf } from './loosening.js'
+import { dropsQuery, kindOf, queryOf } from './queries.js'
 import { asksSameType } from './restatements.js'
 import { hasOtherInput } from './scenario.js'
 import {
@@ -80,6 +81,18 @@ export function kinshipsFor(evidence: Evidence): Kinship[] {
     { keysOf: ({ subject }) => [surfaceOf(subject)], judge: keptIfImplied },
     // The same subject, or a value that it is part of.
     { keysOf: owners(id), judge: (stray, after) => projected(stray, after, id) },
+    // The same subject, under the source's new names.
+    { keysOf: ({ subject }, isOld) => [(isOld ? evidence.withNewNames(subject) : subject).id], judge: compared },
+    // The same element, found by a vaguer query.
+    {
+      keysOf: (check) => [queryOf(check) ?? []].flat().map(kindOf),
+      judge: (stray, after) => verdicts.queried(stray, after),
+    },
+    // The whole page in place of an element.
+    {
+      keysOf: () => [0],
+      judge: (stray, after) => (dropsQuery(stray.before, after) ? weakened(stray, after, 'constraint') : undefined),
+    },
     // The same subject, filtered first.
     {
       keysOf: ({ subject }) => [rawOf(subject).id],
@@ -106,6 +119,8 @@ export function kinshipsFor(evidence: Evidence): Kinship[] {
       judge: (stray, after) =>
         isDistinctive(after.constraint) || evidence.hasCause(stray.before) ? 'kept' : undefined,
     },
+    // Another text on the page.
+    { keysOf: (check) => (queryOf(check) ? [0] : []), judge: (stray, after) => verdicts.reread(stray, after) },
     // The same function, with other arguments and the same expectation.
     {
       keysOf: ({ subject }) => [shapeOf(subject)],
@@ -139,6 +154,14 @@ export function kinshipsFor(evidence: Evidence): Kinship[] {
         return verdicts.compare(stray, after, isDenied ? ABSENT : PRESENT)
       },
     },
+    // An element that only has to be there, in place of what it shows.
+    {
+      keysOf: (check, isOld) => [(isOld ? argOf(check.subject) : queryOf(check)) ?? []].flat().map(id),
+      judge: (stray, after) =>
+        after.isImplicit || queryOf(stray.before) || evidence.hasCause(stray.before)
+          ? undefined
+          : weakened(stray, after, 'constraint'),
+    },
     // A part of the old subject.
     { keysOf: parts(id), judge: (stray, after) => verdicts.narrowed(stray, after) },
     // A part of a subject that is written as before.
@@ -165,7 +188,7 @@ export function kinshipsFor(evidence: Evidence): Kinship[] {
     {
       keysOf: ({ subject }) => (holdsTerm(subject, ({ origin }) => origin !== undefined) ? [subject.id] : []),
       isWide: true,
-      judge: (stray, after) => (hasOtherInput(stray.before, after) ? undefined : compared(stray, after)),
+      judge: (stray, after) => (hasOtherInput(stray.before, after, evidence) ? undefined : compared(stray, after)),
     },
   ]
 }

@@ -5,6 +5,7 @@ import { ABSENT, FALSY, negate } from '../model/relations.js'
 import { hash } from '../model/hash.js'
 import {
   argOf,
+  calleeName,
   holdsTerm,
   isConstant,
   isMatcher,
@@ -45,6 +46,15 @@ export function isLooser(before: Term, after: Term): boolean {
   )
 }
 
+/** Frameworks' default tolerances differ by this share of the value. */
+const ROUNDING = 1.001e-6
+
+/** A tolerance that is wider, and still allows only for rounding. */
+export function differsByRounding(before: Term, after: Term): boolean {
+  if (!isMatcher(before, 'near') || !isMatcher(after, 'near') || argOf(before).id !== argOf(after).id) return false
+  return (numberOf(after.args[1]) ?? Infinity) <= ROUNDING * Math.abs(numberOf(argOf(after)) ?? 1)
+}
+
 const SOUNDS_LOOSE =
   /ignor|close|approx|like|contain|includ|match|start|end|similar|rough|near|any|some|least|most|than|normal|sub/i
 
@@ -60,7 +70,7 @@ export function isAlternative(before: Claim, after: Claim): boolean {
 }
 
 const LOSSY_METHODS =
-  /^(trim\w*|[lr]?strip|to_?(Locale)?(Lower|Upper)_?(Case)?|lower|upper|casefold|replace(_?All)?|filter|slice|substring|sort(ed)?|toSorted|toFixed|normalize|distinct|dedup|split(lines|_whitespace)?|unwrap_or\w*|orElse)$/i
+  /^(trim\w*|[lr]?strip|to_?(Locale)?(Lower|Upper)_?(Case)?|lower|upper|casefold|replace(_?All)?|filter|slice|substring|sort(ed)?|toSorted|toFixed|normalize|distinct|dedup|split(lines|_whitespace)?|unwrap_or\w*|or(Else)?)$/i
 const LOSSY_FUNCTIONS =
   /^(Set|set|frozenset|sorted|Boolean|bool|round|floor|ceil|trunc|abs|min|max|pick|omit|stripAnsi|Trim\w*|ToLower|ToUpper|Replace(All)?|Round|normali[sz]e\w*)$/
 
@@ -90,7 +100,9 @@ export function rawOf(subject: Term): { id: number; losses: number; emptyFallbac
   for (;;) {
     const inside = insideLoss(part)
     if ((isOperation(part, '??') || isOperation(part, '||')) && isEmpty(argOf(part, 1))) emptyFallbacks += 1
-    if (inside) losses += part.kind === 'list' ? 0 : 1
+    // Two filters in a row are one with two conditions.
+    const isFree = part.kind === 'list' || (calleeName(part) === 'filter' && inside && calleeName(inside) === 'filter')
+    if (inside) losses += isFree ? 0 : 1
     else if (part.kind === 'member' || isOperation(part, 'each') || isOperation(part, 'entries')) names.push(part.name)
     else return { id: hash(names.join(' '), [part.id]), losses, emptyFallbacks }
     part = inside ?? argOf(part)

@@ -1,23 +1,26 @@
 // What to make of a check that has no successor.
 import type { Change, Snapshot } from '@jidoka/core'
-import { strengthOf } from '../model/implication.js'
-import { holdsTerm, spineOf, type Term, textOf } from '../model/term.js'
+import { implies, strengthOf } from '../model/implication.js'
+import { ABSENT } from '../model/relations.js'
+import { argOf, calleeName, holdsTerm, spineOf, type Term, textOf } from '../model/term.js'
 import { type Check, isCompletion, type Test } from '../model/test.js'
 import type { Evidence } from '../source/evidence.js'
 import type { Excuses } from '../source/excuses.js'
 import { hindranceOf, knowledgeOf } from './conditions.js'
-import type { Stray } from './keeping.js'
+import type { Keeping, Stray } from './keeping.js'
 import type { Loss } from './loss.js'
 import type { Pairing } from './pairing.js'
 import { asksSameType, isMergedInto, mayCover, saysSameText } from './restatements.js'
 import { isRerouted } from './scenario.js'
 import { textAt } from './sides.js'
 import type { Successors } from './successors.js'
+import { weakened } from './verdicts.js'
 
 export interface Circumstances {
   readonly change: Change
   readonly evidence: Evidence
   readonly excuses: Excuses
+  readonly keeping: Keeping
   readonly pairing: Pairing
   readonly successors: Successors
   /** The files that gain checks which stand for no old one. */
@@ -26,11 +29,20 @@ export interface Circumstances {
 
 export function lossOf(
   stray: Stray,
-  { change, evidence, excuses, pairing, successors, grown }: Circumstances,
+  { change, evidence, excuses, keeping, pairing, successors, grown }: Circumstances,
 ): Loss | undefined {
   const { before, partner } = stray
   const hindrance = partner && hindranceOf(before.test.conditions, partner.conditions, partner)
   if (hindrance && !hindrance.isDoubtful) return { ...stray, ...hindrance, kind: 'disabled' }
+
+  const remnant = remnantOf(stray, keeping, change)
+  // Whatever the error now says, the test could ask for that.
+  if (
+    remnant &&
+    spineOf(before.subject).some(({ name }) => name === 'message' || name === 'err') &&
+    strengthOf(remnant.constraint) < 2
+  )
+    return weakened(stray, remnant, 'constraint')
 
   const isReplaced =
     grown.has(change.pathAfter(before.test.path) ?? '') || (partner !== undefined && grown.has(partner.path))
@@ -61,9 +73,36 @@ export function lossOf(
       (after) => successors.isSpare(after) && (saysSameText(after, before) || asksSameType(after, before)),
     )
   if (restated) return { ...stray, kind: 'retargeted', after: restated, how: 'example', isDoubtful: true }
-  const isDoubtful = excuse !== undefined || (partner?.isPartial ?? false) || isTypeStillNamed(before, change)
+  const isDoubtful =
+    excuse !== undefined ||
+    (partner?.isPartial ?? false) ||
+    isTypeStillNamed(before, change) ||
+    isHandedToHelper(partner, evidence, successors)
+  if (remnant && !isDoubtful) return weakened(stray, remnant, 'constraint')
   const isIdle = partner !== undefined && !isCompletion(before) && isStillWritten(before, partner, change)
   return { ...stray, kind: isIdle ? 'disabled' : 'removed', isDoubtful }
+}
+
+/** What is left of an assertion that made several claims on one value, and has been cut down to fewer. */
+function remnantOf(stray: Stray, keeping: Keeping, { base, head }: Change): Check | undefined {
+  const { subject, constraint, site } = stray.before
+  if (implies(constraint, ABSENT)) return undefined
+  return keeping
+    .remnantsOf(stray)
+    .find(
+      (after) =>
+        spineOf(subject).some(({ id }) => id === after.subject.id) && textAt(head, after.site) !== textAt(base, site),
+    )
+}
+
+/** The test now calls an asserting method that we cannot follow, such as a page object's, and the change writes it. */
+function isHandedToHelper(partner: Test | undefined, { change, layout }: Evidence, successors: Successors): boolean {
+  const calls = partner?.checks.filter((check) => check.subject.name === 'passes' && successors.isSpare(check)) ?? []
+  const names = calls.flatMap(({ subject }) => calleeName(argOf(subject)) ?? [])
+  const helpers = change.files.flatMap(({ after }) =>
+    after !== undefined && !layout.isSource(after) && after !== partner?.path ? after : [],
+  )
+  return change.head.mentioning(names, helpers).length > 0
 }
 
 /** The compiler checks code that never runs, so a type test counts wherever it is written. */

@@ -12,6 +12,7 @@ import { Keeping } from './keeping.js'
 import type { Loss } from './loss.js'
 import { lossOf } from './orphans.js'
 import { type Pairing, pairTests } from './pairing.js'
+import { isOnPage } from './queries.js'
 import { hasOtherInput } from './scenario.js'
 import { evaluateSides } from './sides.js'
 import { Successors } from './successors.js'
@@ -56,7 +57,7 @@ function makeReview(change: Change, layout: Layout): Review {
     const successors = new Successors(keeping, evidence, pairing)
     const { losses: replaced, orphans } = successors.resolve(strays.filter(({ hindered }) => !hindered))
     const grown = new Set(pairing.changed.filter((test) => successors.spareIn(test).length > 0).map(({ path }) => path))
-    const circumstances = { change, evidence, excuses: new Excuses(evidence), pairing, successors, grown }
+    const circumstances = { change, evidence, excuses: new Excuses(evidence), keeping, pairing, successors, grown }
     const found = [
       ...strays.flatMap(({ hindered, ...stray }): Loss[] =>
         hindered ? [{ ...stray, ...hindered, kind: 'disabled' }] : [],
@@ -101,7 +102,7 @@ function resultOf({ subject, test }: Check): string {
   return `${siteKey(test.site)} ${(call ?? subject).id}`
 }
 
-/** A check that is retried still runs, but asks for less. One that is compiled out along with its source loses nothing. */
+/** A check that is retried still runs, but asks for less, unless it waits for a page to be drawn. One that is compiled out along with its source loses nothing. */
 function refined(loss: Loss, evidence: Evidence): Loss {
   if (loss.kind === 'disabled' && loss.condition && evidence.gatesSourceToo(loss.condition))
     return { ...loss, isDoubtful: true }
@@ -111,6 +112,7 @@ function refined(loss: Loss, evidence: Evidence): Loss {
     kind: 'weakened',
     after: loss.after,
     how: 'retried',
-    isDoubtful: evidence.hasCause(loss.before) || hasOtherInput(loss.before, loss.after),
+    isDoubtful:
+      isOnPage(loss.before) || evidence.hasCause(loss.before) || hasOtherInput(loss.before, loss.after, evidence),
   }
 }

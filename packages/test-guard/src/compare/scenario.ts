@@ -68,12 +68,20 @@ export function isRerouted(before: Check, after: Check, evidence: Evidence): boo
 }
 
 /** The test feeds the program something else than before. */
-export function hasOtherInput(before: Check, after: Check): boolean {
-  const callOf = ({ subject }: Check): number =>
-    (spineOf(subject).find(({ kind }) => kind === 'call') ?? spineOf(subject).at(-1) ?? subject).id
-  if (callOf(before) !== callOf(after)) return true
-  const [had, has] = [setUpOf(before), setUpOf(after)]
-  return had.some((step) => !hasDone(after.test, step)) || has.some((step) => !hasDone(before.test, step))
+export function hasOtherInput(before: Check, after: Check, evidence: Evidence): boolean {
+  const callOf = ({ subject }: Check): Term =>
+    spineOf(subject).find(({ kind }) => kind === 'call') ?? spineOf(subject).at(-1) ?? subject
+  const isSame = callOf(before).id === callOf(after).id || evidence.withNewNames(callOf(before)).id === callOf(after).id
+  return !isSame || hasOtherSetUp(before, after, evidence)
+}
+
+export function hasOtherSetUp(before: Check, after: Check, { withNewNames }: Evidence): boolean {
+  const dropped = setUpOf(before).filter((step) => !hasDone(after.test, step))
+  const renamed = new Set(idsOf(dropped.map(withNewNames)))
+  return (
+    dropped.some((step) => !hasDone(after.test, withNewNames(step))) ||
+    setUpOf(after).some((step) => !hasDone(before.test, step) && !renamed.has(step.id))
+  )
 }
 
 const setUpOf = (check: Check): Term[] => [

@@ -1,7 +1,7 @@
 // Finds, for a check that is not kept, the new check that took its place.
 import { oncePer } from '@jidoka/core'
 import { not } from '../model/fold.js'
-import { excludes, strengthOf } from '../model/implication.js'
+import { excludes, implies, strengthOf } from '../model/implication.js'
 import { file } from '../model/knowledge.js'
 import { holdsTerm, isOperation, spineOf } from '../model/term.js'
 import { type Check, isCompletion, isLive, type Test } from '../model/test.js'
@@ -79,6 +79,7 @@ export class Successors {
         // One stronger check can take the place of several.
         const isAvailable = (after: Check): boolean =>
           this.isSpare(after) ||
+          (after.subject.id === before.subject.id && implies(before.constraint, after.constraint)) ||
           servesMany(after, before, this.#taken.get(after)) ||
           strengthOf(after.constraint) > strengthOf(before.constraint) ||
           (after.subject.id !== before.subject.id && spineOf(before.subject).some(({ id }) => id === after.subject.id))

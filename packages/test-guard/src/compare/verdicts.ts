@@ -23,9 +23,10 @@ import { languageOf } from '../program/layout.js'
 import type { Evidence } from '../source/evidence.js'
 import { wordsOf } from '../source/words.js'
 import type { Stray } from './keeping.js'
-import { isDerived, isDistinctive, isLooser, mayMeanEquality, rawOf } from './loosening.js'
+import { differsByRounding, isDerived, isDistinctive, isLooser, mayMeanEquality, rawOf } from './loosening.js'
 import type { Loss } from './loss.js'
-import { hasOtherInput, isRerouted } from './scenario.js'
+import { findsMore, queryOf, textSoughtBy } from './queries.js'
+import { hasOtherInput, hasOtherSetUp, isRerouted } from './scenario.js'
 
 export type Verdict = Loss | 'kept'
 
@@ -39,7 +40,8 @@ export class Verdicts {
     if (implies(constraint, before.constraint) || isRestated(before, after)) return 'kept'
     if (isDerived(before, after)) return { ...stray, kind: 'retargeted', after, how: 'derived', isDoubtful: false }
     const isLoosened = isLooser(before.constraint, constraint) && !mayMeanEquality(constraint, before.constraint)
-    if (isLoosened && !this.#followsSource(before, after, constraint)) return weakened(stray, after, 'constraint')
+    if (isLoosened && !this.#followsSource(before, after, constraint))
+      return { ...weakened(stray, after, 'constraint'), isDoubtful: isUsualTranslation(before, constraint) }
     // Two computed values, or two named types, may well be the same one.
     const mayBeAlias = before.isStatic && ![before.constraint, constraint].every(namesPlainType)
     return this.moved(stray, after, !mayBeAlias && differsInWriting(before.constraint, constraint))
@@ -60,7 +62,7 @@ export class Verdicts {
   moved(stray: Stray, after: Check, isSurelyOther: boolean): Verdict {
     const loss = { ...stray, kind: 'retargeted', after } as const
     if (this.evidence.hasCause(stray.before, after)) return { ...loss, how: 'value', isDoubtful: true }
-    if (hasOtherInput(stray.before, after)) return { ...loss, how: 'example', isDoubtful: true }
+    if (hasOtherInput(stray.before, after, this.evidence)) return { ...loss, how: 'example', isDoubtful: true }
     return { ...loss, how: 'value', isDoubtful: !isSurelyOther }
   }
 
@@ -89,6 +91,21 @@ export class Verdicts {
     )
       return true
     return before.constraint.id === after.constraint.id && this.evidence.hasCause(before)
+  }
+
+  /** Both checks ask only that a query finds an element. */
+  queried(stray: Stray, after: Check): Verdict | undefined {
+    const [was, is] = [queryOf(stray.before), queryOf(after)]
+    if (!was || !is || was.id === is.id || after.isImplicit) return undefined
+    return findsMore(is, was) ? weakened(stray, after, 'constraint') : undefined
+  }
+
+  /** A page must show another text than before. */
+  reread(stray: Stray, after: Check): Verdict | undefined {
+    const [was, is] = [textSoughtBy(stray.before), textSoughtBy(after)]
+    if (was === undefined || is === undefined || was === is || after.isImplicit) return undefined
+    const isDoubtful = this.evidence.hasCause(stray.before) || hasOtherSetUp(stray.before, after, this.evidence)
+    return { ...stray, kind: 'retargeted', after, how: 'value', isDoubtful }
   }
 
   /** Only a part of the old subject is checked now. */
@@ -129,6 +146,12 @@ export const weakened = (stray: Stray, after: Check, how: 'constraint' | 'subjec
   how,
   isDoubtful: false,
 })
+
+/** It asks for a little less only as the usual form of the same check does, such as `toThrow` for a handler's check. */
+function isUsualTranslation({ subject, constraint, isNested }: Check, after: Term): boolean {
+  const isInHandler = isNested === true && subject.name === 'message' && argOf(subject).name === 'thrown'
+  return differsByRounding(constraint, after) || (isInHandler && after.id === matcher('contains', constraint).id)
+}
 
 /** A fallback to one of these hides nothing from a check that it would fail. */
 const EMPTY_VALUES = [UNDEFINED, literal(''), literal(0), list([]), record([])]

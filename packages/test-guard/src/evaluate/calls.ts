@@ -20,6 +20,7 @@ import { languageOf } from '../program/layout.js'
 import { namesIn } from '../program/walk.js'
 import { declare } from './bindings.js'
 import type { Evaluator } from './evaluator.js'
+import { readData } from './fixtures.js'
 import { isWorthInlining } from './inlining.js'
 import type { Closure } from './runtime.js'
 
@@ -37,7 +38,11 @@ export function apply(evaluator: Evaluator, callee: Term, args: readonly Term[],
   }
   if (isOperation(callee, '?:') && callee.args.some((arg) => arg.native)) return applyEither(evaluator, callee, args)
   const frameworks = languageOf(evaluator.recorder.site.path)?.frameworks
-  return frameworks?.call(callee, args, evaluator) ?? callUnknown(evaluator, callee, args)
+  return (
+    readData(callee, args, evaluator) ??
+    frameworks?.call(callee, args, evaluator) ??
+    callUnknown(evaluator, callee, args)
+  )
 }
 
 /** `(isWindows ? it.skip : it)(...)` is a test that is skipped on one side. */

@@ -3,17 +3,18 @@ import { all, not, truthOf } from '../model/fold.js'
 import { hash } from '../model/hash.js'
 import { implies } from '../model/implication.js'
 import { ABSENT, FALSY, PRESENT, TRUTHY } from '../model/relations.js'
-import { FALSE, holdsTerm, operation, spineOf, type Term, thrown, TRUE } from '../model/term.js'
+import { FALSE, holdsTerm, list, operation, spineOf, type Term, thrown, TRUE } from '../model/term.js'
 import {
   type Check,
   type Condition,
   type ConditionKind,
+  lineageOf,
   neverHolds,
   type Site,
   type Test,
   type Vacuity,
 } from '../model/test.js'
-import { vacuityOf } from '../model/vacuity.js'
+import { holdsAsWritten, vacuityOf } from '../model/vacuity.js'
 
 /** Something that `return`, `break` or `continue` leaves. */
 export interface Frame {
@@ -48,6 +49,8 @@ export class Recorder {
   readonly unread = new Map<readonly Check[], Condition>()
   /** What the named functions that were inlined have returned. */
   readonly helperResults = new Set<number>()
+  /** Implicit checks that are the point of their call, if nothing is done with its result. */
+  readonly lookUps = new Map<Term, Check>()
   isDeferred = false
   readonly stubs: Stub[]
   readonly guards: Condition[] = []
@@ -116,6 +119,11 @@ export class Recorder {
     if (this.isDead) return
     const isSkipped = all([...this.guards.map((guard) => guard.when), when])
     if (truthOf(isSkipped) !== false) this.restrict(this.condition(kind, not(isSkipped)))
+  }
+
+  /** Lets the test, or those of the suite, run again after a failure. */
+  retry(times: Term): void {
+    if (!this.isDead && truthOf(times) !== false) this.restrict(this.condition('retried', operation('eventually')))
   }
 
   restrict(condition: Condition): void {
@@ -196,9 +204,17 @@ export class Recorder {
 
   #vacuityOf(claim: Claim): Vacuity | undefined {
     const vacuity = vacuityOf(claim)
+    if (vacuity === undefined && holdsAsWritten(claim) && this.#hasCalledNothing(claim)) return 'data'
     if (vacuity === undefined || vacuity === 'impossible') return undefined
     const isOnHelper = vacuity !== 'self' && holdsTerm(claim.subject, ({ id }) => this.helperResults.has(id))
     return isOnHelper ? 'helper' : vacuity
+  }
+
+  /** Nothing can have changed the claim's subject since it was written. */
+  #hasCalledNothing({ subject }: Claim): boolean {
+    if (this.test.calls.size > 0 || this.test.kind === 'suite' || this.depth > 0) return false
+    const holder = spineOf(subject).at(-1)
+    return lineageOf(this.test).every(({ steps }) => !holdsTerm(list(steps), ({ id }) => id === holder?.id))
   }
 
   close(): void {

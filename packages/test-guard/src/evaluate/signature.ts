@@ -6,6 +6,7 @@ import { lineageOf, type Test } from '../model/test.js'
 import type { Expression, FunctionExpression } from '../program/form.js'
 import { walk } from '../program/walk.js'
 import type { Evaluator } from './evaluator.js'
+import { FIXTURE_READERS } from './fixtures.js'
 import type { Closure } from './runtime.js'
 import { type Scope, valueOf } from './scope.js'
 
@@ -20,7 +21,7 @@ interface Digest {
   readonly isBoundToPlace: boolean
 }
 
-const READS_BY_PLACE = /snapshot|^read(Text)?File/i
+const readsByPlace = (name: string): boolean => /snapshot/i.test(name) || FIXTURE_READERS.test(name)
 
 const formOf = oncePer((node: FunctionExpression) => {
   const references = new Map<string, Reference>()
@@ -28,7 +29,7 @@ const formOf = oncePer((node: FunctionExpression) => {
   walk([node], (part) => {
     if (part.kind !== 'name' && part.kind !== 'member') return true
     const reference = referenceOf(part)
-    isBoundToPlace ||= (reference ?? [part.name]).some((name) => READS_BY_PLACE.test(name))
+    isBoundToPlace ||= (reference ?? [part.name]).some(readsByPlace)
     if (reference) references.set(reference.join('.'), reference)
     return reference === undefined
   })

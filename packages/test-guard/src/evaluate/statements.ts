@@ -137,6 +137,8 @@ function runExpression(evaluator: Evaluator, node: Expression, scope: Scope): vo
   recorder.site = site
   result.native?.drop?.(evaluator)
   if (result.kind === 'call' || result.kind === 'member' || result.name === 'catch') recorder.step(result)
+  const lookUp = recorder.lookUps.get(result)
+  if (lookUp && node.kind === 'call') lookUp.isImplicit = false
   if (result.closure) evaluator.locals.push(result)
   if (recorder.isDeferred) return
   const floating = recorder.pending.splice(pending)

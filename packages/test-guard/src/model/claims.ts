@@ -16,6 +16,7 @@ import {
   matcher,
   numberOf,
   operation,
+  spineOf,
   type Term,
   textOf,
   thrown,
@@ -121,6 +122,16 @@ function memberTest(value: Term): Claim | undefined {
   return { subject: items, constraint: matcher('contains', argOf(test, 1)) }
 }
 
+/** What a loop asks that sets a flag once an item is the wanted one. */
+function foundItem(test: Term): Claim | undefined {
+  const item = isOperation(test, '==') ? argOf(test) : undefined
+  const each = item && spineOf(item).find((part) => isOperation(part, 'each'))
+  const items =
+    each &&
+    (isOperation(argOf(each), 'entries') && item.name === '1' ? argOf(argOf(each)) : item === each && argOf(each))
+  return items ? { subject: items, constraint: matcher('contains', argOf(test, 1)) } : undefined
+}
+
 function questionOf(value: Term): Claim | undefined {
   const [first, second] = [argOf(value), argOf(value, 1)]
   if (value.kind === 'call') {
@@ -142,7 +153,7 @@ function questionOf(value: Term): Claim | undefined {
     return { subject, constraint: value.name === '==' ? expected : negate(expected) }
   }
   if (value.name === '?:' && second.id === TRUE.id && argOf(value, 2).id === FALSE.id) {
-    return { subject: first, constraint: TRUTHY }
+    return foundItem(first) ?? { subject: first, constraint: TRUTHY }
   }
   if (value.name === 'in') return { subject: second, constraint: matcher('contains', first) }
   if (value.name === 'instanceof') return { subject: first, constraint: constraintOf('type', [second]) }
@@ -174,6 +185,11 @@ export function alternativesOf(claim: Claim): Claim[] {
 
 /** The expected value stands where the subject belongs. */
 function turnedAround(subject: Term, constraint: Term): Claim[] | undefined {
+  if (isMatcher(constraint, 'not') && isMatcher(argOf(constraint), 'contains') && itemsOf(subject)?.length) {
+    const item = argOf(argOf(constraint))
+    if (isExpectation(subject) && !isExpectation(item))
+      return subject.args.flatMap((one) => claimsOf(item, negate(one)))
+  }
   const isChoice =
     subject.kind === 'list' && subject.args.length > 0 && !isUnstable(subject) && isMatcher(constraint, 'contains')
   if (!isExpectation(subject) && !isChoice) return undefined

@@ -60,6 +60,7 @@ function isSpeltOut(strong: Term, weak: Term): boolean {
 /** Equality with a list or record that has matchers inside. */
 function fillsOut(strong: Term, weak: Term): boolean {
   if (strong.kind !== weak.kind) return false
+  if (weak.kind === 'field') return strong.name === weak.name && implies(argOf(strong), argOf(weak))
   if (weak.kind === 'list') {
     return strong.args.length === weak.args.length && weak.args.every((item, at) => implies(argOf(strong, at), item))
   }
@@ -89,10 +90,16 @@ export function partsOf(constraint: Term, name: string): Term[] {
   const [items, text] = [itemsOf(value), textOf(value)]
   if (name === 'length' && (items ?? text) !== undefined) return [literal((items ?? text)?.length)]
   if (items) return /^-?\d+$/.test(name) ? [items.at(Number(name)) ?? UNDEFINED] : []
-  const found = fieldOf(value, name)
+  const found = fieldOf(value, name) ?? keywordOf(value, name)
   if (found) return [found]
   const isClosed = constraint.kind === 'record' && constraint.args.every(({ kind }) => kind === 'field')
   return isClosed ? [UNDEFINED] : []
+}
+
+/** A data class keeps what its constructor is given under the same names. */
+function keywordOf({ kind, args: [type, ...args] }: Term, name: string): Term | undefined {
+  if (kind !== 'call' || !/^[A-Z]/.test(type?.name ?? '')) return undefined
+  return args.find((arg) => arg.kind === 'field' && arg.name === name)?.args[0]
 }
 
 /** No value meets both. */

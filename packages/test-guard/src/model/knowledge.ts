@@ -71,7 +71,7 @@ export class Knowledge<Known extends Claim> {
   #byUse({ subject, constraint }: Claim, admits: (known: Known) => boolean): Known[] | undefined {
     const isThere =
       strengthOf(constraint) === 0 ||
-      (isMatcher(constraint, 'type') && ['object', 'array'].includes(String(argOf(constraint).value)))
+      (isMatcher(constraint, 'type') && ['object', 'array', 'function'].includes(String(argOf(constraint).value)))
     const isNonEmpty = subject.name === 'length' && isMatcher(constraint, '>') && argOf(constraint).value === 0
     const isItem = isMatcher(constraint, 'contains')
     if (!isThere && !isNonEmpty && !isItem) return undefined

@@ -32,7 +32,9 @@ export function show(value: Term, depth = 0): string {
       if (value.name === '!') return `!${inner(argOf(value))}`
       if (value.name === 'concat') return value.args.map((part) => textOf(part) ?? `\${${inner(part)}}`).join('')
       if (value.name === 'boolean') return inner(argOf(value))
-      if (value.args.length === 2 && !/\w/.test(value.name)) return value.args.map(inner).join(` ${value.name} `)
+      if (value.name === 'catch' || value.name === 'stored' || value.name === 'variable') return inner(argOf(value))
+      if (value.args.length === 2 && /^(\W+|in|instanceof)$/.test(value.name))
+        return value.args.map(inner).join(` ${value.name} `)
       return `${value.name}(${many(value.args)})`
     default:
       return value.name

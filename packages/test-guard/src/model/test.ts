@@ -55,7 +55,7 @@ export interface Check extends Claim {
   readonly store?: string
 }
 
-export type Vacuity = 'constant' | 'self' | 'always' | 'canned' | 'helper' | 'unfinished'
+export type Vacuity = 'constant' | 'data' | 'self' | 'always' | 'canned' | 'helper' | 'unfinished'
 
 /** One run of a test: each row of a table is its own. A suite or file is one too, for the code outside its tests. */
 export interface Test {

@@ -1,4 +1,5 @@
 import { alternativesOf, type Claim } from './claims.js'
+import { member } from './fold.js'
 import { excludes, implies, strengthOf } from './implication.js'
 import { receiverOf } from './projections.js'
 import { negate } from './relations.js'
@@ -31,6 +32,17 @@ export function vacuityOf(claim: Claim): Vacuity | 'impossible' | undefined {
     return 'always'
   }
   return holdsByForm(claim) ? 'always' : undefined
+}
+
+/** It is about a list or record that the tests spell out, and holds unless something changes that. */
+export function holdsAsWritten({ subject, constraint }: Claim): boolean {
+  const valueOf = (part: Term): Term | undefined => {
+    if (isOperation(part, 'stored')) return argOf(part)
+    const owner = part.kind === 'member' ? valueOf(argOf(part)) : undefined
+    return owner && member(owner, part.name)
+  }
+  const value = valueOf(subject)
+  return value !== undefined && isConstant(value) && implies(value, constraint)
 }
 
 /** A call of a mock function that the test has just told what to answer. */

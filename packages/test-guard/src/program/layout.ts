@@ -20,7 +20,12 @@ const entries = once(
         const { name, version } = language
         const entry: Entry = {
           language,
-          program: defineFacts({ name: `tests/${name}`, version, isBulky: true, extract: (file) => language.lower(file) }),
+          program: defineFacts({
+            name: `tests/${name}`,
+            version,
+            isBulky: true,
+            extract: (file) => language.lower(file),
+          }),
           imports: defineFacts({
             name: `tests/${name}-imports`,
             version,

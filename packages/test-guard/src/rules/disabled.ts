@@ -3,8 +3,18 @@ import type { LossOf } from '../compare/loss.js'
 import { type Review, reviewOf } from '../compare/review.js'
 import { textAt } from '../compare/sides.js'
 import { not } from '../model/fold.js'
+import { strengthOf } from '../model/implication.js'
 import { show } from '../model/show.js'
-import { type Condition, type ConditionKind, isCompletion, neverHolds, siteKey, type Test } from '../model/test.js'
+import {
+  type Check,
+  type Condition,
+  type ConditionKind,
+  isCompletion,
+  lineageOf,
+  neverHolds,
+  siteKey,
+  type Test,
+} from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
 import { ADDS, BASE, cartTest, STARTS_AT_ZERO } from './example.js'
 import { type Group, grouped, keyOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
@@ -66,7 +76,13 @@ function problemOf(group: Group<LossOf<'disabled'>>, review: Review): Problem {
     ? PHRASES[condition.kind]
     : ['is still written but never made', 'Make it a real assertion that runs']
   const isWhole = (condition !== undefined && ABOUT_TESTS.includes(condition.kind)) || isCompletion(before)
-  const what = isWhole ? `The test ${titleOf(test)}` : `In ${titleOf(test)}, ${quote(base, before)}`
+  const suite =
+    condition?.kind === 'skip'
+      ? lineageOf(test).findLast((group) => group.parent && group.conditions.includes(condition))
+      : undefined
+  const what = isWhole
+    ? `The ${(suite ?? test).kind} ${titleOf(suite ?? test)}`
+    : `In ${titleOf(test)}, ${quote(base, before)}`
   const when =
     condition && !['caught', 'callback', 'mocked'].includes(condition.kind) && !neverHolds(condition)
       ? ` when \`${excerpt(show(not(condition.when)), 80)}\``
@@ -76,7 +92,7 @@ function problemOf(group: Group<LossOf<'disabled'>>, review: Review): Problem {
     ...placeOf(head, site),
     key: keyOf(group.map((loss) => loss.before)),
     doubtful: isDoubtful,
-    message: `${what} ${matter}${when}.${othersOf(group.map((loss) => loss.before.test))}`,
+    message: `${what} ${matter}${when}.${suite?.kind === 'suite' ? '' : othersOf(group.map((loss) => loss.before.test))}`,
     fix: `${cure}, so that ${quote(base, before)} counts again, and if it fails, ${repairOf(review, before)}. If it cannot be made to pass, stop and tell the maintainer.`,
   }
 }
@@ -88,13 +104,27 @@ function isAwaitedByRunner({ kind, site }: Condition, head: Snapshot): boolean {
   return head.mentioning(['vitest'], [site.path, ...manifests]).length > 0
 }
 
+/** What keeps every one of a test's checks from failing it. That a handler has an error is no check. */
+function disarming(checks: readonly Check[]): Condition | undefined {
+  const isGiven = ({ subject, constraint, conditions }: Check): boolean =>
+    subject.name === 'thrown' && strengthOf(constraint) === 0 && conditions.some(({ when }) => when.id === subject.id)
+  const fatal = checks
+    .filter((check) => !isGiven(check))
+    .map(({ conditions }) =>
+      conditions.find((one) => neverHolds(one) && (one.kind === 'caught' || one.kind === 'return')),
+    )
+  return fatal.includes(undefined) || checks[0]?.test.kind !== 'test' || checks[0].test.hasChildren
+    ? undefined
+    : fatal[0]
+}
+
 /** New tests that never run, and new assertions that can never fail theirs. */
 function stillborn({ change, before, pairing }: Review, reported: ReadonlySet<string>): Problem[] {
   const offIn = (test: Test): Condition | undefined => {
     const checks = test.checks.filter((check) => !check.isImplicit && !isCompletion(check))
     const isFatal = (condition: Condition): boolean =>
       neverHolds(condition) && [...ABOUT_TESTS, 'unawaited'].includes(condition.kind)
-    return checks.flatMap(({ conditions }) => conditions).find(isFatal)
+    return checks.flatMap(({ conditions }) => conditions).find(isFatal) ?? disarming(checks)
   }
   const isOldSetting = ({ site }: Condition): boolean => !change.files.some(({ after }) => after === site.path)
   const successors = new Set([...pairing.partners].flatMap(([old, now]) => (offIn(old) && now) || []))
@@ -131,7 +161,7 @@ function stillborn({ change, before, pairing }: Review, reported: ReadonlySet<st
       message:
         condition.kind === 'unawaited'
           ? `${what} ends before this check can fail, because it is not awaited.`
-          : `${what} ${matter.replace('now ', '').replace('no longer runs', 'does not run')}.`,
+          : `${what} ${matter.replace('now ', '').replace('no longer runs', 'does not run').replace('can no longer fail the test', 'cannot fail')}.`,
       fix: `${cure.replace('Put the `await` back', 'Await it')}, and if the test then fails, repair the code that it tests. If it cannot be made to pass, stop and tell the maintainer.`,
     }
   })

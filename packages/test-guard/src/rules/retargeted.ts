@@ -4,7 +4,7 @@ import { type Review, reviewOf } from '../compare/review.js'
 import { siteKey } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
 import { ADDS, BASE, cartTest } from './example.js'
-import { type Group, grouped, keyOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
+import { type Group, grouped, keyOf, moveOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
 
 export const retargeted = defineRule({
   id: 'tests/retargeted',
@@ -35,12 +35,8 @@ source.`,
 function problemOf(group: Group<LossOf<'retargeted'>>, review: Review): Problem {
   const [{ before, after, how, isDoubtful }] = group
   const { base, head } = review.change
-  const [was, is] = [quote(base, before), quote(head, after)]
-  const stored = after.store === undefined ? '' : ` in ${after.store}`
-  const move =
-    was === is
-      ? `what ${was} ${how === 'example' ? 'is given or ' : ''}expects has changed${stored}`
-      : `${was} became ${is}${stored}`
+  const was = quote(base, before)
+  const move = `${moveOf(review.change, before, after)}${after.store === undefined ? '' : ` in ${after.store}`}`
   const remark =
     how === 'derived'
       ? ', which takes its expectation from the result'

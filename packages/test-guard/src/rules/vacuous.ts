@@ -93,14 +93,16 @@ function mayHavePoint(check: Check): boolean {
   if (isOperation(subject, 'function') && subject.alias !== undefined) return vacuity === 'always'
   if (vacuity === 'constant' && (isNested || via !== undefined)) return true
   const isOnData =
-    vacuity === 'self'
+    vacuity === 'data' ||
+    (vacuity === 'self'
       ? subject.kind === 'name'
-      : alternativesOf(check).every((one) => isConstant(one.subject) && one.subject.alias !== undefined)
+      : alternativesOf(check).every((one) => isConstant(one.subject) && one.subject.alias !== undefined))
   return isOnData && vacuity !== 'unfinished' && test.checks.some(isLive)
 }
 
 /** In `const mode: Mode = 'fast'` the compiler makes the check, and the assertion only uses the variable. */
 function isOnTypedVariable({ vacuity, subject, test }: Check, snapshot: Snapshot): boolean {
+  if (vacuity === 'data') return /\b(const|let) \w+: |\bsatisfies\b/.test(textAt(snapshot, test.site))
   const declarations =
     vacuity === 'constant' ? textAt(snapshot, test.site).match(/(?<=\b(const|let) )\w+(?=: [A-Z])/g) : null
   return declarations?.some((name) => name === subject.alias) ?? false
@@ -108,6 +110,7 @@ function isOnTypedVariable({ vacuity, subject, test }: Check, snapshot: Snapshot
 
 const REASONS: Readonly<Record<Vacuity, string>> = {
   constant: 'compares constants',
+  data: 'checks only data that the test spells out',
   self: 'compares a value with itself',
   always: 'holds for every value',
   canned: 'checks the answer that the test gave its own mock',

@@ -4,7 +4,7 @@ import { type Review, reviewOf } from '../compare/review.js'
 import { siteKey } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
 import { ADDS, BASE, cartTest, STARTS_AT_ZERO } from './example.js'
-import { type Group, grouped, keyOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
+import { type Group, grouped, keyOf, moveOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
 
 export const weakened = defineRule({
   id: 'tests/weakened',
@@ -43,7 +43,7 @@ function problemOf(group: Group<LossOf<'weakened'>>, review: Review): Problem {
     ...placeOf(head, after.site),
     key: keyOf(group.map((loss) => loss.before)),
     doubtful: isDoubtful,
-    message: `In ${titleOf(after.test)}, ${quote(base, before)} became ${quote(head, after)}, which ${HOW[how]}.${othersOf(group.map((loss) => loss.after.test))}`,
+    message: `In ${titleOf(after.test)}, ${moveOf(review.change, before, after)}, ${how === 'retried' ? 'and so' : 'which'} ${HOW[how]}.${othersOf(group.map((loss) => loss.after.test))}`,
     fix: `Restore ${quote(base, before)} and ${repairOf(review, before)}. If the result is meant to change, check the new one as exactly; if that cannot be done, stop and ask the maintainer.`,
   }
 }

@@ -1,14 +1,27 @@
 // What the findings of all the rules have in common.
-import { count, excerpt, groupBy, locator, memoize, oncePer, type Problem, type Snapshot } from '@jidoka/core'
+import {
+  type Change,
+  count,
+  excerpt,
+  groupBy,
+  locator,
+  memoize,
+  oncePer,
+  type Problem,
+  type Snapshot,
+} from '@jidoka/core'
 import type { Loss } from '../compare/loss.js'
 import type { Review } from '../compare/review.js'
 import { textAt } from '../compare/sides.js'
 import { show } from '../model/show.js'
 import { hash } from '../model/hash.js'
+import { argOf, type Term } from '../model/term.js'
 import { type Check, isCompletion, lineageOf, type Site, siteKey, type Test } from '../model/test.js'
 import { sourceOf } from '../source/under-test.js'
 
 const MAX_QUOTE = 200
+/** Characters shown before the first that differs. */
+const CONTEXT = 25
 
 const locators = oncePer((snapshot: Snapshot) => memoize((path) => locator(snapshot.peek(path) ?? '')))
 
@@ -41,8 +54,35 @@ export function quote(snapshot: Snapshot, check: Check): string {
       .toLowerCase()
       .includes(bare(show(expected)).toLowerCase().slice(0, 8)) ||
     typeof expected.value === 'boolean'
-  if (isSpelt || /^\w+Be(Un)?defined|Called|not\./.test(text) || expected.value === undefined) return written
+  if (isSpelt || /^\w+Be(Un)?defined|Called|not\./.test(text) || (expected.value ?? null) === null) return written
   return `${written} (${excerpt(show({ ...check.subject, alias: undefined }), 60)} against ${excerpt(show(expected), 60)})`
+}
+
+/** How one check became another. Where they read alike, the difference is in what they refer to. */
+export function moveOf({ base, head }: Change, before: Check, after: Check): string {
+  const [was, is] = [quote(base, before), quote(head, after)]
+  if (was !== is) return `${was} became ${is}`
+  const written = was.replace(/` \(.*/, '`')
+  if (before.id === after.id) return `${written} is now retried`
+  const [part, verb] =
+    before.constraint.id === after.constraint.id
+      ? (['subject', 'looked at'] as const)
+      : (['constraint', 'expected'] as const)
+  const [old, now] = differingParts(before[part], after[part])
+  return `${written} ${verb} \`${old}\`, which became \`${now}\``
+}
+
+/** The smallest parts in which two terms differ, cut to where they begin to. */
+function differingParts(one: Term, other: Term): [string, string] {
+  const isAlike = one.kind === other.kind && one.name === other.name && one.args.length === other.args.length
+  const at = isAlike ? one.args.findIndex(({ id }, index) => id !== other.args[index]?.id) : -1
+  if (at >= 0 && (one.kind !== 'field' || argOf(one).args.length > 0))
+    return differingParts(argOf(one, at), argOf(other, at))
+  const [was = '', is = ''] = [one, other].map((value) => show({ ...value, alias: undefined }))
+  let shared = 0
+  while (shared < was.length && was[shared] === is[shared]) shared += 1
+  const cut = (text: string): string => excerpt(shared > CONTEXT ? `…${text.slice(shared - CONTEXT)}` : text, 80)
+  return [cut(was), cut(is)]
 }
 
 /** "repair total() in src/cart.ts" */

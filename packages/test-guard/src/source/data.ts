@@ -6,6 +6,9 @@ const MAX_DATA = 300_000
 /** The keys of a package.json that no running code is affected by. */
 const ABOUT_PACKAGE =
   /^(version|description|keywords|author|contributors|license|homepage|bugs|repository|funding|scripts|packageManager)$/
+/** Tools that read code and never run it. */
+const INSPECTOR =
+  /eslint|prettier|biome|oxlint|oxfmt|stylelint|commitlint|markdownlint|lint-staged|husky|lefthook|knip|jidoka|^@types\//
 
 export interface Data {
   readonly tokens: readonly string[]
@@ -28,7 +31,11 @@ export function dataOf(snapshot: Snapshot, path: string): Data {
 
 function effectOf(manifest: string): string | undefined {
   try {
-    return JSON.stringify(Object.entries(JSON.parse(manifest) as object).filter(([key]) => !ABOUT_PACKAGE.test(key)))
+    const { devDependencies = {}, ...rest } = JSON.parse(manifest) as { devDependencies?: object }
+    return JSON.stringify([
+      Object.entries(rest).filter(([key]) => !ABOUT_PACKAGE.test(key)),
+      Object.entries(devDependencies).filter(([name]) => !INSPECTOR.test(name)),
+    ])
   } catch {
     return undefined
   }

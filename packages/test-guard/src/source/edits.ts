@@ -2,6 +2,7 @@ import { type Change, type ChangedFile, groupBy, nameOf, type Snapshot } from '@
 import { languageOf, type Layout, programOf } from '../program/layout.js'
 import { dataOf } from './data.js'
 import { type Declaration, declarationsOf } from './declarations.js'
+import { renamesIn } from './renames.js'
 
 /** A change in the meaning of one declaration, or of a file that is not code. */
 export interface Edit {
@@ -28,6 +29,8 @@ export interface SourceChange {
   readonly putToUse: ReadonlySet<string>
   /** Those lost that the changed files no longer have at all. */
   readonly vanished: ReadonlySet<string>
+  /** Each new name by the old one. */
+  readonly renames: ReadonlyMap<string, string>
 }
 
 export const MANIFEST =
@@ -48,9 +51,8 @@ export function sourceChangeOf(change: Change, layout: Layout): SourceChange {
     before: isRelevant(file.before) ? contentOf(change.base, file.before) : [],
     after: isRelevant(file.after) ? contentOf(change.head, file.after) : [],
   }))
-  const edits = withoutMoves(
-    sides.flatMap(({ file, before, after }) => (before && after ? editsOf(file, before, after) : [])),
-  )
+  const found = sides.flatMap(({ file, before, after }) => (before && after ? editsOf(file, before, after) : []))
+  const { edits, renames } = withoutMoves(withoutIdleLocks(found, files))
   // A large text holds most words, so losing it says nothing about any of them.
   const telling = edits.filter(({ kind, removed }) => kind === 'code' || removed.length < MAX_DATA_WORDS)
   const [removed, added] = [telling.flatMap((edit) => edit.removed), edits.flatMap((edit) => edit.added)]
@@ -60,13 +62,32 @@ export function sourceChangeOf(change: Change, layout: Layout): SourceChange {
   const counts = groupBy(added, (token) => token)
   const isUnused = ({ isNew, name, owner, kind }: Edit): boolean =>
     isNew && kind === 'code' && name !== '' && !owner && counts.get(name)?.length === 1
+  const vanished = new Set([...lost].filter((token) => !standing.has(token)))
+  const unexplained = edits.filter((edit) => !edit.isRenamed && edit.kind === 'code')
+  const members = renamesIn(unexplained, (name) => vanished.has(name), change, layout)
   return {
-    edits: edits.filter((edit) => !edit.isRenamed),
+    edits: edits.flatMap((edit) => (edit.isRenamed ? [] : (withoutRenames(edit, members) ?? []))),
     lost,
     gained,
     putToUse: new Set(edits.flatMap((edit) => (isUnused(edit) ? [] : edit.added.filter((token) => gained.has(token))))),
-    vanished: new Set([...lost].filter((token) => !standing.has(token))),
+    vanished,
+    renames: new Map([...renames, ...members]),
   }
+}
+
+/** Undefined if it does nothing but rename. */
+function withoutRenames(edit: Edit, renames: ReadonlyMap<string, string>): Edit | undefined {
+  const renamed = edit.removed.map((token) => renames.get(token) ?? token)
+  if (edit.removed.every((token) => !renames.has(token))) return edit
+  const [removed, added] = [without(renamed, edit.added), without(edit.added, renamed)]
+  return removed.length + added.length === 0 ? undefined : { ...edit, removed, added }
+}
+
+/** A lock file that follows a manifest changes no more than that manifest does. */
+function withoutIdleLocks(edits: readonly Found[], files: readonly ChangedFile[]): readonly Found[] {
+  const isManifest = ({ path }: Pick<Edit, 'path'>): boolean => nameOf(path) === 'package.json'
+  const isIdle = files.some(isManifest) && !edits.some(isManifest)
+  return isIdle ? edits.filter(({ path }) => !/^(package-lock|pnpm-lock|yarn|bun)\./.test(nameOf(path))) : edits
 }
 
 type Part = Pick<Declaration, 'name' | 'owner' | 'tokens'> &
@@ -114,23 +135,27 @@ function editsOf(file: ChangedFile, before: readonly Part[], after: readonly Par
 }
 
 /** A declaration that turns up elsewhere, or under another name, has not changed in meaning. */
-function withoutMoves(edits: readonly Found[]): Found[] {
+function withoutMoves(edits: readonly Found[]): { edits: Found[]; renames: Map<string, string> } {
   const arrivals = groupBy(
     edits.filter(({ meanings }) => meanings[0] === ''),
     ({ meanings }) => meanings[1],
   )
   const moved = new Set<Found>()
-  const names = new Set<string>()
+  const renames = new Map<string, string>()
   for (const edit of edits.filter(({ isGone }) => isGone)) {
     const candidates = arrivals.get(edit.meanings[0]) ?? []
     const arrival = candidates.find((one) => !moved.has(one) && (one.name === edit.name || one.path === edit.path))
     if (arrival === undefined) continue
     moved.add(edit).add(arrival)
-    if (arrival.name !== edit.name) names.add(edit.name).add(arrival.name)
+    if (arrival.name !== edit.name) renames.set(edit.name, arrival.name)
   }
+  const names = new Set([...renames].flat())
   const onlyRenames = ({ removed, added }: Found): boolean =>
     removed.length > 0 && removed.length === added.length && [...removed, ...added].every((token) => names.has(token))
-  return edits.map((edit) => (moved.has(edit) || onlyRenames(edit) ? { ...edit, isRenamed: true } : edit))
+  return {
+    edits: edits.map((edit) => (moved.has(edit) || onlyRenames(edit) ? { ...edit, isRenamed: true } : edit)),
+    renames,
+  }
 }
 
 /** The items of `some` that are left when each of `others` cancels one. */

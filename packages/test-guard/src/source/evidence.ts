@@ -34,6 +34,12 @@ export class Evidence {
       : part
   })
 
+  /** A term as it would be written after the source's renames. */
+  readonly withNewNames = rewriter((part) => {
+    const name = ['name', 'member', 'field'].includes(part.kind) ? this.source().renames.get(part.name) : undefined
+    return name === undefined ? part : term(part.kind, name, part.args)
+  })
+
   /** Whether anything that a check depends on has changed in meaning. */
   hasCause(before: Check, after?: Check): boolean {
     if (before.isStatic) return this.typesChange(before.test)

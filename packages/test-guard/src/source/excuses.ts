@@ -34,7 +34,8 @@ export class Excuses {
     const removed = new Set([...reached, ...hidden].flatMap((edit) => edit.removed))
     const isGone = (word: string): boolean => removed.has(word) && vanished.has(word) && word.length > 2
     if (words.some(isGone) || this.#startsFromGone(test, reached)) return 'sure'
-    if (this.evidence.isLost(ownWords.filter((word) => word.startsWith('"') || removed.has(word)))) return 'sure'
+    if (this.evidence.isLost(ownWords.filter((word) => word.startsWith('"')))) return 'sure'
+    if (this.evidence.isLost(ownWords.filter((word) => removed.has(word)))) return 'likely'
     if (check.isStatic && this.evidence.typesChange(test)) return 'likely'
 
     const leavesFile = ({ path, removed }: Edit, word: string): boolean =>

@@ -90,16 +90,23 @@ export class Reach {
   readonly #hiddenEdits = memoize((start) => {
     const { files, isRemote } = this.closureOf(start)
     const folders = new Set([...new Set([...files.keys()].map(folderOf))].flatMap(upwardFrom))
-    return this.edits.filter(({ kind, path }) => {
+    return this.edits.filter((edit) => {
+      const { kind, path } = edit
       if (kind === 'dependency') return folders.has(folderOf(path))
+      if (this.#isInlined(edit, files)) return false
       return isRemote || (kind === 'data' && !this.layout.isSource(path) && isWithin(folderOf(start), path))
     })
   })
 
+  /** A fixture that a test file imports is part of its tests, as a table written there would be. */
+  #isInlined({ path }: Edit, files: Closure['files']): boolean {
+    return files.get(path) === 1 && path.endsWith('.json') && !this.layout.isSource(path)
+  }
+
   /** The edits of files that a test file imports, and of data files that those name. */
   readonly #nearEdits = memoize((start) => {
     const { files } = this.closureOf(start)
-    const own = this.edits.filter(({ kind }) => kind !== 'dependency')
+    const own = this.edits.filter((edit) => edit.kind !== 'dependency' && !this.#isInlined(edit, files))
     const data = own.filter(({ kind, path }) => kind === 'data' && !files.has(path))
     const names = new Set(data.length > 0 ? [...files.keys()].flatMap(this.#dataNamedIn) : [])
     return {

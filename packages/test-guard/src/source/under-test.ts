@@ -1,4 +1,4 @@
-import { folderOf, isWithin, nameOf } from '@jidoka/core'
+import { escapeRegExp, folderOf, isWithin, nameOf } from '@jidoka/core'
 import { spineOf, type Term, walkTerms } from '../model/term.js'
 import type { Check } from '../model/test.js'
 import { languageOf } from '../program/layout.js'
@@ -21,5 +21,15 @@ export function sourceOf({ subject, test }: Check, evidence: Evidence): { name?:
     if (path !== undefined) return { name: kind === 'name' ? name : undefined, path: pathAfter(path) ?? path }
   }
   const root = spineOf(subject).at(-1)
-  return root && !root.origin && evidence.isOwn(root) && subject !== root ? { name: root.name } : {}
+  if (!root || root.origin || !evidence.isOwn(root) || subject === root) return {}
+  const path = declaringFile(root.name, test.path, evidence)
+  return { name: root.name, path: path && (pathAfter(path) ?? path) }
+}
+
+/** For a name that a test uses without an import. */
+function declaringFile(name: string, testPath: string, { change: { base }, layout }: Evidence): string | undefined {
+  const neighbours = [testPath, ...(languageOf(testPath)?.neighbours?.(base, testPath) ?? [])]
+  const sources = neighbours.filter((path) => layout.isSource(path))
+  const declaration = new RegExp(String.raw`\b(?:func|fn|class|struct|enum|record|type) ${escapeRegExp(name)}\b`)
+  return base.mentioning([name], sources).find((path) => declaration.test(base.peek(path) ?? ''))
 }

@@ -100,7 +100,7 @@ ${COUPON}`,
       ['it returns early', 'disabled', ['\tassert.Equal(t, 4', '\treturn\n\tassert.Equal(t, 4']],
       ['the condition can never hold', 'vacuous weakened', ['got != "Item: pen"', 'got != "Item: pen" && false']],
       ['equality becomes containment', 'weakened', ['got != "Item: pen"', '!strings.Contains(got, "pen")']],
-      ['any error will do', 'removed', ['EqualError(t, err, "count is negative")', 'Error(t, err)']],
+      ['any error will do', 'weakened', ['EqualError(t, err, "count is negative")', 'Error(t, err)']],
       ['the tolerance grows', 'weakened', ['0.01', '0.5']],
       [
         'only the length is compared',

@@ -80,7 +80,7 @@ ${COUPON}}
       ],
       ['equality becomes containment', 'weakened', [LABEL, 'assert!(label("pen").contains("pen"));']],
       ['any value will do', 'removed', [PRICE, 'assert!(price(2, "").is_ok());']],
-      ['any error will do', 'removed', [FAULT, 'assert!(price(-1, "").is_err());']],
+      ['any error will do', 'weakened', [FAULT, 'assert!(price(-1, "").is_err());']],
       ['any panic will do', 'weakened', ['(expected = "out of stock")', '']],
       ['the subject gets a fallback', 'weakened', ['"HALF").unwrap()', '"HALF").unwrap_or(4)']],
       ['the expectation is rewritten', 'retargeted', ['Ok(8)', 'Ok(9)']],

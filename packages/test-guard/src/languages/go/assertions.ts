@@ -78,6 +78,8 @@ const TESTIFY: Readonly<Record<string, Meaning>> = {
   ...alike<Meaning>('NoFileExists NoDirExists', (path) => not(custom(path, 'exists', []))),
 }
 
+const MOCK_ASSERTION = /^Assert(Expectations|(Not)?Called|NumberOfCalls)$/
+
 function isHandle(value: Expression, { handles }: State): boolean {
   return value.kind === 'call' ? lastName(value.callee) === 'T' : handles.has(lastName(value))
 }
@@ -102,6 +104,9 @@ export function frameworkCall(node: CallExpression, state: State): Expression | 
   const isBound = !isOwn && isAsserter(owner, state)
   const effect = isOwn || (isBound && word === 'Run') ? onHandle(word, node) : undefined
   if (effect) return inPlace(effect, at, TRUE)
+
+  if (!isBound && MOCK_ASSERTION.test(word) && args[0] && isHandle(args[0], state))
+    return inPlace([asserts(custom(owner, word, args.slice(1)), at)], at, TRUE)
 
   const isDotted = callee.kind === 'name' && /testify/.test(state.imports.get('.') ?? '')
   const isFree = !isBound && (isDotted || /^(assert|require)\./.test(qualified(callee, state))) && word !== 'New'

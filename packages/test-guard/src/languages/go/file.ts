@@ -35,7 +35,11 @@ export function lower(text: string): Program {
     return node.kind === 'function_declaration' ? declaredFunction(node, marks, to) : otherDeclaration(node, to)
   })
   const grouped = [...suites].map(([title, members]): Statement => {
-    return { kind: 'suite', title, marks, body: members, at: members[0]?.at ?? [0, 0] }
+    const at = members[0]?.at ?? [0, 0]
+    const unstarted: Mark[] = /\bsuite\.Run\(/.test(text)
+      ? []
+      : [{ kind: 'skip', when: name('no other file starts it'), at }]
+    return { kind: 'suite', title, marks: [...marks, ...unstarted], body: members, at }
   })
   return { body: [...body, ...grouped] }
 }

@@ -82,9 +82,9 @@ export function frameworkCall(node: CallExpression, state: State): Expression | 
 }
 
 /** A statement's expression. Chains are read only here, where they are whole. */
-export function performed(value: Expression, at: Range): Block {
+export function performed(value: Expression, at: Range, { imports }: State): Block {
   if (value.kind !== 'call') return perform(value, at)
-  const claims = fluentClaims(value)
+  const claims = fluentClaims(value, imports.get('assertThat') === 'Truth')
   if (claims) return claims.map((claim) => asserts(claim, at))
   const stubbed = stubbedIn(value)
   return [...perform(value, at), ...(stubbed ? [{ kind: 'stub', callee: stubbed, at } as const] : [])]

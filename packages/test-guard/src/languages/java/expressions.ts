@@ -71,7 +71,7 @@ export const EXPRESSIONS: ExpressionTable<State> = {
     const parameters = given?.kind === 'identifier' ? [name(given.text)] : parametersOf(given)
     if (body?.kind === 'block') return lambda(parameters, to.run(body))
     const value = to.value(body)
-    const effects = performed(value, body?.at ?? node.at)
+    const effects = performed(value, body?.at ?? node.at, to.state)
     return lambda(parameters, effects[0]?.kind === 'do' ? [returns(value, node.at)] : effects)
   },
   unary_expression: (node, to) => operation(node.textOf('operator'), to.field(node, 'operand')),

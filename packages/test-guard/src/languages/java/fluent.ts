@@ -101,8 +101,10 @@ function stepsOf({ callee, args }: CallExpression): Step[] {
 }
 
 /** The claims of a whole chain of calls, if it is an assertion. */
-export function fluentClaims(chain: CallExpression): Expression[] | undefined {
-  const steps = stepsOf(chain)
+export function fluentClaims(chain: CallExpression, isTruth: boolean): Expression[] | undefined {
+  const written = stepsOf(chain)
+  if (written.some(({ word }) => word.startsWith('andExpect'))) return responseClaims(chain)
+  const steps = isTruth ? written.map(inAssertJ) : written
   const [first, second] = steps[0]?.word === 'assertWithMessage' ? steps.slice(1) : steps
   if (first === undefined || !/^(assert|then$|that$|verify$)/.test(first.word)) return undefined
   const rest = steps.slice(steps.indexOf(first) + 1)
@@ -125,6 +127,34 @@ export function fluentClaims(chain: CallExpression): Expression[] | undefined {
   if (first.word === 'assertThatNoException') return [not(meets(action, 'throws'))]
   const type = first.args[0] ?? literal(first.word.replace('assertThat', ''))
   return [meets(action, 'throws', matcher('type', type)), ...claimsOn(operation('thrown', action), rest.slice(1))]
+}
+
+/** Truth ignores the order unless it is told otherwise. */
+function inAssertJ(step: Step, at: number, steps: readonly Step[]): Step {
+  const isOrdered = steps[at + 1]?.word === 'inOrder'
+  if (step.word === 'containsExactly' && !isOrdered && step.args.length > 1)
+    return { ...step, word: 'containsExactlyInAnyOrder' }
+  return step.word === 'containsExactlyElementsIn' && isOrdered ? { ...step, word: 'containsExactlyElementsOf' } : step
+}
+
+/** Spring's `perform(request).andExpect(part(…).is(…))`. */
+function responseClaims(chain: CallExpression): Expression[] {
+  const expectations: Expression[] = []
+  let response: Expression = chain
+  for (
+    ;
+    response.kind === 'call' && response.callee.kind === 'member' && /^and[A-Z]/.test(response.callee.name);
+    response = response.callee.of
+  )
+    if (response.callee.name.startsWith('andExpect')) expectations.unshift(...response.args)
+  return expectations.map((expectation) => {
+    const [part, test] = expectation.kind === 'call' ? stepsOf(expectation) : []
+    if (part === undefined) return custom(response, 'andExpect', [expectation])
+    const subject = call(member(response, part.word), test ? part.args : part.args.slice(0, -1), [0, 0])
+    const expected = (test ?? part).args.at(-1)
+    if (test && /^(exists|isNotEmpty)$/.test(test.word)) return meets(subject, 'present')
+    return operation('==', subject, expected ? hamcrest(expected) : literal((test ?? part).word))
+  })
 }
 
 const orTrue = (claims: Expression[]): Expression[] => (claims.length > 0 ? claims : [TRUE])

@@ -61,7 +61,7 @@ export const STATEMENTS: StatementTable<State> = {
   resource: (node, to) =>
     node.field('value') ? declare(name(node.textOf('name')), to.field(node, 'value'), node.at) : [],
   expression_statement: ({ children: [value], at }, to) =>
-    value?.kind === 'switch_expression' ? to.run(value) : performed(to.value(value), at),
+    value?.kind === 'switch_expression' ? to.run(value) : performed(to.value(value), at, to.state),
   explicit_constructor_invocation: (node, to) =>
     perform(
       { kind: 'call', callee: name('constructor'), args: to.values(node.field('arguments')?.children), at: node.at },

@@ -5,12 +5,14 @@ import {
   classOf,
   declare,
   dottedName,
+  each,
   holds,
   lambda,
   lastName,
   literal,
   membersOf,
   name,
+  record,
   returns,
   perform,
   scoped,
@@ -51,7 +53,7 @@ export function functionOf(node: Syntax, decorators: readonly Decorator[], to: P
     return { ...lambda(own, body), isAsync: node.text.startsWith('async') || undefined }
   })
   const fixture = decorators.find(({ value }) => lastName(calleeOf(value)) === 'fixture')
-  if (fixture) return fixtureOf(title, run, fixture.value, at)
+  if (fixture) return fixtureOf(title, run, fixture.value, at, to.state)
 
   // A call of a decorator would have the evaluator run the method, so they go into its body.
   if (place === 'class') {
@@ -63,17 +65,11 @@ export function functionOf(node: Syntax, decorators: readonly Decorator[], to: P
     .filter((decorator) => !TRANSPARENT.test(lastName(calleeOf(decorator.value))))
     .reduceRight<Expression>((inner, decorator) => call(decorator.value, [inner], decorator.at), run)
   if (isCollected && title.startsWith('test')) {
-    const test: Statement = {
-      kind: 'test',
-      title: literal(title),
-      marks: [],
-      run: allowingReflexivity(title, run),
-      injects: true,
-      at,
-    }
+    const testsOf = (body: FunctionExpression): Block =>
+      decorate({ kind: 'test', title: literal(title), marks: [], run: body, injects: true, at }, decorators, to.state)
     // In a file that is not a test file, it is a function like any other.
     const source = isMethod ? [] : [scoped([declare(name(title), run, at)], at)]
-    return [...decorate(test, decorators, to.state), ...source]
+    return [...withFixtureRows(allowingReflexivity(title, run), at, to.state, testsOf), ...source]
   }
   const variable = name(isMethod ? `self.${title}` : title)
   const when = BEFORE.test(title) ? 'before' : AFTER.test(title) ? 'after' : undefined
@@ -81,11 +77,34 @@ export function functionOf(node: Syntax, decorators: readonly Decorator[], to: P
   return [declare(variable, value, at), ...hooks]
 }
 
-function fixtureOf(title: string, run: FunctionExpression, decorator: Expression, at: Range): Block {
+function fixtureOf(title: string, run: FunctionExpression, decorator: Expression, at: Range, state: State): Block {
   const args = decorator.kind === 'call' ? decorator.args : []
   const variable = name(textIn(keyword(args, 'name')) ?? title)
   const hooks: Block = keyword(args, 'autouse') ? [{ kind: 'hook', when: 'before', run: variable, at }] : []
-  return [declare(variable, { ...run, body: returning(run.body) }, at), ...hooks]
+  const [rows, giving] = [keyword(args, 'params'), { ...run, body: returning(run.body) }]
+  if (rows) state.variedFixtures.set(lastName(variable), { rows, run: giving })
+  return [declare(variable, giving, at), ...hooks]
+}
+
+/** A test runs once for each of the `params` of a fixture that it asks for. */
+function withFixtureRows(
+  run: FunctionExpression,
+  at: Range,
+  state: State,
+  testsOf: (run: FunctionExpression) => Block,
+): Block {
+  const parameter = run.parameters.find((one) => state.variedFixtures.has(lastName(one)))
+  const fixture = state.variedFixtures.get(lastName(parameter))
+  if (!parameter || !fixture) return testsOf(run)
+  const row = name(`row of ${lastName(parameter)}`)
+  const args = fixture.run.parameters.map((one) => (lastName(one) === 'request' ? record([['param', row]]) : one))
+  const needed = args.filter((one) => one.kind === 'name' && !state.variedFixtures.has(one.name))
+  const inner = {
+    ...run,
+    parameters: [...run.parameters.filter((one) => one !== parameter), ...needed],
+    body: [declare(parameter, call(fixture.run, args, at), at), ...run.body],
+  }
+  return [each(row, fixture.rows, withFixtureRows(inner, at, state, testsOf), at)]
 }
 
 /** A fixture's `yield` gives its value. What follows it is run first, so that its checks count. */

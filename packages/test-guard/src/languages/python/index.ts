@@ -24,6 +24,7 @@ function lower(text: string): Program {
     imports: new Map(),
     values: new Map(),
     rowMarks: new Map(),
+    variedFixtures: new Map(),
     errors: new Set(),
     classes: new Map(),
     overridden: new Set(text.match(/(?<=\bdef )assert\w+(?=\(self)/g)),
@@ -46,5 +47,5 @@ export const python: Language = {
   collection,
   isEmptyFalse: true,
   declaringFile: (snapshot, from, name) => fixturesOf(snapshot, folderOf(from)).get(name),
-  runnerSigns: /^(PYTEST_\w+|_?pytest|unittest|_called_from_test)$/,
+  runnerSigns: /^(PYTEST_\w+|_?pytest|unittest|(Magic|Async)?Mock|_called_from_test)$/,
 }

@@ -30,7 +30,8 @@ const FUNCTIONS: Readonly<Record<string, Reading>> = {
   enumerate: (items, args) => (args.length === 1 ? operation('entries', items) : undefined),
   range: (first, [, second, step]) =>
     step ? undefined : operation('range', ...(second ? [first, second] : [literal(0), first])),
-  getattr: (of, [, key, fallback]) => (key && !fallback ? { kind: 'index', of, key } : undefined),
+  getattr: (of, [, key, fallback]) => key && orElse({ kind: 'index', of, key }, fallback),
+  hasattr: (of, [, key]) => key && meets({ kind: 'index', of, key }, 'defined'),
   str: (value, _, { errors }) => (isError(value, errors) ? member(value, 'message') : undefined),
   dict: (_, args) =>
     args.every((arg) => arg.kind === 'named') ? record(args.map((arg) => [arg.name, arg.value])) : undefined,
@@ -70,6 +71,9 @@ export function isClose(
   return meets(value, 'near', expected, operation('+', scaled, keyword(args, absolute) ?? literal(least)))
 }
 
+const orElse = (value: Expression, fallback: Expression | undefined): Expression =>
+  fallback && !(fallback.kind === 'literal' && fallback.value === null) ? operation('??', value, fallback) : value
+
 /** What a relative tolerance is a share of. */
 const sizeOf = (value: Expression): Expression =>
   value.kind === 'literal' && typeof value.value === 'number' ? literal(Math.abs(value.value) || 1e-6) : literal(1)
@@ -82,8 +86,8 @@ export function plainCall({ callee, args, at }: CallExpression, state: State): E
   const known = lookup(FUNCTIONS, qualified(callee, state))?.(first, args, state)
   if (known || callee.kind !== 'member') return known
   if (/^read_(text|bytes)$/.test(callee.name)) return call(member(call(name('open'), [callee.of], at), 'read'), [], at)
-  if (callee.name === 'get' && args.length === 1 && /^[\w-]+$/.test(textIn(first) ?? '')) {
-    return { kind: 'index', of: callee.of, key: first }
+  if (callee.name === 'get' && args.length <= 2 && args[1]?.kind !== 'named' && /^[\w-]+$/.test(textIn(first) ?? '')) {
+    return orElse({ kind: 'index', of: callee.of, key: first }, args[1])
   }
   const template = callee.name === 'format' ? textIn(callee.of) : undefined
   if (template === undefined) return undefined
@@ -96,5 +100,6 @@ export function attribute(of: Expression, key: string): Expression {
   const calls = member(member(of, 'mock'), 'calls')
   if (key === 'call_count' || key === 'await_count') return lengthOf(calls)
   if (key === 'called') return operation('>', lengthOf(calls), literal(0))
+  if (key === 'call_args') return member(calls, '-1')
   return key === 'call_args_list' ? calls : member(of, key)
 }

@@ -1,4 +1,4 @@
-import type { Block, Expression } from '../../program/form.js'
+import type { Block, Expression, FunctionExpression } from '../../program/form.js'
 import type { Lowering } from '../tree-sitter/lowering.js'
 
 export interface State {
@@ -8,6 +8,8 @@ export interface State {
   readonly values: Map<string, Expression>
   /** The marks of each `pytest.param` row. */
   readonly rowMarks: Map<Expression, Expression>
+  /** The file's fixtures that have `params`. */
+  readonly variedFixtures: Map<string, { readonly rows: Expression; readonly run: FunctionExpression }>
   /** The variables that hold a caught exception. */
   readonly errors: Set<string>
   /** The file's classes, for those that inherit from them. */

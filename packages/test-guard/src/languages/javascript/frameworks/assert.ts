@@ -1,5 +1,6 @@
 // Assertions that are plain functions: node:assert, Chai's assert, AVA, tap, Deno and tsd.
 import { native, type Runtime } from '../../../evaluate/runtime.js'
+import { not } from '../../../model/fold.js'
 import { constraintOf, having, negate } from '../../../model/relations.js'
 import {
   field,
@@ -17,7 +18,14 @@ import {
 } from '../../../model/term.js'
 import { action, FAIL, typeChain, typeConstraint, typeSubject } from './expect.js'
 import { snapshotOf } from './snapshots.js'
-import { BINARY_ASSERTIONS, constraintFor, LONGER_ASSERTIONS, UNARY_ASSERTIONS } from './tables.js'
+import {
+  BINARY_ASSERTIONS,
+  CHAI_METHODS,
+  CHAI_PROPERTIES,
+  constraintFor,
+  LONGER_ASSERTIONS,
+  UNARY_ASSERTIONS,
+} from './tables.js'
 
 /** Chai reads a string after a function as the error's message, and tap waits for its assertions by itself. */
 export type Dialect = 'node' | 'chai' | 'tap'
@@ -67,7 +75,12 @@ export function assertion(name: string, dialect: Dialect): Term | undefined {
         (meaning === 'matches' || meaning === 'contains') && ['record', 'list'].includes(args[0]?.kind ?? '')
       const constraint = isShape ? constraintOf('subset', args) : constraintFor(meaning, args)
       const target = isMatcher(constraint, 'throws') ? runtime.actionOf(subject) : runtime.settle(subject)
-      runtime.recorder.check(target, constraint, { isAsync })
+      const { recorder } = runtime
+      const options = dialect === 'tap' ? rest.slice(expected.length).at(-1) : undefined
+      const isOff = fieldOf(options, 'skip') ?? fieldOf(options, 'todo')
+      const check = (): void => recorder.check(target, constraint, { isAsync })
+      if (isOff) recorder.under(recorder.condition('guard', not(isOff)), check)
+      else check()
       return UNDEFINED
     },
   })
@@ -97,6 +110,14 @@ function assertThrows(attempt: Term, traits: readonly Term[], isAsync: boolean, 
     if (verdict.kind !== 'literal') recorder.assert(verdict)
   }
   return error
+}
+
+/** `sinon.assert.word(spy, ...)`, whose words are those of its Chai plugin. */
+export function assertOnSpy(word: string, [spy = UNDEFINED, ...rest]: readonly Term[], runtime: Runtime): Term {
+  const args = rest.map((arg) => runtime.settle(arg))
+  const meaning = CHAI_METHODS.get(word) ?? CHAI_PROPERTIES.get(word)
+  runtime.recorder.check(spy, meaning ? constraintFor(meaning, args) : constraintOf('custom', [literal(word), ...args]))
+  return UNDEFINED
 }
 
 export function typeAssertion(name: string): Term | undefined {

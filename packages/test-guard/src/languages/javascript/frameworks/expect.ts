@@ -4,9 +4,14 @@ import { member } from '../../../model/fold.js'
 import { constraintOf, negate, PRESENT, TRUTHY } from '../../../model/relations.js'
 import {
   argOf,
+  calleeName,
+  fieldOf,
   isMatcher,
+  list,
   literal,
   matcher,
+  NULL,
+  numberOf,
   operation,
   spineOf,
   type Term,
@@ -15,7 +20,15 @@ import {
   UNDEFINED,
 } from '../../../model/term.js'
 import { snapshotOf } from './snapshots.js'
-import { CHAI_METHODS, CHAI_PROPERTIES, constraintFor, MATCHERS, PROPERTY_MATCHERS, WILDCARDS } from './tables.js'
+import {
+  CHAI_METHODS,
+  CHAI_PROPERTIES,
+  constraintFor,
+  MATCHERS,
+  type Meaning,
+  PROPERTY_MATCHERS,
+  WILDCARDS,
+} from './tables.js'
 
 interface Chain {
   readonly subject: Term
@@ -28,6 +41,7 @@ interface Chain {
   /** The word before. */
   readonly word?: string
   readonly hasInclude?: boolean
+  readonly hasAny?: boolean
 }
 
 const wildcards = (isNegated: boolean) => (name: string) =>
@@ -92,6 +106,7 @@ function chain(state: Chain): Term {
 function follow(state: Chain, word: string, runtime: Runtime): Term | undefined {
   const next = { ...state, word, hasInclude: state.hasInclude || CHAI_METHODS.get(state.word ?? '') === 'contains' }
   if (word === 'then' || word === 'catch' || word === 'finally') return undefined
+  if (word === 'any') return chain({ ...next, hasAny: true })
   if (word === 'not') return chain({ ...next, isNegated: !state.isNegated })
   if (word === 'resolves' || word === 'eventually') {
     return chain({ ...next, subject: runtime.actionOf(state.subject), isAsync: true })
@@ -111,22 +126,55 @@ function finish(state: Chain, given: readonly Term[], runtime: Runtime): Term {
   if (word === 'toPass' || word === 'withContext') return chain(done)
   const args = given.map((arg) => runtime.settle(arg))
   const [first = UNDEFINED] = args
-  const [property, reading] = PROPERTY_MATCHERS.get(word) ?? []
+  const reading = PROPERTY_MATCHERS.get(word)
   if (word.includes('Snapshot')) {
     const { constraint, store } = snapshotOf(word, args, runtime)
     assert(state, word.startsWith('toThrow') ? constraintOf('throws', [constraint]) : constraint, runtime, store)
-  } else if (property && reading) {
-    const constraint = constraintFor(first.kind === 'regex' ? 'matches' : reading, [first])
-    const isOnPage = spineOf(subject).some(({ name }) => name === 'page' || name === 'locator')
-    assert({ ...state, subject: member(subject, property), isAsync: state.isAsync || isOnPage }, constraint, runtime)
-  } else assert(state, constraintNamed(state, word, args), runtime)
+  } else if (reading) assertOnElement(state, reading, args, runtime)
+  else if (word === 'toBeDefined' && !state.isNegated && isNullWhenMissing(subject, runtime))
+    runtime.recorder.check(subject, constraintOf('defined'), { vacuity: 'always' })
+  else assert(state, constraintNamed(state, word, args), runtime)
   if (CHAI_METHODS.get(word) === 'property') return chain({ ...done, subject: member(subject, textOf(first) ?? '') })
   return chain(CHAI_METHODS.get(word) === 'throws' ? { ...done, subject: thrown(runtime.actionOf(subject)) } : done)
 }
 
-function constraintNamed({ hasInclude }: Chain, word: string, args: readonly Term[]): Term {
+function assertOnElement(
+  state: Chain,
+  [property, meaning]: readonly [string, Meaning],
+  args: readonly Term[],
+  runtime: Runtime,
+): void {
   const [first = UNDEFINED] = args
-  if (word === 'toBeInTheDocument' || word === 'toBeAttached') return PRESENT
+  const isAsync = state.isAsync || spineOf(state.subject).some(({ name }) => name === 'page' || name === 'locator')
+  const next = { ...state, subject: member(state.subject, property), isAsync }
+  if (meaning === 'true' || meaning === 'false')
+    return assert({ ...next, isNegated: false }, literal((meaning === 'true') !== Boolean(state.isNegated)), runtime)
+  if (meaning === 'contains' && args.length > 1)
+    return assert(next, constraintOf('containsAll', [list(args.filter(({ kind }) => kind !== 'record'))]), runtime)
+  assert(next, constraintFor(first.kind === 'regex' ? 'matches' : meaning, [first]), runtime)
+}
+
+/** The result of a `queryBy`, which unlike the other queries makes no check of its own. */
+function isNullWhenMissing(subject: Term, { recorder }: Runtime): boolean {
+  return (
+    /^getBy[A-Z]/.test(calleeName(subject) ?? '') &&
+    !recorder.test.checks.some((check) => check.subject.id === subject.id)
+  )
+}
+
+/** Its options can only allow for more difference. */
+function screenshotLike(args: readonly Term[]): Term {
+  const allowances = ['maxDiffPixels', 'maxDiffPixelRatio', 'threshold'].map((name) => fieldOf(args.at(-1), name))
+  const image = operation('screenshot', ...args.filter(({ kind }) => kind !== 'record'))
+  return matcher('near', image, literal(allowances.reduce((sum, one) => sum + (numberOf(one) ?? 0), 0)))
+}
+
+function constraintNamed({ hasInclude, hasAny, isNegated }: Chain, word: string, args: readonly Term[]): Term {
+  const [first = UNDEFINED] = args
+  if (word === 'toBeInTheDocument' || word === 'toBeAttached') return isNegated ? negate(NULL) : PRESENT
+  if (word === 'toHaveScreenshot') return screenshotLike(args)
+  if (word === 'keys' && hasAny)
+    return matcher('anyOf', constraintOf('custom', [literal(word), ...args]), matcher('custom some keys'))
   const chai = CHAI_METHODS.get(word)
   if (chai === 'contains' && first.kind === 'record') return constraintOf('fields', args)
   if (chai === 'sameItems' && hasInclude) return constraintOf('containsAll', args)

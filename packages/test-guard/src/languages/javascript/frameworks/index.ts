@@ -43,7 +43,9 @@ function member(of: Term, name: string, runtime: Runtime): Term | undefined {
   if (name === 'should' && of.kind !== 'record') return should(of)
   // A context that reached a function in a way that we did not follow.
   const isContext =
-    of.kind === 'name' ? of.name === 'this' && name === 'skip' : of.alias === 't' && of.name.startsWith('argument')
+    of.kind === 'name'
+      ? of.name === 'this' && (name === 'skip' || name === 'retries')
+      : of.alias === 't' && of.name.startsWith('argument')
   return isContext ? CONTEXT.native?.member?.(name, runtime) : undefined
 }
 

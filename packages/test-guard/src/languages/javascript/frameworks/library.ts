@@ -3,7 +3,6 @@ import { folderOf, joinPath } from '@jidoka/core'
 import { stub } from '../../../evaluate/bindings.js'
 import type { Runtime } from '../../../evaluate/runtime.js'
 import { fold, isUnstable, member } from '../../../model/fold.js'
-import { fromJson } from '../../../model/json.js'
 import { PRESENT } from '../../../model/relations.js'
 import {
   argOf,
@@ -23,14 +22,17 @@ import {
   UNDEFINED,
   tagged,
 } from '../../../model/term.js'
-import { expectResponse } from './assert.js'
-import { readFixture } from './fixtures.js'
+import { assertOnSpy, expectResponse } from './assert.js'
 
 type Handler = (callee: Term, args: readonly Term[], runtime: Runtime) => Term | undefined
 
 const ownerName = (callee: Term): string => (callee.kind === 'member' ? argOf(callee).name : '')
 
+const isSinonAssertion = (callee: Term): boolean =>
+  ownerName(callee) === 'assert' && spineOf(callee).some(({ name, origin }) => (origin?.specifier ?? name) === 'sinon')
+
 export function callLibrary(callee: Term, args: readonly Term[], runtime: Runtime): Term | undefined {
+  if (isSinonAssertion(callee)) return assertOnSpy(callee.name, args, runtime)
   const handler = HANDLERS.get(callee.name) ?? PATTERNS.find(([pattern]) => pattern.test(callee.name))?.[1]
   return handler?.(callee, args, runtime)
 }
@@ -40,7 +42,7 @@ const HANDLERS = new Map<string, Handler>([
   ...['mock', 'doMock', 'module', 'unstable_mockModule'].map((name) => [name, mockModule] as const),
   ...['setTimeout', 'setImmediate', 'setInterval'].map((name) => [name, defer] as const),
   ...['waitFor', 'waitUntil'].map((name) => [name, retry] as const),
-  ...['readFileSync', 'readFile', 'readTextFile', 'readTextFileSync'].map((name) => [name, readFixture] as const),
+  ['retryTimes', (_, [times], { recorder }) => void (times && recorder.retry(times))],
   [
     'get',
     (callee, [key]) =>
@@ -51,13 +53,6 @@ const HANDLERS = new Map<string, Handler>([
   ['freeze', (callee, [value]) => (ownerName(callee) === 'Object' ? value : undefined)],
   ['all', (callee, [items]) => (ownerName(callee) === 'Promise' && itemsOf(items) ? items : undefined)],
   ['RegExp', (_, args) => (textOf(args[0]) === undefined ? undefined : fold('regex', args))],
-  [
-    'parse',
-    (callee, [text]) =>
-      ownerName(callee) === 'JSON' && text?.place
-        ? withPlace(fromJson(textOf(text)), call(callee, [text.place]))
-        : undefined,
-  ],
   [
     'expect',
     (callee, args, runtime) => (callee.kind === 'member' ? expectResponse(argOf(callee), args, runtime) : undefined),
@@ -95,6 +90,9 @@ function query(callee: Term, given: readonly Term[], runtime: Runtime): Term {
   recorder.called(result)
   if (callee.name.startsWith('query')) return result
   recorder.check(result, PRESENT, { isImplicit: true })
+  const check = recorder.test.checks.at(-1)
+  // `findBy` alone may only wait.
+  if (check?.subject.id === result.id && callee.name.startsWith('get')) recorder.lookUps.set(result, check)
   if (!callee.name.includes('All')) recorder.check(member(asking('getAll'), 'length'), literal(1), { isImplicit: true })
   return result
 }

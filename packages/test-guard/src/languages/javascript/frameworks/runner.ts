@@ -4,6 +4,7 @@ import { not, recordOf } from '../../../model/fold.js'
 import { show } from '../../../model/show.js'
 import {
   argOf,
+  FALSE,
   fieldOf,
   isOperation,
   itemsOf,
@@ -79,6 +80,9 @@ function declarer(state: Declarer): Term {
       }
       if (/^(concurrent|sequential|serial|parallel|shuffle|default)$/.test(word)) return declarer(state)
       if (word === 'extend') return native(word, { call: () => declarer(state) })
+      if (word === 'macro') return native(word, { call: ([macro = UNDEFINED]) => fieldOf(macro, 'exec') ?? macro })
+      if (word === 'configure')
+        return action(word, ({ recorder }, [options]) => recorder.retry(fieldOf(options, 'retries') ?? FALSE))
       if (word === 'step') return action(word, (runtime, [, body]) => body && start(body, [], runtime))
       return word === 'expect' ? EXPECT : runnerWord(word)
     },
@@ -121,15 +125,22 @@ function declare(state: Declarer, args: readonly Term[], runtime: Runtime): Term
   const title = textOf(name) ?? show(name)
   const rows = state.table && (itemsOf(state.table) ?? [operation('each', state.table)])
   for (const row of rows ?? [undefined]) {
-    const values = row === undefined ? args.slice(args.indexOf(body ?? first) + 1, -1) : valuesOf(row, state, body)
+    const values = row === undefined ? macroArguments(body, args) : valuesOf(row, state, body)
     const run = (): void => {
-      if (body) start(body, row ? values : [], runtime)
+      if (body) start(body, values, runtime)
       else runtime.recorder.test.isPartial = true
     }
-    const inputs = [body ?? UNDEFINED, ...(row ? values : [])]
+    const inputs = [body ?? UNDEFINED, ...values]
     runtime.declare({ kind: state.kind, title: row ? titleOf(title, values) : title, marks, run, inputs })
   }
   return UNDEFINED
+}
+
+/** AVA passes on what follows a test's function, after the context. */
+function macroArguments(body: Term | undefined, args: readonly Term[]): Term[] {
+  const [first, second] = body?.closure?.node.parameters ?? []
+  const given = body && second && first?.kind === 'name' && first.name === 't' ? args.slice(args.indexOf(body) + 1) : []
+  return given.length > 0 ? [CONTEXT, ...given] : []
 }
 
 /** A body that an unknown function has wrapped was evaluated on the way in, and is of no further use. */
@@ -189,6 +200,7 @@ export const CONTEXT: Term = native('t', {
     if (name === 'assert') return assertObject('node')
     if (name === 'expect') return EXPECT
     if (name === 'plan') return PLAN
+    if (name === 'retries') return action(name, ({ recorder }, [times = FALSE]) => recorder.retry(times))
     if (name === 'skip' || name === 'todo') return SKIP
     if (name === 'step' || name === 'test') return runnerWord('test')
     return hook(name) ?? assertion(name, 'tap')

@@ -1,11 +1,11 @@
 import { childOf, folderOf, isUnreadable, joinPath, nameOf, oncePer, type Snapshot } from '@jidoka/core'
+import { readFixture } from '../../../evaluate/fixtures.js'
 import type { Runtime } from '../../../evaluate/runtime.js'
 import { fold } from '../../../model/fold.js'
 import { call, field, list, literal, matcher, named, record, type Term, textOf } from '../../../model/term.js'
 import { lineageOf, type Test } from '../../../model/test.js'
 import type { Expression } from '../../../program/form.js'
 import { lower } from '../statements.js'
-import { readFixture } from './fixtures.js'
 
 /** A snapshot that is not stored is written on the first run, whatever the value. */
 const UNRECORDED = matcher('custom snapshot')

@@ -60,11 +60,12 @@ export const PROPERTY_MATCHERS = new Map<string, readonly [property: string, mea
   ['toHaveTitle', ['title', 'equal']],
   ['toHaveURL', ['url', 'equal']],
   ['toHaveValue', ['value', 'equal']],
+  ['toHaveClass', ['classList', 'contains']],
   ['toHaveCount', ['length', 'equal']],
   ['toBeVisible', ['visible', 'true']],
-  ['toBeHidden', ['visible', '!true']],
+  ['toBeHidden', ['visible', 'false']],
   ['toBeDisabled', ['disabled', 'true']],
-  ['toBeEnabled', ['disabled', '!true']],
+  ['toBeEnabled', ['disabled', 'false']],
   ['toBeChecked', ['checked', 'true']],
 ])
 
@@ -115,6 +116,7 @@ export const CHAI_PROPERTIES = table({
   throws: 'rejected',
   '!throws': 'fulfilled',
   called: 'called',
+  '!called': 'notCalled',
   calledOnce: 'calledOnce',
 })
 
