@@ -31,8 +31,8 @@ export interface Failure {
 
 /** No file system takes a longer one, though a link or an import may spell it. */
 const MAX_PATH_LENGTH = 4096
-/** Past so many files, memory matters more than time. */
-const MANY_FILES = 10_000
+
+const MANY_FILES = 1000
 
 /** The one implementation of a snapshot: a listing, with contents and facts looked up by blob hash. */
 export class ListedSnapshot implements Snapshot {
