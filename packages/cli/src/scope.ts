@@ -4,7 +4,7 @@ import { excerpt, joinPath, nearest, Refusal, type Rule } from '@jidoka/core'
 import { Repository, type Scope } from '@jidoka/core/engine'
 import type { Flags, Values } from './command.js'
 import { showProgress } from './progress.js'
-import { optimiseOnlyHotCode } from './tune.js'
+import { tuneForShortRuns } from './tune.js'
 import { BUILD } from './version.js'
 
 /** The flags that say what to judge. */
@@ -29,7 +29,7 @@ export const CACHE_FLAG = {
 } as const satisfies Flags
 
 export function openRepository(cwd = process.cwd(), { cache = true } = {}): Repository {
-  optimiseOnlyHotCode()
+  tuneForShortRuns()
   const cacheKey = cache && !process.env.JIDOKA_NO_CACHE ? BUILD : undefined
   const repository = new Repository(cwd, { cacheKey, workerScript: process.argv[1], onProgress: showProgress })
   process.once('exit', () => repository.saveCache())

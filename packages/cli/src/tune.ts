@@ -2,9 +2,9 @@ import { setFlagsFromString } from 'node:v8'
 
 /**
  * Node 20 hands every warm function to the optimising compiler, which in a run of a few seconds takes as much CPU as
- * the run itself. Later versions have other flags, and a cheaper compiler in between. Call it once the streams are open:
- * Node compiles anew each of its own modules that it loads under other flags.
+ * the run itself, and it grows the young heap in many steps that each cost a collection. Later versions have other
+ * flags. Call it once the streams are open: Node compiles anew each of its own modules that it loads under other flags.
  */
-export function optimiseOnlyHotCode(): void {
-  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=400000')
+export function tuneForShortRuns(): void {
+  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=400000 --semi-space-growth-factor=16')
 }

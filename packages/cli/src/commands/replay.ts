@@ -18,7 +18,7 @@ import { clearProgress, showProgress } from '../progress.js'
 import { type Replayed, replayJson, replayText } from '../report/replay.js'
 import { requireKnownRules, RULE_FLAG, ruleFilter } from '../scope.js'
 import { print } from '../terminal.js'
-import { optimiseOnlyHotCode } from '../tune.js'
+import { tuneForShortRuns } from '../tune.js'
 
 interface Commit {
   commit: string
@@ -45,7 +45,7 @@ export const replayCommand = defineCommand({
     const range = [`--max-count=${wholeNumber('--last', last, 1)}`, `--skip=${wholeNumber('--skip', skip)}`]
     if (format !== 'text' && format !== 'json') throw new Refusal('The format of a replay is text or json.')
     if (rule) requireKnownRules(rule, knownRules(rule))
-    optimiseOnlyHotCode()
+    tuneForShortRuns()
     const repository = new Repository(process.cwd())
     const commits = listCommits(repository.requireGit(), head, range)
     const replayed = replay(commits, { ...setupOf(repository, plugins), only: ruleFilter(rule) })

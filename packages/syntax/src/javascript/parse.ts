@@ -55,14 +55,19 @@ function parse(text: string, options: Oxc.ParserOptions & { lang: Language }): O
   return oxc().parseSync('file', text, options)
 }
 
+/** Raw transfer costs a full garbage collection to start, which less text than this does not repay. */
+const MIN_LENGTH_FOR_RAW = 200_000
+let parsedLength = 0
 let canTransferRaw = true
 
 /** Raw transfer is five times as fast, but reserves gigabytes of address space, which a limit may deny. */
 function parseQuickly(text: string, options: Oxc.ParserOptions): Oxc.ParseResult {
+  parsedLength += text.length
+  const rawTransfer = canTransferRaw && parsedLength > MIN_LENGTH_FOR_RAW
   try {
-    return oxc().parseSync('file', text, { ...options, rawTransfer: canTransferRaw })
+    return oxc().parseSync('file', text, { ...options, rawTransfer })
   } catch (error) {
-    if (!canTransferRaw || (error instanceof RangeError && /call stack/.test(error.message))) throw error
+    if (!rawTransfer || (error instanceof RangeError && /call stack/.test(error.message))) throw error
     canTransferRaw = false
     return parseQuickly(text, options)
   }
