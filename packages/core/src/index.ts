@@ -22,6 +22,7 @@ export { isGenerated } from './snapshot/generated.js'
 export type { EditedLines, History, PathKind, Snapshot } from './snapshot/snapshot.js'
 export { escapeGlob, escapeRegExp, shellWord } from './text/escape.js'
 export { saysGenerated } from './text/generated.js'
+export { ignoreMatcher } from './text/git-patterns.js'
 export { globMatcher } from './text/globs.js'
 export { isRecord, parseJsonc } from './text/jsonc.js'
 export { isChangelog, isInArchive, isTestCode, isTestData, isVendored } from './text/kinds.js'
@@ -38,4 +39,5 @@ export {
   upwardFrom,
 } from './text/paths.js'
 export { compareText, count, excerpt, inWords, printable, withCommas } from './text/quote.js'
+export { type SafeRegExp, safeRegExp } from './text/safe-regexp.js'
 export { countLines, locator, type Span } from './text/span.js'

@@ -1,6 +1,6 @@
-import picomatch from 'picomatch'
 import { memoize, oncePer } from '../memo.js'
-import { childOf, folderOf, nameOf, upwardFrom } from '../text/paths.js'
+import { gitPatternMatcher } from '../text/git-patterns.js'
+import { childOf, folderOf, upwardFrom } from '../text/paths.js'
 import type { Snapshot } from './snapshot.js'
 
 const ATTRIBUTES = ['linguist-generated', 'linguist-vendored']
@@ -41,14 +41,7 @@ function parseLine(line: string): Assignment[] {
   const [, quoted, bare, rest = ''] = /^\s*(?:"([^"]+)"|([^#\s]\S*))(.*)/.exec(line) ?? []
   const glob = (quoted ?? bare)?.replace(/^\/$/, '')
   if (!glob) return []
-  const isMatch = picomatch(glob.replace(/^\//, ''), {
-    dot: true,
-    nobrace: true,
-    noextglob: true,
-    nonegate: true,
-    windows: false,
-  })
-  const matches = (relative: string): boolean => isMatch(glob.includes('/') ? relative : nameOf(relative))
+  const matches = gitPatternMatcher(glob)
   return rest.split(/\s+/).flatMap((word) => {
     const [, unset, attribute = '', value] = /^([-!])?([\w-]+)(?:=(.*))?$/.exec(word) ?? []
     return ATTRIBUTES.includes(attribute) ? [{ attribute, isSet: !unset && value !== 'false', matches }] : []

@@ -1,5 +1,6 @@
-import ignore from 'ignore'
 import { memoize } from '../memo.js'
+import { normalizeText } from '../text/decode.js'
+import { ignoreVerdicts } from '../text/git-patterns.js'
 import { childOf, folderOf, upwardFrom } from '../text/paths.js'
 
 type ReadText = (path: string) => string | undefined
@@ -8,7 +9,7 @@ type ReadText = (path: string) => string | undefined
 export function gitignoreMatcher(read: ReadText): (path: string) => boolean {
   const rulesIn = memoize((folder) => {
     const text = read(childOf(folder, '.gitignore'))
-    return text === undefined ? undefined : ignore({ ignoreCase: false, allowRelativePaths: true }).add(text)
+    return text === undefined ? undefined : ignoreVerdicts(normalizeText(text).split('\n'))
   })
 
   const isIgnored = memoize((path): boolean => {
@@ -17,8 +18,8 @@ export function gitignoreMatcher(read: ReadText): (path: string) => boolean {
     // Nothing below an ignored folder can be taken back.
     if (isIgnored(`${parent}/`)) return true
     for (const folder of upwardFrom(parent)) {
-      const verdict = rulesIn(folder)?.test(folder === '' ? path : path.slice(folder.length + 1))
-      if (verdict?.ignored || verdict?.unignored) return verdict.ignored
+      const verdict = rulesIn(folder)?.(folder === '' ? path : path.slice(folder.length + 1))
+      if (verdict !== undefined) return verdict
     }
     return false
   })

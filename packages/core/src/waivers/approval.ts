@@ -1,6 +1,6 @@
-import picomatch from 'picomatch'
 import { check, type CheckOptions, type CheckResult } from '../engine/check.js'
 import type { Repository } from '../snapshot/repository.js'
+import { wholeGlob } from '../text/globs.js'
 import { waiverIdsIn } from './ledger.js'
 import { waiverSettings } from './settings.js'
 import { digestOf, type Waiver } from './waiver.js'
@@ -47,7 +47,7 @@ function waiversOn(repository: Repository, branches: readonly string[], root: st
         name: line.slice(line.indexOf(' ') + 1 + prefix.length),
       }))
   const remote = tipsUnder('refs/remotes/origin/')
-  const isProtected = (name: string): boolean => branches.some((glob) => picomatch.isMatch(name, glob))
+  const isProtected = (name: string): boolean => branches.some((glob) => wholeGlob(glob).test(name))
   const tips = (remote.length > 0 ? remote : tipsUnder('refs/heads/')).filter(({ name }) => isProtected(name))
   return new Set(tips.flatMap(({ commit }) => [...waiverIdsIn(repository.commit(commit), root)]))
 }

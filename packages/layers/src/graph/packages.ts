@@ -25,9 +25,9 @@ const ambientModules = oncePer((snapshot: Snapshot) => {
   const names = files.flatMap((file) =>
     Array.from(snapshot.peek(file)?.matchAll(AMBIENT_MODULE) ?? [], (hit) => hit[1]),
   )
-  // `*.css` would vouch for any package that has such a file.
+  // `*.css` would vouch for any package that has such a file. TypeScript allows one star.
   const patterns = names.flatMap((name) =>
-    name && !name.startsWith('*') ? name.split('*').map(escapeRegExp).join('.*') : [],
+    name && /^[^*]+(?:\*[^*]*)?$/.test(name) ? name.split('*').map(escapeRegExp).join('.*') : [],
   )
   return new RegExp(`^(?:${patterns.join('|')})$`)
 })

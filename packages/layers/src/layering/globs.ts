@@ -1,3 +1,4 @@
+import { once, type SafeRegExp, safeRegExp } from '@jidoka/core'
 import picomatch from 'picomatch'
 
 /** One glob of a layer, less the `!` globs that follow it. */
@@ -7,6 +8,8 @@ export interface LayerGlob {
   readonly captures: readonly string[]
   /** A regular expression for a whole path, without `^`. `fill` gives the pattern of each capture. */
   source(fill?: (capture: string) => string): string
+  /** The same, compiled, with a group for each capture. */
+  pattern(): SafeRegExp
 }
 
 export const ANY_NAME = '[^/]+'
@@ -25,8 +28,16 @@ export function layerGlobs(globs: readonly string[]): LayerGlob[] {
     const holes = globs.slice(index).filter(isNegated)
     const guard = holes.map((hole) => `(?!${translate(tidy(hole.slice(1)))()})`).join('')
     const body = translate(text)
-    return { text, captures, source: (fill) => guard + body(fill) }
+    const source: LayerGlob['source'] = (fill) => guard + body(fill)
+    const written = [...holes, text].join('/').replace(CAPTURE, '*')
+    return { text, captures, source, pattern: once(() => safeRegExp(`^${source(() => `(${ANY_NAME})`)}`, written)) }
   })
+}
+
+/** Tests whether a path matches some globs, as `layerGlobs` reads them. */
+export function layerMatcher(globs: readonly string[]): (path: string) => boolean {
+  const parsed = layerGlobs(globs)
+  return (path) => parsed.some((glob) => glob.pattern().test(path))
 }
 
 /** Orders globs as a router orders routes: at the first segment that differs, a name wins over a wildcard. */

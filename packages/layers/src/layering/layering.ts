@@ -1,5 +1,5 @@
-import { escapeRegExp, isWithin, memoize, oncePer, relativePath } from '@jidoka/core'
-import { ANY_NAME, bySpecificity, type LayerGlob, layerGlobs } from './globs.js'
+import { escapeRegExp, isWithin, memoize, oncePer, relativePath, safeRegExp } from '@jidoka/core'
+import { bySpecificity, type LayerGlob, layerGlobs, layerMatcher } from './globs.js'
 import type { Layer } from './layer.js'
 
 /** Where a file stands. */
@@ -26,19 +26,16 @@ export class Layering {
     this.claims = layers
       .flatMap((layer) => layerGlobs(layer.files).map((glob) => ({ layer, glob })))
       .sort((a, b) => bySpecificity(a.glob, b.glob))
-    const matchers = this.claims.map(({ layer, glob }) => ({
-      layer,
-      captures: glob.captures,
-      pattern: new RegExp(`^${glob.source(() => `(${ANY_NAME})`)}`),
-    }))
     this.placeOf = memoize((path) => {
       if (!isWithin(root, path)) return undefined
       const relative = relativePath(root, path)
-      for (const { layer, captures, pattern } of matchers) {
-        const values = pattern.exec(relative)?.slice(1)
+      for (const { layer, glob } of this.claims) {
+        const values = glob.pattern().exec(relative)?.slice(1)
         if (values === undefined) continue
-        const domain = captures.map((name, index) => [name, values[index]]).filter(([, value]) => value !== undefined)
-        return { layer, domain: Object.fromEntries(domain), isEntry: entryPattern(layer).test(relative) }
+        const domain = glob.captures
+          .map((name, index) => [name, values[index]])
+          .filter(([, value]) => value !== undefined)
+        return { layer, domain: Object.fromEntries(domain), isEntry: entryMatcher(layer)(relative) }
       }
       return undefined
     })
@@ -101,9 +98,6 @@ export function denySource(item: string): string {
   return `${item.split(/\*+/).map(escapeRegExp).join('.*')}(?:/|$)`
 }
 
-const denyPatterns = oncePer(({ deny = [] }: Layer) => deny.map((item) => new RegExp(`^${denySource(item)}`)))
+const denyPatterns = oncePer(({ deny = [] }: Layer) => deny.map((item) => safeRegExp(`^${denySource(item)}`)))
 
-const entryPattern = oncePer(({ entry = ['**'] }: Layer) => {
-  const sources = layerGlobs(entry).map((glob) => glob.source())
-  return new RegExp(`^(?:${sources.join('|') || '$'})`)
-})
+const entryMatcher = oncePer(({ entry = ['**'] }: Layer) => layerMatcher(entry))

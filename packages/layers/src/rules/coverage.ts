@@ -18,7 +18,7 @@ import {
 import { isModule } from '@jidoka/syntax/javascript'
 import { isDeclaration } from '../graph/edges.js'
 import { configFileOf, editsConfig, hasOutdatedLayers, placeInConfig } from '../layering/config-file.js'
-import { fixedStart, layerGlobs } from '../layering/globs.js'
+import { fixedStart, layerGlobs, layerMatcher } from '../layering/globs.js'
 import type { Layer } from '../layering/layer.js'
 import type { Layering } from '../layering/layering.js'
 import { layeringIn } from '../layering/settings.js'
@@ -101,31 +101,23 @@ const surroundingsOf = oncePer(({ claims }: Layering) => {
     const parent = segments.length === 1 && segments[0] === 'src' ? segments : segments.slice(0, -1)
     return [...parent.slice(0, parent.findLastIndex((segment) => !/^[*<]/.test(segment)) + 1), '**'].join('/')
   })
-  return new RegExp(
-    `^(?:${
-      layerGlobs([...new Set(homes)])
-        .map((glob) => glob.source())
-        .join('|') || '$'
-    })`,
-  )
+  return layerMatcher([...new Set(homes)])
 })
 
 function isStray(path: string, layering: Layering): boolean {
   if (!isModule(path) || isDeclaration(path) || layering.placeOf(path)) return false
   const relative = relativePath(layering.root, path)
   const isLeftOut = layering.layers.some(({ files }) => wasTakenOut(files, relative))
-  return surroundingsOf(layering).test(relative) && !isSupportFile(path, layering.root) && !isLeftOut
+  return surroundingsOf(layering)(relative) && !isSupportFile(path, layering.root) && !isLeftOut
 }
 
 /** A file that a `!` glob names is outside the layer on purpose. */
 function wasTakenOut(globs: readonly string[], path: string): boolean {
-  return holesIn(globs).some((hole) => hole.test(path))
+  return holesIn(globs)(path)
 }
 
 const holesIn = oncePer((globs: readonly string[]) =>
-  layerGlobs(globs.flatMap((glob) => (glob.startsWith('!') ? glob.slice(1) : []))).map(
-    (glob) => new RegExp(`^${glob.source()}`),
-  ),
+  layerMatcher(globs.flatMap((glob) => (glob.startsWith('!') ? glob.slice(1) : []))),
 )
 
 function strays(paths: readonly string[], context: Context): Problem[] {

@@ -1,9 +1,5 @@
-import { createRequire } from 'node:module'
-import { escapeGlob, globMatcher, isWithin, joinPath, once } from '@jidoka/core'
-import type Ignore from 'ignore'
+import { escapeGlob, globMatcher, ignoreMatcher, isWithin, joinPath, once, safeRegExp } from '@jidoka/core'
 import { listOf, spell, stringsOf, unknownsIn } from '../data/value.js'
-
-const require = createRequire(import.meta.url)
 
 /** A set of files. */
 export interface Selector {
@@ -46,29 +42,37 @@ export function globs(folder: string, source: unknown, anywhere?: 'anywhere'): S
 /** Patterns in the syntax of .gitignore. */
 export function ignores(folder: string, source: unknown): Selector {
   return selector('ignores', folder, source, () => {
-    const patterns = stringsOf(source).map((line) => line.replace(/^\.\//, '/'))
-    const rules = (require('ignore') as typeof Ignore)({ ignoreCase: false, allowRelativePaths: true })
-    rules.add(patterns.join('\n'))
-    return below(folder, (relative) => rules.ignores(relative))
+    const lines = stringsOf(source).flatMap((text) => text.split('\n'))
+    return below(folder, ignoreMatcher(lines.map((line) => line.replace(/^\.\//, '/'))))
   })
 }
 
 /** Regular expressions that are searched for in the path. `prefix` is what the tool puts before it. */
 export function regexes(folder: string, source: unknown, prefix = ''): Selector {
   return selector('regexes', folder, source, () => {
-    const patterns = listOf(source).flatMap((item) => {
-      if (typeof item !== 'string') return item instanceof RegExp ? new RegExp(item.source) : []
-      const isVerbose = item.trimStart().startsWith('(?x)')
-      const text = isVerbose ? item.replace('(?x)', '').replace(/#.*|\s/g, '') : item
-      try {
-        return text === '' ? [] : new RegExp(text.replace(/^\^?<rootDir>/, '^'))
-      } catch {
-        // A dialect that JavaScript lacks: the text itself is the best guess at what it names.
-        return { test: (path: string) => path.includes(text) }
-      }
-    })
-    return below(folder, (relative) => patterns.some((pattern) => pattern.test(prefix + relative)))
+    const searches = listOf(source).map(sourceOf).filter(Boolean).map(searchFor)
+    return below(folder, (relative) => searches.some((isIn) => isIn(prefix + relative)))
   })
+}
+
+function sourceOf(pattern: unknown): string {
+  if (typeof pattern !== 'string') return pattern instanceof RegExp ? pattern.source : ''
+  const isVerbose = pattern.trimStart().startsWith('(?x)')
+  return (isVerbose ? pattern.replace('(?x)', '').replace(/#.*|\s/g, '') : pattern).replace(/^\^?<rootDir>/, '^')
+}
+
+function searchFor(source: string): (path: string) => boolean {
+  const pattern = once(() => safeRegExp(source))
+  let isUsable = true
+  return (path) => {
+    try {
+      if (isUsable) return pattern().test(path)
+    } catch {
+      isUsable = false
+    }
+    // Too intricate, or in a dialect that JavaScript lacks: the text itself is the best guess at what it names.
+    return path.includes(source)
+  }
 }
 
 function combine(kind: string, parts: readonly Selector[], has: Selector['has']): Selector {
