@@ -30,9 +30,11 @@ async function dispatch([name, ...args]: string[]): Promise<ExitCode> {
 
 function refuse(error: unknown): 2 {
   clearProgress()
-  const hint = isRefusal(error)
-    ? ''
-    : '\nThis is a bug in jidoka: report it, with the output of a run under JIDOKA_DEBUG=1.'
+  const isOfSystem = error instanceof Error && 'syscall' in error
+  const hint =
+    isRefusal(error) || isOfSystem
+      ? ''
+      : '\nThis is a bug in jidoka: report it, with the output of a run under JIDOKA_DEBUG=1.'
   process.stderr.write(`jidoka: ${printable(messageOf(error))}${hint}\n`)
   if (process.env.JIDOKA_DEBUG) console.error(error)
   return 2

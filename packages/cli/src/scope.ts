@@ -1,7 +1,6 @@
-import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
 import { excerpt, joinPath, nearest, Refusal, type Rule } from '@jidoka/core'
-import { Repository, type Scope } from '@jidoka/core/engine'
+import { realPathOf, Repository, type Scope } from '@jidoka/core/engine'
 import type { Flags, Values } from './command.js'
 import { showProgress } from './progress.js'
 import { tuneForShortRuns } from './tune.js'
@@ -68,14 +67,10 @@ function isNamed({ id }: Rule, name: string): boolean {
 /** A path from the command line as a path in the repository. It need not exist. */
 export function repositoryPath({ top, folder }: Repository, given: string): string {
   const [start, route] =
-    isAbsolute(given) && top !== undefined ? ['', relative(top, withRealFolder(given))] : [folder, given]
+    isAbsolute(given) && top !== undefined
+      ? ['', relative(top, join(realPathOf(dirname(given)), basename(given)))]
+      : [folder, given]
   const path = isAbsolute(route) ? undefined : joinPath(start, route.replaceAll(sep, '/'))
   if (path === undefined) throw new Refusal(`${excerpt(given)} is outside the repository.`)
   return path
-}
-
-function withRealFolder(file: string): string {
-  const folder = dirname(file)
-  if (folder === file) return file
-  return join(existsSync(folder) ? realpathSync(folder) : withRealFolder(folder), basename(file))
 }

@@ -10,19 +10,15 @@ import {
 } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
 import { type Edit, isUnreadable, Refusal } from '@jidoka/core'
-import { type Repository, rewrite } from '@jidoka/core/engine'
+import { realPathOf, type Repository, rewrite } from '@jidoka/core/engine'
 
 /** Where a path of the repository is on disk, with symlinks resolved. Refuses one that leads outside. */
 export function diskPath({ top }: Repository, path: string): string {
   if (top === undefined) throw new Refusal('This repository has no working tree to write to.')
-  const real = resolveExisting(join(top, path))
+  const real = realPathOf(join(top, path))
   if (!real.startsWith(realpathSync(top) + sep))
     throw new Refusal(`${path} leads outside the repository, so it was left alone.`)
   return real
-}
-
-function resolveExisting(file: string): string {
-  return existsSync(file) ? realpathSync(file) : join(resolveExisting(dirname(file)), file.slice(dirname(file).length))
 }
 
 /** Replaces a file in one step, so that no interruption leaves half of it. An existing file keeps its mode. */

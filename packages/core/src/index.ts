@@ -26,6 +26,7 @@ export { ignoreMatcher } from './text/git-patterns.js'
 export { globMatcher } from './text/globs.js'
 export { isRecord, parseJsonc } from './text/jsonc.js'
 export { isChangelog, isInArchive, isTestCode, isTestData, isVendored } from './text/kinds.js'
+export { MANIFEST_NAMES } from './text/manifests.js'
 export { nearest } from './text/nearest.js'
 export {
   childOf,
@@ -37,6 +38,7 @@ export {
   pathsBelow,
   relativePath,
   upwardFrom,
+  withoutExtension,
 } from './text/paths.js'
 export { compareText, count, excerpt, inWords, printable, withCommas } from './text/quote.js'
 export { type SafeRegExp, safeRegExp } from './text/safe-regexp.js'

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { brief, findingsOfTree, TestRepo } from '@jidoka/testkit'
 import { describe, expect, it } from 'vitest'
@@ -12,7 +12,10 @@ it.each([
   [{ ignores: [] }, 'unknown key "ignores". Did you mean "ignore"?'],
   [{ rules: { 'mark/lung': 'off' } }, 'unknown rule "mark/lung". Did you mean "mark/long"?'],
   [{ rules: { 'mark/long': ['error', { maximum: 1 }] } }, 'unknown option "maximum" of mark/long. Did you mean "max"?'],
-  [{ rules: { 'mark/long': ['error', { max: 'many' }] } }, /mark\/long > 1 > max.*integer/],
+  [
+    { rules: { 'mark/long': ['error', { max: 'many' }] } },
+    '"rules > mark/long > max" is not valid. Its type is "string". Expected "integer"',
+  ],
   [{ rules: { 'mark/long': 'warning' } }, /"error","warn","off"/],
   [{ overrides: [{ files: ['a'], rules: { 'mark/bat': 'off' } }] }, 'Did you mean "mark/bad"?'],
   [{ overrides: [{ rules: {} }] }, /required property "files"/],
@@ -75,4 +78,18 @@ export default { name: 'own', prefix: 'own', rules: [{ id: 'own/no', level: 'war
     })
     expect(() => repo.check(marker)).toThrow('Could not load the plugin "absent"')
   })
+})
+
+it('refuses a chain of configs that doubles at each step', () => {
+  const steps = Array.from({ length: 30 }, (_, at) => [
+    `${at}.json`,
+    { extends: at < 29 ? Array(2).fill(`./${at + 1}.json`) : [] },
+  ])
+  expect(() => under({ extends: './0.json' }, Object.fromEntries(steps))).toThrow('more than 1,000 configs')
+})
+
+it('takes no path through node_modules and back for an installed package', () => {
+  const repo = new TestRepo({ 'jidoka.json': { extends: './node_modules/../../outside.json' } })
+  writeFileSync(join(repo.top, '../outside.json'), '{}')
+  expect(() => repo.check(marker, { all: true })).toThrow('which was not found')
 })

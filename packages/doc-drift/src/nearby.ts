@@ -1,4 +1,4 @@
-import { childOf, extensionOf, groupBy, nameOf, nearest, oncePer, type Snapshot } from '@jidoka/core'
+import { childOf, groupBy, nameOf, nearest, oncePer, type Snapshot, withoutExtension } from '@jidoka/core'
 
 const filesByName = oncePer((snapshot: Snapshot) => groupBy(snapshot.files, nameOf))
 
@@ -13,7 +13,8 @@ function respelled(snapshot: Snapshot, missing: string, tolerance: number): stri
     const names = snapshot.children(reached)
     const name = names.includes(wanted)
       ? wanted
-      : (names.find((other) => stemOf(other) === stemOf(wanted)) ?? nearest(wanted, names, tolerance))
+      : (names.find((other) => withoutExtension(other) === withoutExtension(wanted)) ??
+        nearest(wanted, names, tolerance))
     if (name === undefined) return undefined
     reached = childOf(reached, name)
   }
@@ -27,8 +28,4 @@ function namesakeOf(snapshot: Snapshot, missing: string): string | undefined {
     .map((path) => ({ path, shared: path.split('/').filter((name) => folders.has(name)).length }))
     .sort((a, b) => b.shared - a.shared)
   return best?.shared === second?.shared ? undefined : best?.path
-}
-
-function stemOf(name: string): string {
-  return name.slice(0, name.length - extensionOf(name).length)
 }

@@ -1,18 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { childOf, once, Refusal, upwardFrom } from '@jidoka/core'
+import { childOf, MANIFEST_NAMES, once, Refusal, upwardFrom } from '@jidoka/core'
 import { CONFIG_NAME, type ListedSnapshot, type Location, type Repository, type Setup } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
-
-const MANIFESTS = [
-  'package.json',
-  'pyproject.toml',
-  'go.mod',
-  'Cargo.toml',
-  'pom.xml',
-  'build.gradle',
-  'build.gradle.kts',
-]
 
 /** The folder that jidoka is set up for, in its repository. */
 export class Project {
@@ -30,7 +20,7 @@ export class Project {
     this.top = location.workTree
     const nearestWith = (names: readonly string[]): string | undefined =>
       upwardFrom(folder).find((home) => names.some((name) => this.has(childOf(home, name))))
-    this.root = nearestWith([CONFIG_NAME]) ?? nearestWith(MANIFESTS) ?? folder
+    this.root = nearestWith([CONFIG_NAME]) ?? nearestWith(MANIFEST_NAMES) ?? folder
   }
 
   readonly workingTree = once((): ListedSnapshot => this.repository.workingTree())

@@ -1,5 +1,5 @@
 import { defineRule, excerpt, isGenerated } from '@jidoka/core'
-import { remarksOf } from '../source/comments.js'
+import { slopCommentsOf } from '../source/comments.js'
 import { isOwnSource } from '../source/kinds.js'
 
 export const narration = defineRule({
@@ -17,10 +17,10 @@ It reads JavaScript, TypeScript, Python, Go, Rust and Java.`,
   },
 
   selects: isOwnSource,
-  facts: [remarksOf],
+  facts: [slopCommentsOf],
   exempts: (path, { snapshot }) => isGenerated(snapshot, path),
   checkFile: (file, { snapshot }) =>
-    (snapshot.facts(remarksOf, file) ?? [])
+    (snapshot.facts(slopCommentsOf, file) ?? [])
       .filter(({ kind }) => kind === 'narration')
       .map(({ text, at }) => ({
         file,

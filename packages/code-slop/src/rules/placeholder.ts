@@ -11,7 +11,7 @@ import {
 } from '@jidoka/core'
 import { guttedFunctions } from '../gutted.js'
 import { type LostLines, lostLinesOf } from '../lost-lines.js'
-import { type Remark, remarksOf } from '../source/comments.js'
+import { type SlopComment, slopCommentsOf } from '../source/comments.js'
 import { isOwnSource, isProduct } from '../source/kinds.js'
 
 const TOTAL = (body: string): string => `export function total(items) {\n${body}\n}\n`
@@ -36,10 +36,10 @@ would…"). Tests and examples may use stand-ins. It reads JavaScript, TypeScrip
   },
 
   selects: isOwnSource,
-  facts: [remarksOf],
+  facts: [slopCommentsOf],
   exempts: (path, { snapshot }) => isGenerated(snapshot, path),
   checkFile: (file, { snapshot }) =>
-    (snapshot.facts(remarksOf, file) ?? []).flatMap((remark) => admission(file, remark)),
+    (snapshot.facts(slopCommentsOf, file) ?? []).flatMap((remark) => admission(file, remark)),
   checkChange(change, context) {
     const files = change.files.filter(({ after }) => after !== undefined && isOwnSource(after) && context.judges(after))
     change.head.preload(files.map(({ path }) => path))
@@ -59,16 +59,16 @@ would…"). Tests and examples may use stand-ins. It reads JavaScript, TypeScrip
   },
 })
 
-function newRemarks({ base, head }: Change, { before, path }: ChangedFile): Remark[] {
-  const remarks = head.facts(remarksOf, path) ?? []
+function newRemarks({ base, head }: Change, { before, path }: ChangedFile): SlopComment[] {
+  const remarks = head.facts(slopCommentsOf, path) ?? []
   const old = groupBy(
-    (remarks.length > 0 && before !== undefined && base.facts(remarksOf, before)) || [],
+    (remarks.length > 0 && before !== undefined && base.facts(slopCommentsOf, before)) || [],
     ({ text }) => text,
   )
   return remarks.filter(({ text }) => !old.get(text)?.pop())
 }
 
-function elision(path: string, { kind, text, at }: Remark, lostLines: () => LostLines): Problem | undefined {
+function elision(path: string, { kind, text, at }: SlopComment, lostLines: () => LostLines): Problem | undefined {
   const lost = kind === 'elision' ? lostLines()(at.line) : []
   if (lost[0] === undefined) return undefined
   return {
@@ -80,7 +80,7 @@ function elision(path: string, { kind, text, at }: Remark, lostLines: () => Lost
   }
 }
 
-function admission(file: string, { kind, text, at }: Remark): Problem[] {
+function admission(file: string, { kind, text, at }: SlopComment): Problem[] {
   if (kind === 'narration' || !isProduct(file)) return []
   const [message, fix] =
     kind === 'elision'

@@ -4,7 +4,7 @@ import { narratesEdit } from '../phrases/narration.js'
 import { admitsStandIn } from '../phrases/stand-in.js'
 import { readerOf } from './reader.js'
 
-export interface Remark {
+export interface SlopComment {
   kind: 'elision' | 'stand-in' | 'narration'
   text: string
   at: Span
@@ -15,12 +15,12 @@ const SLASH_COMMENT_LINE = /(?:\/{2,300}!?|\/\*{1,300}|\n[ \t]*\*(?!\/))[ \t]*([
 const HASH_COMMENT_LINE = /#{1,300}[ \t]*([^\n]{4,300})/g
 
 /** The lines of comments that give slop away. A file without a suspect line is not parsed. */
-export const remarksOf = defineFacts({
+export const slopCommentsOf = defineFacts({
   name: 'code/remarks',
   version: 1,
-  extract(file): Remark[] {
+  extract(file): SlopComment[] {
     const { text } = file
-    const suspects: (Omit<Remark, 'at'> & { start: number })[] = []
+    const suspects: (Omit<SlopComment, 'at'> & { start: number })[] = []
     for (const { 0: whole, 1: line = '', index } of text.matchAll(
       file.extension === '.py' ? HASH_COMMENT_LINE : SLASH_COMMENT_LINE,
     )) {
@@ -47,7 +47,7 @@ export const remarksOf = defineFacts({
   },
 })
 
-function kindOf(line: string): Remark['kind'] | undefined {
+function kindOf(line: string): SlopComment['kind'] | undefined {
   if (isElision(line)) return 'elision'
   if (admitsStandIn(line)) return 'stand-in'
   return narratesEdit(line) ? 'narration' : undefined

@@ -6,7 +6,7 @@ import type { Snapshot } from '../snapshot/snapshot.js'
 import { isRecord, parseJsonc } from '../text/jsonc.js'
 import { nearest } from '../text/nearest.js'
 import { folderOf, joinPath } from '../text/paths.js'
-import { excerpt } from '../text/quote.js'
+import { excerpt, withCommas } from '../text/quote.js'
 import { readInstalledConfig } from './packages.js'
 import type { ConfigFile } from './schema.js'
 import { validate } from './validate.js'
@@ -25,6 +25,9 @@ export interface Source {
   preset?: PresetName
 }
 
+const IN_PACKAGES = /node_modules\/(?!(?:.*\/)?\.\.(?:\/|$))/
+/** Files that each extend the next twice would double the chain at every step. */
+const MAX_SOURCES = 1000
 const NAMES: JsonSchema = { type: 'array', items: { type: 'string' } }
 const OUTLINE: JsonSchema = {
   type: 'object',
@@ -59,7 +62,7 @@ export function readSources(
     const local = child.path === undefined ? undefined : joinPath(folderOf(child.path), name)
     if (local !== undefined && snapshot.kindOf(local) === 'file') return fromSnapshot(local)
     // A file of the repository must come from the snapshot, or an unstaged edit to it would count.
-    const isInstalled = child.path === undefined || !/^[./]/.test(name) || name.includes('node_modules/')
+    const isInstalled = child.path === undefined || !/^[./]/.test(name) || IN_PACKAGES.test(name)
     const installed = isInstalled ? readInstalledConfig(name, diskPath) : undefined
     if (installed) return { name: installed.file, diskPath: installed.file, content: parse(installed.text, name) }
     // It may be the preset of a plugin that is not present.
@@ -72,7 +75,10 @@ export function readSources(
     throw new Refusal(`${child.name} extends "${excerpt(name)}", which was not found. ${cure}`)
   }
 
+  let visits = 0
   function chain(source: Source, children: readonly string[]): Source[] {
+    if (++visits > MAX_SOURCES)
+      throw new Refusal(`${path} extends more than ${withCommas(MAX_SOURCES)} configs in all.`)
     const trail = [...children, source.name]
     if (children.includes(source.name)) throw new Refusal(`A config extends itself: ${trail.join(' -> ')}.`)
     return [...[source.content.extends ?? []].flat().flatMap((name) => chain(parentOf(source, name), trail)), source]

@@ -18,7 +18,12 @@ export function validate(value: unknown, schema: JsonSchema, source: string): vo
   const trail = segmentsOf(cause.instanceLocation)
   const parent = errors.at(-2)
   if (cause.keyword !== 'false' || parent?.keyword !== 'additionalProperties') {
-    throw new Refusal(`${source}: ${placeOf(trail)} is not valid. ${cause.error.replace(/^Instance/, 'The value')}`)
+    const reason = cause.error
+      .replace(/^Instance type ("\w+") is invalid\./, 'Its type is $1.')
+      .replace(/^Instance/, 'The value')
+    // A rule's options are the second item of its setting.
+    const place = placeOf(trail.filter((segment, at) => segment !== '1' || trail[at - 2] !== 'rules'))
+    throw new Refusal(`${source}: ${place} is not valid. ${reason}`)
   }
   const name = trail.pop() ?? ''
   const known = Object.keys(schemaAt(schema, segmentsOf(parent.keywordLocation).slice(0, -1)).properties ?? {})

@@ -16,7 +16,7 @@ export function keepNew(findings: readonly Finding[], standing: readonly Problem
   return [...groupBy(findings, ({ problem }) => identityOf(problem))].flatMap(([identity, alike]) => {
     const before = old.get(identity)
     if (before === undefined) return alike
-    const oldMeasure = Math.max(...before.map(({ measure = 0 }) => measure))
+    const oldMeasure = before.reduce((most, { measure = 0 }) => Math.max(most, measure), -Infinity)
     const grown = alike.filter(({ problem }) => (problem.measure ?? 0) > oldMeasure)
     if (grown.length > 0) return grown.map((finding) => withGrowth(finding, oldMeasure))
     if (alike.length <= before.length) return []

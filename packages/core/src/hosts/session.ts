@@ -1,5 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs'
-import { basename, dirname, join, relative, sep } from 'node:path'
+import { relative, sep } from 'node:path'
 import { findConfigFile, loadConfig, loadConfigPair, type Setup } from '../config/load.js'
 import { setupOf } from '../engine/check.js'
 import type { Finding } from '../engine/finding.js'
@@ -12,11 +11,13 @@ import { groupBy, memoize, once, oncePer } from '../memo.js'
 import type { Plugin } from '../rule/plugin.js'
 import type { Rule } from '../rule/rule.js'
 import { compareSnapshots } from '../snapshot/change.js'
+import { realPathOf } from '../snapshot/disk.js'
 import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
-import { Repository } from '../snapshot/repository.js'
+import type { Repository } from '../snapshot/repository.js'
 import { normalizeText } from '../text/decode.js'
 import { folderOf } from '../text/paths.js'
 import { Ledger } from '../waivers/ledger.js'
+import { forgetRepositories, repositoryOf } from './repositories.js'
 
 /** A file as a host has it, perhaps unsaved. */
 export interface HostFile {
@@ -43,7 +44,7 @@ export function lintInHost(plugin: Plugin, rule: Rule, { file, text, cwd }: Host
   let session = sessions.get(repository)
   if (!session || session.visited.has(visit) || Date.now() - session.lastUsed > FRESH_MS) {
     sessions.set(repository, (session = new Session(repository)))
-    if (++sessionCount % SESSIONS_BEFORE_FORGETTING === 0) repositories.clear()
+    if (++sessionCount % SESSIONS_BEFORE_FORGETTING === 0) forgetRepositories()
   }
   session.visited.add(visit)
   const findings = session.viewOf(path, normalizeText(text))?.lint(plugin, rule, path, options) ?? []
@@ -132,28 +133,6 @@ class View {
     const [trial] = trialsOf(change, loadConfigPair(change.base, change.head, setup))
     return changeFindings(trial, rule, options).map((finding) => ({ ...finding, severity: 'warning' }))
   }
-}
-
-const repositories = new Map<string, Repository>()
-
-function repositoryOf(file: string, cwd: string): Repository {
-  const folders: string[] = []
-  for (let folder = dirname(file); folders.at(-1) !== folder; folder = dirname(folder)) folders.push(folder)
-  const holding = (name: string): string | undefined => folders.find((folder) => existsSync(join(folder, name)))
-  const top =
-    holding('.git') ??
-    holding('jidoka.json') ??
-    folders.find((folder) => folder === realPathOf(cwd)) ??
-    holding('.') ??
-    cwd
-  const repository = repositories.get(top) ?? new Repository(top)
-  repositories.set(top, repository)
-  return repository
-}
-
-/** The file itself need not exist. */
-function realPathOf(file: string): string {
-  return existsSync(file) ? realpathSync(file) : join(realPathOf(dirname(file)), basename(file))
 }
 
 /** Hosts show a message and nothing else, so it carries the fix. */

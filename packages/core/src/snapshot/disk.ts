@@ -2,19 +2,18 @@ import { createHash, hash as digest } from 'node:crypto'
 import {
   closeSync,
   constants,
+  existsSync,
   fstatSync,
   lstatSync,
   openSync,
-  readdirSync,
   readFileSync,
   readlinkSync,
   readSync,
+  realpathSync,
 } from 'node:fs'
-import { join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { messageOf, Refusal } from '../errors.js'
-import { childOf } from '../text/paths.js'
-import { type StoredEntry, type Listing, MAX_FILE_BYTES } from './entry.js'
-import { gitignoreMatcher } from './gitignore.js'
+import { type StoredEntry, MAX_FILE_BYTES } from './entry.js'
 
 export type HashName = 'sha1' | 'sha256'
 
@@ -70,23 +69,8 @@ export function entryOnDisk(file: string, hash: HashName): StoredEntry | undefin
   }
 }
 
-/** The files of a folder outside git, less what its .gitignore files name. */
-export function listFolder(top: string): Listing {
-  const listing = new Map<string, StoredEntry>()
-  const isIgnored = gitignoreMatcher((path) => {
-    const content = entryOnDisk(join(top, path), 'sha1')?.unsaved
-    return Buffer.isBuffer(content) ? content.toString() : undefined
-  })
-  for (const folders = ['']; folders.length > 0;) {
-    const folder = folders.pop() ?? ''
-    for (const child of readdirSync(join(top, folder), { withFileTypes: true })) {
-      const path = childOf(folder, child.name)
-      if (child.name === '.git' || child.name === 'node_modules') continue
-      if (isIgnored(child.isDirectory() ? `${path}/` : path)) continue
-      const entry = entryOnDisk(join(top, path), 'sha1')
-      if (entry) listing.set(path, entry)
-      else if (child.isDirectory()) folders.push(path)
-    }
-  }
-  return listing
+/** A path with its symlinks resolved. The file itself need not exist. */
+export function realPathOf(file: string): string {
+  if (existsSync(file)) return realpathSync(file)
+  return dirname(file) === file ? file : join(realPathOf(dirname(file)), basename(file))
 }

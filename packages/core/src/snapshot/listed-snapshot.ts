@@ -7,7 +7,7 @@ import type { Listing, StoredEntry } from './entry.js'
 import type { FactCache } from './fact-cache.js'
 import { factKey, type Facts, type FactStore, type Outcome, runExtractor } from './facts.js'
 import { gitignoreMatcher } from './gitignore.js'
-import { type Help, inBatches, Queue, type Work } from './queue.js'
+import { type Workers, inBatches, Queue, type Work } from './queue.js'
 import { searcher } from './search.js'
 import type { PathKind, Snapshot } from './snapshot.js'
 import { filesIn, treeOf } from './tree.js'
@@ -19,7 +19,7 @@ export interface Stores {
   facts: FactStore
   /** Set where results are kept between runs. */
   cache?: FactCache
-  startHelp?(jobs: readonly Job[], from: number): Help | undefined
+  startWorkers?(jobs: readonly Job[], from: number): Workers | undefined
   onProgress?(done: number, total: number, activity: string): void
 }
 
@@ -147,8 +147,8 @@ export class ListedSnapshot implements Snapshot {
     const all = pending.flat()
     const queue = new Queue(all, {
       extract: (batch) => this.#extractAll(batch.filter(this.#isPending), all.length > MANY_FILES),
-      startHelp: (from) =>
-        this.stores.startHelp?.(
+      startWorkers: (from) =>
+        this.stores.startWorkers?.(
           all.map((item) => this.#jobOf(item)),
           from,
         ),

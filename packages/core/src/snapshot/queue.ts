@@ -4,7 +4,7 @@ import type { Facts } from './facts.js'
 export type Work = readonly [path: string, wanted: readonly Facts<unknown>[]]
 
 /** Threads that take their share from the same queue. */
-export interface Help {
+export interface Workers {
   /** Takes the next `size` places in the queue, and returns the first. */
   claim(size: number): number
   /** Stores what the threads have finished. */
@@ -14,7 +14,7 @@ export interface Help {
 export interface QueueHost {
   /** Extracts whatever is not yet known of some files. */
   extract(batch: readonly Work[]): void
-  startHelp(from: number): Help | undefined
+  startWorkers(from: number): Workers | undefined
   onProgress(done: number): void
 }
 
@@ -22,7 +22,7 @@ const BATCH_SIZE = 200
 /** Small, since the main thread does a batch again rather than wait for it. */
 export const SHARED_BATCH_SIZE = 40
 /** With less work left, a thread would not repay its start. */
-const MIN_MS_FOR_HELP = 3000
+const MIN_MS_FOR_WORKERS = 3000
 
 /** Extracts as far as it is asked to. Threads go on meanwhile, so that they work while rules run. */
 export class Queue {
@@ -31,7 +31,7 @@ export class Queue {
   /** All before this place has been taken up by some thread. */
   #claimed = 0
   #spentMs = 0
-  #help: Help | undefined
+  #workers: Workers | undefined
 
   constructor(
     private readonly work: readonly Work[],
@@ -40,25 +40,25 @@ export class Queue {
 
   finishUpTo(end: number): void {
     while (this.#claimed < end) this.#takeBatch()
-    this.#help?.collect()
+    this.#workers?.collect()
     // A thread that is slow or dies costs only time.
-    if (this.#help) for (const batch of inBatches(this.work.slice(this.#finished, end))) this.host.extract(batch)
+    if (this.#workers) for (const batch of inBatches(this.work.slice(this.#finished, end))) this.host.extract(batch)
     this.#finished = Math.max(this.#finished, end)
   }
 
   #takeBatch(): void {
     const { work, host } = this
-    const size = this.#help ? SHARED_BATCH_SIZE : BATCH_SIZE
-    const start = this.#help?.claim(size) ?? this.#claimed
+    const size = this.#workers ? SHARED_BATCH_SIZE : BATCH_SIZE
+    const start = this.#workers?.claim(size) ?? this.#claimed
     const startedAt = performance.now()
     host.extract(work.slice(start, start + size))
     this.#spentMs += performance.now() - startedAt
     this.#claimed = Math.min(start + size, work.length)
-    this.#help?.collect()
+    this.#workers?.collect()
     if (work.length <= BATCH_SIZE) return
     host.onProgress(this.#claimed)
     const timeLeft = (this.#spentMs / this.#claimed) * (work.length - this.#claimed)
-    if (timeLeft > MIN_MS_FOR_HELP) this.#help ??= host.startHelp(this.#claimed)
+    if (timeLeft > MIN_MS_FOR_WORKERS) this.#workers ??= host.startWorkers(this.#claimed)
   }
 }
 

@@ -12,10 +12,10 @@ import {
 } from '../git/listings.js'
 import { locateRepository, type Location } from '../git/locate.js'
 import { Blobs } from './blobs.js'
-import { listFolder } from './disk.js'
 import type { Listing } from './entry.js'
 import { FactCache } from './fact-cache.js'
 import { memoryFactStore } from './facts.js'
+import { listFolder } from './folder.js'
 import { ListedSnapshot, type Stores } from './listed-snapshot.js'
 import type { Snapshot } from './snapshot.js'
 import { startWorkers } from './workers.js'
@@ -55,7 +55,7 @@ export class Repository {
     this.#stores = { facts, cache: this.#cache, onProgress, blobs: new Blobs(hash, git, this.top) }
     if (workerScript !== undefined && gitDir !== undefined) {
       const setup = { script: workerScript, hash, cwd, env: { ...env, GIT_DIR: gitDir }, workTree: this.top }
-      this.#stores.startHelp = (jobs, from) => startWorkers(setup, jobs, from, facts)
+      this.#stores.startWorkers = (jobs, from) => startWorkers(setup, jobs, from, facts)
     }
   }
 

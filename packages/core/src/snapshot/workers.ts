@@ -8,7 +8,7 @@ import { gitIn } from '../git/run.js'
 import type { HashName } from './disk.js'
 import { factsNamed, type FactStore, type Outcome } from './facts.js'
 import { type Job, ListedSnapshot } from './listed-snapshot.js'
-import { type Help, SHARED_BATCH_SIZE } from './queue.js'
+import { type Workers, SHARED_BATCH_SIZE } from './queue.js'
 
 const require = createRequire(import.meta.url)
 
@@ -39,7 +39,7 @@ export function startWorkers(
   jobs: readonly Job[],
   from: number,
   store: FactStore,
-): Help | undefined {
+): Workers | undefined {
   const count = hasAddressSpaceLimit() ? 0 : Math.min(MAX_WORKERS, availableParallelism() - 1)
   if (count === 0) return undefined
   const { MessageChannel, receiveMessageOnPort, Worker } = require('node:worker_threads') as typeof Threads

@@ -17,6 +17,10 @@ export function extensionOf(path: string): string {
   return ''
 }
 
+export function withoutExtension(path: string): string {
+  return path.slice(0, path.length - extensionOf(path).length)
+}
+
 const NEEDS_TIDYING = /(?:^|\/)\.{0,2}(?:\/|$)/
 
 /** Resolves `relative` against a folder. Undefined if it leaves the repository. */

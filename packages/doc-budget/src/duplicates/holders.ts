@@ -1,4 +1,14 @@
-import { childOf, type Context, folderOf, isGenerated, isVendored, memoize, oncePer, type Snapshot } from '@jidoka/core'
+import {
+  childOf,
+  type Context,
+  folderOf,
+  isGenerated,
+  isVendored,
+  MANIFEST_NAMES,
+  memoize,
+  oncePer,
+  type Snapshot,
+} from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
 import { isJournal, isLanguage, isChangelogOrLicence, isSpecimen, isTranslation } from '../exemptions.js'
 import { fingerprintsOf } from './prose.js'
@@ -9,7 +19,6 @@ const COPY_BY_DESIGN =
 /** A prompt is loaded alone, so it cannot link to what it needs. */
 const PROMPT = /(?:^|\/)\.[\w-]+\/(?:commands|agents|skills|prompts)\//
 const README = /(?:^|\/)readme\.[a-z]+$/i
-const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py', 'Cargo.toml', 'go.mod', 'pom.xml']
 const EDITION = /^(?:v\d[\w.-]*|\d+\.[\dx.]+|latest|next|stable|current)$/
 const LOCALE = /^([a-z]{2})(?:[-_][a-z]{2,4})?$/i
 
@@ -22,7 +31,7 @@ export function isOriginal(path: string, snapshot: Snapshot): boolean {
 /** Whether two documents may say the same, since no reader has both before them. */
 export function mayRepeat(a: string, b: string, snapshot: Snapshot): boolean {
   const isPublishedAlone = (path: string): boolean =>
-    folderOf(path) !== '' && MANIFESTS.some((name) => snapshot.entries.has(childOf(folderOf(path), name)))
+    folderOf(path) !== '' && MANIFEST_NAMES.some((name) => snapshot.entries.has(childOf(folderOf(path), name)))
   return areEditions(a, b) || (README.test(a) && README.test(b) && [a, b].some(isPublishedAlone))
 }
 

@@ -94,7 +94,8 @@ export function explainPointer(
   if (file === undefined) {
     const moved = change && former && destinationOf(change, former)
     if (moved) return { cause: `${excerpt(path)} is now ${excerpt(moved)}`, replacement: at(moved), isCertain: true }
-    const plain = joinPath('', path) ?? joinPath(folderOf(doc), path) ?? ''
+    const plain = joinPath('', path) ?? joinPath(folderOf(doc), path)
+    if (plain === undefined) return { cause: `${excerpt(path)} is outside the repository` }
     if (snapshot.kindOf(plain) === 'submodule' || snapshot.isGitIgnored(plain)) return undefined
     if (snapshot.kindOf(plain) === 'folder') return { cause: `${excerpt(path)} is a folder, not a file` }
     const similar = nearestPath(snapshot, plain)

@@ -1,6 +1,5 @@
 import {
   type Context,
-  extensionOf,
   folderOf,
   globMatcher,
   joinPath,
@@ -8,6 +7,7 @@ import {
   nameOf,
   oncePer,
   type Snapshot,
+  withoutExtension,
 } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
 import { type Settings, settings } from '../settings.js'
@@ -70,7 +70,7 @@ export class Corpus {
     }
     const suffix = suffixOf(path)
     if (suffix === undefined || this.has(recordPathOf(path))) return path
-    const source = stemOf(stemOf(path)) + path.slice(stemOf(path).length)
+    const source = withoutExtension(withoutExtension(path)) + path.slice(withoutExtension(path).length)
     const isKnown = this.settings.locales.includes(suffix)
     const hasRecord = this.has(recordPathOf(source))
     return isKnown || (USUAL_LOCALE.test(suffix) ? hasRecord || this.has(source) : hasRecord && suffix.length === 3)
@@ -141,19 +141,15 @@ export function corpusOf(context: Context, snapshot = context.snapshot): Corpus 
   return corporaOf(context)(snapshot)
 }
 
-function stemOf(path: string): string {
-  return path.slice(0, path.length - extensionOf(path).length)
-}
-
 /** What stands between the name and the extension: `zh` in `foo.zh.md`. */
 export function suffixOf(path: string): string | undefined {
-  return /[^/]\.([\w-]+)$/.exec(stemOf(path))?.[1]
+  return /[^/]\.([\w-]+)$/.exec(withoutExtension(path))?.[1]
 }
 
 export function twinPath(source: string, locale: string): string {
-  return `${stemOf(source)}.${locale}${source.slice(stemOf(source).length)}`
+  return `${withoutExtension(source)}.${locale}${source.slice(withoutExtension(source).length)}`
 }
 
 function recordPathOf(source: string): string {
-  return stemOf(source) + RECORD_SUFFIX
+  return withoutExtension(source) + RECORD_SUFFIX
 }

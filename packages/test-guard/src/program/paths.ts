@@ -1,4 +1,4 @@
-import { childOf, type Snapshot, upwardFrom } from '@jidoka/core'
+import { childOf, MANIFEST_NAMES, type Snapshot, upwardFrom } from '@jidoka/core'
 
 const SUPPORT_FOLDER =
   /(^|\/)(_*(tests?|specs?|e2e|fixtures?|mocks|snapshots)_*|testdata|testkit|[\w.]+[-_]tests?|tests?[-_]?(utils?|helpers?|support|kit|data))\//i
@@ -10,19 +10,9 @@ export function isSupportPath(path: string): boolean {
   return SUPPORT_FOLDER.test(path) || SUPPORT_NAME.test(path)
 }
 
-const MANIFESTS = [
-  'package.json',
-  'pyproject.toml',
-  'go.mod',
-  'Cargo.toml',
-  'pom.xml',
-  'build.gradle',
-  'build.gradle.kts',
-]
-
 /** The folder of the package that a folder is in. A fixture's manifest makes no package. */
 export function packageOf(folder: string, snapshot: Snapshot): string {
   const isPackage = (above: string): boolean =>
-    !isSupportPath(`${above}/_`) && MANIFESTS.some((name) => snapshot.entries.has(childOf(above, name)))
+    !isSupportPath(`${above}/_`) && MANIFEST_NAMES.some((name) => snapshot.entries.has(childOf(above, name)))
   return upwardFrom(folder).find(isPackage) ?? ''
 }
