@@ -22,8 +22,8 @@ function seemingSlow({ home }) {
     probe,
     `const fs = require('node:fs')
      const threads = require('node:worker_threads')
-     const now = performance.now.bind(performance)
-     performance.now = () => now() * 1000
+     const { uptime } = process
+     process.uptime = () => uptime() * 1000
      const send = MessagePort.prototype.postMessage
      const port = threads.workerData?.port
      if (port) port.postMessage = (facts) => (send.call(port, facts), fs.writeFileSync(${mark}, ''))

@@ -18,7 +18,7 @@ export const hookCommand = defineCommand({
     if (process.stdin.isTTY)
       throw new Refusal('A coding agent runs this command and sends it an event. `jidoka init` sets that up.')
 
-    const hook = { cwd: process.cwd(), startedAt: performance.timeOrigin, open: openRepository }
+    const hook = { cwd: process.cwd(), startedAt: Date.now() - process.uptime() * 1000, open: openRepository }
     const { output, tell } = await answerHook(agent, await buffer(process.stdin), hook)
     // Not every agent shows a message to the person, but each keeps a log.
     if (tell !== undefined) process.stderr.write(`${tell}\n`)

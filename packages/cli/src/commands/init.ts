@@ -1,4 +1,5 @@
-import { createInterface } from 'node:readline'
+import { createRequire } from 'node:module'
+import type * as Readline from 'node:readline'
 import { excerpt, inWords, printable, Refusal } from '@jidoka/core'
 import { isRefusal, messageOf } from '@jidoka/core/engine'
 import { AGENT_NAMES } from '../agents/registrations.js'
@@ -11,6 +12,8 @@ import { Project } from '../init/project.js'
 import { showPath } from '../report/summary.js'
 import { openRepository } from '../scope.js'
 import { print, terminalColors } from '../terminal.js'
+
+const require = createRequire(import.meta.url)
 
 const NEXT = `Done. Next:
   1. Commit these files.
@@ -81,6 +84,7 @@ function notesOf({ notes }: Plan): string {
 }
 
 async function isAgreed(): Promise<boolean> {
+  const { createInterface } = require('node:readline') as typeof Readline
   print('\nGo ahead? [y/N] ')
   for await (const answer of createInterface({ input: process.stdin })) {
     process.stdin.destroy()

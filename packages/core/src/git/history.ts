@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import { memoize, once } from '../memo.js'
 import type { Blobs } from '../snapshot/blobs.js'
 import type { EditedLines, History } from '../snapshot/snapshot.js'
@@ -9,6 +10,8 @@ const COMMITS_FOR_LINES = 100
 const COMMITS_FOR_EDITS = 20
 const MAX_PATCH_BYTES = 256 * 1024
 const MAX_EDIT_BYTES = 16 * 1024 * 1024
+/** About 50 commits with their parents. */
+const MIN_KEPT_INPUT = 4000
 
 /** Unlike `git log`, it heeds none of a user's settings. It reads lines of a commit and the parent to compare it with. */
 const DIFF_TREE = ['-c', 'core.quotePath=false', 'diff-tree', '--stdin', '-r', '--no-commit-id', '--no-renames']
@@ -18,8 +21,27 @@ export interface GitHistory extends History {
   latestCommits(): string
 }
 
+/** Where answers are kept between runs. */
+export interface Memory {
+  recall(key: string): unknown
+  remember(key: string, result: unknown): void
+}
+
+/** A long log takes git a good part of a second, and its answer holds for as long as the commits are the same. */
+function outputOf(git: Git, memory: Memory | undefined, args: string[], commits: string, maxBytes = Infinity): string {
+  const isWorthKeeping = commits.length > MIN_KEPT_INPUT
+  const key = hash('sha256', JSON.stringify([args, commits]))
+  const known = isWorthKeeping ? memory?.recall(key) : undefined
+  if (typeof known === 'string') return known
+  // What git printed before it met the limit, or a blob that a partial clone lacks, is evidence all the same.
+  const { stdout, stderr } = git.run(args, commits, maxBytes)
+  const output = stdout.toString('utf8', 0, Math.min(maxBytes, stdout.length))
+  if (isWorthKeeping && stderr === '') memory?.remember(key, output)
+  return output
+}
+
 /** What the ancestors of `revision` held. Outside git, or before the first commit, nothing. */
-export function historyOf(git: Git | undefined, revision: string, blobs: Blobs): GitHistory {
+export function historyOf(git: Git | undefined, revision: string, blobs: Blobs, memory?: Memory): GitHistory {
   const latest = (limit: number, which: string): string => {
     const commits = git?.attempt(['rev-list', '--parents', which, `--max-count=${limit}`, revision, '--']) ?? ''
     return `${commits.replace(/^(\w+ \w+) .*/gm, '$1')}\n`
@@ -28,13 +50,10 @@ export function historyOf(git: Git | undefined, revision: string, blobs: Blobs):
   const recent = once(() => latest(COMMITS_FOR_LINES, '--no-merges'))
   const removedPaths = once(() => {
     const args = [...DIFF_TREE, '--name-only', '--diff-filter=D', '-z']
-    const result = git?.run(args, mainline())
-    return new Set(result?.ok ? records(result.stdout.toString()) : [])
+    return new Set(git ? records(outputOf(git, memory, args, mainline())) : [])
   })
   const editsOf = (options: readonly string[], commits: string, maxBytes: number): Map<string, EditedLines> => {
-    // What git printed before it met the limit, or a blob that a partial clone lacks, is evidence all the same.
-    const output = git?.run([...DIFF_TREE, '-U0', '--no-prefix', ...options], commits, maxBytes).stdout
-    const patch = output?.toString('utf8', 0, maxBytes) ?? ''
+    const patch = git ? outputOf(git, memory, [...DIFF_TREE, '-U0', '--no-prefix', ...options], commits, maxBytes) : ''
     return editsIn(patch.slice(0, patch.lastIndexOf('\n') + 1))
   }
   const removedLines = memoize((joined) => {

@@ -22,7 +22,7 @@ const BATCH_SIZE = 200
 /** Small, since the main thread does a batch again rather than wait for it. */
 export const SHARED_BATCH_SIZE = 40
 /** With less work left, a thread would not repay its start. */
-const MIN_MS_FOR_WORKERS = 3000
+const MIN_SECONDS_FOR_WORKERS = 3
 
 /** Extracts as far as it is asked to. Threads go on meanwhile, so that they work while rules run. */
 export class Queue {
@@ -30,7 +30,7 @@ export class Queue {
   #finished = 0
   /** All before this place has been taken up by some thread. */
   #claimed = 0
-  #spentMs = 0
+  #spentSeconds = 0
   #workers: Workers | undefined
 
   constructor(
@@ -50,15 +50,15 @@ export class Queue {
     const { work, host } = this
     const size = this.#workers ? SHARED_BATCH_SIZE : BATCH_SIZE
     const start = this.#workers?.claim(size) ?? this.#claimed
-    const startedAt = performance.now()
+    const startedAt = process.uptime()
     host.extract(work.slice(start, start + size))
-    this.#spentMs += performance.now() - startedAt
+    this.#spentSeconds += process.uptime() - startedAt
     this.#claimed = Math.min(start + size, work.length)
     this.#workers?.collect()
     if (work.length <= BATCH_SIZE) return
     host.onProgress(this.#claimed)
-    const timeLeft = (this.#spentMs / this.#claimed) * (work.length - this.#claimed)
-    if (timeLeft > MIN_MS_FOR_WORKERS) this.#workers ??= host.startWorkers(this.#claimed)
+    const timeLeft = (this.#spentSeconds / this.#claimed) * (work.length - this.#claimed)
+    if (timeLeft > MIN_SECONDS_FOR_WORKERS) this.#workers ??= host.startWorkers(this.#claimed)
   }
 }
 

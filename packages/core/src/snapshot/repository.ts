@@ -102,7 +102,7 @@ export class Repository {
   }
 
   #snapshot(listing: Listing, reference?: Reference): ListedSnapshot {
-    const history = historyOf(this.location?.git, reference?.commit ?? 'HEAD', this.#stores.blobs)
+    const history = historyOf(this.location?.git, reference?.commit ?? 'HEAD', this.#stores.blobs, this.#cache)
     const snapshot = new ListedSnapshot(listing, history, this.#stores)
     if (reference) this.#references.set(snapshot, reference)
     return snapshot
