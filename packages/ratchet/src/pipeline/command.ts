@@ -24,6 +24,9 @@ export function runsOfCommand(words: readonly string[], site: Site): Run[] {
     const [name = '', ...value] = written.split('=')
     return runsOfCommand(args, { ...site, env: { ...site.env, [name]: value.join('=') } })
   }
+  // An interpreter that a variable names, as in `$PYTHON -m pytest`.
+  if (written.startsWith('$') && args.includes('-m') && /py/i.test(words.slice(0, words.indexOf('-m')).join()))
+    return runsOfCommand(args.slice(args.indexOf('-m') + 1), site)
   const base = nameOf(written.replace(/(?<=.)@[^/@]*$/, '')).replace(/\.(?:cmd|exe|bat)$/, '')
   const program = ALIASES.get(base) ?? base
   if (INERT.has(program) && !written.startsWith('./')) return []

@@ -1,10 +1,11 @@
+import { groupBy } from '@jidoka/core'
 import { TEST } from '../files.js'
 
 export type Flags = ReadonlyMap<string, readonly string[]>
 
 /** Flags whose next word is their value. Any other word is an operand. */
 const TAKES_VALUE = new RegExp(
-  `^--?(?:${`c p k m t g r o f n j x A D W E config(?:-file)? project tsconfig reporters? format output\\w* out\\w* ext parser
+  `^--?(?:${`c p k m t g r o f n j x A D W E allow deny config(?:-file)? project tsconfig reporters? format output\\w* out\\w* ext parser
   require import loader max-?warnings lines branches functions statements (?:cov-)?fail-under[\\w-]* retry retries reruns
   [\\w.-]*(?:ignore|exclude)(?:-pattern|-glob|-path|-dirs?|-files?)? \\w+Patterns? \\w+PathIgnorePatterns grep(?:-invert)?
   deselect skip run filter rule disable(?:-error-code)? (?:extend-)?select cov(?:-report|-config)? coverage\\.[\\w.]+ shard timeout
@@ -26,6 +27,9 @@ runTestsByPath json globals dom typecheck isolate allowOnly headed debug ui quie
   )})$`,
 )
 
+/** Jest gives these every word up to the next flag. */
+const TAKES_LIST = /^--(?:\w*[rR]eporters|selectProjects|projects|setupFiles\w*|\w+IgnorePatterns|collectCoverageFrom)$/
+
 function takesValue(program: string, flag: string, next: string): boolean {
   if (/^(?:\d+|true|false|passed-only)$/.test(next)) return true
   if (!FILTERS_BY_PATTERN.test(program)) return TAKES_VALUE.test(flag)
@@ -38,16 +42,19 @@ export function parseFlags(
 ): { flags: Map<string, string[]>; operands: string[] } {
   const flags = new Map<string, string[]>()
   const operands: string[] = []
+  let openList: string[] | undefined
   for (let index = 0; index < words.length; index += 1) {
     const word = words[index] ?? ''
     const next = words[index + 1]
-    if (!word.startsWith('-')) operands.push(word)
-    else if (word !== '--') {
+    if (!word.startsWith('-')) (openList ?? operands).push(word)
+    else if (word === '--') openList = undefined
+    else {
       const [, name = word, attached] = /^(-[ADW])([a-z_:-]+)$/.exec(word) ?? /^([^=]+)=(.*)/s.exec(word) ?? []
       const takesNext =
         attached === undefined && next !== undefined && !next.startsWith('-') && takesValue(program, name, next)
       if (takesNext) index += 1
       flags.set(name, [...(flags.get(name) ?? []), attached ?? (takesNext ? next : 'true')])
+      openList = program === 'jest' && takesNext && TAKES_LIST.test(name) ? flags.get(name) : undefined
     }
   }
   return { flags, operands }
@@ -76,7 +83,7 @@ const LOOSE = flagsLike({
   'ruff.*|flake8|pylint': 'ignore extendignore disable perfileignores',
   'golangci-lint': 'disable new',
   'go test': 'run skip short',
-  'cargo .*|oxlint': 'a allow skip exclude norun caplints',
+  'cargo .*|oxlint': 'a skip exclude norun caplints',
   'mvn|gradle': 'd\\w*skip\\w* d\\w*failureignore dtest x fn failnever',
   'biome.*': 'skip only',
   'jidoka.*': 'rule approve',
@@ -86,8 +93,8 @@ const STRICT = flagsLike({
     reportunuseddisabledirectives typeaware disallow\\w+ warnunused\\w+ exitnonzeroonfix`,
   'prettier|black|isort|cargo fmt|ruff format|deno fmt|oxfmt': 'check',
   'go test': 'race',
-  'cargo .*': 'd deny workspace alltargets allfeatures',
-  oxlint: 'd deny',
+  'cargo .*': 'd workspace alltargets allfeatures',
+  oxlint: 'd',
   'pytest|sphinx-build': 'w doctestmodules',
   vitest: 'typecheck',
   tsc: 'noimplicit\\w+ nounused\\w+ nounchecked\\w+',
@@ -97,6 +104,7 @@ const FLOOR = flagsLike({
 })
 const LIMIT = flagsLike({ '.*': 'maxwarnings maxcomplexity maxlinelength' })
 const RETRIES = flagsLike({ '.*': 'retry retries reruns retrytimes' })
+const MATCHES_ALL = /^\.[*+]?$/
 const SEVERITIES = ['info', 'low', 'moderate', 'high', 'critical']
 
 function itemsOf(values: readonly string[] = []): string[] {
@@ -113,9 +121,13 @@ export function laxerFlags(tool: string, before: Flags, after: Flags): string[] 
       .replace(/[-._]/g, '')
       .toLowerCase()
       .replace(/^(?:l|c|listdifferent)$/, /prettier/.test(tool) ? 'check' : '$&')
+      .replace(/^deny$/, 'd')
+      .replace(/^allow$/, 'a')
       .replace(/^all$/, tool.startsWith('cargo') ? 'workspace' : '$&')}`
   const byName = (flags: Flags): Map<string, readonly string[]> =>
-    new Map([...flags].map(([name, values]) => [normal(name), values]))
+    new Map(
+      [...groupBy(flags, ([name]) => normal(name))].map(([id, alike]) => [id, alike.flatMap(([, values]) => values)]),
+    )
   const [old, now] = [byName(before), byName(after)]
   const written = new Map([...before.keys(), ...after.keys()].map((name) => [normal(name), name]))
   return [...written].flatMap(([id, name]) => {
@@ -142,7 +154,10 @@ export function laxerFlags(tool: string, before: Flags, after: Flags): string[] 
     }
     if (/ (?:fail|coverage|coverageenabled)$/.test(id))
       return now.get(id)?.includes('false') && !old.get(id)?.includes('false') ? `gains ${name} false` : []
-    const gained = LOOSE.test(id) ? has.filter((value) => !had.includes(value)) : []
+    const isFilter = / (?:run|t|g|grep|testnamepattern)$/.test(id)
+    const gained = LOOSE.test(id)
+      ? has.filter((value) => !had.includes(value) && !(isFilter && MATCHES_ALL.test(value)))
+      : []
     // A list of what is accepted narrows the check when it first appears.
     return gained.length > 0 && !(had.length === 0 && /onlyallow|allowlicenses/.test(id))
       ? `gains ${withValues(gained)}`

@@ -56,7 +56,7 @@ export function runsOfTargets(
   overrides: Makefile['variables'] = [],
 ): Run[] {
   const { variables = [], rules = [] } = outer.reader.snapshot.facts(makefileOf, file) ?? {}
-  const values = new Map([['MAKE', 'make'], ...variables, ...overrides])
+  const values = new Map([['MAKE', 'make'], ['PYTHON', 'python'], ...variables, ...overrides])
   const expand = (text: string, depth = 4): string =>
     text.replace(/\$\$|\$[({]([\w.-]+)[)}]/g, (_, name?: string) => {
       if (name === undefined) return '$'

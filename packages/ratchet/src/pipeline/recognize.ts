@@ -17,7 +17,9 @@ export function fileNamed(word: string, { folder, reader }: Site): string | unde
 /** Tells which check a program is, once all wrappers are off. */
 export function runOf(words: readonly string[], site: Site, written = words[0] ?? ''): Run {
   const [program = '', ...args] = words
-  const extra = program === 'pytest' ? (site.env.PYTEST_ADDOPTS?.split(/\s+/) ?? []) : []
+  const variable =
+    program === 'pytest' ? 'PYTEST_ADDOPTS' : program === 'cargo' && args.includes('clippy') && 'RUSTFLAGS'
+  const extra = (variable && site.env[variable]?.split(/\s+/)) || []
   const { flags, operands } = parseFlags([...args.filter((word) => !word.startsWith('+')), ...extra], program)
   const [verb = ''] = operands
   let [tool, rest] = kindOf(`${program} ${verb}`) ? [`${program} ${verb}`, operands.slice(1)] : [program, operands]

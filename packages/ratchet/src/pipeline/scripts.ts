@@ -54,6 +54,10 @@ export function runsOfScriptRunner(program: string, args: readonly string[], sit
     return names.flatMap((name) => runsOfScript(home, name, rest, site))
   }
   if (/^(?:run-[sp]|npm-run-all2?)$/.test(program)) return tasks.flatMap(matching)
+  if (/^(?:start-server-and-test|start-test|server-test)$/.test(program)) {
+    const test = tasks.length > 2 ? (tasks.at(-1) ?? '') : 'test'
+    return scriptsIn(home, site).has(test) ? matching(test) : site.shell(test, site)
+  }
   if (program !== 'concurrently') return undefined
   return tasks.flatMap((task) => (/^\w+:\S/.test(task) ? matching(task.replace(/^\w+:/, '')) : site.shell(task, site)))
 }
