@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { ADULT, CHILD, FARES, findingsOf, IMPORT, SOURCE, TEST, test, verdict, verdictOf } from './judge.js'
+import { ADULT, CHILD, editSource, FARES, findingsOf, IMPORT, SOURCE, TEST, test, verdict, verdictOf } from './judge.js'
 
 describe('a rename in the source and the tests', () => {
   const source = (field) => `${SOURCE}export const weigh = (bag) => bag.${field} * 2\n`
@@ -133,4 +133,33 @@ it('shows what changed behind an assertion that reads as before', () => {
   expect(findingsOf(file("'BK-Ada'"), file("'BK-Bob'")).map(({ message }) => message)).toEqual([
     expect.stringContaining('expected `code: "BK-Ada"`, which became `code: "BK-Bob"`'),
   ])
+})
+
+describe('beside a change of the source', () => {
+  const BOOKED = "const booking = book('Ada', 2)\n"
+  it.each([
+    [
+      'warning retargeted',
+      `${BOOKED}expect(booking).toEqual({ code: 'BK-Ada' })`,
+      `${BOOKED}expect(booking).toEqual({ code: 'TK-Ada', at: booking.at })`,
+    ],
+    [
+      'warning weakened',
+      "expect(book('Ada', 2).code).toBe('BK-Ada')",
+      "expect(book('Bob', 3).code).toContain('TK-Bob')",
+    ],
+    ['error weakened', "expect(book('Ada', 2).code).toBe('BK-Ada')", "expect(book('Ada', 2).code).toContain('TK-Ada')"],
+    [
+      'warning weakened',
+      "expect(book('Ada', 2)).toBe(ticket)",
+      "expect(book('Ada', 2)).toMatchObject({ cause: ticket })",
+    ],
+  ])('gives "%s" for %s and then %s', (expected, before, after) => {
+    expect(verdict(test(before), test(after), editSource("'BK-'", "'TK-'"))).toBe(expected)
+  })
+})
+
+it('takes an awaited variable for another value than the variable', () => {
+  const added = test("const client = book('Ada', 2)\nexpect(await client).toBe(client)")
+  expect(verdict(FARES, FARES + added)).toBe('')
 })

@@ -8,9 +8,9 @@ import type { Evidence } from '../source/evidence.js'
 import type { Excuses } from '../source/excuses.js'
 import { hindranceOf, knowledgeOf } from './conditions.js'
 import type { Keeping, Stray } from './keeping.js'
-import type { Loss } from './loss.js'
+import type { Loss, LossOf } from './loss.js'
 import type { Pairing } from './pairing.js'
-import { asksSameType, isMergedInto, mayCover, saysSameText } from './restatements.js'
+import { asksSameType, expectsSameElsewhere, isMergedInto, mayCover, saysSameText } from './restatements.js'
 import { isRerouted } from './scenario.js'
 import { textAt } from './sides.js'
 import type { Successors } from './successors.js'
@@ -27,52 +27,24 @@ export interface Circumstances {
   readonly grown: ReadonlySet<string>
 }
 
-export function lossOf(
-  stray: Stray,
-  { change, evidence, excuses, keeping, pairing, successors, grown }: Circumstances,
-): Loss | undefined {
+export function lossOf(stray: Stray, circumstances: Circumstances): Loss | undefined {
+  const { change, evidence, excuses, keeping, successors, grown } = circumstances
   const { before, partner } = stray
   const hindrance = partner && hindranceOf(before.test.conditions, partner.conditions, partner)
   if (hindrance && !hindrance.isDoubtful) return { ...stray, ...hindrance, kind: 'disabled' }
 
   const remnant = remnantOf(stray, keeping, change)
+  const isOnError = spineOf(before.subject).some(({ name }) => name === 'message' || name === 'err')
   // Whatever the error now says, the test could ask for that.
-  if (
-    remnant &&
-    spineOf(before.subject).some(({ name }) => name === 'message' || name === 'err') &&
-    strengthOf(remnant.constraint) < 2
-  )
-    return weakened(stray, remnant, 'constraint')
+  if (remnant && isOnError && strengthOf(remnant.constraint) < 2) return weakened(stray, remnant, 'constraint')
 
   const isReplaced =
     grown.has(change.pathAfter(before.test.path) ?? '') || (partner !== undefined && grown.has(partner.path))
   const excuse = excuses.for(before, partner, isReplaced)
   if (excuse === 'sure') return undefined
-  const isAsStrong = (check: Check): boolean =>
-    strengthOf(check.constraint) >= Math.min(2, strengthOf(before.constraint))
-  const spare = (partner ? [partner, ...pairing.offshootsOf(partner)] : [])
-    .flatMap(successors.spareIn)
-    .filter(isAsStrong)
-  const rerouted = spare.find((after) => isRerouted(before, after, evidence) || mayCover(after, before))
-  const root = spineOf(before.subject).at(-1) ?? before.subject
-  const holder = spineOf(before.subject).find(({ alias }) => alias !== undefined)?.alias
-  const isRoot = ({ id, alias }: Term): boolean => id === root.id || (alias !== undefined && alias === holder)
-  const rewritten = spare.find(({ subject }) => !evidence.isOwn(root) || holdsTerm(subject, isRoot))
-  if (rewritten && (evidence.hasCause(before, rewritten) || evidence.isLostFromHelpers(before.subject)))
-    return { ...stray, kind: 'retargeted', after: rewritten, how: 'value', isDoubtful: true }
-  const merged =
-    partner &&
-    knowledgeOf(partner)
-      .on(before.subject)
-      .find((after) => isMergedInto(after, before))
-  if (merged && evidence.hasCause(before, merged))
-    return { ...stray, kind: 'retargeted', after: merged, how: 'value', isDoubtful: true }
-  const restated =
-    rerouted ??
-    partner?.checks.find(
-      (after) => successors.isSpare(after) && (saysSameText(after, before) || asksSameType(after, before)),
-    )
-  if (restated) return { ...stray, kind: 'retargeted', after: restated, how: 'example', isDoubtful: true }
+  const standIn = partner && standInFor(before, partner, circumstances)
+  if (standIn) return { ...stray, ...standIn, kind: 'retargeted', isDoubtful: true }
+
   const isDoubtful =
     excuse !== undefined ||
     (partner?.isPartial ?? false) ||
@@ -81,6 +53,37 @@ export function lossOf(
   if (remnant && !isDoubtful) return weakened(stray, remnant, 'constraint')
   const isIdle = partner !== undefined && !isCompletion(before) && isStillWritten(before, partner, change)
   return { ...stray, kind: isIdle ? 'disabled' : 'removed', isDoubtful }
+}
+
+/** A new check of the same test that may well have taken its place, though we cannot show that. */
+function standInFor(
+  before: Check,
+  partner: Test,
+  { evidence, pairing, successors }: Circumstances,
+): Pick<LossOf<'retargeted'>, 'after' | 'how'> | undefined {
+  const isAsStrong = (check: Check): boolean =>
+    strengthOf(check.constraint) >= Math.min(2, strengthOf(before.constraint))
+  const spare = [partner, ...pairing.offshootsOf(partner)].flatMap(successors.spareIn).filter(isAsStrong)
+  const root = spineOf(before.subject).at(-1) ?? before.subject
+  const holder = spineOf(before.subject).find(({ alias }) => alias !== undefined)?.alias
+  const isRoot = ({ id, alias }: Term): boolean => id === root.id || (alias !== undefined && alias === holder)
+  const rewritten = spare.find(({ subject }) => !evidence.isOwn(root) || holdsTerm(subject, isRoot))
+  if (rewritten && (evidence.hasCause(before, rewritten) || evidence.isLostFromHelpers(before.subject)))
+    return { after: rewritten, how: 'value' }
+
+  const merged = knowledgeOf(partner)
+    .on(before.subject)
+    .find((after) => isMergedInto(after, before))
+  if (merged && evidence.hasCause(before, merged)) return { after: merged, how: 'value' }
+
+  const restated =
+    spare.find(
+      (after) => isRerouted(before, after, evidence) || mayCover(after, before) || expectsSameElsewhere(after, before),
+    ) ??
+    partner.checks.find(
+      (after) => successors.isSpare(after) && (saysSameText(after, before) || asksSameType(after, before)),
+    )
+  return restated && { after: restated, how: 'example' }
 }
 
 /** What is left of an assertion that made several claims on one value, and has been cut down to fewer. */

@@ -1,9 +1,21 @@
 // Ways in which a new check may well say what an old one did, though it does not imply it.
 import { implies, strengthOf, textsIn } from '../model/implication.js'
 import { ABSENT, TRUTHY } from '../model/relations.js'
-import { argOf, calleeName, holdsTerm, isMatcher, list, spineOf, type Term, textOf, UNDEFINED } from '../model/term.js'
-import type { Check } from '../model/test.js'
-import { isDistinctive } from './loosening.js'
+import {
+  argOf,
+  calleeName,
+  holdsTerm,
+  isMatcher,
+  list,
+  matcher,
+  spineOf,
+  type Term,
+  textOf,
+  UNDEFINED,
+} from '../model/term.js'
+import type { Check, Test } from '../model/test.js'
+import { wordsOf } from '../source/words.js'
+import { differsByRounding, isDistinctive } from './loosening.js'
 
 /** An expected text of this length can show all of a result. */
 const MIN_DUMP = 30
@@ -20,6 +32,11 @@ export function mayCover(after: Check, { subject, constraint }: Check): boolean 
   const inputs = spineOf(subject).findLast(({ kind }) => kind === 'call')?.args ?? []
   const given = list([after.subject, ...after.test.steps])
   return inputs.slice(1).some((input) => isDistinctive(input) && isIn(given, input))
+}
+
+/** One member of an enumeration is still expected, of a value that is brought out in another way. */
+export function expectsSameElsewhere(after: Check, { constraint }: Check): boolean {
+  return after.constraint.id === constraint.id && constraint.kind === 'member' && /^[A-Z]/.test(constraint.name)
 }
 
 /** A page is asked for the same text as before: by a query in place of a matcher, or the other way round. */
@@ -43,4 +60,28 @@ export function asksSameType(after: Check, before: Check): boolean {
     return after.constraint.id === TRUTHY.id && after.subject.args.slice(1).some(({ id }) => id === before.subject.id)
   const type = spineOf(before.subject).find(({ name }) => /^(getClass|constructor|__class__)$/.test(name))
   return isMatcher(after.constraint, 'type') && type !== undefined && argOf(type).id === after.subject.id
+}
+
+/** It asks for a little less only as the usual form of the same check does, such as `toThrow` for a handler's check. */
+export function isUsualTranslation({ subject, constraint, isNested }: Check, after: Term): boolean {
+  const isInHandler = isNested === true && subject.name === 'message' && argOf(subject).name === 'thrown'
+  return differsByRounding(constraint, after) || (isInHandler && after.id === matcher('contains', constraint).id)
+}
+
+/** The old value is now a field of the new one, as an error's cause is. */
+export const wraps = (outer: Term, inner: Term): boolean =>
+  inner.kind !== 'literal' &&
+  holdsTerm(
+    outer,
+    (part) => part.kind === 'field' && [argOf(part), argOf(argOf(part))].some(({ id }) => id === inner.id),
+  )
+
+export const sharesValue = (one: Term, other: Term): boolean =>
+  [...wordsOf([one])].some((word) => wordsOf([other]).has(word))
+
+/** Each text of a list is still expected of something, as when a tuple has become an object. */
+export function isSpreadOver({ checks }: Test, whole: Term): boolean {
+  const texts = whole.kind === 'list' ? [...wordsOf([whole])].filter((word) => word.startsWith('"')) : []
+  const expected = new Set(checks.flatMap(({ constraint }) => (constraint.kind === 'literal' ? constraint.name : [])))
+  return texts.length > 1 && texts.every((text) => expected.has(text))
 }

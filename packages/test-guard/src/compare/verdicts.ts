@@ -23,9 +23,10 @@ import { languageOf } from '../program/layout.js'
 import type { Evidence } from '../source/evidence.js'
 import { wordsOf } from '../source/words.js'
 import type { Stray } from './keeping.js'
-import { differsByRounding, isDerived, isDistinctive, isLooser, mayMeanEquality, rawOf } from './loosening.js'
+import { isDerived, isDistinctive, isLooser, mayMeanEquality, rawOf } from './loosening.js'
 import type { Loss } from './loss.js'
 import { findsMore, queryOf, textSoughtBy } from './queries.js'
+import { isSpreadOver, isUsualTranslation, sharesValue, wraps } from './restatements.js'
 import { hasOtherInput, hasOtherSetUp, isRerouted } from './scenario.js'
 
 export type Verdict = Loss | 'kept'
@@ -38,13 +39,30 @@ export class Verdicts {
     const { before } = stray
     if (isFiltered(before, after)) return weakened(stray, after, 'subject')
     if (implies(constraint, before.constraint) || isRestated(before, after)) return 'kept'
-    if (isDerived(before, after)) return { ...stray, kind: 'retargeted', after, how: 'derived', isDoubtful: false }
+    if (isDerived(before, after)) {
+      const isDoubtful = !comparesWithItself(after) && this.evidence.hasCause(before)
+      return { ...stray, kind: 'retargeted', after, how: 'derived', isDoubtful }
+    }
     const isLoosened = isLooser(before.constraint, constraint) && !mayMeanEquality(constraint, before.constraint)
     if (isLoosened && !this.#followsSource(before, after, constraint))
-      return { ...weakened(stray, after, 'constraint'), isDoubtful: isUsualTranslation(before, constraint) }
+      return {
+        ...weakened(stray, after, 'constraint'),
+        isDoubtful: isUsualTranslation(before, constraint) || this.#isOtherCase(before, after, constraint),
+      }
     // Two computed values, or two named types, may well be the same one.
     const mayBeAlias = before.isStatic && ![before.constraint, constraint].every(namesPlainType)
     return this.moved(stray, after, !mayBeAlias && differsInWriting(before.constraint, constraint))
+  }
+
+  /** Input, source and expected value are all others, so that the new check may be no form of the old one. */
+  #isOtherCase(before: Check, after: Check, constraint: Term): boolean {
+    const { evidence } = this
+    const isUnrelated =
+      strengthOf(constraint) >= 2 &&
+      !implies(before.constraint, constraint) &&
+      !sharesValue(before.constraint, constraint)
+    const isElsewhere = isUnrelated && before.subject.id !== after.subject.id && hasOtherInput(before, after, evidence)
+    return (isElsewhere || wraps(constraint, before.constraint)) && evidence.hasCause(before)
   }
 
   /** The constraint is of the same kind as before, and asks for less only because the source has less. */
@@ -56,7 +74,8 @@ export class Verdicts {
     const [[was = ''], [is = '']] = [textsIn(before.constraint), textsIn(constraint)]
     if (is !== '' && was !== is && was.includes(is) && evidence.isCutFromText(was.replace(is, ''))) return true
     const kept = wordsOf([constraint])
-    return evidence.isLost([...wordsOf([before.constraint])].filter((word) => !kept.has(word) && !word.startsWith('"')))
+    const dropped = [...wordsOf([before.constraint])].filter((word) => !kept.has(word) && !word.startsWith('"'))
+    return evidence.isLost(dropped) || dropped.some((name) => evidence.helperLosses().has(name))
   }
 
   moved(stray: Stray, after: Check, isSurelyOther: boolean): Verdict {
@@ -133,7 +152,7 @@ export class Verdicts {
     const [part] = owner ? new Knowledge([{ subject: owner, constraint }]).about(after.subject) : []
     const hasMoved =
       part !== undefined && !implies(part[0], after.constraint) && this.evidence.hasCause(stray.before, after)
-    return hasMoved
+    return hasMoved || (isSpreadOver(after.test, constraint) && this.evidence.hasCause(stray.before))
       ? { ...stray, kind: 'retargeted', after, how: 'value', isDoubtful: true }
       : weakened(stray, after, 'constraint')
   }
@@ -147,11 +166,8 @@ export const weakened = (stray: Stray, after: Check, how: 'constraint' | 'subjec
   isDoubtful: false,
 })
 
-/** It asks for a little less only as the usual form of the same check does, such as `toThrow` for a handler's check. */
-function isUsualTranslation({ subject, constraint, isNested }: Check, after: Term): boolean {
-  const isInHandler = isNested === true && subject.name === 'message' && argOf(subject).name === 'thrown'
-  return differsByRounding(constraint, after) || (isInHandler && after.id === matcher('contains', constraint).id)
-}
+const comparesWithItself = ({ subject, constraint }: Check): boolean =>
+  subject.id === constraint.id && surfaceOf(subject) === surfaceOf(constraint)
 
 /** A fallback to one of these hides nothing from a check that it would fail. */
 const EMPTY_VALUES = [UNDEFINED, literal(''), literal(0), list([]), record([])]

@@ -125,6 +125,8 @@ function evaluateOperation(evaluator: Evaluator, operator: string, nodes: readon
   if (operator === 'await') {
     recorder.pending.length = Math.min(pending, recorder.pending.length)
     recorder.test.awaits += 1
+    // What a variable resolves to need not be the very value that it holds.
+    if (head.kind === 'name' && first.kind === 'call') return tagged(first, {})
   }
   const isLazy = operator === '&&' || operator === '||' || operator === '?:'
   const others = rest.map((node, position) => {

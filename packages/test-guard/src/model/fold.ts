@@ -180,6 +180,10 @@ function compute(operator: string, operands: readonly Term[]): Term | undefined 
       return derived((first.id === second.id) === (operator === '==') ? TRUE : FALSE, operator, operands)
     case 'typeof':
       return first.kind === 'literal' ? derived(literal(typeof first.value), operator, operands) : undefined
+    case 'instanceof':
+      return isWritten(first) && second?.name === 'str'
+        ? derived(literal(textOf(first) !== undefined), operator, operands)
+        : undefined
     case 'regex':
       return textOf(first) === undefined ? undefined : regex(String(first.value), textOf(second))
     case 'range':

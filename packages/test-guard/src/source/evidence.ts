@@ -4,7 +4,7 @@ import { rewriter, spineOf, type Term, term, textOf, walkTerms } from '../model/
 import { type Check, type Condition, type Test } from '../model/test.js'
 import { languageOf, type Layout } from '../program/layout.js'
 import { EarlierEdits } from './earlier.js'
-import { sourceChangeOf } from './edits.js'
+import { MANIFEST, sourceChangeOf } from './edits.js'
 import { Reach } from './reach.js'
 import { wordsOf } from './words.js'
 
@@ -99,12 +99,15 @@ export class Evidence {
 
   /** Whether a subject reads something that the change takes out of a helper or a test double. */
   isLostFromHelpers(subject: Term): boolean {
-    return spineOf(subject).some(({ kind, name }) => kind === 'member' && this.#helperLosses().has(name))
+    return spineOf(subject).some(({ kind, name }) => kind === 'member' && this.helperLosses().has(name))
   }
 
-  readonly #helperLosses = once(() => {
+  /** The names that the change takes out of helpers and of programs that serve as fixtures. */
+  readonly helperLosses = once(() => {
     const { base, head, files } = this.change
-    const helpers = files.filter(({ path }) => languageOf(path) && this.layout.roleOf(path) === 'support')
+    const helpers = files.filter(
+      ({ path }) => (languageOf(path) ?? MANIFEST.test(nameOf(path))) && this.layout.roleOf(path) === 'support',
+    )
     const namesIn = (text = ''): string[] => text.match(/[A-Za-z_]\w{3,}/g) ?? []
     const standing = new Set(helpers.flatMap(({ after }) => namesIn(after && head.peek(after))))
     return new Set(

@@ -48,6 +48,9 @@ export class Excuses {
       words.includes(edit.name) && shrinkage([edit]) > 0 && edit.removed.some((token) => /^\w/.test(token))
     if (reached.some(isCut)) return 'likely'
     if (reached.some(isNetDeletion) && shrinkage(reached) > 0) return 'likely'
+    const said = [test.title, ...words.filter((word) => word.startsWith('"'))].join('\0')
+    const isSaid = (token: string): boolean => /^"./.test(token) && vanished.has(token) && said.includes(token.slice(1))
+    if (reached.some((edit) => isNetDeletion(edit) && edit.removed.some(isSaid))) return 'likely'
     const stems = new Set(
       [...words, test.title].flatMap(stemsOf).filter((stem) => !this.#remainingStems(test.path).has(stem)),
     )

@@ -1,5 +1,4 @@
-// AssertJ, Truth, Hamcrest and Mockito's `verify`.
-import type { Relation } from '../../model/relations.js'
+// Assertions that are chains of calls: AssertJ, Truth, Mockito's `verify` and Spring's `andExpect`.
 import type { CallExpression, Expression } from '../../program/form.js'
 import {
   alike,
@@ -18,6 +17,7 @@ import {
   TRUE,
 } from '../../program/build.js'
 import { claimOf, custom, isEqual, isUnequal, matcher, type Meaning, meets } from '../tree-sitter/claims.js'
+import { hamcrest } from './hamcrest.js'
 import { matchesWhole } from './library.js'
 
 const on =
@@ -171,41 +171,6 @@ function claimsOn(start: Expression, steps: readonly Step[]): Expression[] {
     subject = part === undefined ? call(member(subject, step), args, [0, 0]) : member(subject, part)
     return []
   })
-}
-
-const HAMCREST: Readonly<Record<string, Relation>> = {
-  ...alike<Relation>('is equalTo sameInstance eq same', 'equal'),
-  ...alike<Relation>('containsString hasItem hasKey', 'contains'),
-  ...alike<Relation>('instanceOf isA', 'type'),
-  ...alike<Relation>('empty emptyString', 'empty'),
-  ...alike<Relation>('any anything anyString anyInt anyLong anyBoolean anyList anyMap', 'anything'),
-  not: 'not',
-  allOf: 'allOf',
-  anyOf: 'anyOf',
-  nullValue: 'null',
-  notNullValue: 'present',
-  startsWith: 'startsWith',
-  endsWith: 'endsWith',
-  hasSize: 'length',
-  closeTo: 'near',
-  greaterThan: 'greater',
-  greaterThanOrEqualTo: 'atLeast',
-  lessThan: 'less',
-  lessThanOrEqualTo: 'atMost',
-}
-
-/** A matcher of Hamcrest or Mockito. */
-function hamcrest(value: Expression): Expression {
-  if (value.kind !== 'call') return value
-  const word = lastName(value.callee)
-  const [relation, args] = [lookup(HAMCREST, word), value.args.map(hamcrest)]
-  if (word === 'contains') return list(args)
-  if (word === 'hasItems' || word === 'containsInAnyOrder')
-    return matcher(word === 'hasItems' ? 'containsAll' : 'sameItems', list(args))
-  const isStatic =
-    value.callee.kind === 'name' ||
-    (value.callee.kind === 'member' && /Matchers$|^Mockito$/.test(lastName(value.callee.of)))
-  return relation && isStatic ? matcher(relation, ...args) : value
 }
 
 function verified(mock: Expression, mode: Expression | undefined, { word, args }: Step): Expression {

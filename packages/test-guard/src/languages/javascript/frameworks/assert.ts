@@ -1,7 +1,7 @@
-// Assertions that are plain functions: node:assert, Chai's assert, AVA, tap, Deno and tsd.
+// Assertions that are plain functions: node:assert, Chai's assert, AVA, tap, Deno, Sinon and supertest.
 import { native, type Runtime } from '../../../evaluate/runtime.js'
 import { not } from '../../../model/fold.js'
-import { constraintOf, having, negate } from '../../../model/relations.js'
+import { constraintOf, having } from '../../../model/relations.js'
 import {
   field,
   fieldOf,
@@ -16,7 +16,7 @@ import {
   TRUE,
   UNDEFINED,
 } from '../../../model/term.js'
-import { action, FAIL, typeChain, typeConstraint, typeSubject } from './expect.js'
+import { action, FAIL } from './expect.js'
 import { snapshotOf } from './snapshots.js'
 import {
   BINARY_ASSERTIONS,
@@ -118,25 +118,6 @@ export function assertOnSpy(word: string, [spy = UNDEFINED, ...rest]: readonly T
   const meaning = CHAI_METHODS.get(word) ?? CHAI_PROPERTIES.get(word)
   runtime.recorder.check(spy, meaning ? constraintFor(meaning, args) : constraintOf('custom', [literal(word), ...args]))
   return UNDEFINED
-}
-
-export function typeAssertion(name: string): Term | undefined {
-  if (name === 'expectTypeOf')
-    return native(name, { call: (args, runtime, types) => typeChain(typeSubject(args, runtime, types)) })
-  const plain = name.replace('Not', '')
-  if (
-    !['expectType', 'expectAssignable', 'assertType', 'expectError', 'expectDeprecated', 'expectNever'].includes(plain)
-  )
-    return undefined
-  return native(name, {
-    call(args, runtime, types) {
-      const constraint = typeConstraint(plain, [literal(types)])
-      runtime.recorder.check(typeSubject(args, runtime), plain === name ? constraint : negate(constraint), {
-        isStatic: true,
-      })
-      return UNDEFINED
-    },
-  })
 }
 
 /** supertest's `.expect(...)`, which checks the response and returns the request. */

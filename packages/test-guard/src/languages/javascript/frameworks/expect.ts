@@ -1,7 +1,7 @@
 // `expect` in its Jest and Chai styles.
 import { native, type Runtime } from '../../../evaluate/runtime.js'
 import { member } from '../../../model/fold.js'
-import { constraintOf, negate, PRESENT, TRUTHY } from '../../../model/relations.js'
+import { constraintOf, negate, PRESENT } from '../../../model/relations.js'
 import {
   argOf,
   calleeName,
@@ -200,34 +200,3 @@ function assert(state: Chain, constraint: Term, runtime: Runtime, store?: string
   if (isPolled)
     recorder.burden(recorder.test.checks.slice(checks), recorder.condition('retried', operation('eventually')))
 }
-
-/** `expectTypeOf(x).toEqualTypeOf<T>()` and its kin. */
-export function typeChain(subject: Term, words: readonly string[] = []): Term {
-  return native('type assertion', {
-    member: (word) => typeChain(subject, [...words, word]),
-    call(args, { recorder }, types) {
-      const word = words.at(-1) ?? ''
-      const given = types === undefined ? args : [literal(types), ...args]
-      const path = words.slice(0, -1).filter((part) => part !== 'not' && part !== 'type')
-      const target = path.reduce(member, subject)
-      if (!word.startsWith('to')) return typeChain(operation(word, target, ...given))
-      const constraint = typeConstraint(word, given)
-      recorder.check(target, words.includes('not') ? negate(constraint) : constraint, { isStatic: true })
-      return typeChain(word === 'toHaveProperty' ? operation(word, target, ...given) : target)
-    },
-  })
-}
-
-export function typeConstraint(word: string, given: readonly Term[]): Term {
-  const [type = UNDEFINED] = given
-  if (/^(toEqualTypeOf|toBe|expectType)$/.test(word)) return type
-  const simple = /^toBe(String|Number|Boolean|Void|Null|Undefined|Never|Unknown|Any|Symbol)$/.exec(word)?.[1]
-  if (simple) return literal(simple.toLowerCase())
-  if (!/^(toMatchTypeOf|toExtend|toMatchObjectType|toBeAssignableTo|expectAssignable|assertType)$/.test(word)) {
-    return constraintOf('custom', [literal(word), ...given])
-  }
-  return /^(any|unknown)$/.test(textOf(type) ?? '') ? TRUTHY : matcher('anyOf', type, matcher('custom subtype', type))
-}
-
-export const typeSubject = (args: readonly Term[], runtime: Runtime, types?: string): Term =>
-  operation('type', args[0] ? runtime.settle(args[0]) : literal(types))

@@ -1,10 +1,11 @@
 import { type Frameworks, native, type Runtime } from '../../../evaluate/runtime.js'
 import type { Origin, Term } from '../../../model/term.js'
-import { assertion, assertObject, typeAssertion } from './assert.js'
-import { EXPECT, FAIL, should, typeChain, typeSubject } from './expect.js'
+import { assertion, assertObject } from './assert.js'
+import { EXPECT, FAIL, should } from './expect.js'
 import { callLibrary } from './library.js'
 import { CONTEXT, runnerWord } from './runner.js'
 import { ownerOf } from './snapshots.js'
+import { typeAssertion, typeChain, typeSubject } from './types.js'
 
 const ASSERT_MODULE = /^(node:)?assert(\/strict)?$|^(power-assert|uvu\/assert)$/
 const DENO_ASSERT = /(^|[:/@])std(@[\d.]+)?\/(assert|testing\/(asserts|snapshot))/
