@@ -1,7 +1,8 @@
 import type { Rule } from '@jidoka/core'
 import { corePlugin, isRefusal, loadConfig, setupOf } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
-import { openRepository, ruleFilter } from './scope.js'
+import { openRepository } from './open-repository.js'
+import { ruleFilter } from './rule-filter.js'
 
 /** The rules that a user may name. The config is read only if some name is not that of a built-in rule or prefix. */
 export function knownRules(names?: readonly string[]): readonly Rule[] {

@@ -1,6 +1,6 @@
 import { excerpt, isWithin, Refusal } from '@jidoka/core'
 import type { CheckResult, Repository } from '@jidoka/core/engine'
-import { repositoryPath } from './scope.js'
+import { repositoryPath } from './repository-path.js'
 
 /** Keeps what lies in the paths that the user named. A misspelt path is refused, since it would pass. */
 export function narrow(result: CheckResult, repository: Repository, operands: readonly string[]): CheckResult {

@@ -6,5 +6,6 @@ import { setFlagsFromString } from 'node:v8'
  * flags. Call it once the streams are open: Node compiles anew each of its own modules that it loads under other flags.
  */
 export function tuneForShortRuns(): void {
-  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=400000 --semi-space-growth-factor=16')
+  if (process.versions.v8.startsWith('11.'))
+    setFlagsFromString('--interrupt-budget=400000 --semi-space-growth-factor=16')
 }

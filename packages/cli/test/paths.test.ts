@@ -12,7 +12,7 @@ describe("with Windows' rules for paths", () => {
     vi.resetModules()
     vi.doMock('node:path', async (original) => ({ ...(await original()).win32 }))
     onTestFinished(() => vi.doUnmock('node:path'))
-    const { repositoryPath } = await import('../src/scope.js')
+    const { repositoryPath } = await import('../src/repository-path.js')
     return repositoryPath({ top: 'C:\\Users\\Zoë Li\\shop', folder: 'app' }, given)
   }
 

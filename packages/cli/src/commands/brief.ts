@@ -2,8 +2,9 @@ import { excerpt, Refusal, type Snapshot } from '@jidoka/core'
 import type { Repository } from '@jidoka/core/engine'
 import { briefOf, findPair } from '@jidoka/doc-pairs'
 import { defineCommand } from '../command.js'
+import { openRepository } from '../open-repository.js'
 import { pairContext } from '../pair-context.js'
-import { openRepository, repositoryPath } from '../scope.js'
+import { repositoryPath } from '../repository-path.js'
 import { print } from '../terminal.js'
 
 const MAX_VERSIONS = 50

@@ -4,8 +4,10 @@ import { plugins } from '@jidoka/preset'
 import { defineCommand, wholeNumber } from '../command.js'
 import { applyFixes } from '../fix.js'
 import { narrow } from '../narrow.js'
+import { CACHE_FLAG, openRepository } from '../open-repository.js'
 import { exitCodeOf, FORMAT_FLAG, reporterFor } from '../report/index.js'
-import { CACHE_FLAG, openRepository, requireKnownRules, RULE_FLAG, ruleFilter, SCOPE_FLAGS, scopeOf } from '../scope.js'
+import { requireKnownRules, RULE_FLAG, ruleFilter } from '../rule-filter.js'
+import { SCOPE_FLAGS, scopeOf } from '../scope.js'
 import { print } from '../terminal.js'
 
 const MAX_FIX_ROUNDS = 5

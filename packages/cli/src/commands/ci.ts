@@ -5,10 +5,11 @@ import { messageOf } from '@jidoka/core/engine'
 import { isOnGitHub } from '../ci/github.js'
 import { judgeInCi } from '../ci/judge.js'
 import { defineCommand } from '../command.js'
+import { CACHE_FLAG, openRepository } from '../open-repository.js'
 import { withoutCommands } from '../report/github.js'
 import { exitCodeOf, FORMAT_FLAG, type Reporter, reporterFor } from '../report/index.js'
 import { stepSummary } from '../report/step-summary.js'
-import { CACHE_FLAG, openRepository, SCOPE_FLAGS } from '../scope.js'
+import { SCOPE_FLAGS } from '../scope.js'
 import { print } from '../terminal.js'
 
 export const ciCommand = defineCommand({

@@ -2,7 +2,7 @@ import { defineCommand } from '../command.js'
 import { drill } from '../drill/index.js'
 import { drillReport, faultsOf } from '../drill/report.js'
 import { Project } from '../init/project.js'
-import { openRepository } from '../scope.js'
+import { openRepository } from '../open-repository.js'
 import { print } from '../terminal.js'
 
 export const drillCommand = defineCommand({

@@ -3,7 +3,8 @@ import { branchPointOf, compareSnapshots, loadConfig, requireCommit, setupOf } f
 import { drawLayers, layersSetting, type Subject, suggestLayers } from '@jidoka/layers/graph'
 import { plugins } from '@jidoka/preset'
 import { defineCommand } from '../command.js'
-import { openRepository, repositoryPath } from '../scope.js'
+import { openRepository } from '../open-repository.js'
+import { repositoryPath } from '../repository-path.js'
 import { print } from '../terminal.js'
 
 export const graphCommand = defineCommand({

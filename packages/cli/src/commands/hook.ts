@@ -3,7 +3,7 @@ import { inWords, Refusal } from '@jidoka/core'
 import { AGENT_NAMES } from '../agents/registrations.js'
 import { answerHook } from '../agents/respond.js'
 import { defineCommand } from '../command.js'
-import { openRepository } from '../scope.js'
+import { openRepository } from '../open-repository.js'
 import { print } from '../terminal.js'
 
 export const hookCommand = defineCommand({

@@ -9,8 +9,8 @@ import { planHooks, planRemoval, planSetup } from '../init/index.js'
 import { CI_CHOICES } from '../init/parts/ci.js'
 import type { Plan } from '../init/plan.js'
 import { Project } from '../init/project.js'
+import { openRepository } from '../open-repository.js'
 import { showPath } from '../report/summary.js'
-import { openRepository } from '../scope.js'
 import { print, terminalColors } from '../terminal.js'
 
 const require = createRequire(import.meta.url)

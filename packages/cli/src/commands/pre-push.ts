@@ -5,9 +5,9 @@ import { plugins } from '@jidoka/preset'
 import { defineCommand, type ExitCode } from '../command.js'
 import { pushBaseOf } from '../git-gates/push-base.js'
 import { parsePushedRefs, refFromPreCommit } from '../git-gates/pushed-refs.js'
+import { openRepository } from '../open-repository.js'
 import { exitCodeOf } from '../report/index.js'
 import { textReport } from '../report/text.js'
-import { openRepository } from '../scope.js'
 import { print } from '../terminal.js'
 
 export const prePushCommand = defineCommand({

@@ -16,7 +16,7 @@ import { defineCommand, wholeNumber } from '../command.js'
 import { knownRules } from '../known-rules.js'
 import { clearProgress, showProgress } from '../progress.js'
 import { type Replayed, replayJson, replayText } from '../report/replay.js'
-import { requireKnownRules, RULE_FLAG, ruleFilter } from '../scope.js'
+import { requireKnownRules, RULE_FLAG, ruleFilter } from '../rule-filter.js'
 import { print } from '../terminal.js'
 import { tuneForShortRuns } from '../tune.js'
 

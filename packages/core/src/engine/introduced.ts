@@ -6,10 +6,10 @@ import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
 import { type Finding, toFindings } from './finding.js'
 import { keepNew } from './novelty.js'
 import { guarded, Policy } from './policy.js'
-import { type Assignment, exemptionTest, inTurn, prepare, selectFiles, standingProblems } from './standing.js'
+import { type Assignment, exemptionTest, runWithProgress, prepare, selectFiles, standingProblems } from './standing.js'
 
-/** One config's run over a change. */
-export interface Trial {
+/** A change, with one of the configs that judge it. */
+export interface ConfiguredChange {
   change: Change
   config: Config
   /** The config is the base's and the change edits it, so that its globs name files by their old paths. */
@@ -18,9 +18,9 @@ export interface Trial {
 }
 
 /** What a change introduces, under one config. */
-export function findIntroduced(trial: Trial, rules: readonly Rule[]): Finding[] {
-  const { change } = trial
-  const policy = policyOf(trial)
+export function findIntroduced(run: ConfiguredChange, rules: readonly Rule[]): Finding[] {
+  const { change } = run
+  const policy = policyOf(run)
   const touched = change.files.flatMap(({ after }) => after ?? [])
   const head = change.head as ListedSnapshot
 
@@ -36,18 +36,18 @@ export function findIntroduced(trial: Trial, rules: readonly Rule[]): Finding[] 
       return { rule, files: [...new Set([...files, ...selectFiles(rule, affected, policy)])] }
     })
   prepare(head, standing)
-  return inTurn(head, [...standing, ...own.filter(({ rule }) => rule.checkChange)], (assignment) =>
-    assignment.rule.checkChange ? changeFindings(trial, assignment.rule) : newlyStanding(assignment, change, policy),
+  return runWithProgress(head, [...standing, ...own.filter(({ rule }) => rule.checkChange)], (assignment) =>
+    assignment.rule.checkChange ? changeFindings(run, assignment.rule) : newlyStanding(assignment, change, policy),
   )
 }
 
-export function changeFindings(trial: Trial, rule: Rule, hostOptions?: object): Finding[] {
+export function changeFindings(run: ConfiguredChange, rule: Rule, hostOptions?: object): Finding[] {
   if (!rule.checkChange) return []
-  const { change, configChange } = trial
+  const { change, configChange } = run
   // Moving a file to where a rule is off must not hide what the same change does to it.
-  const byOldPath = formerPolicyOf(trial)
+  const byOldPath = formerPolicyOf(run)
   const context = {
-    ...policyOf(trial).context(rule, change.head, hostOptions),
+    ...policyOf(run).context(rule, change.head, hostOptions),
     judges: (path: string) => byOldPath.levelOf(rule, path) !== 'off',
     change,
     config: configChange,
@@ -57,11 +57,11 @@ export function changeFindings(trial: Trial, rule: Rule, hostOptions?: object): 
 }
 
 const formerPolicyOf = oncePer(
-  ({ change, config }: Trial) => new Policy(config, change.base, (path) => change.pathBefore(path) ?? path),
+  ({ change, config }: ConfiguredChange) => new Policy(config, change.base, (path) => change.pathBefore(path) ?? path),
 )
 
-const policyOf = oncePer((trial: Trial) =>
-  trial.isOutdated ? formerPolicyOf(trial) : new Policy(trial.config, trial.change.base),
+const policyOf = oncePer((run: ConfiguredChange) =>
+  run.isOutdated ? formerPolicyOf(run) : new Policy(run.config, run.change.base),
 )
 
 function newlyStanding(assignment: Assignment, change: Change, policy: Policy): Finding[] {

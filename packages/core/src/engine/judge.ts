@@ -10,7 +10,7 @@ import { compareText, inWords } from '../text/quote.js'
 import { type Excused, Ledger, type LedgerOptions } from '../waivers/ledger.js'
 import type { Waiver } from '../waivers/waiver.js'
 import { type Skipped, unite } from './finding.js'
-import { findIntroduced, type Trial } from './introduced.js'
+import { findIntroduced, type ConfiguredChange } from './introduced.js'
 import { Policy } from './policy.js'
 import { recallStanding } from './recall.js'
 import { findStanding } from './standing.js'
@@ -64,19 +64,17 @@ export function judgeChange(base: ListedSnapshot, head: ListedSnapshot, options:
   if (change.files.length <= SMALL_CHANGE) base.preload(change.files.flatMap(({ before }) => before ?? []))
   const ledger = new Ledger(head, config.root, { merged: () => base, ...options })
   const isEmpty = change.files.length === 0 && change.removedPaths.length === 0
-  const trials = trialsOf(change, configs)
-  const [byBase = [], byHead = []] = isEmpty
-    ? []
-    : trials.map((trial) => findIntroduced(trial, rulesOf(trial.config, options)))
+  const runs = underEachConfig(change, configs)
+  const [byBase = [], byHead = []] = isEmpty ? [] : runs.map((run) => findIntroduced(run, rulesOf(run.config, options)))
 
   // Once a person has waived what the change does to the config, its own config is the one that applies.
   const guards = new Set(config.rules.filter(({ guardsConfig }) => guardsConfig).map(({ id }) => id))
   const onConfig = byBase.filter(({ rule }) => guards.has(rule))
   const { findings: open, waived } = ledger.excuse(onConfig)
-  const isAdopted = trials.length > 1 && waived.length > 0 && open.every(({ severity }) => severity === 'warning')
+  const isAdopted = runs.length > 1 && waived.length > 0 && open.every(({ severity }) => severity === 'warning')
   const excused = ledger.excuse(unite([...(isAdopted ? onConfig : byBase), ...byHead]))
 
-  const loosenings = isAdopted ? [] : trials[0].configChange.loosenings().map(describeLoosening)
+  const loosenings = isAdopted ? [] : runs[0].configChange.loosenings().map(describeLoosening)
   const notes = expiryNotes(ledger, excused)
   if (loosenings.length > 0)
     notes.push(`This change's config is looser than the one that judged it: ${inWords(loosenings)}.`)
@@ -93,7 +91,7 @@ function expiryNotes({ expired }: Ledger, { findings }: Excused): string[] {
 }
 
 /** The base's config first. */
-export function trialsOf(change: Change, configs: ConfigPair): [Trial, ...Trial[]] {
+export function underEachConfig(change: Change, configs: ConfigPair): [ConfiguredChange, ...ConfiguredChange[]] {
   const { before, after } = configs
   const configChange: ChangeContext['config'] = {
     before: before.file,

@@ -59,14 +59,13 @@ export function findStanding(snapshot: ListedSnapshot, rules: readonly Rule[], p
     return { rule, files: selectFiles(rule, snapshot.files, policy).filter((path) => !isFree(path)) }
   })
   const prepareFor = snapshot.prepareInStages(workFor(assignments))
-  return inTurn(snapshot, assignments, (assignment) => {
+  return runWithProgress(snapshot, assignments, (assignment) => {
     prepareFor(assignments.indexOf(assignment))
     return standingFindings(assignment, policy.context(assignment.rule, snapshot), policy)
   })
 }
 
-/** Runs one rule after another, and tells the progress. */
-export function inTurn(
+export function runWithProgress(
   { stores }: ListedSnapshot,
   assignments: readonly Assignment[],
   run: (assignment: Assignment) => Finding[],

@@ -3,7 +3,7 @@ import { findConfigFile, loadConfig, loadConfigPair, type Setup } from '../confi
 import { setupOf } from '../engine/check.js'
 import type { Finding } from '../engine/finding.js'
 import { changeFindings } from '../engine/introduced.js'
-import { trialsOf } from '../engine/judge.js'
+import { underEachConfig } from '../engine/judge.js'
 import { Policy } from '../engine/policy.js'
 import { branchPointOf } from '../engine/scope.js'
 import { selectFiles, standingFindings } from '../engine/standing.js'
@@ -130,8 +130,8 @@ class View {
   #advice(rule: Rule, setup: Setup, options?: object): Finding[] {
     const change = rule.checkChange && this.#change()
     if (!change?.files.length) return []
-    const [trial] = trialsOf(change, loadConfigPair(change.base, change.head, setup))
-    return changeFindings(trial, rule, options).map((finding) => ({ ...finding, severity: 'warning' }))
+    const [run] = underEachConfig(change, loadConfigPair(change.base, change.head, setup))
+    return changeFindings(run, rule, options).map((finding) => ({ ...finding, severity: 'warning' }))
   }
 }
 

@@ -1,0 +1,17 @@
+import { Repository } from '@jidoka/core/engine'
+import type { Flags } from './command.js'
+import { showProgress } from './progress.js'
+import { tuneForShortRuns } from './tune.js'
+import { BUILD } from './version.js'
+
+export const CACHE_FLAG = {
+  'no-cache': { type: 'boolean', description: 'Neither read nor write the cache in the git directory' },
+} as const satisfies Flags
+
+export function openRepository(cwd = process.cwd(), { cache = true } = {}): Repository {
+  tuneForShortRuns()
+  const cacheKey = cache && !process.env.JIDOKA_NO_CACHE ? BUILD : undefined
+  const repository = new Repository(cwd, { cacheKey, workerScript: process.argv[1], onProgress: showProgress })
+  process.once('exit', () => repository.saveCache())
+  return repository
+}
