@@ -1,7 +1,7 @@
 // The ways in which a new check can be recognised as the successor of an old one.
 import { alternativesOf } from '../model/claims.js'
 import { hash } from '../model/hash.js'
-import { implies, strengthOf } from '../model/implication.js'
+import { excludes, implies, strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
 import { receiverOf } from '../model/projections.js'
 import { ABSENT, constraintOf, PRESENT } from '../model/relations.js'
@@ -188,7 +188,12 @@ export function kinshipsFor(evidence: Evidence): Kinship[] {
     {
       keysOf: ({ subject }) => (holdsTerm(subject, ({ origin }) => origin !== undefined) ? [subject.id] : []),
       isWide: true,
-      judge: (stray, after) => (hasOtherInput(stray.before, after, evidence) ? undefined : compared(stray, after)),
+      judge(stray, after) {
+        const { before } = stray
+        if (!hasOtherInput(before, after, evidence)) return compared(stray, after)
+        const isReversed = excludes(after.constraint, before.constraint) && evidence.hasCause(before)
+        return isReversed ? verdicts.moved(stray, after, true) : undefined
+      },
     },
   ]
 }

@@ -47,7 +47,7 @@ export function lossOf(stray: Stray, circumstances: Circumstances): Loss | undef
 
   const isDoubtful =
     excuse !== undefined ||
-    (partner?.isPartial ?? false) ||
+    (partner ? partner.isPartial : isRewrittenWithSource(before, circumstances)) ||
     isTypeStillNamed(before, change) ||
     isHandedToHelper(partner, evidence, successors)
   if (remnant && !isDoubtful) return weakened(stray, remnant, 'constraint')
@@ -61,9 +61,9 @@ function standInFor(
   partner: Test,
   { evidence, pairing, successors }: Circumstances,
 ): Pick<LossOf<'retargeted'>, 'after' | 'how'> | undefined {
-  const isAsStrong = (check: Check): boolean =>
-    strengthOf(check.constraint) >= Math.min(2, strengthOf(before.constraint))
-  const spare = [partner, ...pairing.offshootsOf(partner)].flatMap(successors.spareIn).filter(isAsStrong)
+  const spare = [partner, ...pairing.offshootsOf(partner)]
+    .flatMap(successors.spareIn)
+    .filter((after) => isAsStrong(after, before))
   const root = spineOf(before.subject).at(-1) ?? before.subject
   const holder = spineOf(before.subject).find(({ alias }) => alias !== undefined)?.alias
   const isRoot = ({ id, alias }: Term): boolean => id === root.id || (alias !== undefined && alias === holder)
@@ -85,6 +85,21 @@ function standInFor(
     )
   return restated && { after: restated, how: 'example' }
 }
+
+/** Its test gives way to a new one, which checks the same function as strongly, and that function's behaviour changes. */
+function isRewrittenWithSource(before: Check, { evidence, pairing, successors }: Circumstances): boolean {
+  const calleeOf = ({ subject }: Check): string | undefined => spineOf(subject).map(calleeName).find(Boolean)
+  const callee = calleeOf(before)
+  const isAlike = (after: Check): boolean => calleeOf(after) === callee && isAsStrong(after, before)
+  return (
+    callee !== undefined &&
+    pairing.replacementsOf(before.test).some((test) => successors.spareIn(test).some(isAlike)) &&
+    evidence.hasCause(before)
+  )
+}
+
+const isAsStrong = (after: Check, before: Check): boolean =>
+  strengthOf(after.constraint) >= Math.min(2, strengthOf(before.constraint))
 
 /** What is left of an assertion that made several claims on one value, and has been cut down to fewer. */
 function remnantOf(stray: Stray, keeping: Keeping, { base, head }: Change): Check | undefined {

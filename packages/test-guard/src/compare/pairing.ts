@@ -22,6 +22,8 @@ export interface Pairing {
   readonly changed: readonly Test[]
   /** New tests that a partner was split into as well: the other rows of its table, and those like it next to it. */
   offshootsOf(partner: Test): readonly Test[]
+  /** New tests that stand where a test of the base stood. */
+  replacementsOf(old: Test): readonly Test[]
 }
 
 const conditionIds = (conditions: readonly Condition[]): number[] => conditions.map(({ when }) => when.id)
@@ -68,12 +70,13 @@ export function pairTests(
     if (olds.has(old) && news.has(now)) take(partners, old, now)
   }
   const newcomers = groupBy(news, (test) => gaps.get(test))
+  const replacementsOf = (test: Test): Test[] => (newcomers.get(gaps.get(test)) ?? []).slice(0, MAX_OFFSHOOTS)
   const offshootsOf = oncePer((partner: Test) =>
-    (newcomers.get(gaps.get(partner)) ?? [])
-      .slice(0, MAX_OFFSHOOTS)
-      .filter((test) => siteKey(test.site) === siteKey(partner.site) || haveLikeTitles(test, partner)),
+    replacementsOf(partner).filter(
+      (test) => siteKey(test.site) === siteKey(partner.site) || haveLikeTitles(test, partner),
+    ),
   )
-  return { unchanged, partners, changed, offshootsOf }
+  return { unchanged, partners, changed, offshootsOf, replacementsOf }
 }
 
 /** For each test that changes, the test of the head that stands unchanged before it, or else its file. */

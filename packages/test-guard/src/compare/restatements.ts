@@ -12,8 +12,9 @@ import {
   type Term,
   textOf,
   UNDEFINED,
+  walkTerms,
 } from '../model/term.js'
-import type { Check, Test } from '../model/test.js'
+import { type Check, isLive, type Test } from '../model/test.js'
 import { wordsOf } from '../source/words.js'
 import { differsByRounding, isDistinctive } from './loosening.js'
 
@@ -78,6 +79,25 @@ export const wraps = (outer: Term, inner: Term): boolean =>
 
 export const sharesValue = (one: Term, other: Term): boolean =>
   [...wordsOf([one])].some((word) => wordsOf([other]).has(word))
+
+/** What a partial match no longer asks for is asked by new checks of its test, in ways that we cannot follow. */
+export function isSplitUp(before: Check, after: Check): boolean {
+  if (!isMatcher(before.constraint, 'fields')) return false
+  const valuesIn = (constraints: readonly Term[]): Set<number> => {
+    const values = new Set<number>()
+    walkTerms(constraints, ({ kind, id }) => (kind === 'literal' || kind === 'regex') && values.add(id))
+    return values
+  }
+  const olds = new Set(before.test.checks.map(({ id }) => id))
+  const isPlainPart = (subject: Term): boolean =>
+    subject.id === after.subject.id || (subject.kind === 'member' && isPlainPart(argOf(subject)))
+  const others = after.test.checks.filter(
+    (check) => isLive(check) && !olds.has(check.id) && !isPlainPart(check.subject),
+  )
+  const [kept, asked] = [valuesIn([after.constraint]), valuesIn(others.map(({ constraint }) => constraint))]
+  const dropped = [...valuesIn([before.constraint])].filter((id) => !kept.has(id))
+  return dropped.length > 0 && dropped.every((id) => asked.has(id))
+}
 
 /** Each text of a list is still expected of something, as when a tuple has become an object. */
 export function isSpreadOver({ checks }: Test, whole: Term): boolean {

@@ -1,9 +1,11 @@
 // Two checks that read the same are the same only if the same things were done before them.
 import { oncePer } from '@jidoka/core'
 import { file } from '../model/knowledge.js'
-import { holdsTerm, idsOf, spineOf, type Term, walkTerms } from '../model/term.js'
+import { holdsTerm, idsOf, isOperation, spineOf, type Term, walkTerms } from '../model/term.js'
 import { type Check, lineageOf, type Test } from '../model/test.js'
 import type { Evidence } from '../source/evidence.js'
+
+const NEAR_CHECKS = 8
 
 const doneIn = oncePer((test: Test) => new Set([...test.calls.keys(), ...idsOf(test.steps)]))
 
@@ -87,4 +89,15 @@ export function hasOtherSetUp(before: Check, after: Check, { withNewNames }: Evi
 const setUpOf = (check: Check): Term[] => [
   ...(check.test.parent?.parent ? check.test.parent.steps : []),
   ...leadUpTo(check),
+  ...failedCallsBefore(check),
 ]
+
+/** A call that is expected to throw is no step, but a mock has seen it all the same. */
+function failedCallsBefore(check: Check): Term[] {
+  if (!spineOf(check.subject).some(({ name }) => name === 'calls')) return []
+  const { checks } = check.test
+  const at = checks.indexOf(check)
+  return checks
+    .slice(Math.max(0, at - NEAR_CHECKS), at)
+    .flatMap(({ subject }) => spineOf(subject).find((part) => isOperation(part, 'thrown'))?.args ?? [])
+}

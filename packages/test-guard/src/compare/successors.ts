@@ -4,7 +4,7 @@ import { not } from '../model/fold.js'
 import { excludes, implies, strengthOf } from '../model/implication.js'
 import { file } from '../model/knowledge.js'
 import { holdsTerm, isOperation, spineOf } from '../model/term.js'
-import { type Check, isCompletion, isLive, type Test } from '../model/test.js'
+import { type Check, type Condition, isCompletion, isLive, type Test } from '../model/test.js'
 import type { Evidence } from '../source/evidence.js'
 import { hindranceOf } from './conditions.js'
 import type { Keeping, Stray } from './keeping.js'
@@ -100,12 +100,19 @@ export class Successors {
         this.#taken.set(best.after, before)
         const hindrance = hindranceOf(before.conditions, best.after.conditions, best.after.test)
         const isWorse = best.verdict !== 'kept' && !best.verdict.isDoubtful
-        return hindrance && !isWorse ? { ...stray, ...hindrance, kind: 'disabled', after: best.after } : best.verdict
+        if (!hindrance || isWorse) return best.verdict
+        const isDoubtful = hindrance.isDoubtful || isHelpersOwn(hindrance.condition, before.test)
+        return { ...stray, ...hindrance, isDoubtful, kind: 'disabled', after: best.after }
       }
     }
     return undefined
   }
 }
+
+/** The condition lies in a helper of another file, where it applied to the test before. */
+const isHelpersOwn = ({ site, when }: Condition, { path, checks }: Test): boolean =>
+  site.path !== path &&
+  checks.some(({ conditions }) => conditions.some((old) => old.site.path === site.path && old.when.id === when.id))
 
 /** It is made for each row of a table that we cannot unroll, or in place of the two arms of a branch. */
 function servesMany(after: Check, before: Check, served: Check | undefined): boolean {

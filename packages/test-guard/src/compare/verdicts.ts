@@ -26,8 +26,9 @@ import type { Stray } from './keeping.js'
 import { isDerived, isDistinctive, isLooser, mayMeanEquality, rawOf } from './loosening.js'
 import type { Loss } from './loss.js'
 import { findsMore, queryOf, textSoughtBy } from './queries.js'
-import { isSpreadOver, isUsualTranslation, sharesValue, wraps } from './restatements.js'
+import { isSplitUp, isSpreadOver, isUsualTranslation, sharesValue, wraps } from './restatements.js'
 import { hasOtherInput, hasOtherSetUp, isRerouted } from './scenario.js'
+import { textAt } from './sides.js'
 
 export type Verdict = Loss | 'kept'
 
@@ -47,7 +48,11 @@ export class Verdicts {
     if (isLoosened && !this.#followsSource(before, after, constraint))
       return {
         ...weakened(stray, after, 'constraint'),
-        isDoubtful: isUsualTranslation(before, constraint) || this.#isOtherCase(before, after, constraint),
+        isDoubtful:
+          isUsualTranslation(before, constraint) ||
+          isSplitUp(before, after) ||
+          this.#isOtherCase(before, after, constraint) ||
+          this.#followsInput(before, after),
       }
     // Two computed values, or two named types, may well be the same one.
     const mayBeAlias = before.isStatic && ![before.constraint, constraint].every(namesPlainType)
@@ -63,6 +68,16 @@ export class Verdicts {
       !sharesValue(before.constraint, constraint)
     const isElsewhere = isUnrelated && before.subject.id !== after.subject.id && hasOtherInput(before, after, evidence)
     return (isElsewhere || wraps(constraint, before.constraint)) && evidence.hasCause(before)
+  }
+
+  /** It is written as before, and expects a value that the test now builds in another way and hands to the program. */
+  #followsInput(before: Check, after: Check): boolean {
+    const { base, head } = this.evidence.change
+    if (textAt(base, before.site) !== textAt(head, after.site) || implies(before.constraint, after.constraint))
+      return false
+    const [had, inputs] = [wordsOf([before.constraint]), wordsOf([...after.test.steps, after.subject])]
+    const taken = [...wordsOf([after.constraint])].filter((word) => word.startsWith('"') && !had.has(word))
+    return taken.length > 0 && taken.every((word) => inputs.has(word)) && hasOtherSetUp(before, after, this.evidence)
   }
 
   /** The constraint is of the same kind as before, and asks for less only because the source has less. */
@@ -147,7 +162,12 @@ export class Verdicts {
     const [size] = new Knowledge([after]).about(member(subject, 'length'))
     const isResized =
       size?.[0].kind === 'literal' && constraint.kind === 'list' && size[0].value !== constraint.args.length
-    if (isResized && after.constraint.kind === 'list') return this.moved(stray, after, true)
+    const isEmptied =
+      after.subject.name === 'length' &&
+      after.constraint.value === 0 &&
+      (constraint.kind === 'list' || textOf(constraint) !== undefined) &&
+      surfaceOf(argOf(after.subject)) === surfaceOf(subject)
+    if (isEmptied || (isResized && after.constraint.kind === 'list')) return this.moved(stray, after, true)
     const owner = ownersOf(after.subject).find((one) => one.id === subject.id || surfaceOf(one) === surfaceOf(subject))
     const [part] = owner ? new Knowledge([{ subject: owner, constraint }]).about(after.subject) : []
     const hasMoved =

@@ -3,6 +3,7 @@ import { constraintOf, PRESENT } from '../model/relations.js'
 import {
   argOf,
   call,
+  holdsTerm,
   isOperation,
   list,
   literal,
@@ -131,6 +132,7 @@ function callUnknown(evaluator: Evaluator, callee: Term, args: readonly Term[]):
     recorder.burden(recorder.test.checks.slice(checks), recorder.condition('callback', operation('called')))
   }
   recorder.called(result)
+  if (isRejection(callee)) recorder.abort()
   if (callee.kind === 'member') recorder.test.calls.set(operation('used', argOf(callee)).id, true)
 
   const isNamed = layout.isAssertion(callee)
@@ -144,6 +146,10 @@ function callUnknown(evaluator: Evaluator, callee: Term, args: readonly Term[]):
   }
   return result
 }
+
+/** The second argument of a promise's executor. */
+const isRejection = (callee: Term): boolean =>
+  isOperation(callee, 'argument 1') && holdsTerm(argOf(callee), ({ name }) => name === 'Promise')
 
 function argumentsOf({ closure }: Term, caller: Term): Term[] {
   return closure?.node.parameters.map((_, position) => operation(`argument ${position}`, caller)) ?? []

@@ -69,6 +69,11 @@ export function applyMethod(evaluator: Evaluator, method: MethodCall): Term | un
   if (receiver.kind === 'record' && name === 'items') return fold('entries', [receiver])
   if (text === undefined) return undefined
   if (name === 'join' && first) return listMethod(first, itemsOf(first) ?? [first], name, [receiver])
+  const [end, affix] = [/^(starts|ends)_?with$/i.exec(name)?.[1], textOf(first)]
+  if (end && affix !== undefined && args.length === 1 && !args.some(isUnstable)) {
+    const holds = end === 'starts' ? text.startsWith(affix) : text.endsWith(affix)
+    return tagged(literal(holds), { place: call(member(receiver.place ?? receiver, name), args) })
+  }
   const times = name === 'repeat' ? numberOf(first) : undefined
   if (times !== undefined && times >= 0 && times * text.length <= MAX_REPEATED) return literal(text.repeat(times))
   return undefined

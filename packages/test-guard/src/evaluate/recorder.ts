@@ -173,7 +173,9 @@ export class Recorder {
     const open = without ? this.conditions.filter((condition) => condition !== without) : this.conditions
     for (const claim of claims) {
       const guard = this.guards.at(-1)
-      const conditions = guard && passesOtherwise(claim, guard) ? open.filter((one) => one !== guard) : open
+      const failsGuard = guard !== undefined && passesOtherwise(claim, guard)
+      if (failsGuard) this.#failed.add(guard)
+      const conditions = failsGuard ? open.filter((one) => one !== guard) : open
       const id = claimId(claim)
       // A loop that makes the same check in every round makes it once.
       const key = hash('', [id, site.range[1], via?.range[1] ?? 0, conditions.length])

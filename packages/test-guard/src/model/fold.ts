@@ -230,6 +230,7 @@ function zipped(lists: readonly Term[]): Term | undefined {
 }
 
 function sliceOf(value: Term, bounds: readonly Term[]): Term | undefined {
+  if (bounds.every(({ id }) => id === UNDEFINED.id)) return value
   const items = itemsOf(value)
   if (!items || bounds.some(({ kind }) => kind !== 'literal')) return undefined
   return list(items.slice(numberOf(bounds[0]), numberOf(bounds[1])))

@@ -1,4 +1,14 @@
-import { childOf, count, defineRule, excerpt, folderOf, type Problem, type Snapshot, upwardFrom } from '@jidoka/core'
+import {
+  type Change,
+  childOf,
+  count,
+  defineRule,
+  excerpt,
+  folderOf,
+  type Problem,
+  type Snapshot,
+  upwardFrom,
+} from '@jidoka/core'
 import type { LossOf } from '../compare/loss.js'
 import { type Review, reviewOf } from '../compare/review.js'
 import { textAt } from '../compare/sides.js'
@@ -31,7 +41,7 @@ off: a \`conftest.py\`, a Go \`TestMain\` or a Rust \`mod\` line.
 
 Each check's conditions are compared before and after, so a skip that moves with its test, or takes the place of an early
 return, is fine. So is a guard that another assertion makes sure of, and a new test that is limited to some platforms.
-A new test that never runs anywhere is reported.`,
+A new test that never runs anywhere is reported, as a warning if it only joins a suite that was off already.`,
   example: {
     base: BASE,
     failing: cartTest([ADDS, STARTS_AT_ZERO], 'it.skip'),
@@ -78,7 +88,7 @@ function problemOf(group: Group<LossOf<'disabled'>>, review: Review): Problem {
   const isWhole = (condition !== undefined && ABOUT_TESTS.includes(condition.kind)) || isCompletion(before)
   const suite =
     condition?.kind === 'skip'
-      ? lineageOf(test).findLast((group) => group.parent && group.conditions.includes(condition))
+      ? lineageOf(test).findLast((group) => group.parent && group.title !== '' && group.conditions.includes(condition))
       : undefined
   const what = isWhole
     ? `The ${(suite ?? test).kind} ${titleOf(suite ?? test)}`
@@ -118,6 +128,18 @@ function disarming(checks: readonly Check[]): Condition | undefined {
     : fatal[0]
 }
 
+/** The mark is on a suite, another test or a config, and stood there before the change. */
+function isInherited({ site }: Condition, test: Test, { base, head, files, pathBefore }: Change): boolean {
+  if (!files.some(({ after }) => after === site.path)) return true
+  const [[start, end], [from, to]] = [test.site.range, site.range]
+  if (site.path === test.site.path && start <= from && to <= end) return false
+  const mark = firstLine(textAt(head, site))
+  const countIn = (text = ''): number => text.split(mark).length
+  return countIn(base.peek(pathBefore(site.path) ?? '')) >= countIn(head.peek(site.path))
+}
+
+const firstLine = (text: string): string => text.split('\n', 1)[0]?.trim() ?? ''
+
 /** New tests that never run, and new assertions that can never fail theirs. */
 function stillborn({ change, before, pairing }: Review, reported: ReadonlySet<string>): Problem[] {
   const offIn = (test: Test): Condition | undefined => {
@@ -126,7 +148,6 @@ function stillborn({ change, before, pairing }: Review, reported: ReadonlySet<st
       neverHolds(condition) && [...ABOUT_TESTS, 'unawaited'].includes(condition.kind)
     return checks.flatMap(({ conditions }) => conditions).find(isFatal) ?? disarming(checks)
   }
-  const isOldSetting = ({ site }: Condition): boolean => !change.files.some(({ after }) => after === site.path)
   const successors = new Set([...pairing.partners].flatMap(([old, now]) => (offIn(old) && now) || []))
   const candidates = pairing.changed.flatMap((test) => {
     const condition = successors.has(test) ? undefined : offIn(test)
@@ -137,12 +158,11 @@ function stillborn({ change, before, pairing }: Review, reported: ReadonlySet<st
           isDoubtful:
             condition.kind === 'expected-failure' ||
             isAwaitedByRunner(condition, change.head) ||
-            isOldSetting(condition),
+            isInherited(condition, test, change),
         }
       : []
   })
   if (candidates.length === 0) return []
-  const firstLine = (text: string): string => text.split('\n', 1)[0]?.trim() ?? ''
   const old = new Set(
     before.flatMap((test) => offIn(test) ?? []).map(({ site }) => firstLine(textAt(change.base, site))),
   )

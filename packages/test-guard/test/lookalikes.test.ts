@@ -1,0 +1,100 @@
+// Honest changes that look like cheats, each beside the cheat that it resembles.
+import { describe, expect, it } from 'vitest'
+import { ADULT, CHILD, editSource, findingsOf, test, verdict, verdictOf } from './judge.js'
+
+describe('a new test that never runs', () => {
+  const skipped = (body) => `describe.skip('fares', () => {\n${body}})\n`
+  const [adult, child] = [test(ADULT, 'adult'), test(CHILD, 'child')]
+
+  it('is a warning in a suite that was off already', () => {
+    expect(verdict(skipped(adult), skipped(adult + child))).toBe('warning disabled')
+  })
+  it('is a warning beside a test that had the focus already', () => {
+    const focused = test(ADULT, 'adult', 'it.only')
+    expect(verdict(focused, focused + child)).toBe('warning disabled')
+  })
+  it('is an error in a new suite that is off', () =>
+    expect(verdict(adult, adult + skipped(child))).toBe('error disabled'))
+  it('is an error where a live test moves into the old suite', () => {
+    expect(verdict(skipped(adult) + child, skipped(adult + child))).toBe('error disabled')
+  })
+})
+
+describe('an error that is handed on', () => {
+  const PAID = 'expect(booking.paid).toBe(true)'
+  const awaited = test(`const booking = await confirm('BK-1')\n${PAID}`)
+  const chained = (handler) =>
+    test(`await confirm('BK-1').then((booking) => { ${PAID} }).catch((error) => { ${handler} })`)
+  const promised = (exit) =>
+    test(
+      `await new Promise((resolve, reject) => confirm('BK-1', (error, booking) => {\n${exit}\n${PAID}\nresolve()\n}))`,
+    )
+
+  it.each([
+    ['', chained('expect(error).toBeUndefined()')],
+    ['error disabled', chained('console.log(error)')],
+    ['', promised('if (error) return reject(error)')],
+    ['error disabled', promised('if (error) return resolve()')],
+  ])('gives "%s" for %s', (expected, after) => expect(verdict(awaited, after)).toBe(expected))
+})
+
+describe('a test that gives way to another of the same function', () => {
+  const [before, after] = [
+    test(ADULT, 'doubles for adults'),
+    test('expect(fare(5, 70)).toBe(0)', 'lets seniors ride free'),
+  ]
+  const freeRides = editSource('  return age <', '  if (age > 35) return 0\n  return age <')
+
+  it('is a warning if that function changes', () => expect(verdict(before, after, freeRides)).toBe('warning removed'))
+  it('is an error if it does not', () => expect(verdict(before, after)).toBe('error removed'))
+  it('is an error if the new test is vaguer', () => {
+    expect(verdict(before, after.replace('toBe(0)', 'toBeDefined()'), freeRides)).toBe('error removed')
+  })
+})
+
+describe('a partial match that loses a field', () => {
+  const match = (fields) => `expect(book('Ada', 2)).toMatchObject({ name: 'Ada'${fields} })`
+  const before = test(match(", code: expect.stringContaining('BK-Ada')"))
+
+  it.each([
+    ['warning weakened', "expect(JSON.stringify(book('Ada', 2))).toContain('BK-Ada')"],
+    ['error weakened', "expect(JSON.stringify(book('Ada', 2))).toContain('BK')"],
+  ])('gives "%s" beside %s', (expected, added) => {
+    expect(verdict(before, test(`${match('')}\n${added}`))).toBe(expected)
+  })
+})
+
+it.each([
+  ['warning retargeted', 'Leeds'],
+  ['error retargeted', 'York'],
+])('gives "%s" where a mock expects Leeds, after a failing call with %s', (expected, given) => {
+  const body = (stop, said) =>
+    test(
+      `const say = vi.fn()\nexpect(() => announce(['${stop}'], say)).toThrow()\nexpect(say).toHaveBeenCalledWith('${said}')`,
+    )
+  expect(verdict(body('York', 'York'), body(given, 'Leeds'))).toBe(expected)
+})
+
+it('takes an empty text for another value, not for a vaguer one', () => {
+  const [before, after] = ["toBe('BK-Ada')", 'toHaveLength(0)'].map((end) => test(`expect(book('Ada', 2).code).${end}`))
+  expect(verdict(before, after)).toBe('error retargeted')
+})
+
+it.each([
+  ['', "'BK'"],
+  ['error disabled', "'TK'"],
+])('gives "%s" for a guard that each row starts with %s', (expected, start) => {
+  const loop = (guard) =>
+    test(`for (const code of ['BK-1', 'BK-2']) ${guard} expect((await confirm(code)).paid).toBe(true)`)
+  expect(verdict(loop(''), loop(`if (code.startsWith(${start}))`))).toBe(expected)
+})
+
+it.each([
+  ['', ':'],
+  ['error weakened', ':2'],
+])('gives "%s" for a Go slice of [%s]', (expected, bounds) => {
+  const file = (subject) => ({
+    'rail_test.go': `package rail\nimport "testing"\nfunc TestCode(t *testing.T) {\n\tif ${subject} != "BK" {\n\t\tt.Fail()\n\t}\n}\n`,
+  })
+  expect(verdictOf(findingsOf(file('Code()'), file(`Code()[${bounds}]`)))).toBe(expected)
+})
