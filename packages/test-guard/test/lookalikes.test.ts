@@ -98,3 +98,80 @@ it.each([
   })
   expect(verdictOf(findingsOf(file('Code()'), file(`Code()[${bounds}]`)))).toBe(expected)
 })
+
+it('sees an exact text as moved, though a word is sought in it too', () => {
+  const body = (code) =>
+    test(`const { code } = book('Ada', 2)\nexpect(code).toContain('Ada')\nexpect(code).toBe('${code}')`)
+  const withoutWord = body('TK-Ada').replace("expect(code).toContain('Ada')", '')
+  expect(verdict(body('BK-Ada'), withoutWord, editSource("'BK-'", "'TK-'"))).toBe('warning retargeted')
+  expect(verdict(body('BK-Ada'), withoutWord)).toBe('error retargeted')
+})
+
+describe('a row of a table that no longer expects an error', () => {
+  const source = (limit) =>
+    `package rail\nfunc Book(seats int) (int, error) {\n\tif seats > ${limit} {\n\t\treturn 0, errors.New("too many")\n\t}\n\treturn seats, nil\n}\n`
+  const tests = (row) => `package rail
+import "testing"
+func TestBook(t *testing.T) {
+	for _, tt := range []struct{ name string; seats int; fails bool; message string }{
+		{"two", 2, false, ""}, {"many", 99, true, "too many"}, {"ten", 10, ${row}},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			got, err := Book(tt.seats)
+			if (err != nil) != tt.fails {
+				t.Fatal(err)
+			}
+			if err != nil && tt.message != "" {
+				if !strings.Contains(err.Error(), tt.message) {
+					t.Error(err)
+				}
+				return
+			}
+			if got != tt.seats {
+				t.Error(got)
+			}
+		})
+	}
+}
+`
+  const severities = (limit) => {
+    const before = { 'rail.go': source(9), 'rail_test.go': tests('true, "too many"') }
+    const findings = findingsOf(before, { 'rail.go': source(limit), 'rail_test.go': tests('false, ""') })
+    return [...new Set(findings.map(({ severity }) => severity))]
+  }
+  it('is a warning if the source changes', () => expect(severities(12)).toEqual(['warning']))
+  it('is an error if it does not', () => expect(severities(9)).toContain('error'))
+})
+
+it.each([
+  ['rail/test.py', 'warning retargeted'],
+  ['tests/test.py', 'error retargeted'],
+])('takes a change of %s for a cause or not: %s', (path, expected) => {
+  const module = path.replace('.py', '').replace('/', '.')
+  const files = (code) => ({
+    [path]: `class Desk:\n    def code(self):\n        return make('${code}')\n`,
+    'tests/test_code.py': `from ${module} import Desk\nfrom rail.book import book\ndef test_code():\n    assert book(Desk()).code == '${code}'\n`,
+  })
+  expect(
+    verdictOf(findingsOf({ ...files('BK'), 'rail/book.py': 'def book(code):\n    return code\n' }, files('TK'))),
+  ).toBe(expected)
+})
+
+it.each([
+  ['warning retargeted', 12],
+  ['error retargeted', 9],
+])('gives "%s" where a row of parameters takes the other branch, at a limit of %d', (expected, limit) => {
+  const files = (most, isFull) => ({
+    'rail.py': `def book(seats):\n    return FULL if seats > ${most} else seats\n`,
+    'test_rail.py': `import pytest
+from rail import book, FULL
+@pytest.mark.parametrize(('seats', 'is_full'), [(2, False), (99, True), (10, ${isFull})])
+def test_book(seats, is_full):
+    if is_full:
+        assert book(seats) is FULL
+    else:
+        assert book(seats) is not FULL
+`,
+  })
+  expect(verdictOf(findingsOf(files(9, 'True'), files(limit, 'False')))).toBe(expected)
+})

@@ -21,8 +21,8 @@ export interface Stray {
 export class Keeping {
   /** Each check of the head that the base had, with its old self. */
   readonly #twins = new Map<Check, Check>()
-  /** New checks that stand in for old ones. */
-  readonly used = new Set<Check>()
+  /** New checks that stand in for old ones, each with the strength of the strongest of those. */
+  readonly used = new Map<Check, number>()
   readonly #changed: ReadonlySet<Test>
   #everything: Knowledge<Check> | undefined
 
@@ -33,6 +33,10 @@ export class Keeping {
   /** The base did not have it. */
   isFresh(check: Check): boolean {
     return this.#changed.has(check.test) && !this.#twins.has(check)
+  }
+
+  use(after: Check, before: Check): void {
+    this.used.set(after, Math.max(this.used.get(after) ?? 0, strengthOf(before.constraint)))
   }
 
   /** It only says again what an old check of its test says. */
@@ -97,7 +101,7 @@ export class Keeping {
       (partner && knowledgeOf(partner).proof(before, (after) => admits(after) && isClear(after))) ??
       this.everything.proof(before, (after) => admits(after) && isClear(after)) ??
       (mirrored && this.everything.proof(mirrored, (after) => admits(after) && isClear(after)))
-    for (const after of proof ?? []) this.used.add(after)
+    for (const after of proof ?? []) this.use(after, before)
     if (proof || stray.hindered) return proof ? undefined : stray
 
     if (partner && isMadeByRunning(before, partner)) {
@@ -108,7 +112,7 @@ export class Keeping {
     for (const after of this.everything.proof(before, (one) => this.isFresh(one) && !one.isImplicit && admits(one)) ??
       []) {
       const hindrance = hindranceOf(before.conditions, after.conditions, after.test)
-      this.used.add(after)
+      this.use(after, before)
       if (hindrance) return { ...stray, hindered: { ...hindrance, after } }
     }
     return stray

@@ -96,8 +96,7 @@ export function kinshipsFor(evidence: Evidence): Kinship[] {
     // The same subject, filtered first.
     {
       keysOf: ({ subject }) => [rawOf(subject).id],
-      judge: (stray, after) =>
-        isFiltered(stray.before, after) ? weakened(stray, after, 'subject') : compared(stray, after),
+      judge: compared,
     },
     // The same subject, put through arithmetic.
     {

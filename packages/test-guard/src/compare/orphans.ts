@@ -3,7 +3,7 @@ import type { Change, Snapshot } from '@jidoka/core'
 import { implies, strengthOf } from '../model/implication.js'
 import { ABSENT } from '../model/relations.js'
 import { argOf, calleeName, holdsTerm, spineOf, type Term, textOf } from '../model/term.js'
-import { type Check, isCompletion, type Test } from '../model/test.js'
+import { type Check, isCompletion, isLive, type Test } from '../model/test.js'
 import type { Evidence } from '../source/evidence.js'
 import type { Excuses } from '../source/excuses.js'
 import { hindranceOf, knowledgeOf } from './conditions.js'
@@ -52,6 +52,9 @@ export function lossOf(stray: Stray, circumstances: Circumstances): Loss | undef
     isHandedToHelper(partner, evidence, successors)
   if (remnant && !isDoubtful) return weakened(stray, remnant, 'constraint')
   const isIdle = partner !== undefined && !isCompletion(before) && isStillWritten(before, partner, change)
+  const otherArm = isIdle ? otherArmOf(before, partner, circumstances) : undefined
+  if (otherArm)
+    return { ...stray, kind: 'retargeted', after: otherArm, how: 'value', isDoubtful: evidence.hasCause(before) }
   return { ...stray, kind: isIdle ? 'disabled' : 'removed', isDoubtful }
 }
 
@@ -84,6 +87,13 @@ function standInFor(
       (after) => successors.isSpare(after) && (saysSameText(after, before) || asksSameType(after, before)),
     )
   return restated && { after: restated, how: 'example' }
+}
+
+/** The test's code is as it was, and its row of a table now leads to another of its checks. */
+function otherArmOf(before: Check, partner: Test, { change, keeping }: Circumstances): Check | undefined {
+  const isRow =
+    partner.skipsOtherRowsChecks ?? textAt(change.base, before.test.site) === textAt(change.head, partner.site)
+  return partner.checks.find((after) => isRow && keeping.isFresh(after) && isLive(after) && !isCompletion(after))
 }
 
 /** Its test gives way to a new one, which checks the same function as strongly, and that function's behaviour changes. */

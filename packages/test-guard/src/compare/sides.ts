@@ -41,20 +41,38 @@ export function evaluateSides(change: Change, paths: Affected, base: Evaluator, 
 
   const idle = new Set([...untouched].flat())
   const isWanted = (test: Test): boolean => !idle.has(test)
+  const run = (evaluator: Evaluator, files: readonly string[]): readonly Test[] =>
+    withoutOtherRowsTests(files.flatMap((path) => evaluator.testsOf(path, isWanted) ?? []))
   return {
-    before: readable.flatMap((path) => base.testsOf(path, isWanted) ?? []),
-    after: withoutOtherRowsChecks(paths.after.flatMap((path) => head.testsOf(path, isWanted) ?? [])),
+    before: withoutOtherRowsChecks(run(base, readable), [...untouched.keys()]),
+    after: withoutOtherRowsChecks(run(head, paths.after), [...untouched.values()]),
     untouched,
   }
 }
 
-/** A branch that one row of a table does not take, and another does, is not dead: that row just has other checks. */
-function withoutOtherRowsChecks(tests: readonly Test[]): readonly Test[] {
-  const isDead = ({ conditions }: Check): boolean => conditions.some(({ kind }) => kind === 'dead')
+const isDead = ({ conditions }: Check | Test): boolean => conditions.some(({ kind }) => kind === 'dead')
+
+/** A table of suites can declare a test for some of its rows alone. */
+function withoutOtherRowsTests(tests: readonly Test[]): readonly Test[] {
+  if (!tests.some(isDead)) return tests
+  const declared = new Set(tests.flatMap((test) => (isDead(test) ? [] : siteKey(test.site))))
+  return tests.filter((test) => !isDead(test) || !declared.has(siteKey(test.site)))
+}
+
+/**
+ * A branch that one row of a table does not take, and another does, is not dead: that row just has other checks. The
+ * same goes where another row is `idle`, which shows that their code is as it was.
+ */
+function withoutOtherRowsChecks(tests: readonly Test[], idle: readonly Test[]): readonly Test[] {
   if (!tests.some(({ checks }) => checks.some(isDead))) return tests
   const keyOf = ({ site, test }: Check): string => `${siteKey(site)} ${siteKey(test.site)}`
   const live = new Set(tests.flatMap(({ checks }) => checks.filter(isLive).map(keyOf)))
-  for (const test of tests) test.checks = test.checks.filter((check) => !isDead(check) || !live.has(keyOf(check)))
+  const standing = new Set(idle.map(({ site }) => siteKey(site)))
+  const isOtherRows = (check: Check): boolean => live.has(keyOf(check)) || standing.has(siteKey(check.test.site))
+  for (const test of tests) {
+    const own = test.checks.filter((check) => !isDead(check) || !isOtherRows(check))
+    if (own.length < test.checks.length) Object.assign(test, { checks: own, skipsOtherRowsChecks: true })
+  }
   return tests
 }
 

@@ -52,12 +52,13 @@ export class Successors {
 
   /** It is new, and stands for no old check. */
   isSpare(check: Check): boolean {
-    return (
-      this.keeping.isFresh(check) &&
-      !this.#taken.has(check) &&
-      !this.keeping.used.has(check) &&
-      !this.keeping.isRepeat(check)
-    )
+    return this.keeping.isFresh(check) && !this.keeping.used.has(check) && !this.keeping.isRepeat(check)
+  }
+
+  /** So far it stands only for vaguer checks, as a snapshot does for the words that are sought in it. */
+  #hasRoomFor(before: Check, after: Check): boolean {
+    const strength = strengthOf(before.constraint)
+    return (this.keeping.used.get(after) ?? strength) < strength && strengthOf(after.constraint) === strength
   }
 
   #index(tests: readonly Test[], kinship: Kinship): Map<number, Check[]> {
@@ -79,6 +80,7 @@ export class Successors {
         // One stronger check can take the place of several.
         const isAvailable = (after: Check): boolean =>
           this.isSpare(after) ||
+          this.#hasRoomFor(before, after) ||
           (after.subject.id === before.subject.id && implies(before.constraint, after.constraint)) ||
           servesMany(after, before, this.#taken.get(after)) ||
           strengthOf(after.constraint) > strengthOf(before.constraint) ||
@@ -98,6 +100,7 @@ export class Successors {
           judged[0]
         if (best === undefined) continue
         this.#taken.set(best.after, before)
+        this.keeping.use(best.after, before)
         const hindrance = hindranceOf(before.conditions, best.after.conditions, best.after.test)
         const isWorse = best.verdict !== 'kept' && !best.verdict.isDoubtful
         if (!hindrance || isWorse) return best.verdict

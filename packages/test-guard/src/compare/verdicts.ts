@@ -2,7 +2,7 @@
 import { member } from '../model/fold.js'
 import { implies, strengthOf, textsIn } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
-import { ABSENT, FALSY, TRUTHY } from '../model/relations.js'
+import { ABSENT, FALSY, negate, TRUTHY } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
 import {
   argOf,
@@ -38,7 +38,7 @@ export class Verdicts {
   /** The subject is the same, or has the same shape, and `constraint` is what the new check asks of it. */
   compare(stray: Stray, after: Check, constraint: Term): Verdict {
     const { before } = stray
-    if (isFiltered(before, after)) return weakened(stray, after, 'subject')
+    if (isFiltered(before, after)) return this.filtered(stray, after)
     if (implies(constraint, before.constraint) || isRestated(before, after)) return 'kept'
     if (isDerived(before, after)) {
       const isDoubtful = !comparesWithItself(after) && this.evidence.hasCause(before)
@@ -57,6 +57,12 @@ export class Verdicts {
     // Two computed values, or two named types, may well be the same one.
     const mayBeAlias = before.isStatic && ![before.constraint, constraint].every(namesPlainType)
     return this.moved(stray, after, !mayBeAlias && differsInWriting(before.constraint, constraint))
+  }
+
+  /** The subject now loses something before it is looked at. Where the very opposite is asked, that is the greater news. */
+  filtered(stray: Stray, after: Check): Verdict {
+    const isReversed = after.constraint.id === negate(stray.before.constraint).id
+    return isReversed ? this.moved(stray, after, true) : weakened(stray, after, 'subject')
   }
 
   /** Input, source and expected value are all others, so that the new check may be no form of the old one. */

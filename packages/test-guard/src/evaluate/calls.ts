@@ -26,7 +26,7 @@ import { isWorthInlining } from './inlining.js'
 import type { Closure } from './runtime.js'
 
 const MAX_DEPTH = 24
-const SOUNDS_LIKE_ASSERTION = /^(assert|expect)(_[a-z]|[A-Z])/
+const SOUNDS_LIKE_ASSERTION = /^(assert|expect)(?!_never|Never|_?[uU]nreachable)(_[a-z]|[A-Z])/
 const ONLY_REGISTERS = /^(on|once|addEventListener|addListener|fn|onTestFailed|ifPresent|catch_unwind)$/
 const ERROR_PARAMETER = /^_?(e|err|error)\d?$|(Err|Error)$/
 

@@ -71,6 +71,9 @@ export function recordOf(fields: readonly (readonly [key: Term | undefined, valu
 export function truthOf(value: Term): boolean | undefined {
   if (isUnstable(value)) return undefined
   if (value.kind === 'literal') return Boolean(value.value)
+  // A column of a table can decide a condition whose other half is unknown.
+  if ((isOperation(value, '&&') || isOperation(value, '||')) && argOf(value, 1).place)
+    return truthOf(argOf(value, 1)) === (value.name === '||') ? value.name === '||' : undefined
   if (value.kind === 'list') return value.args.length > 0 || undefined
   return ['record', 'regex', 'function'].includes(value.kind) || undefined
 }

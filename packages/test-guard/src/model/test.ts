@@ -77,6 +77,8 @@ export interface Test {
   isCounted: boolean
   /** How many times it awaits. */
   awaits: number
+  /** It is a row of a table, and leaves some checks of its code to other rows. */
+  skipsOtherRowsChecks?: boolean
   /** The evaluator gave up on part of it. */
   isPartial: boolean
 }
