@@ -175,3 +175,39 @@ def test_book(seats, is_full):
   })
   expect(verdictOf(findingsOf(files(9, 'True'), files(limit, 'False')))).toBe(expected)
 })
+
+describe('a result that changes its form', () => {
+  const changed = editSource("'BK-' + name", "{ text: 'BK-' + name }")
+  const before = test("expect(book('Ada Byron', 2).code).toBe('BK-Ada Byron')")
+
+  it('may become an object if the source changes', () => {
+    const after = before.replace("toBe('BK-Ada Byron')", "toMatchObject({ text: 'BK-Ada Byron' })")
+    expect(verdict(before, after, changed)).toBe('warning weakened')
+    expect(verdict(before, after)).toBe('error weakened')
+  })
+
+  it('may move a value to another position if the source changes', () => {
+    const row = (text, count) =>
+      test(
+        `const row = book('Ada', 2)\nexpect(row[${text}]).toBe('BK-Ada Byron')\nexpect(row[${count}]).toBeGreaterThan(0)`,
+      )
+    expect(verdict(row(1, 0), row(2, 1), changed)).not.toContain('error')
+    expect(verdict(row(1, 0), row(2, 1))).toContain('error')
+  })
+})
+
+it('lets every row of a table take the other branch if the source changes', () => {
+  const table = (isFree) =>
+    `describe.each([[9, ${isFree}], [40, false]])('at %d', (age, isFree) => {\n${test(
+      'if (isFree) expect(fare(3, age)).toBe(0)\nelse expect(fare(3, age)).not.toBe(0)',
+    )}})\n`
+  expect(verdict(table(true), table(false), editSource('? zone :', '? zone / 2 :'))).toBe('warning retargeted')
+  expect(verdict(table(true), table(false))).toBe('error retargeted')
+})
+
+it('reads the Unix form of a Rust helper that is a stub on Windows', () => {
+  const helpers =
+    '#[cfg(unix)]\nfn desk() -> Option<Desk> { Some(open()) }\n#[cfg(windows)]\nfn desk() -> Option<Desk> { None }\n'
+  const added = '#[test]\nfn books() {\n  let Some(desk) = desk() else { return };\n  assert_eq!(book(desk), 2);\n}\n'
+  expect(verdictOf(findingsOf({ 'tests/rail.rs': helpers }, { 'tests/rail.rs': helpers + added }))).toBe('')
+})

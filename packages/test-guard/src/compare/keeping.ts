@@ -5,7 +5,7 @@ import { implies, strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
 import { ABSENT } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
-import { argOf, holdsTerm, isOperation, operation } from '../model/term.js'
+import { argOf, holdsTerm, isOperation, operation, spineOf, type Term, UNDEFINED } from '../model/term.js'
 import { type Check, type Condition, isCompletion, isLive, type Test } from '../model/test.js'
 import { type Hindrance, hindranceOf, knowledgeOf, truthAsWritten } from './conditions.js'
 import { likeness, type Pairing } from './pairing.js'
@@ -163,10 +163,21 @@ function isMadeByRunning(check: Check, test: Test): boolean {
   const { subject, constraint } = check
   if (isCompletion(check))
     return test.steps.length + test.checks.length > 1 || test.hasChildren || argOf(subject).name === 'nothing'
-  if (strengthOf(constraint) === 0 && test.calls.has(operation('used', subject).id)) return true
+  if (strengthOf(constraint) === 0 && isUsedIn(test, subject)) return true
   if (!mustNotThrow(check)) return false
   const isAwaited = test.awaits > check.test.awaits
   // A call that reports its error to a callback does not throw it.
   const failsTest = test.calls.get(argOf(subject).id)
   return check.isNested ? isAwaited || (failsTest === undefined && test.awaits > 0) : (failsTest ?? isAwaited)
+}
+
+/** A method of the value is called, or a part of its variable is checked. */
+function isUsedIn({ calls, checks }: Test, value: Term): boolean {
+  const checksPart = (check: Check): boolean =>
+    check.subject.kind === 'member' &&
+    spineOf(check.subject).some(({ alias }, at) => at > 0 && alias === value.alias) &&
+    isLive(check) &&
+    check.conditions.length === check.test.conditions.length &&
+    !implies(UNDEFINED, check.constraint)
+  return calls.has(operation('used', value).id) || (value.alias !== undefined && checks.some(checksPart))
 }

@@ -79,6 +79,13 @@ export function kinshipsFor(evidence: Evidence): Kinship[] {
     { keysOf: renamed, isWide: true, judge: () => 'kept' },
     // Written as before, on a set-up that changed.
     { keysOf: ({ subject }) => [surfaceOf(subject)], judge: keptIfImplied },
+    // A rare expectation, of another field or position of the same value.
+    {
+      keysOf: ({ subject, constraint }) =>
+        subject.kind === 'member' && isDistinctive(constraint) ? [hash('', [argOf(subject).id, constraint.id])] : [],
+      judge: ({ before }, after) =>
+        before.subject.id !== after.subject.id && evidence.hasCause(before) ? 'kept' : undefined,
+    },
     // The same subject, or a value that it is part of.
     { keysOf: owners(id), judge: (stray, after) => projected(stray, after, id) },
     // The same subject, under the source's new names.

@@ -1,6 +1,6 @@
 // What to make of a check that has no successor.
 import type { Change, Snapshot } from '@jidoka/core'
-import { implies, strengthOf } from '../model/implication.js'
+import { excludes, implies, strengthOf } from '../model/implication.js'
 import { ABSENT } from '../model/relations.js'
 import { argOf, calleeName, holdsTerm, spineOf, type Term, textOf } from '../model/term.js'
 import { type Check, isCompletion, isLive, type Test } from '../model/test.js'
@@ -25,6 +25,11 @@ export interface Circumstances {
   readonly successors: Successors
   /** The files that gain checks which stand for no old one. */
   readonly grown: ReadonlySet<string>
+}
+
+export function hinderedLossOf({ hindered, ...stray }: Stray, circumstances: Circumstances): Loss | undefined {
+  const switched = hindered?.condition.kind === 'dead' ? switchedArm(stray, circumstances) : undefined
+  return switched ?? (hindered && { ...stray, ...hindered, kind: 'disabled' })
 }
 
 export function lossOf(stray: Stray, circumstances: Circumstances): Loss | undefined {
@@ -52,10 +57,9 @@ export function lossOf(stray: Stray, circumstances: Circumstances): Loss | undef
     isHandedToHelper(partner, evidence, successors)
   if (remnant && !isDoubtful) return weakened(stray, remnant, 'constraint')
   const isIdle = partner !== undefined && !isCompletion(before) && isStillWritten(before, partner, change)
-  const otherArm = isIdle ? otherArmOf(before, partner, circumstances) : undefined
-  if (otherArm)
-    return { ...stray, kind: 'retargeted', after: otherArm, how: 'value', isDoubtful: evidence.hasCause(before) }
-  return { ...stray, kind: isIdle ? 'disabled' : 'removed', isDoubtful }
+  return (
+    (isIdle && switchedArm(stray, circumstances)) || { ...stray, kind: isIdle ? 'disabled' : 'removed', isDoubtful }
+  )
 }
 
 /** A new check of the same test that may well have taken its place, though we cannot show that. */
@@ -90,10 +94,17 @@ function standInFor(
 }
 
 /** The test's code is as it was, and its row of a table now leads to another of its checks. */
-function otherArmOf(before: Check, partner: Test, { change, keeping }: Circumstances): Check | undefined {
+function switchedArm({ before, partner }: Stray, { change, evidence, keeping }: Circumstances): Loss | undefined {
+  if (partner === undefined) return undefined
   const isRow =
     partner.skipsOtherRowsChecks ?? textAt(change.base, before.test.site) === textAt(change.head, partner.site)
-  return partner.checks.find((after) => isRow && keeping.isFresh(after) && isLive(after) && !isCompletion(after))
+  const isWorthy = (check: Check): boolean =>
+    !isCompletion(check) && (isAsStrong(check, before) || excludes(check.constraint, before.constraint))
+  const wasMade = ({ id }: Check): boolean => before.test.checks.some((old) => old.id === id && isLive(old))
+  const after = partner.checks.find(
+    (check) => isRow && isLive(check) && isWorthy(check) && (keeping.isFresh(check) || !wasMade(check)),
+  )
+  return after && { before, partner, kind: 'retargeted', after, how: 'value', isDoubtful: evidence.hasCause(before) }
 }
 
 /** Its test gives way to a new one, which checks the same function as strongly, and that function's behaviour changes. */

@@ -69,13 +69,14 @@ export function isUsualTranslation({ subject, constraint, isNested }: Check, aft
   return differsByRounding(constraint, after) || (isInHandler && after.id === matcher('contains', constraint).id)
 }
 
-/** The old value is now a field of the new one, as an error's cause is. */
+/** The old value is now a field of the new one, as an error's cause is, or a plain value has become an object. */
 export const wraps = (outer: Term, inner: Term): boolean =>
-  inner.kind !== 'literal' &&
-  holdsTerm(
-    outer,
-    (part) => part.kind === 'field' && [argOf(part), argOf(argOf(part))].some(({ id }) => id === inner.id),
-  )
+  inner.kind === 'literal'
+    ? isMatcher(outer, 'fields') && holdsTerm(outer, (part) => part.kind === 'field' && isDistinctive(argOf(part)))
+    : holdsTerm(
+        outer,
+        (part) => part.kind === 'field' && [argOf(part), argOf(argOf(part))].some(({ id }) => id === inner.id),
+      )
 
 export const sharesValue = (one: Term, other: Term): boolean =>
   [...wordsOf([one])].some((word) => wordsOf([other]).has(word))

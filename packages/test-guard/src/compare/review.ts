@@ -10,7 +10,7 @@ import { affectedTests } from './affected.js'
 import { copiedElsewhere } from './copies.js'
 import { Keeping } from './keeping.js'
 import type { Loss } from './loss.js'
-import { lossOf } from './orphans.js'
+import { hinderedLossOf, lossOf } from './orphans.js'
 import { type Pairing, pairTests } from './pairing.js'
 import { isOnPage } from './queries.js'
 import { hasOtherInput } from './scenario.js'
@@ -59,9 +59,7 @@ function makeReview(change: Change, layout: Layout): Review {
     const grown = new Set(pairing.changed.filter((test) => successors.spareIn(test).length > 0).map(({ path }) => path))
     const circumstances = { change, evidence, excuses: new Excuses(evidence), keeping, pairing, successors, grown }
     const found = [
-      ...strays.flatMap(({ hindered, ...stray }): Loss[] =>
-        hindered ? [{ ...stray, ...hindered, kind: 'disabled' }] : [],
-      ),
+      ...strays.flatMap((stray) => hinderedLossOf(stray, circumstances) ?? []),
       ...replaced,
       ...orphans.flatMap((orphan) => lossOf(orphan, circumstances) ?? []),
     ].map((loss) => refined(loss, evidence))

@@ -24,6 +24,9 @@ export const isTestAttribute = ({ title }: Attribute): boolean =>
 export const isForTests = ({ title, text }: Attribute): boolean =>
   title === 'cfg' && /^cfg\((all\()?\s*test\b|^cfg\(all\([^]*,\s*test\s*[,)]/.test(text)
 
+export const isForWindows = ({ text }: Attribute): boolean =>
+  /^cfg\((windows|not\(unix\)|target_(os|family) ?= ?"windows")\)$/.test(text)
+
 /** What source asks to learn that it runs in a test. */
 export const UNDER_TEST = name('cfg!(test)')
 

@@ -17,7 +17,15 @@ import { allowingReflexivity, meets } from '../tree-sitter/claims.js'
 import { unescape } from '../tree-sitter/literals.js'
 import { Lowering } from '../tree-sitter/lowering.js'
 import { parse, type Syntax } from '../tree-sitter/parse.js'
-import { type Attribute, attributed, attributeOf, isForTests, isTestAttribute, marksOf } from './attributes.js'
+import {
+  type Attribute,
+  attributed,
+  attributeOf,
+  isForTests,
+  isForWindows,
+  isTestAttribute,
+  marksOf,
+} from './attributes.js'
 import { EXPRESSIONS } from './expressions.js'
 import { functionOf, RETURN, sequence } from './flow.js'
 import { equalIn } from './library.js'
@@ -46,9 +54,12 @@ function suiteOf(title: string, body: Syntax, attributes: readonly Attribute[], 
 }
 
 function sorted(nodes: readonly Syntax[], to: Rust, isInTests: boolean): Sorted {
-  const parts = attributed(nodes).map(([node, attributes]) =>
-    itemOf(node, attributes, to, isInTests || attributes.some(isForTests)),
-  )
+  // Of a function that is written for each platform the last is read, and that for Windows is often a stub.
+  const rank = ([{ kind }, attributes]: readonly [Syntax, readonly Attribute[]]): number =>
+    kind === 'function_item' && attributes.some(isForWindows) && !attributes.some(isTestAttribute) ? 0 : 1
+  const parts = attributed(nodes)
+    .sort((a, b) => rank(a) - rank(b))
+    .map(([node, attributes]) => itemOf(node, attributes, to, isInTests || attributes.some(isForTests)))
   return { source: parts.flatMap(({ source }) => source), tests: parts.flatMap(({ tests }) => tests) }
 }
 
