@@ -24,9 +24,10 @@ export function prepare(snapshot: ListedSnapshot, assignments: readonly Assignme
 }
 
 /** For each rule, the files that it is the first to need, each with what all rules want of it. */
-function workFor(assignments: readonly Assignment[]): Work[][] {
+function workFor(assignments: readonly Assignment[], isForAll = false): Work[][] {
   const wanted = new Map<string, Facts<unknown>[]>()
-  return assignments.map(({ rule: { facts }, files }) => {
+  return assignments.map(({ rule, files }) => {
+    const facts = (isForAll && rule.factsForAll) || rule.facts
     const work: Work[] = []
     for (const path of facts ? files : []) {
       const known = wanted.get(path) ?? []
@@ -58,7 +59,7 @@ export function findStanding(snapshot: ListedSnapshot, rules: readonly Rule[], p
     const isFree = (path: string): boolean => guarded(rule, path, () => rule.exemptsByName?.(path, context) ?? false)
     return { rule, files: selectFiles(rule, snapshot.files, policy).filter((path) => !isFree(path)) }
   })
-  const prepareFor = snapshot.prepareInStages(workFor(assignments))
+  const prepareFor = snapshot.prepareInStages(workFor(assignments, true))
   return runWithProgress(snapshot, assignments, (assignment) => {
     prepareFor(assignments.indexOf(assignment))
     return standingFindings(assignment, policy.context(assignment.rule, snapshot), policy)

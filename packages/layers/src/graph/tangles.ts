@@ -1,5 +1,6 @@
 import { memoize, oncePer, type Snapshot } from '@jidoka/core'
-import { type Import, isComponent, isModule, typeExportsOf } from '@jidoka/syntax/javascript'
+import { type Import, importOutlineOf, isComponent, isModule, typeExportsOf } from '@jidoka/syntax/javascript'
+import { resolveImport } from '@jidoka/syntax/resolve'
 import { componentsFrom } from './components.js'
 import { edgesOf, importsIn, isDeclaration, isLocal, type LocalEdge, preloadImports } from './edges.js'
 
@@ -8,9 +9,12 @@ export type Tangle = ReadonlyMap<string, readonly LocalEdge[]>
 
 const TYPESCRIPT = /\.[cm]?tsx?$/
 
-/** The imports that run when a file loads. `?raw`, `?worker` and the like do not run the module. */
+/** `?raw`, `?worker` and the like do not. */
+const runsModule = (specifier: string): boolean => !/[?!]/.test(specifier)
+
+/** The imports that run when a file loads. */
 export function eagerImports(snapshot: Snapshot, file: string): Import[] {
-  return importsIn(snapshot, file).filter(({ kind, specifier }) => kind === 'eager' && !/[?!]/.test(specifier))
+  return importsIn(snapshot, file).filter(({ kind, specifier }) => kind === 'eager' && runsModule(specifier))
 }
 
 const graphs = oncePer((snapshot: Snapshot) =>
@@ -30,6 +34,17 @@ function isSelfReference({ file, to, names }: LocalEdge): boolean {
   return to.path === file && (isComponent(file) || names.includes('*'))
 }
 
+/** The modules that a file may load. Few files are in a cycle even by this, and only those need their trees. */
+const outlines = oncePer((snapshot: Snapshot) =>
+  memoize((file) => {
+    const outline = isModule(file) && !isDeclaration(file) ? snapshot.facts(importOutlineOf, file) : undefined
+    return (outline?.eager ?? []).filter(runsModule).flatMap((specifier) => {
+      const to = resolveImport(snapshot, file, specifier)
+      return to.kind === 'file' && isModule(to.path) ? to.path : []
+    })
+  }),
+)
+
 /** Each file that has been searched, and its tangle if it is in one. */
 const searched = oncePer<Snapshot, Map<string, Tangle | undefined>>(() => new Map())
 
@@ -40,17 +55,24 @@ export function tanglesAround(snapshot: Snapshot, files: readonly string[]): Tan
   for (let wave = files; wave.length > 0;) {
     wave = [...new Set(wave)].filter((file) => !known.has(file) && !fresh.has(file))
     for (const file of wave) fresh.add(file)
-    preloadImports(snapshot, wave)
-    wave = wave.flatMap((file) => eagerEdges(snapshot, file)).map(({ to }) => to.path)
+    snapshot.factsOfAll(importOutlineOf, wave.filter(isModule))
+    wave = wave.flatMap(outlines(snapshot))
   }
-  // Only the target knows whether `export { A } from` passes on a type, and that is worth asking only inside a tangle.
-  const tangles = tanglesOf(fresh, (file) => eagerEdges(snapshot, file).filter(({ to }) => fresh.has(to.path))).flatMap(
-    (rough) =>
-      tanglesOf(rough.keys(), (file) => (rough.get(file) ?? []).filter((edge) => !takesOnlyTypes(snapshot, edge))),
-  )
+  const tangles = componentsFrom(fresh, (file) => outlines(snapshot)(file).filter((target) => fresh.has(target)))
+    .filter(([first = '', ...others]) => others.length > 0 || outlines(snapshot)(first).includes(first))
+    .flatMap((suspects) => tanglesAmong(snapshot, new Set(suspects)))
   for (const file of fresh) known.set(file, undefined)
   for (const tangle of tangles) for (const file of tangle.keys()) known.set(file, tangle)
   return [...new Set(files.flatMap((file) => known.get(file) ?? []))]
+}
+
+function tanglesAmong(snapshot: Snapshot, files: ReadonlySet<string>): Tangle[] {
+  preloadImports(snapshot, [...files])
+  // Only the target knows whether `export { A } from` passes on a type, and that is worth asking only inside a tangle.
+  return tanglesOf(files, (file) => eagerEdges(snapshot, file).filter(({ to }) => files.has(to.path))).flatMap(
+    (rough) =>
+      tanglesOf(rough.keys(), (file) => (rough.get(file) ?? []).filter((edge) => !takesOnlyTypes(snapshot, edge))),
+  )
 }
 
 function tanglesOf(starts: Iterable<string>, edgesFrom: (file: string) => readonly LocalEdge[]): Tangle[] {

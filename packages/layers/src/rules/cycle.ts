@@ -1,5 +1,5 @@
 import { type Change, type Context, count, defineRule, excerpt, isGenerated, oncePer, type Problem } from '@jidoka/core'
-import { importsOf, isModule } from '@jidoka/syntax/javascript'
+import { importOutlineOf, importsOf, isModule } from '@jidoka/syntax/javascript'
 import { edgesOf, isLocal, type LocalEdge, preloadImports } from '../graph/edges.js'
 import { reroutedModules, touchedModules } from '../graph/rerouted.js'
 import { eagerEdges, eagerImports, edgesIn, shortestCycle, type Tangle, tanglesAround } from '../graph/tangles.js'
@@ -37,6 +37,7 @@ import: \`import()\`, or \`require\` inside a function. Generated files are not 
 
   selects: isModule,
   facts: [importsOf],
+  factsForAll: [importOutlineOf],
   checkFile(file, context) {
     const [tangle] = isJudged(file, context) ? tanglesAround(context.snapshot, [file]) : []
     const path = tangle && standingCycles(context)(tangle)

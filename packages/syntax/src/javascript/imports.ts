@@ -8,7 +8,7 @@ export interface Import extends Omit<ImportSite, 'start' | 'end'> {
   at: Span
 }
 
-const MAY_IMPORT = /\b(?:import|require|from)\b|<reference|<script/
+export const MAY_IMPORT = /\b(?:import|require|from)\b|<reference|<script/
 
 /** Whether `importsOf` can read a file: a script, or a Vue, Svelte or Astro component. */
 export function isModule(path: string): boolean {

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module'
-import { excerpt, extensionOf, locator, type SourceFile, Unreadable } from '@jidoka/core'
+import { excerpt, extensionOf, locator, once, type SourceFile, Unreadable } from '@jidoka/core'
 import type * as Oxc from 'oxc-parser'
 import { sharingLastParse } from '../last-parse.js'
 import { requireCode, trialParse } from '../trial-parse.js'
@@ -46,9 +46,11 @@ export const parseScript = sharingLastParse(({ text, extension }: SourceFile): S
   throw new Unreadable(`syntax error on line ${line}: ${excerpt(fault?.message ?? '')}`)
 })
 
+const isRisky = (text: string, lang: Language): boolean =>
+  mayOverwhelmParser(text, { jsx: lang.endsWith('x'), types: lang !== 'jsx' })
+
 function parse(text: string, options: Oxc.ParserOptions & { lang: Language }): Oxc.ParseResult {
-  const { lang } = options
-  if (!mayOverwhelmParser(text, { jsx: lang.endsWith('x'), types: lang !== 'jsx' })) return parseQuickly(text, options)
+  if (!isRisky(text, options.lang)) return parseQuickly(text, options)
   const call = `parseSync('file', text, ${JSON.stringify(options)})`
   trialParse(text, `${requireCode(require.resolve('oxc-parser'))}.${call}.program`)
   // Not by raw transfer, which aborts the process when its fixed arena runs out.
@@ -70,5 +72,33 @@ function parseQuickly(text: string, options: Oxc.ParserOptions): Oxc.ParseResult
     if (!rawTransfer || (error instanceof RangeError && /call stack/.test(error.message))) throw error
     canTransferRaw = false
     return parseQuickly(text, options)
+  }
+}
+
+type LazyResult = Pick<Oxc.ParseResult, 'errors' | 'module'> & { dispose(): void }
+
+/** A bundle leaves out the code for lazy results, so that it starts sooner. */
+const installedOxc = once(() => require(require.resolve('oxc-parser')) as typeof Oxc)
+
+/**
+ * Reads the record of a module's import and export statements, which takes a sixth of the time that its tree does.
+ * Undefined wherever only `parseScript` can tell: in a short run, and for a text that is risky or has an error.
+ */
+export function readModuleRecord<Value>(
+  { text, extension }: SourceFile,
+  read: (record: Oxc.EcmaScriptModule) => Value,
+): Value | undefined {
+  const [lang] = LANGUAGES[extension] ?? []
+  if (!canTransferRaw || parsedLength <= MIN_LENGTH_FOR_RAW || !lang || isRisky(text, lang)) return undefined
+  const options = { lang, sourceType: 'unambiguous', experimentalLazy: true } as const
+  let result: LazyResult | undefined
+  try {
+    result = installedOxc().parseSync('file', text, options) as unknown as LazyResult
+    return result.errors.length === 0 ? read(result.module) : undefined
+  } catch {
+    canTransferRaw = false
+    return undefined
+  } finally {
+    result?.dispose()
   }
 }
