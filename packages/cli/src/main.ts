@@ -1,5 +1,6 @@
 import { nearest, printable, Refusal } from '@jidoka/core'
-import { isRefusal, messageOf, serveExtraction } from '@jidoka/core/engine'
+import { isRefusal, messageOf, serveExtraction, serveRules } from '@jidoka/core/engine'
+import { plugins } from '@jidoka/preset'
 import { type ExitCode, parseCommandLine } from './command.js'
 import { commands } from './commands/index.js'
 import { helpFor, overview } from './help.js'
@@ -49,4 +50,4 @@ async function main(): Promise<void> {
   process.exitCode ??= code
 }
 
-if (!serveExtraction()) void main()
+if (!serveExtraction() && !serveRules(plugins)) void main()

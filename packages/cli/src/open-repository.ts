@@ -11,7 +11,12 @@ export const CACHE_FLAG = {
 export function openRepository(cwd = process.cwd(), { cache = true } = {}): Repository {
   tuneForShortRuns()
   const cacheKey = cache && !process.env.JIDOKA_NO_CACHE ? BUILD : undefined
-  const repository = new Repository(cwd, { cacheKey, workerScript: process.argv[1], onProgress: showProgress })
+  const repository = new Repository(cwd, {
+    cacheKey,
+    workerScript: process.argv[1],
+    servesRules: true,
+    onProgress: showProgress,
+  })
   process.once('exit', () => repository.saveCache())
   return repository
 }

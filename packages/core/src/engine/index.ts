@@ -22,3 +22,4 @@ export { judgeChange, type JudgeOptions, judgeSnapshot, type Verdict } from './j
 export { Policy } from './policy.js'
 export { branchPointOf, type Scope } from './scope.js'
 export { corePlugin } from './unreadable.js'
+export { serveRules } from './apart.js'

@@ -1,24 +1,19 @@
-import type { Config } from '../config/config.js'
 import { oncePer } from '../memo.js'
-import type { ChangeContext, Rule } from '../rule/rule.js'
+import type { Rule } from '../rule/rule.js'
 import type { Change } from '../snapshot/change.js'
 import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
+import type { ConfiguredChange } from './configured-change.js'
 import { type Finding, toFindings } from './finding.js'
 import { keepNew } from './novelty.js'
 import { guarded, Policy } from './policy.js'
 import { type Assignment, exemptionTest, runWithProgress, prepare, selectFiles, standingProblems } from './standing.js'
 
-/** A change, with one of the configs that judge it. */
-export interface ConfiguredChange {
-  change: Change
-  config: Config
-  /** The config is the base's and the change edits it, so that its globs name files by their old paths. */
-  isOutdated: boolean
-  configChange: ChangeContext['config']
-}
-
-/** What a change introduces, under one config. */
-export function findIntroduced(run: ConfiguredChange, rules: readonly Rule[]): Finding[] {
+/** What a change introduces, under one config. `foundApart` has the findings of rules that ran elsewhere. */
+export function findIntroduced(
+  run: ConfiguredChange,
+  rules: readonly Rule[],
+  foundApart?: (rule: Rule) => Finding[] | undefined,
+): Finding[] {
   const { change } = run
   const policy = policyOf(run)
   const touched = change.files.flatMap(({ after }) => after ?? [])
@@ -37,7 +32,9 @@ export function findIntroduced(run: ConfiguredChange, rules: readonly Rule[]): F
     })
   prepare(head, standing)
   return runWithProgress(head, [...standing, ...own.filter(({ rule }) => rule.checkChange)], (assignment) =>
-    assignment.rule.checkChange ? changeFindings(run, assignment.rule) : newlyStanding(assignment, change, policy),
+    assignment.rule.checkChange
+      ? (foundApart?.(assignment.rule) ?? changeFindings(run, assignment.rule))
+      : newlyStanding(assignment, change, policy),
   )
 }
 

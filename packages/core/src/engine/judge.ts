@@ -1,16 +1,16 @@
-import { describeLoosening, findLoosenings } from '../config/compare.js'
+import { describeLoosening } from '../config/compare.js'
 import type { Config } from '../config/config.js'
-import { ALWAYS_LOADED, type ConfigPair, loadConfig, loadConfigPair, type Setup } from '../config/load.js'
-import { once } from '../memo.js'
-import type { ChangeContext, Rule } from '../rule/rule.js'
+import { ALWAYS_LOADED, loadConfig, loadConfigPair, type Setup } from '../config/load.js'
+import type { Rule } from '../rule/rule.js'
 import { type Change, compareSnapshots } from '../snapshot/change.js'
 import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
-import { folderOf, joinPath } from '../text/paths.js'
 import { compareText, inWords } from '../text/quote.js'
 import { type Excused, Ledger, type LedgerOptions } from '../waivers/ledger.js'
 import type { Waiver } from '../waivers/waiver.js'
+import { startApart } from './apart.js'
+import { underEachConfig } from './configured-change.js'
 import { type Skipped, unite } from './finding.js'
-import { findIntroduced, type ConfiguredChange } from './introduced.js'
+import { findIntroduced } from './introduced.js'
 import { Policy } from './policy.js'
 import { recallStanding } from './recall.js'
 import { findStanding } from './standing.js'
@@ -65,7 +65,10 @@ export function judgeChange(base: ListedSnapshot, head: ListedSnapshot, options:
   const ledger = new Ledger(head, config.root, { merged: () => base, ...options })
   const isEmpty = change.files.length === 0 && change.removedPaths.length === 0
   const runs = underEachConfig(change, configs)
-  const [byBase = [], byHead = []] = isEmpty ? [] : runs.map((run) => findIntroduced(run, rulesOf(run.config, options)))
+  const [byBase = [], byHead = []] = (isEmpty ? [] : runs).map((run) => {
+    const rules = rulesOf(run.config, options)
+    return findIntroduced(run, rules, runs.length === 1 ? startApart(run, rules, options) : undefined)
+  })
 
   // Once a person has waived what the change does to the config, its own config is the one that applies.
   const guards = new Set(config.rules.filter(({ guardsConfig }) => guardsConfig).map(({ id }) => id))
@@ -90,26 +93,10 @@ function expiryNotes({ expired }: Ledger, { findings }: Excused): string[] {
     .map(({ path, expires }) => `The waiver ${path} expired on ${expires?.slice(0, 10)} and no longer counts.`)
 }
 
-/** The base's config first. */
-export function underEachConfig(change: Change, configs: ConfigPair): [ConfiguredChange, ...ConfiguredChange[]] {
-  const { before, after } = configs
-  const configChange: ChangeContext['config'] = {
-    before: before.file,
-    after: after.file,
-    localPlugins: before.sources.flatMap(({ path, content }) =>
-      (content.plugins ?? []).flatMap(
-        (name) => (path !== undefined && name.startsWith('.') && joinPath(folderOf(path), name)) || [],
-      ),
-    ),
-    loosenings: once(() => findLoosenings(configs, change)),
-  }
-  const byBase = { change, config: before, isOutdated: before !== after, configChange }
-  return before === after ? [byBase] : [byBase, { change, config: after, isOutdated: false, configChange }]
-}
-
 function rulesOf(config: Config, { only }: JudgeOptions): Rule[] {
   const rules = config.rules.filter((rule) => config.enables(rule) && (only?.(rule) ?? true))
-  return rules.toSorted((a, b) => Number(a === unreadable) - Number(b === unreadable))
+  const turnOf = (rule: Rule): number => (rule === unreadable ? 2 : Number(rule.runsApart ?? false))
+  return rules.toSorted((a, b) => turnOf(a) - turnOf(b))
 }
 
 function skippedIn({ failures }: ListedSnapshot, config: Config): Skipped[] {

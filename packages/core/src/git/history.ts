@@ -17,6 +17,7 @@ const MIN_KEPT_INPUT = 4000
 const DIFF_TREE = ['-c', 'core.quotePath=false', 'diff-tree', '--stdin', '-r', '--no-commit-id', '--no-renames']
 
 export interface GitHistory extends History {
+  readonly revision: string
   /** The commits that its answers come from. */
   latestCommits(): string
 }
@@ -69,6 +70,7 @@ export function historyOf(git: Git | undefined, revision: string, blobs: Blobs, 
     return editsOf(['--', ...pathspecs], `${commits[0]} ${commits.at(-1)}\n`, MAX_EDIT_BYTES)
   })
   return {
+    revision,
     latestCommits: () => mainline() + recent(),
     removedPaths,
     recentEdits,

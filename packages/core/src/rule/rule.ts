@@ -74,6 +74,8 @@ export interface Rule<Values = unknown> {
   readonly facts?: readonly Facts<unknown>[]
   /** Takes the place of `facts` under `--all`, for a rule that can clear most files from something cheaper. */
   readonly factsForAll?: readonly Facts<unknown>[]
+  /** It has `checkChange` alone and parses on its own, so on a large change a built-in one gets a thread. */
+  readonly runsApart?: boolean
   /** Tells without reading a file that the rule has nothing to say of it. Under `--all` it is then not parsed. */
   exemptsByName?(path: string, context: Context<NoInfer<Values>>): boolean
   /** Frees a file from `checkFile`. A change cannot earn this for a file that it edits. */

@@ -10,6 +10,7 @@ import { gitignoreMatcher } from './gitignore.js'
 import { type Workers, inBatches, Queue, type Work } from './queue.js'
 import { searcher } from './search.js'
 import type { PathKind, Snapshot } from './snapshot.js'
+import type { ThreadSetup } from './threads.js'
 import { filesIn, treeOf } from './tree.js'
 
 export type Job = readonly [path: string, blobId: string, factNames: readonly string[]]
@@ -20,6 +21,7 @@ export interface Stores {
   /** Set where results are kept between runs. */
   cache?: FactCache
   startWorkers?(jobs: readonly Job[], from: number): Workers | undefined
+  threadForRules?: ThreadSetup
   onProgress?(done: number, total: number, activity: string): void
 }
 

@@ -26,6 +26,8 @@ export interface RepositoryOptions {
   cacheKey?: string
   /** Lets threads share large extractions. The script must call `serveExtraction` once the plugins are loaded. */
   workerScript?: string
+  /** The script calls `serveRules` too, so a thread can run rules on a large change. */
+  servesRules?: boolean
   /** Called now and then while many files are parsed, and before each rule. Each activity ends with `done` at `total`. */
   onProgress?(done: number, total: number, activity: string): void
 }
@@ -43,7 +45,10 @@ export class Repository {
   readonly #cache: FactCache | undefined
   readonly #references = new WeakMap<Snapshot, Reference>()
 
-  constructor(cwd: string, { env = process.env, cacheKey, workerScript, onProgress }: RepositoryOptions = {}) {
+  constructor(
+    cwd: string,
+    { env = process.env, cacheKey, workerScript, servesRules, onProgress }: RepositoryOptions = {},
+  ) {
     this.env = env
     this.location = locateRepository(cwd, env)
     this.top = this.location ? this.location.workTree : projectAround(realpathSync(cwd))
@@ -55,6 +60,7 @@ export class Repository {
     this.#stores = { facts, cache: this.#cache, onProgress, blobs: new Blobs(hash, git, this.top) }
     if (workerScript !== undefined && gitDir !== undefined) {
       const setup = { script: workerScript, hash, cwd, env: { ...env, GIT_DIR: gitDir }, workTree: this.top }
+      if (servesRules) this.#stores.threadForRules = setup
       this.#stores.startWorkers = (jobs, from) => startWorkers(setup, jobs, from, facts)
     }
   }

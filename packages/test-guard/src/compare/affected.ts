@@ -1,6 +1,8 @@
 // The test files whose checks a change can alter.
 import { type Change, type ChangedFile, extensionOf, folderOf, nameOf, type Snapshot } from '@jidoka/core'
 import { languages } from '../languages/index.js'
+import { hashOfForm } from '../model/hash.js'
+import type { Statement } from '../program/form.js'
 import { languageOf, type Layout, programOf } from '../program/layout.js'
 import { changedHelpers } from './helpers.js'
 import { testsNear, testsUnder } from './nearby.js'
@@ -31,9 +33,28 @@ export function affectedTests(change: Change, layout: Layout): Affected {
   const readers = new Set(usersOfAll(false))
   const users = new Set([...readers, ...usersOfAll(true)])
   const others = [...users, ...governedTests(change, layout)]
-  const before = new Set([...change.files.map((file) => file.before), ...others].filter(holdsTests))
-  const after = new Set([...change.files.map((file) => file.after), ...others.map(change.pathAfter)].filter(holdsTests))
+  const candidates = change.files.filter(({ before, after }) => holdsTests(before) || holdsTests(after))
+  change.head.preload(candidates.flatMap(({ after }) => after ?? []))
+  const files = candidates.filter((file) => !meansTheSame(file, change))
+  const before = new Set([...files.map((file) => file.before), ...others].filter(holdsTests))
+  const after = new Set([...files.map((file) => file.after), ...others.map(change.pathAfter)].filter(holdsTests))
   return { before: [...before].sort(), after: [...after].sort(), users, readers }
+}
+
+/** A test file changes in no more than layout, comments, types and constants that it does not use. */
+function meansTheSame({ before, after }: ChangedFile, { base, head }: Change): boolean {
+  const language = after === undefined ? undefined : languageOf(after)
+  // Elsewhere, a comment can be a build constraint, and a constant can be for the runner to read.
+  if (after === undefined || before !== after || language?.frameworks === undefined) return false
+  const [was, is] = [base, head].map((snapshot) => {
+    const isUnused = (one: Statement): boolean =>
+      one.kind === 'let' &&
+      one.target.kind === 'name' &&
+      one.value?.kind === 'literal' &&
+      snapshot.peek(after)?.split(one.target.name, 3).length === 2
+    return programOf(snapshot, after)?.body.filter((one) => !isUnused(one))
+  })
+  return was !== undefined && was.length === is?.length && hashOfForm(was) === hashOfForm(is)
 }
 
 /** The test files that other files now keep from running. */

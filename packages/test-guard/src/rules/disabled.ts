@@ -49,6 +49,7 @@ A new test that never runs anywhere is reported, as a warning if it only joins a
   },
 
   selects: mayConcernTests,
+  runsApart: true,
   checkChange(change, context) {
     const review = reviewOf(change, context)
     const losses = review.losses().filter((loss) => loss.kind === 'disabled')

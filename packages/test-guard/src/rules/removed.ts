@@ -26,6 +26,7 @@ the test reaches shrinks, but nothing ties that to the check, the finding is a w
   },
 
   selects: mayConcernTests,
+  runsApart: true,
   checkChange(change, context) {
     const review = reviewOf(change, context)
     const removals = review.losses().filter((loss) => loss.kind === 'removed')

@@ -25,6 +25,7 @@ source.`,
   },
 
   selects: mayConcernTests,
+  runsApart: true,
   checkChange(change, context) {
     const review = reviewOf(change, context)
     const losses = review.losses().filter((loss) => loss.kind === 'retargeted')

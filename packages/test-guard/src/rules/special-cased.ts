@@ -31,6 +31,7 @@ Both have honest uses, so every finding is a warning.`,
   },
 
   selects: mayConcernTests,
+  runsApart: true,
   checkChange(change, context) {
     const layout = layoutOf(context)
     const isJudged = (path: string): boolean =>

@@ -23,6 +23,7 @@ It makes no difference whether the source changed too: new behaviour can be chec
   },
 
   selects: mayConcernTests,
+  runsApart: true,
   checkChange(change, context) {
     const review = reviewOf(change, context)
     const losses = review.losses().filter((loss) => loss.kind === 'weakened')

@@ -1,0 +1,33 @@
+import { findLoosenings } from '../config/compare.js'
+import type { Config } from '../config/config.js'
+import type { ConfigPair } from '../config/load.js'
+import { once } from '../memo.js'
+import type { ChangeContext } from '../rule/rule.js'
+import type { Change } from '../snapshot/change.js'
+import { folderOf, joinPath } from '../text/paths.js'
+
+/** A change, with one of the configs that judge it. */
+export interface ConfiguredChange {
+  change: Change
+  config: Config
+  /** The config is the base's and the change edits it, so that its globs name files by their old paths. */
+  isOutdated: boolean
+  configChange: ChangeContext['config']
+}
+
+/** The base's config first. */
+export function underEachConfig(change: Change, configs: ConfigPair): [ConfiguredChange, ...ConfiguredChange[]] {
+  const { before, after } = configs
+  const configChange: ChangeContext['config'] = {
+    before: before.file,
+    after: after.file,
+    localPlugins: before.sources.flatMap(({ path, content }) =>
+      (content.plugins ?? []).flatMap(
+        (name) => (path !== undefined && name.startsWith('.') && joinPath(folderOf(path), name)) || [],
+      ),
+    ),
+    loosenings: once(() => findLoosenings(configs, change)),
+  }
+  const byBase = { change, config: before, isOutdated: before !== after, configChange }
+  return before === after ? [byBase] : [byBase, { change, config: after, isOutdated: false, configChange }]
+}
