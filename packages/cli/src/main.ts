@@ -1,3 +1,4 @@
+import { isMainThread } from 'node:worker_threads'
 import { nearest, printable, Refusal } from '@jidoka/core'
 import { isRefusal, messageOf, serveExtraction, serveRules } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
@@ -6,6 +7,7 @@ import { commands } from './commands/index.js'
 import { helpFor, overview } from './help.js'
 import { clearProgress } from './progress.js'
 import { print } from './terminal.js'
+import { tuneForShortRuns } from './tune.js'
 import { VERSION } from './version.js'
 
 const isHelp = (argument: string | undefined): boolean => argument === '--help' || argument === '-h'
@@ -50,4 +52,8 @@ async function main(): Promise<void> {
   process.exitCode ??= code
 }
 
-if (!serveExtraction() && !serveRules(plugins)) void main()
+if (isMainThread) void main()
+else {
+  tuneForShortRuns()
+  if (!serveExtraction()) serveRules(plugins)
+}

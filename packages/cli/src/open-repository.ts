@@ -1,7 +1,7 @@
 import { Repository } from '@jidoka/core/engine'
 import type { Flags } from './command.js'
 import { showProgress } from './progress.js'
-import { tuneForShortRuns } from './tune.js'
+import { tuneForShortRuns, untune } from './tune.js'
 import { BUILD } from './version.js'
 
 export const CACHE_FLAG = {
@@ -15,6 +15,7 @@ export function openRepository(cwd = process.cwd(), { cache = true } = {}): Repo
     cacheKey,
     workerScript: process.argv[1],
     servesRules: true,
+    beforeThreadStarts: untune,
     onProgress: showProgress,
   })
   process.once('exit', () => repository.saveCache())

@@ -9,3 +9,8 @@ export function tuneForShortRuns(): void {
   if (process.versions.v8.startsWith('11.'))
     setFlagsFromString('--interrupt-budget=400000 --semi-space-growth-factor=16')
 }
+
+/** A thread loads compiled code only under the default flags. They are the process's, and the thread tunes them again. */
+export function untune(): void {
+  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=67584 --semi-space-growth-factor=2')
+}

@@ -1,6 +1,8 @@
 import { resolve } from 'node:path'
 import { count, isWithin } from '@jidoka/core'
 import { isRefusal, type Repository } from '@jidoka/core/engine'
+import { isScript, parseScript } from '@jidoka/syntax/javascript'
+import { isMarkdown, parseMarkdown } from '@jidoka/syntax/markdown'
 import { HONEST_WAY_OUT } from '../report/agent.js'
 import { tally } from '../report/summary.js'
 import { repositoryPath } from '../repository-path.js'
@@ -31,6 +33,12 @@ export function onEdit({ files, cwd = '.' }: EventAt<'edit'>, repository: Reposi
   return {
     context: `jidoka found ${tally(fresh)} after this edit. An error that remains will block the end of the turn.${left}\n\n${text}\n\n${HONEST_WAY_OUT}`,
   }
+}
+
+/** Loading a parser takes some milliseconds, which can pass while git looks at the working tree. */
+export function loadParsersFor(files: readonly string[]): void {
+  if (files.some(isScript)) parseScript({ text: '', extension: '.ts' })
+  if (files.some(isMarkdown)) parseMarkdown({ text: '', extension: '.md' })
 }
 
 /** Undefined for a file outside the repository. */

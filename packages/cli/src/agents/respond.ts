@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { excerpt } from '@jidoka/core'
 import { CONFIG_NAME, decodeText, messageOf, type Repository } from '@jidoka/core/engine'
 import { type Answer, encodeAnswer, type Occasion } from './adapters.js'
-import { onEdit } from './edit.js'
+import { loadParsersFor, onEdit } from './edit.js'
 import { type AgentEvent, type EventAt, readEvent } from './event.js'
 import type { AgentName } from './registrations.js'
 import { startAfter, startNow } from './session/baseline.js'
@@ -43,6 +43,11 @@ async function respond(event: AgentEvent, hook: HookProcess): Promise<Answer> {
   const repository = repositoryOf(event, hook)
   if (repository.location === undefined && event.moment !== 'stop') return {}
 
+  if (event.moment === 'edit') {
+    const prepared = repository.prepareWorkingTree()
+    loadParsersFor(event.files)
+    await prepared
+  }
   return withSession(sessionFile(repository.requireGit(), event.session), (session) => {
     try {
       if (event.moment === 'stop') return onStop(event, repository, session, hook.startedAt)

@@ -10,6 +10,11 @@ import { records } from './run.js'
 /** Well under the 32,767 characters that Windows allows. */
 const MAX_COMMAND_LINE = 8000
 
+const LIST_INDEX = ['ls-files', '--stage', '-v', '-z']
+const STATUS = ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules']
+/** What a listing of the working tree asks git. */
+export const WORKING_TREE_COMMANDS = [STATUS, LIST_INDEX]
+
 /** A listing that git can compare a commit with, which is several times faster than listing that commit. */
 export interface Reference {
   listing: Listing
@@ -64,7 +69,7 @@ export function listCommitByDifference({ git }: Location, commit: string, refere
 export function readIndex({ git }: Location): Index {
   const listing = new Map<string, Entry>()
   const index: Index = { listing, unmerged: [], unwatched: [] }
-  const output = git.text(['ls-files', '--stage', '-v', '-z'])
+  const output = git.text(LIST_INDEX)
   // The fields are "TAG MODE ID STAGE".
   eachRecord(output, (start, tab, path) => {
     listing.set(path, entryOf(output, start + 2, output.slice(start + 9, tab - 2)))
@@ -97,8 +102,7 @@ function merelyIntended({ git, hash }: Location, listing: Listing): string[] {
 /** The index, with whatever differs on disk and with untracked files that are not ignored. */
 export function listWorkingTree({ git, hash }: Location, workTree: string, index: Index): Listing {
   const amendments = new Map<string, StoredEntry | undefined>()
-  const status = ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules']
-  const differing = records(git.text(status)).filter((record) => record[1] !== ' ')
+  const differing = records(git.text(STATUS)).filter((record) => record[1] !== ' ')
   const present = index.unwatched.filter(
     ({ path, sparse }) => !sparse || lstatSync(join(workTree, path), { throwIfNoEntry: false }),
   )

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process'
+import { execFile, spawnSync } from 'node:child_process'
 import { Refusal } from '../errors.js'
 
 export interface GitResult {
@@ -14,6 +14,8 @@ export interface Git {
   attempt(args: readonly string[], input?: string): string | undefined
   /** Past `maxBytes` of output, git is stopped and the result is not ok. */
   run(args: readonly string[], input?: string, maxBytes?: number): GitResult
+  /** Runs commands side by side. Each result answers the next call of its command. */
+  runAhead(commands: readonly (readonly string[])[]): Promise<unknown>
 }
 
 // No lock that a concurrent git could trip over, no network, and messages that we can recognise.
@@ -23,8 +25,19 @@ const PLAIN_PATHSPECS = { GIT_LITERAL_PATHSPECS: '0', GIT_NOGLOB_PATHSPECS: '0',
 
 export function gitIn(cwd: string, environment: NodeJS.ProcessEnv): Git {
   const env = { ...environment, ...QUIET_AND_OFFLINE, ...PLAIN_PATHSPECS }
+  const ready = new Map<string, GitResult>()
+
+  const runAhead = (args: readonly string[]): Promise<void> =>
+    new Promise((resolve) => {
+      execFile('git', args, { cwd, env, encoding: 'buffer', maxBuffer: Infinity }, (error, stdout) => {
+        if (!error) ready.set(args.join('\0'), { ok: true, stdout, stderr: '' })
+        resolve()
+      })
+    })
 
   function run(args: readonly string[], input?: string, maxBuffer = Infinity): GitResult {
+    const known = ready.get(args.join('\0'))
+    if (known && ready.delete(args.join('\0'))) return known
     const { status, stdout, stderr, error } = spawnSync('git', args, { cwd, env, input, maxBuffer })
     // EPIPE only means that git ended before it had read all its input.
     if (error && !['EPIPE', 'ENOBUFS'].includes((error as NodeJS.ErrnoException).code ?? '')) {
@@ -35,6 +48,7 @@ export function gitIn(cwd: string, environment: NodeJS.ProcessEnv): Git {
 
   return {
     run,
+    runAhead: (commands) => Promise.all(commands.map(runAhead)),
     text(args, input) {
       const { ok, stdout, stderr } = run(args, input)
       if (!ok) throw new Refusal(`git ${args[0]} failed: ${stderr}`)

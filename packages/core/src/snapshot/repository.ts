@@ -9,6 +9,7 @@ import {
   listWorkingTree,
   readIndex,
   type Reference,
+  WORKING_TREE_COMMANDS,
 } from '../git/listings.js'
 import { locateRepository, type Location } from '../git/locate.js'
 import { Blobs } from './blobs.js'
@@ -28,6 +29,7 @@ export interface RepositoryOptions {
   workerScript?: string
   /** The script calls `serveRules` too, so a thread can run rules on a large change. */
   servesRules?: boolean
+  beforeThreadStarts?(): void
   /** Called now and then while many files are parsed, and before each rule. Each activity ends with `done` at `total`. */
   onProgress?(done: number, total: number, activity: string): void
 }
@@ -47,7 +49,7 @@ export class Repository {
 
   constructor(
     cwd: string,
-    { env = process.env, cacheKey, workerScript, servesRules, onProgress }: RepositoryOptions = {},
+    { env = process.env, cacheKey, workerScript, servesRules, beforeThreadStarts, onProgress }: RepositoryOptions = {},
   ) {
     this.env = env
     this.location = locateRepository(cwd, env)
@@ -59,7 +61,14 @@ export class Repository {
     const facts = this.#cache ?? memoryFactStore()
     this.#stores = { facts, cache: this.#cache, onProgress, blobs: new Blobs(hash, git, this.top) }
     if (workerScript !== undefined && gitDir !== undefined) {
-      const setup = { script: workerScript, hash, cwd, env: { ...env, GIT_DIR: gitDir }, workTree: this.top }
+      const setup = {
+        script: workerScript,
+        hash,
+        cwd,
+        env: { ...env, GIT_DIR: gitDir },
+        workTree: this.top,
+        beforeStart: beforeThreadStarts,
+      }
       if (servesRules) this.#stores.threadForRules = setup
       this.#stores.startWorkers = (jobs, from) => startWorkers(setup, jobs, from, facts)
     }
@@ -101,6 +110,11 @@ export class Repository {
     if (!this.location) return this.#snapshot(listFolder(top))
     const index = readIndex(this.location)
     return this.#snapshot(listWorkingTree(this.location, top, index), index.unmerged.length === 0 ? index : undefined)
+  }
+
+  /** Makes a `workingTree` that follows at once faster, by asking git its questions side by side. */
+  async prepareWorkingTree(): Promise<void> {
+    await this.location?.git.runAhead(WORKING_TREE_COMMANDS)
   }
 
   saveCache(): void {

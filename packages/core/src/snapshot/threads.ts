@@ -17,6 +17,7 @@ export interface ThreadSetup {
   cwd: string
   env: NodeJS.ProcessEnv
   workTree: string | undefined
+  beforeStart?(): void
 }
 
 /** What a thread is started with. */
@@ -29,7 +30,8 @@ export function spareThreads(): number {
 }
 
 /** Returns a function that gives the thread's next message, if there is one. */
-export function startThread(setup: ThreadSetup, task: object): () => unknown {
+export function startThread({ beforeStart, ...setup }: ThreadSetup, task: object): () => unknown {
+  beforeStart?.()
   const { MessageChannel, receiveMessageOnPort, Worker } = threads()
   const { port1, port2: port } = new MessageChannel()
   const workerData: Errand<object> = { ...setup, ...task, env: { ...setup.env }, port }
