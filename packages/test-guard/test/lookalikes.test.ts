@@ -211,3 +211,10 @@ it('reads the Unix form of a Rust helper that is a stub on Windows', () => {
   const added = '#[test]\nfn books() {\n  let Some(desk) = desk() else { return };\n  assert_eq!(book(desk), 2);\n}\n'
   expect(verdictOf(findingsOf({ 'tests/rail.rs': helpers }, { 'tests/rail.rs': helpers + added }))).toBe('')
 })
+
+it.each([
+  ['', 'const spare = 1\n'],
+  ['error disabled, warning vacuous', 'const expect = 1\n'],
+])('gives "%s" where a test file gains only %s', (expected, added) => {
+  expect(verdict(test(ADULT), added + test(ADULT))).toBe(expected)
+})
