@@ -28,7 +28,10 @@ describe.runIf(availableParallelism() > 1)('the test rules on a large change', (
   beforeEach(() => {
     const [fare, python] = ['exports.fare = (zone) => zone\n', 'def test_fare():\n    assert fare(1) == 1\n']
     repo = new TestRepo({ 'fare.js': fare, 'test_fare.py': python, ...testsWith((n) => `toBe(${n})`) })
-    repo.write({ ...testsWith((n) => (n % 2 ? 'toBeDefined()' : `toEqual(${n})`)), 'test_fare.py': `${python}\0` })
+    repo.write({
+      ...testsWith((n) => (n % 2 ? 'toBeDefined()' : `toEqual(${n})`)),
+      'test_fare.py': python + '\0'.repeat(50),
+    })
     // With nothing else to do, the main thread runs them.
     expected = findingsIn(['--rule', 'tests/'])
   })

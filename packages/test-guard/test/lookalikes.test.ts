@@ -218,3 +218,23 @@ it.each([
 ])('gives "%s" where a test file gains only %s', (expected, added) => {
   expect(verdict(test(ADULT), added + test(ADULT))).toBe(expected)
 })
+
+it.each([
+  ['', 'toContain'],
+  ['error weakened', 'not.toContain'],
+])('gives "%s" where %s looks at only a stretch of a text', (expected, matcher) => {
+  const body = (cut) => test(`expect(book('Ada', 2).code${cut}).${matcher}('Ada')`)
+  expect(verdict(body(''), body('.slice(3)'))).toBe(expected)
+})
+
+it('lets a result with parts become a plain value if the source changes', () => {
+  const before = test("const code = book('Ada', 2)\nexpect(code[0]).toBe('BK-Ada Byron')\nexpect(code[1]).toBe(2)")
+  const after = test("const code = book('Ada', 2)\nexpect(code).toBe('BK-Ada Byron')")
+  expect(verdict(before, after, editSource("'BK-'", "'BK' + '-'.trim()"))).not.toContain('error')
+  expect(verdict(before, after)).toContain('error')
+})
+
+it('takes it for a check that an asynchronous helper resolves', () => {
+  const helper = 'const pay = async (code) => { await confirm(code) }\n'
+  expect(verdict(helper, helper + test("await expect(pay('BK-1')).resolves.toBeUndefined()"))).toBe('')
+})

@@ -94,17 +94,18 @@ function insideLoss(value: Term): Term | undefined {
 const isEmpty = (value: Term): boolean => isConstant(value) && value.args.length === 0 && !value.value
 
 /** A subject without the steps that throw information away, and how many those were. */
-export function rawOf(subject: Term): { id: number; losses: number; emptyFallbacks: number } {
-  let [part, losses, emptyFallbacks] = [subject, 0, 0]
+export function rawOf(subject: Term): { id: number; losses: number; emptyFallbacks: number; cuts: number } {
+  let [part, losses, emptyFallbacks, cuts] = [subject, 0, 0, 0]
   const names: string[] = []
   for (;;) {
     const inside = insideLoss(part)
     if ((isOperation(part, '??') || isOperation(part, '||')) && isEmpty(argOf(part, 1))) emptyFallbacks += 1
+    if (inside && /^(slice|substring)$/.test(calleeName(part) ?? part.name)) cuts += 1
     // Two filters in a row are one with two conditions.
     const isFree = part.kind === 'list' || (calleeName(part) === 'filter' && inside && calleeName(inside) === 'filter')
     if (inside) losses += isFree ? 0 : 1
     else if (part.kind === 'member' || isOperation(part, 'each') || isOperation(part, 'entries')) names.push(part.name)
-    else return { id: hash(names.join(' '), [part.id]), losses, emptyFallbacks }
+    else return { id: hash(names.join(' '), [part.id]), losses, emptyFallbacks, cuts }
     part = inside ?? argOf(part)
   }
 }

@@ -10,7 +10,7 @@ import { hindranceOf, knowledgeOf } from './conditions.js'
 import type { Keeping, Stray } from './keeping.js'
 import type { Loss, LossOf } from './loss.js'
 import type { Pairing } from './pairing.js'
-import { asksSameType, expectsSameElsewhere, isMergedInto, mayCover, saysSameText } from './restatements.js'
+import { asksSameType, expectsSameElsewhere, flattens, isMergedInto, mayCover, saysSameText } from './restatements.js'
 import { isRerouted } from './scenario.js'
 import { textAt } from './sides.js'
 import type { Successors } from './successors.js'
@@ -66,7 +66,7 @@ export function lossOf(stray: Stray, circumstances: Circumstances): Loss | undef
 function standInFor(
   before: Check,
   partner: Test,
-  { evidence, pairing, successors }: Circumstances,
+  { evidence, keeping, pairing, successors }: Circumstances,
 ): Pick<LossOf<'retargeted'>, 'after' | 'how'> | undefined {
   const spare = [partner, ...pairing.offshootsOf(partner)]
     .flatMap(successors.spareIn)
@@ -82,6 +82,9 @@ function standInFor(
     .on(before.subject)
     .find((after) => isMergedInto(after, before))
   if (merged && evidence.hasCause(before, merged)) return { after: merged, how: 'value' }
+
+  const flat = partner.checks.find((after) => keeping.isFresh(after) && flattens(after, before))
+  if (flat && evidence.hasCause(before)) return { after: flat, how: 'value' }
 
   const restated =
     spare.find(

@@ -1,6 +1,7 @@
 // Ways in which a new check may well say what an old one did, though it does not imply it.
 import { implies, strengthOf, textsIn } from '../model/implication.js'
 import { ABSENT, TRUTHY } from '../model/relations.js'
+import { surfaceOf } from '../model/show.js'
 import {
   argOf,
   calleeName,
@@ -29,7 +30,9 @@ export function mayCover(after: Check, { subject, constraint }: Check): boolean 
   const listed = spineOf(after.subject).find((part) => calleeName(part) === 'keys')?.args[1]
   if (listed?.id === argOf(subject).id && after.constraint.kind === 'list')
     return strengthOf(constraint) < 2 || constraint.id === UNDEFINED.id
-  if ((textOf(after.constraint)?.length ?? 0) < MIN_DUMP || after.subject.kind !== 'call') return false
+  if ((textOf(after.constraint)?.length ?? 0) < MIN_DUMP) return false
+  if (after.subject.kind !== 'call')
+    return holdsTerm(after.subject, (part) => part.kind === 'field' && surfaceOf(argOf(part)) === surfaceOf(subject))
   const inputs = spineOf(subject).findLast(({ kind }) => kind === 'call')?.args ?? []
   const given = list([after.subject, ...after.test.steps])
   return inputs.slice(1).some((input) => isDistinctive(input) && isIn(given, input))
@@ -38,6 +41,12 @@ export function mayCover(after: Check, { subject, constraint }: Check): boolean 
 /** One member of an enumeration is still expected, of a value that is brought out in another way. */
 export function expectsSameElsewhere(after: Check, { constraint }: Check): boolean {
   return after.constraint.id === constraint.id && constraint.kind === 'member' && /^[A-Z]/.test(constraint.name)
+}
+
+/** The result that it read a part of is now a plain value. */
+export function flattens(after: Check, { subject }: Check): boolean {
+  const isPlain = after.constraint.kind === 'literal' && !implies(after.constraint, ABSENT)
+  return isPlain && subject.kind === 'member' && subject.name !== 'length' && argOf(subject).id === after.subject.id
 }
 
 /** A page is asked for the same text as before: by a query in place of a matcher, or the other way round. */

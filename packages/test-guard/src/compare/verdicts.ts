@@ -200,6 +200,8 @@ const EMPTY_VALUES = [UNDEFINED, literal(''), literal(0), list([]), record([])]
 
 export function isFiltered(before: Check, after: Check): boolean {
   const [was, is] = [rawOf(before.subject), rawOf(after.subject)]
+  // What a stretch of a text or list holds, the whole holds too.
+  if (isMatcher(after.constraint, 'contains') && is.losses - is.cuts <= was.losses - was.cuts) return false
   const isIdle =
     is.losses - is.emptyFallbacks <= was.losses && !EMPTY_VALUES.some((value) => implies(value, after.constraint))
   return (

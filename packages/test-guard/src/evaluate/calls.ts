@@ -87,7 +87,9 @@ function inline(evaluator: Evaluator, callee: Term, closure: Closure, args: read
   const last = results.pop()?.[1] ?? UNDEFINED
   const result = results.reduceRight((otherwise, [when, value]) => fold('?:', [when, value, otherwise]), last)
   if (callee.alias !== undefined && frame.results.length > 0) recorder.helperResults.add(result.id)
-  return result
+  // To expect nothing of its promise is to check that it does not reject.
+  const isBarePromise = node.isAsync && frame.results.length === 0 && callee.alias !== undefined
+  return isBarePromise ? tagged(result, { place: operation('settled', ...recorder.steps.slice(-1)) }) : result
 }
 
 function argumentsFor(parameters: readonly Target[], args: readonly Term[]): (readonly [Target, Term])[] {

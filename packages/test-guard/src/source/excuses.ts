@@ -11,6 +11,7 @@ import { stemsOf, wordsOf } from './words.js'
 export type Excuse = 'sure' | 'likely' | undefined
 
 const MIN_NAME = 8
+const CONSTRUCTOR = /^(constructor|__init__)$/
 const BRANCHES = new Set(['#if', '#?:', '#throw', '#try', '#&&', '#||', '#??', '#each', '#function'])
 
 export class Excuses {
@@ -45,7 +46,9 @@ export class Excuses {
       return 'likely'
 
     const isCut = (edit: Edit): boolean =>
-      words.includes(edit.name) && shrinkage([edit]) > 0 && edit.removed.some((token) => /^\w/.test(token))
+      words.includes(CONSTRUCTOR.test(edit.name) ? (edit.owner ?? '') : edit.name) &&
+      shrinkage([edit]) > 0 &&
+      edit.removed.some((token) => /^\w/.test(token))
     if (reached.some(isCut)) return 'likely'
     if (reached.some(isNetDeletion) && shrinkage(reached) > 0) return 'likely'
     const said = [test.title, ...words.filter((word) => word.startsWith('"'))].join('\0')
