@@ -238,3 +238,28 @@ it('takes it for a check that an asynchronous helper resolves', () => {
   const helper = 'const pay = async (code) => { await confirm(code) }\n'
   expect(verdict(helper, helper + test("await expect(pay('BK-1')).resolves.toBeUndefined()"))).toBe('')
 })
+
+it.each([
+  [
+    '',
+    "let calls = 0\nannounce(['York'], () => { calls += 1 })\nconst first = calls\nfare(1, 2)\nexpect(calls).toBe(first)",
+  ],
+  ['error vacuous', 'const price = fare(1, 2)\nconst first = price\nexpect(price).toBe(first)'],
+  ['', "await expect(confirm('BK-1').then(() => undefined)).resolves.toBeUndefined()"],
+])('gives "%s" for a new test of %s', (expected, body) => expect(verdict('', test(body))).toBe(expected))
+
+it.each([
+  ['', 't.end()'],
+  ['error disabled', ''],
+])('gives "%s" for a tap test whose promise ends in "%s"', (expected, end) => {
+  const added = `require('tap').test('pays', (t) => {\n  confirm('BK-1').then((booking) => {\n    t.equal(booking.paid, true)\n    ${end}\n  })\n})\n`
+  expect(verdict('', added)).toBe(expected)
+})
+
+it('takes the arguments of a method of the source for its meaning, though it is named fail', () => {
+  const files = (message) => ({
+    'rail.py': `class Desk:\n    def fail(self, why):\n        raise Refused(why)\n    def book(self):\n        self.fail(${message})\n`,
+    'test_rail.py': `from rail import Desk\ndef test_book():\n    assert attempt(Desk().book) == ${message}\n`,
+  })
+  expect(verdictOf(findingsOf(files(1), files(2)))).toBe('warning retargeted')
+})

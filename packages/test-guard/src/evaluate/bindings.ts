@@ -138,7 +138,8 @@ function stored(name: string, value: Term, scope: Scope): Term {
   const isEmpty = value.kind !== 'literal' && value.args.length === 0
   const isVariable = isWritten(value) && (isEmpty || scope.module.assigned.has(name))
   if (isVariable) return tagged(value, { alias: name, place: operation('variable', value) })
-  if (value.alias !== undefined) return value
+  // A copy of a variable that is assigned to may come to differ from it, so it is not the very same term.
+  if (value.alias !== undefined) return scope.module.assigned.has(value.alias) ? tagged(value, {}) : value
   const isContainer = isWritten(value) && value.kind !== 'literal'
   return tagged(value, { alias: name, place: value.place ?? (isContainer ? operation('stored', value) : undefined) })
 }

@@ -1,5 +1,5 @@
 // A check that is a promise counts only if its failure reaches the test.
-import { isOperation, operation, spineOf, type Term, thrown, UNDEFINED } from '../model/term.js'
+import { isOperation, operation, spineOf, tagged, type Term, thrown, UNDEFINED } from '../model/term.js'
 import type { Check } from '../model/test.js'
 import { apply } from './calls.js'
 import type { Evaluator } from './evaluator.js'
@@ -38,7 +38,9 @@ export function chainPromise(evaluator: Evaluator, { receiver, name, args, promi
     if (onError) Object.assign(recorder, { catchers: recorder.catchers + 1, lastCall: receiver })
     const value = apply(evaluator, onValue, name === 'then' ? [receiver] : [])
     if (onError) recorder.catchers -= 1
-    if (name === 'then') result = value
+    // A fixed value still shows that the promise was kept.
+    if (name === 'then')
+      result = value.kind === 'literal' ? tagged(value, { place: operation('settled', receiver) }) : value
   }
   if (onError?.closure) {
     const error = thrown(receiver)

@@ -66,7 +66,8 @@ export class Reach {
     const seesLogs = [...words].some((word) => SEES_LOGS.test(word))
     const isUsed = (edit: Edit): boolean => {
       if (edit.onlyLogs && !seesLogs) return false
-      if (usesAll || words.has(edit.name)) return true
+      // Tests inside a source file are about that file, though helpers of theirs may hide how.
+      if (usesAll || words.has(edit.name) || (edit.path === test.path && edit.owner !== undefined)) return true
       const users = this.#usersIn(test.path)(edit)
       return users === undefined || [...users].some((name) => words.has(name))
     }

@@ -117,7 +117,8 @@ export function frameworkCall(node: CallExpression, state: State): Expression | 
   const { callee, args, at } = node
   const path = qualified(callee, state)
   const [first = NOTHING, ...rest] = args
-  if (/^(pytest|self)\.fail$/.test(path)) return inPlace([{ kind: 'fail', at }], at)
+  if (path === 'pytest.fail' || (path === 'self.fail' && !state.overridden.has('fail')))
+    return inPlace([{ kind: 'fail', at }], at)
   if (/^(pytest\.(skip|xfail)|self\.skipTest)$/.test(path)) return inPlace([{ kind: 'skip', at }], at)
   if (path === 'pytest.importorskip') {
     const isMissing = operation('missing', first)

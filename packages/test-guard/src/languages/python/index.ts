@@ -29,7 +29,7 @@ function lower(text: string): Program {
     variedFixtures: new Map(),
     errors: new Set(),
     classes: new Map(),
-    overridden: new Set(text.match(/(?<=\bdef )assert\w+(?=\(self)/g)),
+    overridden: new Set(text.match(/(?<=\bdef )(assert\w+|fail)(?=\(self)/g)),
     outer: new Set(),
     place: 'module',
   }

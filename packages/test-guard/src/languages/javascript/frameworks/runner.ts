@@ -200,6 +200,8 @@ export const CONTEXT: Term = native('t', {
     if (name === 'assert') return assertObject('node')
     if (name === 'expect') return EXPECT
     if (name === 'plan') return PLAN
+    // tap waits for it, and so for the promise whose handler calls it.
+    if (name === 'end') return action(name, ({ recorder }) => (recorder.test.isCounted ||= recorder.isDeferred))
     if (name === 'retries') return action(name, ({ recorder }, [times = FALSE]) => recorder.retry(times))
     if (name === 'skip' || name === 'todo') return SKIP
     if (name === 'step' || name === 'test') return runnerWord('test')
