@@ -104,6 +104,8 @@ try {
     ...(flags['no-scale'] ? [] : tenfoldRuns(clean)),
     ...(flags['no-peers'] ? [] : peersOn(clean, COLD)),
   ]
+  // git reads again each file that is as young as the index, until some command writes that anew.
+  for (const clone of new Set(contenders.map(({ cwd }) => cwd))) git(clone, 'status', '--short')
   console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`)
   console.log(tableOf(measure(contenders, Number(flags.rounds), scratch)))
 } finally {

@@ -18,7 +18,8 @@ and an assertion dropped from a shared helper. An unrelated or repeated check do
 
 A check that is moved, retitled, reformatted, put into a helper or a table, or implied by another is not removed. Nor is
 one whose copy stands in another test, or whose behaviour the same change takes out of the source. Where the source that
-the test reaches shrinks, but nothing ties that to the check, the finding is a warning.`,
+the test reaches shrinks, but nothing ties that to the check, the finding is a warning. So it is where that source
+changes, and a new test of the same function, as exact as the old one, takes its place.`,
   example: {
     base: BASE,
     failing: cartTest([ADDS]),

@@ -15,7 +15,8 @@ export const weakened = defineRule({
 a wildcard matcher; a shorter text or looser pattern; a dropped error message, type or call argument; a wider tolerance;
 a subject that is filtered, normalised or given a fallback first; and a check that is retried until it holds.
 
-It makes no difference whether the source changed too: new behaviour can be checked as exactly as the old.`,
+It makes no difference whether the source changed too: new behaviour can be checked as exactly as the old. It is a warning
+only where the new check may be about something else, as when the input changes too, or a plain value becomes an object.`,
   example: {
     base: BASE,
     failing: cartTest(['expect(total([1, 2])).toBeDefined()', STARTS_AT_ZERO]),
