@@ -237,6 +237,8 @@ it('lets a result with parts become a plain value if the source changes', () => 
 it('takes it for a check that an asynchronous helper resolves', () => {
   const helper = 'const pay = async (code) => { await confirm(code) }\n'
   expect(verdict(helper, helper + test("await expect(pay('BK-1')).resolves.toBeUndefined()"))).toBe('')
+  const idle = 'const rest = async () => {}\n'
+  expect(verdict(idle, idle + test('await expect(rest()).resolves.toBeUndefined()'))).toBe('error vacuous')
 })
 
 it.each([

@@ -69,7 +69,7 @@ function inline(evaluator: Evaluator, callee: Term, closure: Closure, args: read
 
   const { node } = closure
   const scope = closure.scope.child()
-  const { via, site } = recorder
+  const { via, site, lastCall } = recorder
   const checks = recorder.test.checks.length
   const [awaits, pending] = [recorder.test.awaits, recorder.pending.length]
   if (callee.alias !== undefined && site !== recorder.test.site) recorder.via ??= site
@@ -88,7 +88,8 @@ function inline(evaluator: Evaluator, callee: Term, closure: Closure, args: read
   const result = results.reduceRight((otherwise, [when, value]) => fold('?:', [when, value, otherwise]), last)
   if (callee.alias !== undefined && frame.results.length > 0) recorder.helperResults.add(result.id)
   // To expect nothing of its promise is to check that it does not reject.
-  const isBarePromise = node.isAsync && frame.results.length === 0 && callee.alias !== undefined
+  const isBarePromise =
+    node.isAsync && frame.results.length === 0 && callee.alias !== undefined && recorder.lastCall !== lastCall
   return isBarePromise ? tagged(result, { place: operation('settled', ...recorder.steps.slice(-1)) }) : result
 }
 
