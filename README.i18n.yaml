@@ -6,8 +6,8 @@
   en: 8f31b0a975897972
   zh: f8a65966c2e7309f
 /jidoka/limits:
-  en: 8f51c49d4d6c638e
-  zh: 542696b9fed75447
+  en: 0552f6e17ffc393f
+  zh: 855afdfd626f57a6
 /jidoka/docs:
   en: 3cce50dc30d1b357
   zh: f19613f9d9aef38a

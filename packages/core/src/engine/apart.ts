@@ -46,9 +46,9 @@ export function startApart(
 ): (rule: Rule) => Finding[] | undefined {
   const [base, head] = [change.base, change.head] as [ListedSnapshot, ListedSnapshot]
   const [apart, thread] = [rules.filter(({ runsApart }) => runsApart), head.stores.threadForRules]
+  if (!thread || change.files.length < MIN_FILES || apart.length === rules.length) return () => undefined
   const files = change.files.filter(({ path }) => apart.some((rule) => rule.selects?.(path) ?? true))
-  if (!thread || files.length < MIN_FILES || apart.length === rules.length || spareThreads() === 0)
-    return () => undefined
+  if (files.length < MIN_FILES || spareThreads() === 0) return () => undefined
   // The thread would load the config's own plugins a second time.
   const loadsPlugins = config.sources.some(({ content }) => content.plugins?.length)
   if (loadsPlugins || !apart.every((rule) => plugins.some((plugin) => plugin.rules.includes(rule))))

@@ -6,8 +6,8 @@ import type { HashName } from './disk.js'
 
 const require = createRequire(import.meta.url)
 
-/** Loaded only when it is needed, which few runs do. */
-export const threads = (): typeof Threads => require('node:worker_threads') as typeof Threads
+/** A host such as ESLint never needs it. */
+const threads = (): typeof Threads => require('node:worker_threads') as typeof Threads
 
 export interface ThreadSetup {
   /** A program that defines the extractors, and calls `serveExtraction` and `serveRules` when it starts as a worker. */

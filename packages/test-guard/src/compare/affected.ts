@@ -2,7 +2,6 @@
 import { type Change, type ChangedFile, extensionOf, folderOf, nameOf, type Snapshot } from '@jidoka/core'
 import { languages } from '../languages/index.js'
 import { hashOfForm } from '../model/hash.js'
-import type { Statement } from '../program/form.js'
 import { languageOf, type Layout, programOf } from '../program/layout.js'
 import { changedHelpers } from './helpers.js'
 import { testsNear, testsUnder } from './nearby.js'
@@ -41,19 +40,11 @@ export function affectedTests(change: Change, layout: Layout): Affected {
   return { before: [...before].sort(), after: [...after].sort(), users, readers }
 }
 
-/** A test file changes in no more than layout, comments, types and constants that it does not use. */
+/** A test file changes in no more than layout, comments and types. */
 function meansTheSame({ before, after }: ChangedFile, { base, head }: Change): boolean {
-  const language = after === undefined ? undefined : languageOf(after)
-  // Elsewhere, a comment can be a build constraint, and a constant can be for the runner to read.
-  if (after === undefined || before !== after || language?.frameworks === undefined) return false
-  const [was, is] = [base, head].map((snapshot) => {
-    const isUnused = (one: Statement): boolean =>
-      one.kind === 'let' &&
-      one.target.kind === 'name' &&
-      one.value?.kind === 'literal' &&
-      snapshot.peek(after)?.split(one.target.name, 3).length === 2
-    return programOf(snapshot, after)?.body.filter((one) => !isUnused(one))
-  })
+  // Outside JavaScript, a comment can be a build constraint.
+  if (after === undefined || before !== after || languageOf(after)?.frameworks === undefined) return false
+  const [was, is] = [base, head].map((snapshot) => programOf(snapshot, after)?.body)
   return was !== undefined && was.length === is?.length && hashOfForm(was) === hashOfForm(is)
 }
 

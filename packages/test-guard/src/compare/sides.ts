@@ -2,8 +2,9 @@
 import { type Change, groupBy, type Snapshot } from '@jidoka/core'
 import type { Evaluator } from '../evaluate/evaluator.js'
 import { Signatures } from '../evaluate/signature.js'
-import { type Check, fullTitle, isLive, type Site, siteKey, type Test } from '../model/test.js'
+import { fullTitle, type Site, type Test } from '../model/test.js'
 import type { Affected } from './affected.js'
+import { withoutOtherRowsChecks, withoutOtherRowsTests } from './rows.js'
 
 export const textAt = (snapshot: Snapshot, { path, range }: Site): string => snapshot.peek(path)?.slice(...range) ?? ''
 
@@ -48,32 +49,6 @@ export function evaluateSides(change: Change, paths: Affected, base: Evaluator, 
     after: withoutOtherRowsChecks(run(head, paths.after), [...untouched.values()]),
     untouched,
   }
-}
-
-const isDead = ({ conditions }: Check | Test): boolean => conditions.some(({ kind }) => kind === 'dead')
-
-/** A table of suites can declare a test for some of its rows alone. */
-function withoutOtherRowsTests(tests: readonly Test[]): readonly Test[] {
-  if (!tests.some(isDead)) return tests
-  const declared = new Set(tests.flatMap((test) => (isDead(test) ? [] : siteKey(test.site))))
-  return tests.filter((test) => !isDead(test) || !declared.has(siteKey(test.site)))
-}
-
-/**
- * A branch that one row of a table does not take, and another does, is not dead: that row just has other checks. The
- * same goes where another row is `idle`, which shows that their code is as it was.
- */
-function withoutOtherRowsChecks(tests: readonly Test[], idle: readonly Test[]): readonly Test[] {
-  if (!tests.some(({ checks }) => checks.some(isDead))) return tests
-  const keyOf = ({ site, test }: Check): string => `${siteKey(site)} ${siteKey(test.site)}`
-  const live = new Set(tests.flatMap(({ checks }) => checks.filter(isLive).map(keyOf)))
-  const standing = new Set(idle.map(({ site }) => siteKey(site)))
-  const isOtherRows = (check: Check): boolean => live.has(keyOf(check)) || standing.has(siteKey(check.test.site))
-  for (const test of tests) {
-    const own = test.checks.filter((check) => !isDead(check) || !isOtherRows(check))
-    if (own.length < test.checks.length) Object.assign(test, { checks: own, skipsOtherRowsChecks: true })
-  }
-  return tests
 }
 
 type Side = readonly [tests: readonly Test[], signatures: Signatures]
