@@ -1,6 +1,5 @@
-import { spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { Refusal, Unreadable } from '@jidoka/core'
+import { Refusal, runProgram, Unreadable } from '@jidoka/core'
 
 // A native parser that overflows its stack or runs out of memory kills the process, and nothing can interrupt one that
 // takes quadratic time. So a text that may do that goes through the parser in a child process first.
@@ -42,10 +41,8 @@ export function trialParse(text: string, code: string): void {
 
 function faultOf(text: string, code: string): string | undefined {
   const seconds = BASE_SECONDS + Math.round((SECONDS_PER_MILLION_CHARACTERS * text.length) / 1e6)
-  const { status, signal, stdout, error, pid } = spawnSync(process.execPath, ['-e', WATCHDOG, code, String(seconds)], {
+  const { status, signal, stdout, error, pid } = runProgram(process.execPath, ['-e', WATCHDOG, code, String(seconds)], {
     input: text,
-    stdio: ['pipe', 'pipe', 'ignore'],
-    encoding: 'utf8',
   })
   if (status === 0) return undefined
   if (!pid) throw new Refusal(`Could not start Node to try a large or deeply nested file: ${error?.message}.`)

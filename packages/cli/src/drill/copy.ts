@@ -1,7 +1,6 @@
-import { spawnSync } from 'node:child_process'
 import { appendFileSync, cpSync, existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { childOf, excerpt, Refusal } from '@jidoka/core'
+import { childOf, excerpt, Refusal, runProgram } from '@jidoka/core'
 import { findCommit } from '@jidoka/core/engine'
 import { routeWithin } from '../disk.js'
 import { activeHooksFolder } from '../git-gates/hooks-folder.js'
@@ -73,10 +72,10 @@ export class Copy {
       timeout: TIME_LIMIT_MINUTES * 60_000,
       maxBuffer: Infinity,
     }
-    const { status, signal, stdout, stderr, error } = spawnSync('git', args, { ...options, encoding: 'utf8' })
+    const { status, signal, stdout, stderr, error } = runProgram('git', args, options)
     if (signal)
       throw new Refusal(error ? `A hook took more than ${TIME_LIMIT_MINUTES} minutes.` : 'The drill was interrupted.')
-    return { passed: status === 0, output: error?.message ?? stdout + stderr }
+    return { passed: status === 0, output: error?.message ?? `${stdout}${stderr}` }
   }
 
   /** Runs git without hooks, to set the scene. */
