@@ -1,6 +1,6 @@
 import { childOf } from '@jidoka/core'
 import { appendBlock, htmlMarkers, removeBlock } from '../edit/block.js'
-import { installOf } from '../install-commands.js'
+import { jidokaCommand } from '../package-manager.js'
 import type { Plan } from '../plan.js'
 import { errorsIfWritten } from '../preview.js'
 
@@ -24,7 +24,7 @@ ${check} # Run before you finish, and repair what it reports.
 
 export function addInstructions(plan: Plan): void {
   const [agents, claude] = filesOf(plan)
-  const check = `${installOf(plan)?.bin ?? 'jidoka'} check --format agent`
+  const check = `${jidokaCommand(plan)} check --format agent`
   // Claude Code passes over AGENTS.md where there is a CLAUDE.md.
   const needsOwnCopy = plan.project.has(claude) && !plan.read(claude).includes('AGENTS.md')
   for (const path of needsOwnCopy ? [agents, claude] : [agents]) {

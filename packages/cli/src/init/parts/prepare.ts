@@ -1,5 +1,6 @@
 import { childOf } from '@jidoka/core'
 import { readJson, removeFromJson, setInJson, valueAt } from '../edit/json.js'
+import { usesModernYarn } from '../package-manager.js'
 import type { Plan } from '../plan.js'
 
 // Git clones no hooks, so an install script writes them on each teammate's machine.
@@ -18,7 +19,7 @@ export function addPrepareScript(plan: Plan): void {
   plan.revise(manifest, PURPOSE, (text) => {
     const content = readJson(text)
     // Yarn 2 and later run no `prepare`, and a published package's `postinstall` would run for its users.
-    const skipsPrepare = project.nearest('.yarnrc.yml') !== undefined
+    const skipsPrepare = usesModernYarn(plan)
     if (skipsPrepare && content.private !== true) {
       plan.notes.add(byHand)
       return text

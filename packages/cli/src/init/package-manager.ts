@@ -1,0 +1,37 @@
+import { childOf, folderOf, isWithin, nameOf, relativePath, shellWord } from '@jidoka/core'
+import { valueAt } from './edit/json.js'
+import type { Plan } from './plan.js'
+
+const LOCK_FILES = ['pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'bun.lockb', 'package-lock.json', 'npm-shrinkwrap.json']
+
+/** Whether Yarn 2 or later installs the project. It runs no `prepare` script, and by default makes no node_modules. */
+export function usesModernYarn(plan: Plan): boolean {
+  const { project } = plan
+  const pinned = project.packageHomes
+    .map((home) => plan.manifestIn(home).packageManager)
+    .find((name) => typeof name === 'string')
+  if (pinned !== undefined) return /^yarn@(?![01]\.)/.test(pinned)
+  const lock = project.nearest(...LOCK_FILES)
+  if (lock === undefined) return project.nearest('.yarnrc.yml') !== undefined
+  if (nameOf(lock) !== 'yarn.lock') return false
+  return /^__metadata:/m.test(plan.read(lock)) || project.nearest('.yarnrc.yml') !== undefined
+}
+
+/** The command that starts jidoka in the project's folder. */
+export function jidokaCommand(plan: Plan): string {
+  const { project } = plan
+  const home = project.packageHomes.find((folder) => dependsOnJidoka(plan.manifestIn(folder)))
+  if (home === undefined) return 'jidoka'
+  if (usesModernYarn(plan)) return `yarn run ${home === project.root ? '' : '--top-level '}jidoka`
+
+  // npm, Yarn 1 and Bun move a workspace's programs up to the lock file.
+  const lock = project.nearest(...LOCK_FILES)
+  const isHoisted = lock !== undefined && nameOf(lock) !== 'pnpm-lock.yaml' && isWithin(folderOf(lock), home)
+  return shellWord(relativePath(project.root, childOf(isHoisted ? folderOf(lock) : home, 'node_modules/.bin/jidoka')))
+}
+
+function dependsOnJidoka(manifest: unknown): boolean {
+  return ['devDependencies', 'dependencies'].some((group) =>
+    ['jidoka', '@jidoka/cli'].some((name) => valueAt(manifest, [group, name])),
+  )
+}
