@@ -6,7 +6,7 @@ import { type ExitCode, parseCommandLine } from './command.js'
 import { commands } from './commands/index.js'
 import { helpFor, overview } from './help.js'
 import { clearProgress } from './progress.js'
-import { print } from './terminal.js'
+import { keepOutputInSandbox, print } from './terminal.js'
 import { tuneForShortRuns } from './tune.js'
 import { VERSION } from './version.js'
 
@@ -44,6 +44,7 @@ function refuse(error: unknown): 2 {
 }
 
 async function main(): Promise<void> {
+  keepOutputInSandbox()
   // A reader such as `head` may leave early; the verdict still stands.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') process.exitCode = refuse(error)

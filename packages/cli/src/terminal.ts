@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs'
+import { Writable } from 'node:stream'
 import { createColors } from 'picocolors'
 
 export type Colors = ReturnType<typeof createColors>
@@ -6,6 +8,14 @@ export type Colors = ReturnType<typeof createColors>
 export function print(text: string): 0 {
   process.stdout.write(text)
   return 0
+}
+
+/** Where a sandbox keeps Node from telling what kind of socket its output is, Node discards all that is written. */
+export function keepOutputInSandbox(): void {
+  if (Object.getPrototypeOf(process.stdout) !== Writable.prototype) return
+  for (const stream of [process.stdout, process.stderr]) {
+    stream._write = (chunk: Buffer, _encoding, done) => done(void writeFileSync(stream.fd, chunk))
+  }
 }
 
 export function terminalColors({ NO_COLOR, FORCE_COLOR, TERM } = process.env): Colors {

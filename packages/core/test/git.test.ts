@@ -91,6 +91,39 @@ describe('the index', () => {
     expect(found(repo, staged)).toEqual([])
   })
 
+  describe('during a merge', () => {
+    const merging = (ours, theirs, other = 'main') => {
+      const repo = new TestRepo({ 'a.txt': 'KEEP old\n' }).commit({ 'b.txt': 'b\n', ...ours })
+      repo.git('switch', '-qC', other, 'main')
+      repo.commit(theirs).git('switch', '-q', 'work')
+      repo.run('git', ['merge', '--no-commit', other])
+      return repo
+    }
+    const [GROWN, OLD] = [{ 'a.txt': 'KEEP old\nKEEP new\n' }, { 'a.txt': 'KEEP old\n' }]
+
+    it.each(['main', 'other'])('answers for dropping what %s added', (other) => {
+      const repo = merging({}, GROWN, other)
+      expect(found(repo, staged)).toEqual([])
+      expect(found(repo.stage(OLD), staged)).toEqual(LOST)
+    })
+
+    it('answers for dropping a file that the other side added', () => {
+      const repo = merging({}, { 'c.txt': 'KEEP\n' }).stage({ 'c.txt': null })
+      expect(found(repo, staged)).toEqual(['error mark/lost c.txt:1'])
+    })
+
+    it("may drop the branch's own work", () => {
+      expect(found(merging(GROWN, { 'c.txt': 'c\n' }).stage(OLD), staged)).toEqual([])
+    })
+
+    it('is not blamed for what either side took out of a file that both edited', () => {
+      const [cut, kept] = [{ 'a.txt': 'other\n' }, { 'a.txt': 'other\nKEEP new\n' }]
+      expect(found(merging(cut, GROWN).stage(kept), staged)).toEqual([])
+      expect(found(merging(GROWN, cut).stage(kept), staged)).toEqual([])
+      expect(found(merging(cut, GROWN).stage(cut), staged)).toEqual(LOST)
+    })
+  })
+
   it('gives the fingerprint that CI will give', () => {
     const repo = new TestRepo({ 'a.txt': 'KEEP\n' }).commit({ 'b.txt': 'b\n' }).stage({ 'a.txt': 'BAD\n' })
     const prints = (options) => repo.check(marker, options).findings.map(({ fingerprint }) => fingerprint)

@@ -1,4 +1,4 @@
-import type { EslintConfig, EslintPlugin } from '@jidoka/core/eslint'
+import { type EslintConfig, type EslintPlugin, VERSION } from '@jidoka/core/eslint'
 import code from '@jidoka/code-slop/eslint'
 import layers from '@jidoka/layers/eslint'
 import tests from '@jidoka/test-guard/eslint'
@@ -17,6 +17,10 @@ function merged(preset: keyof EslintPlugin['configs']): EslintConfig {
 export const configs: EslintPlugin['configs'] = { recommended: merged('recommended'), strict: merged('strict') }
 
 /** It has no rules of its own: each config registers the plugins under their prefixes, so ids match the CLI's. */
-const jidoka: EslintPlugin = { meta: { name: '@jidoka/preset', namespace: 'jidoka' }, rules: {}, configs }
+const jidoka: EslintPlugin = {
+  meta: { name: '@jidoka/preset', version: VERSION, namespace: 'jidoka' },
+  rules: {},
+  configs,
+}
 
 export default jidoka

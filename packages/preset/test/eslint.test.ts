@@ -7,7 +7,8 @@ import { defineConfig } from 'eslint/config'
 import { ESLint as ESLint9 } from 'eslint9'
 import { defineConfig as defineConfig9 } from 'eslint9/config'
 import tseslint from 'typescript-eslint'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, onTestFinished, vi } from 'vitest'
+import manifest from '../package.json' with { type: 'json' }
 import jidoka from '../src/eslint.js'
 import { plugins } from '../src/index.js'
 
@@ -82,6 +83,21 @@ describe.each([
     const config = { layers: LAYERS, ignore: ['src/db/b.ts'], rules: { 'layers/direction': 'warn' } }
     const repo = new TestRepo({ ...PROJECT, 'jidoka.json': config, 'src/db/a.ts': UPWARD, 'src/db/b.ts': UPWARD })
     expect(brief(messagesOf(repo, await host(repo).lintFiles('.')))).toEqual(['warning layers/warnings src/db/a.ts:1'])
+  })
+
+  it.each([
+    ['is not installed', 'PATH', ''],
+    ["distrusts the checkout's owner", 'GIT_TEST_ASSUME_DIFFERENT_OWNER', '1'],
+  ])('reports what stands where git %s', async (_, name, value) => {
+    const repo = new TestRepo({ ...PROJECT, 'src/db/a.ts': UPWARD })
+    vi.stubEnv(name, value)
+    onTestFinished(() => void vi.unstubAllEnvs())
+    expect(brief(messagesOf(repo, await host(repo).lintFiles('.')))).toEqual(['error layers/direction src/db/a.ts:1'])
+  })
+
+  it('names its version in the config, by which the cache is keyed', async () => {
+    const config = await host(new TestRepo(PROJECT)).calculateConfigForFile('src/ui/view.ts')
+    expect(config.toJSON().plugins).toContain(`layers:@jidoka/layers@${manifest.version}`)
   })
 
   it('runs one plugin alone beside a config that names others', async () => {

@@ -1,5 +1,5 @@
-import { findCommit, findMergeBase, type Location } from '@jidoka/core/engine'
-import { defaultBranchOf } from './default-branch.js'
+import { Refusal } from '@jidoka/core'
+import { findCommit, findDefaultBranch, findMergeBase, isShallow, type Location } from '@jidoka/core/engine'
 import type { PushedRef } from './pushed-refs.js'
 
 export interface PushBase {
@@ -10,10 +10,10 @@ export interface PushBase {
 
 /**
  * Where a pushed ref's own work starts: for the default branch the remote's tip, and for any other ref its merge base
- * with that branch. Undefined if it shares history with neither, as in a repository's first push.
+ * with that branch. Undefined if it shares no history with the remote, as in a repository's first push.
  */
 export function pushBaseOf(location: Location, remote: string, pushed: PushedRef): PushBase | undefined {
-  const trunk = defaultBranchOf(location, remote)
+  const trunk = findDefaultBranch(location, remote)
   const against = (name: string, revisions: readonly string[]): PushBase | undefined => {
     const commit = revisions.length > 0 ? findMergeBase(location, pushed.local, revisions) : undefined
     return commit === undefined ? undefined : { commit, name }
@@ -23,12 +23,18 @@ export function pushBaseOf(location: Location, remote: string, pushed: PushedRef
     location.git.text(['for-each-ref', '--format=%(objectname)', pattern]).split('\n').filter(Boolean)
 
   const remoteTip = (): PushBase | undefined => against("the remote's tip", known(pushed.remote))
-  if (trunk === undefined)
-    return remoteTip() ?? against(`the branches of ${remote}`, tracked(`refs/remotes/${remote}/`))
-
   // Every remote's copy counts: a fork's own lags behind, and would bring in other people's commits.
-  const published = (): PushBase | undefined => against(trunk, tracked(`refs/remotes/*/${trunk}`))
-  if (pushed.ref !== `refs/heads/${trunk}`)
-    return published() ?? against(trunk, known(`refs/heads/${trunk}`)) ?? remoteTip()
-  return remoteTip() ?? published()
+  const published = (name: string): PushBase | undefined => against(name, tracked(`refs/remotes/*/${name}`))
+  const byDefaultBranch = (name: string): PushBase | undefined =>
+    pushed.ref === `refs/heads/${name}`
+      ? (remoteTip() ?? published(name))
+      : (published(name) ?? against(name, known(`refs/heads/${name}`)))
+  const base =
+    (trunk === undefined ? undefined : byDefaultBranch(trunk)) ??
+    remoteTip() ??
+    against(`the branches of ${remote}`, tracked(`refs/remotes/${remote}/`))
+  if (base !== undefined || !isShallow(location)) return base
+  throw new Refusal(
+    'This shallow clone does not reach back to where the pushed work starts. Run `git fetch --unshallow`.',
+  )
 }

@@ -1,9 +1,15 @@
+import { createRequire } from 'node:module'
 import { isAbsolute } from 'node:path'
 import { optionsSchema } from '../config/schema.js'
 import type { Finding } from '../engine/finding.js'
 import type { Plugin } from '../rule/plugin.js'
 import type { Rule } from '../rule/rule.js'
 import { hostMessage, lintInHost } from './session.js'
+
+const require = createRequire(import.meta.url)
+
+/** All of jidoka's packages share it. */
+export const VERSION = (require('../../package.json') as { version: string }).version
 
 // The shapes are spelt out so that users' types need neither ESLint nor typescript-eslint, in any version.
 
@@ -33,7 +39,7 @@ export interface EslintConfig {
 }
 
 export interface EslintPlugin {
-  meta: { name: string; namespace: string }
+  meta: { name: string; version: string; namespace: string }
   rules: Record<string, EslintRule>
   configs: { recommended: EslintConfig; strict: EslintConfig }
 }
@@ -48,7 +54,8 @@ export function toEslintPlugin(plugin: Plugin): EslintPlugin {
     plugin.rules.map((rule) => [rule.id.slice(prefix.length + 1), toEslintRule(plugin, rule)]),
   )
   const eslintPlugin = {
-    meta: { name, namespace: prefix },
+    // ESLint's cache is keyed by the version.
+    meta: { name, version: plugin.version ?? VERSION, namespace: prefix },
     rules: { ...rules, [WARNINGS]: warningsRule(prefix) },
   } as unknown as EslintPlugin
   const config = (preset: 'recommended' | 'strict'): EslintConfig => {

@@ -1,6 +1,7 @@
 // The repositories that a host's files are in, each opened once.
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { isRefusal } from '../errors.js'
 import { realPathOf } from '../snapshot/disk.js'
 import { Repository } from '../snapshot/repository.js'
 
@@ -16,9 +17,19 @@ export function repositoryOf(file: string, cwd: string): Repository {
     folders.find((folder) => folder === realPathOf(cwd)) ??
     holding('.') ??
     cwd
-  const repository = repositories.get(top) ?? new Repository(top)
+  const repository = repositories.get(top) ?? open(top)
   repositories.set(top, repository)
   return repository
+}
+
+/** An image may lack git, or git may distrust the checkout's owner. What stands in a file can be judged all the same. */
+function open(top: string): Repository {
+  try {
+    return new Repository(top)
+  } catch (error) {
+    if (!isRefusal(error)) throw error
+    return new Repository(top, { withoutGit: true })
+  }
 }
 
 export function forgetRepositories(): void {

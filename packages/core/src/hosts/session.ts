@@ -5,7 +5,7 @@ import type { Finding } from '../engine/finding.js'
 import { underEachConfig } from '../engine/configured-change.js'
 import { changeFindings } from '../engine/introduced.js'
 import { Policy } from '../engine/policy.js'
-import { branchPointOf } from '../engine/scope.js'
+import { findBranchPoint } from '../engine/scope.js'
 import { selectFiles, standingFindings } from '../engine/standing.js'
 import { groupBy, memoize, once, oncePer } from '../memo.js'
 import type { Plugin } from '../rule/plugin.js'
@@ -63,7 +63,7 @@ class Session {
   #unsaved: { path: string; text: string; view: View } | undefined
 
   constructor(private readonly repository: Repository) {
-    const base = once(() => repository.location && repository.commit(branchPointOf(repository, {}).commit))
+    const base = once(() => repository.location && repository.commit(findBranchPoint(repository, {}).commit))
     this.#saved = new View(repository, repository.workingTree(), base)
   }
 

@@ -12,6 +12,8 @@ export interface Defect {
 export interface Plugin {
   /** The package's name. */
   readonly name: string
+  /** The package's version, so that ESLint's cache ends with an upgrade. */
+  readonly version?: string
   /** What each rule's id starts with, without the slash. */
   readonly prefix: string
   readonly rules: readonly Rule[]

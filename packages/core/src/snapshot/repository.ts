@@ -23,6 +23,8 @@ import { startWorkers } from './workers.js'
 
 export interface RepositoryOptions {
   env?: NodeJS.ProcessEnv
+  /** Reads the folder as plain files, though it may be in a repository. */
+  withoutGit?: boolean
   /** Keeps facts on disk, in the git directory, under this name for the running code. Call `saveCache` at the end. */
   cacheKey?: string
   /** Lets threads share large extractions. The script must call `serveExtraction` once the plugins are loaded. */
@@ -49,10 +51,18 @@ export class Repository {
 
   constructor(
     cwd: string,
-    { env = process.env, cacheKey, workerScript, servesRules, beforeThreadStarts, onProgress }: RepositoryOptions = {},
+    {
+      env = process.env,
+      withoutGit,
+      cacheKey,
+      workerScript,
+      servesRules,
+      beforeThreadStarts,
+      onProgress,
+    }: RepositoryOptions = {},
   ) {
     this.env = env
-    this.location = locateRepository(cwd, env)
+    this.location = withoutGit ? undefined : locateRepository(cwd, env)
     this.top = this.location ? this.location.workTree : projectAround(realpathSync(cwd))
     this.folder = this.location?.folder ?? relative(this.top ?? cwd, realpathSync(cwd)).replaceAll(sep, '/')
     this.#cache =

@@ -1,6 +1,6 @@
 import { isRecord, relativePath, shellWord } from '@jidoka/core'
+import { findDefaultBranch } from '@jidoka/core/engine'
 import { ciCallsIn } from '../../drill/ci-calls.js'
-import { defaultBranchOf } from '../../git-gates/default-branch.js'
 import { appendBlock, hashMarkers, removeBlock } from '../edit/block.js'
 import { valueAt } from '../edit/json.js'
 import { readYaml, writeYaml } from '../edit/yaml.js'
@@ -70,7 +70,7 @@ function workflow(
   { folder, commands, bin }: Install,
   usesVariable: boolean,
 ): object {
-  const trunk = defaultBranchOf(location) ?? location.git.attempt(['branch', '--show-current']) ?? ''
+  const trunk = findDefaultBranch(location) ?? location.git.attempt(['branch', '--show-current']) ?? ''
   // A name in the repository must not become an expression or a pattern.
   const within = (path: string): object =>
     path === '' ? {} : { 'working-directory': path.replaceAll('${{', () => "${{ '${{' }}") }

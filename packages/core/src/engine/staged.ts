@@ -1,0 +1,84 @@
+import { findCommit, findMergeBase, mergingCommits } from '../git/revisions.js'
+import { once } from '../memo.js'
+import { differingPaths } from '../snapshot/amended.js'
+import type { Repository } from '../snapshot/repository.js'
+import type { Excused } from '../waivers/ledger.js'
+import { type Finding, unite } from './finding.js'
+import { judgeChange, type JudgeOptions, type Verdict } from './judge.js'
+import { findBranchPoint } from './scope.js'
+
+/**
+ * A commit answers for what is new against each of its parents, and against the branch point too, so that undoing the
+ * branch's own work is free. A merge also answers for dropping what one side brought.
+ */
+export function judgeStaged(repository: Repository, options: JudgeOptions): Verdict {
+  const [index, location] = [repository.index(), repository.requireGit()]
+  const [tip, merging] = [findCommit(location, 'HEAD'), mergingCommits(location, repository.env)]
+  // The branch point only ever excuses, so a commit is judged without one too.
+  const branchPoint = once(() => findBranchPoint(repository, {}, tip).commit)
+  const merged = once(() => repository.commit(branchPoint(), index))
+  const verdicts = new Map<string | undefined, Verdict>()
+  const against = (commit: string | undefined): Verdict => {
+    const verdict = verdicts.get(commit) ?? judgeChange(repository.commit(commit, index), index, { ...options, merged })
+    verdicts.set(commit, verdict)
+    return verdict
+  }
+  const alsoAgainst = (nearer: Excused, commit: () => string | undefined): Excused => {
+    if (nearer.findings.length === 0) return nearer
+    const further = against(commit())
+    return {
+      findings: confirmedBy(further.findings, nearer.findings),
+      waived: unite([...nearer.waived, ...confirmedBy(further.waived, nearer.findings)]),
+    }
+  }
+
+  /** What is new against one side, in the files that this side changed, and was not the doing of the other side. */
+  const droppedFrom = (side: string, other: string): Excused => {
+    const { findings, waived, change } = against(side)
+    const fork = findings.length + waived.length > 0 ? findMergeBase(location, side, [other]) : undefined
+    if (fork === undefined || change === undefined) return { findings: [], waived: [] }
+    const start = repository.commit(fork, index)
+    const brought = new Set(differingPaths(start.entries, change.base.entries))
+    const ofOther = once(() => {
+      const verdict = judgeChange(start, repository.commit(other, index), options)
+      return new Set([...verdict.findings, ...verdict.waived].flatMap(identitiesOf))
+    })
+    const isDropped = (finding: Finding): boolean =>
+      brought.has(change.pathBefore(finding.file) ?? finding.file) &&
+      !identitiesOf(finding).some((identity) => ofOther().has(identity))
+    return { findings: findings.filter(isDropped), waived: waived.filter(isDropped) }
+  }
+
+  const parts = [
+    [...merging.map((commit) => () => commit), branchPoint].reduce<Excused>(alsoAgainst, against(tip)),
+    ...merging.flatMap((other) =>
+      tip === undefined ? [] : [droppedFrom(other, tip), alsoAgainst(droppedFrom(tip, other), branchPoint)],
+    ),
+  ]
+  return {
+    ...against(tip),
+    findings: unite(parts.flatMap(({ findings }) => findings)),
+    waived: unite(parts.flatMap(({ waived }) => waived)),
+  }
+}
+
+/** What a rule on changes says depends on the base, so for such a rule the same loss in any file is enough. */
+function identitiesOf({ fingerprint, fromChange, rule, problem }: Finding): string[] {
+  return fromChange ? [fingerprint, `${rule} ${problem.key}`] : [fingerprint]
+}
+
+/** The findings against a further base that the nearer ones bear out. The further form is kept, since CI will report that one. */
+function confirmedBy<Kind extends Finding>(further: readonly Kind[], nearer: readonly Finding[]): Kind[] {
+  const marksOf = (finding: Finding): string[] => {
+    const { fromChange, rule, file, line } = finding
+    return [...identitiesOf(finding), ...(fromChange ? [`${rule.split('/')[0]} ${file}:${line}`] : [])]
+  }
+  const seen = new Set(nearer.flatMap(marksOf))
+  const blocking = new Set(nearer.filter(({ severity }) => severity === 'error').flatMap(marksOf))
+  const kept = further.filter((finding) => marksOf(finding).some((mark) => seen.has(mark)))
+  return unite(
+    kept.map((finding) =>
+      marksOf(finding).some((mark) => blocking.has(mark)) ? finding : { ...finding, severity: 'warning' as const },
+    ),
+  )
+}
