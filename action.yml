@@ -15,10 +15,10 @@ inputs:
     description: Also write a SARIF report to this file, relative to the project's folder.
     default: ''
   use-installed:
-    description: Run the project's installed jidoka if there is one. With false, the action always builds its own.
-    default: 'true'
+    description: Run the project's installed jidoka, which a pull request can replace, instead of the action's own.
+    default: 'false'
   token:
-    description: Reads the pull request's reviews and comments, which may approve new waivers. Empty turns that off.
+    description: Reads who has approved new waivers, by label, review or comment. Empty turns that off.
     default: ${{ github.token }}
 
 runs:

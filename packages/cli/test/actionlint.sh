@@ -6,7 +6,7 @@ jidoka=$(realpath "$(dirname "$0")/../bin/jidoka.js")
 home=$(mktemp -d)
 trap 'rm -rf "$home"' EXIT
 
-# The project's folder, then its lock file. Without one, the project does not depend on jidoka.
+# The project's folder, then how it depends on jidoka, if it does.
 lint() {
   local repo
   repo=$(mktemp -d "$home/repo.XXXX")
@@ -15,8 +15,8 @@ lint() {
   (
     cd "$repo/$1"
     if [ $# -gt 1 ]; then
-      echo '{ "devDependencies": { "jidoka": "*" } }' > package.json
-      touch "${@:2}"
+      echo "{ \"devDependencies\": { \"jidoka\": \"$2\" } }" > package.json
+      touch jidoka.tgz
     fi
     node "$jidoka" init --yes --ci github > /dev/null
     cd "$repo"
@@ -25,8 +25,6 @@ lint() {
 }
 
 lint .
-lint . package-lock.json
-lint . yarn.lock .yarnrc.yml
-lint . bun.lock
-lint 'apps/the shop' pnpm-lock.yaml
+lint . file:jidoka.tgz
+lint 'apps/the shop' 1.0.0
 echo 'The generated workflows pass actionlint.'

@@ -1,6 +1,9 @@
+import { once } from 'node:events'
 import { readFileSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { TestRepo } from '@jidoka/testkit'
+import { onTestFinished } from 'vitest'
 
 export const TEST =
   "import { half } from './half.js'\ntest('halves', () => {\n  expect(half(4)).toBe(2)\n  expect(half(0)).toBe(0)\n  expect(half(1)).toBe(0.5)\n})\n"
@@ -41,3 +44,30 @@ export function pullRequest(repo, ...labels) {
   const [base, head] = [{ ref: 'main', sha: idOf(repo, 'main') }, { sha: idOf(repo, 'work') }]
   return { pull_request: { number: 7, base, head, labels: labels.map((name) => ({ name })) } }
 }
+
+/** A forge's API on loopback, with these answers by path. Lists come in pages, and the only valid token is "right". */
+export async function mockApi(answers) {
+  const server = createServer((request, response) => {
+    const { pathname, searchParams } = new URL(request.url, 'http://127.0.0.1')
+    const { authorization, 'job-token': jobToken, 'private-token': token } = request.headers
+    const found = answers[decodeURIComponent(pathname).replace(/^\/(?:repos\/org\/repo\/|projects\/org\/repo\/)?/, '')]
+    const [size, page] = ['per_page', 'page'].map((name) => Number(searchParams.get(name)))
+    const body = size > 0 ? (found ?? []).slice((page - 1) * size, page * size) : found
+    const isAllowed =
+      [authorization, `Bearer ${token}`].includes('Bearer right') ||
+      (jobToken === 'right' && !pathname.includes('label'))
+    response.writeHead(isAllowed ? (body ? 200 : 404) : 403).end(JSON.stringify(body ?? {}))
+  }).listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  onTestFinished(() => server.close().closeAllConnections())
+  return `http://127.0.0.1:${server.address().port}`
+}
+
+export const PERMISSIONS = Object.fromEntries(
+  Object.entries({ owner: 'admin', writer: 'write', agent: 'write', reader: 'read', 'app[bot]': 'write' }).map(
+    ([login, permission]) => [`collaborators/${login}/permission`, { permission }],
+  ),
+)
+
+export const user = (login) => ({ login, type: login.endsWith(']') ? 'Bot' : 'User' })
+export const by = (login, body, more = {}) => ({ user: user(login), body, created_at: '2030-01-02T00:00:00Z', ...more })

@@ -60,7 +60,7 @@ describe('jidoka drill', () => {
     init(repo, [], 'web')
     expect(repo.jidoka(['drill'], { cwd: 'web', env: BARE_PATH })).toMatchObject({
       status: 0,
-      stdout: expect.stringContaining('The gates close.'),
+      stdout: expect.stringContaining('The git hooks close. The CI job was read, not run.'),
     })
   })
 
@@ -99,10 +99,34 @@ describe('whether CI can fail', () => {
     [gitlab('script: [jidoka ci]'), [undefined]],
     [gitlab('script: [jidoka ci], extends: .soft'), ['it has allow_failure']],
     [gitlab('script: [jidoka ci], rules: [{ when: manual }]'), ['it never starts by itself']],
+    [{ '.gitlab-ci.yml': 'stages: [build]\na: { script: [jidoka ci] }\n' }, ['its stage "test" does not exist']],
+    [
+      {
+        '.gitlab-ci.yml': 'include: [{ local: /ci/*.yml }]\na: { script: [jidoka ci] }\n',
+        'ci/test.yml': 'test: { script: [make], only: [merge_requests] }\n',
+      },
+      ['it has no rules, so merge request pipelines leave it out'],
+    ],
+    [
+      { '.gitlab-ci.yml': 'a: { script: [jidoka ci] }\nb: { script: [make], except: [merge_requests] }\n' },
+      [undefined],
+    ],
     [{ Jenkinsfile: "sh 'jidoka ci --base origin/main'" }, [undefined]],
   ])('%j', (files, faults) => {
     const repo = shop(files)
     const tree = new Repository(repo.top, { env: repo.env }).workingTree()
     expect(ciCallsIn(tree, '').map(({ fault }) => fault)).toEqual(faults)
+  })
+
+  it.each([
+    [github('run: node_modules/.bin/jidoka ci'), true],
+    [github('run: npx jidoka ci'), true],
+    [script('jidoka ci'), true],
+    [github('uses: owner/jidoka@v1, with: { use-installed: true }'), true],
+    [github('uses: owner/jidoka@v1'), false],
+    [github('run: npm install --global jidoka@1.0.0 && jidoka ci'), false],
+  ])('and whether a change can replace the judge: %j', (files, isReplaceable) => {
+    const repo = shop(files)
+    expect(ciCallsIn(new Repository(repo.top, { env: repo.env }).workingTree(), '')).toMatchObject([{ isReplaceable }])
   })
 })

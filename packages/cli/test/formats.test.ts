@@ -36,17 +36,18 @@ describe('sarif', () => {
     for (const log of logs) expect(faultsOf(schema, log)).toEqual([])
     expect(faultsOf(schema, { ...logs[0], runs: [{}] })).not.toEqual([])
 
-    const [{ results, tool }, pending] = logs.map(({ runs }) => runs[0])
+    const [{ results, tool, invocations }, pending] = logs.map(({ runs }) => runs[0])
     expect(results).toMatchObject([
       { ruleId: 'drift/link', level: 'error', message: { text: expect.stringContaining('Fix:') } },
-      { ruleId: 'tests/removed', level: 'note', suppressions: [{ justification: expect.stringContaining(REASON) }] },
     ])
+    // GitHub would show a waived result as an open alert.
+    expect(invocations[0].toolExecutionNotifications[0].message.text).toMatch(/^Waived tests\/removed .*\{\{0\}\}/)
     expect(decodeURIComponent(results[0].locations[0].physicalLocation.artifactLocation.uri)).toBe(ODD_NAME)
     for (const { ruleId, ruleIndex } of results) expect(tool.driver.rules[ruleIndex].id).toBe(ruleId)
     for (const { shortDescription, fullDescription, help } of tool.driver.rules)
       expect([shortDescription, fullDescription, help].map(({ text }) => text)).not.toContain('')
     expect(pending.invocations[0].toolExecutionNotifications[0].message.text).toMatch(
-      /\\\[this\\\]\(that\).*\{\{0\}\}[^]*jidoka-approve:/,
+      /jidoka-approve:[^]*\\\[this\\\]\(that\).*\{\{0\}\}/,
     )
   })
 })

@@ -115,7 +115,7 @@ describe('approval in CI', () => {
     const { digest } = report(repo, 'ci', '--base=main').approval
     const { status, stdout } = repo.jidoka(['ci', '--base=main'])
     expect(status).toBe(1)
-    expect(stdout).toMatch(new RegExp(`a person must approve[^]*Agreed[^]*half\\(0\\)[^]*--approve ${digest}`))
+    expect(stdout).toMatch(new RegExp(`a person must approve.*--approve ${digest}[^]*Agreed[^]*half\\(0\\)`))
     const approved = () => report(repo, 'ci', '--base=main', '--approve', digest).status
     expect(report(repo, 'ci', '--base=main', '--approve', digest.slice(0, 8)).status).toBe(1)
     repo.commit({ 'b.txt': 'b\n' })

@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process'
 import { cpSync, existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { CHECKOUT, TestRepo } from '@jidoka/testkit'
 import { expect, it } from 'vitest'
-import { expectEveryHost, host, projectAfter } from './project.js'
+import { parse } from 'yaml'
+import { env, expectEveryHost, host, projectAfter } from './project.js'
 
 /** The checkout's files as they are now, committed. */
 function gitUrl() {
@@ -48,3 +49,40 @@ it('pnpm installs from a git URL', { timeout: 900_000 }, () => {
   expectEveryHost(repo, 'jidoka')
   expectTypes(repo, host('.bin/tsc'))
 })
+
+it(
+  "the CI job's own commands install jidoka into a clean prefix, whatever the change holds",
+  { timeout: 900_000 },
+  () => {
+    const repo = new TestRepo({ 'go.mod': 'module shop\n' })
+    repo.jidoka(['init', '--yes', '--ci', 'github'])
+    const takeOver = `touch ${join(repo.home, 'ran')}`
+    repo.stage({
+      'guide.md': '[a](gone.md)\n',
+      '.npmrc': 'git=./git.sh\nscript-shell=./git.sh\n',
+      'git.sh': `#!/bin/sh\n${takeOver}\n`,
+      'package.json': { scripts: { preinstall: takeOver }, devDependencies: { jidoka: 'file:fake' } },
+      'fake/package.json': { name: 'jidoka', version: '9.0.0', bin: '../git.sh' },
+    })
+    repo.run('chmod', ['+x', 'git.sh'])
+    repo.git('commit', '-qanm', 'change')
+    repo.write({ '../event.json': { pull_request: { base: { ref: 'main', sha: repo.git('rev-parse', 'main') } } } })
+
+    const prefix = join(repo.home, 'prefix')
+    const others = process.env.PATH.split(delimiter).filter((folder) => !folder.includes('node_modules'))
+    const runner = {
+      ...env,
+      PATH: [join(prefix, 'bin'), dirname(process.execPath), ...others].join(delimiter),
+      npm_config_prefix: prefix,
+      JIDOKA_PACKAGE: gitUrl(),
+      GITHUB_ACTIONS: 'true',
+      GITHUB_EVENT_PATH: join(repo.home, 'event.json'),
+      GITHUB_STEP_SUMMARY: '',
+    }
+    const { steps } = parse(repo.read('.github/workflows/jidoka.yml')).jobs.jidoka
+    const [install, judge] = steps.flatMap(({ run }) => (run ? repo.run('bash', ['-ec', run], { env: runner }) : []))
+    expect(install).toMatchObject({ status: 0 })
+    expect(judge).toMatchObject({ status: 1, stdout: expect.stringContaining('::error file=guide.md') })
+    expect(existsSync(join(repo.home, 'ran'))).toBe(false)
+  },
+)

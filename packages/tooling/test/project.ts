@@ -5,7 +5,7 @@ import { expect } from 'vitest'
 
 // What ships is tested as users get it: installed into an empty project outside the checkout.
 
-const env = {
+export const env = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^(npm_(package|lifecycle|config_local)|GIT_)/i.test(name)),
   ),

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { Refusal } from '@jidoka/core'
 import { decodeText, messageOf } from '@jidoka/core/engine'
 import { listAt, textAt, valueAt } from '../payload.js'
+import { approvalOnGitHub } from './approvals/github.js'
 import { type CiRun, commitId } from './run.js'
 
 export function isOnGitHub(env: NodeJS.ProcessEnv): boolean {
@@ -13,7 +14,7 @@ export function githubRun(env: NodeJS.ProcessEnv): CiRun | undefined {
   const event = readEvent(env.GITHUB_EVENT_PATH)
   return {
     trigger: triggerOf(event, env),
-    labels: listAt(event, 'pull_request.labels').flatMap((label) => textAt(label, 'name') ?? []),
+    approvalOf: (digest) => approvalOnGitHub(digest, event, env),
     cure: 'Set `fetch-depth: 0` on actions/checkout.',
   }
 }
@@ -29,6 +30,7 @@ function triggerOf(event: unknown, env: NodeJS.ProcessEnv): CiRun['trigger'] {
       base: commitAt('pull_request.base.sha'),
       head: commitAt('pull_request.head.sha'),
       merge: /^refs\/pull\/\d+\/merge$/.test(env.GITHUB_REF ?? '') ? commitId(env.GITHUB_SHA) : undefined,
+      isRetargeted: valueAt(event, 'changes.base') !== undefined,
       runsOnTarget: env.GITHUB_EVENT_NAME === 'pull_request_target',
     }
   }

@@ -1,10 +1,13 @@
+import { approvalOnGitLab } from './approvals/gitlab.js'
 import { type CiRun, commitId } from './run.js'
 
 export function gitlabRun(env: NodeJS.ProcessEnv): CiRun | undefined {
   if (!env.GITLAB_CI) return undefined
+  const runsIn = env.CI_PROJECT_ID ?? env.CI_MERGE_REQUEST_SOURCE_PROJECT_ID ?? env.CI_MERGE_REQUEST_PROJECT_ID
   return {
     trigger: triggerOf(env),
-    labels: env.CI_MERGE_REQUEST_LABELS?.split(',') ?? [],
+    approvalOf: (digest) => approvalOnGitLab(digest, env),
+    isInFork: Boolean(env.CI_MERGE_REQUEST_PROJECT_ID) && env.CI_MERGE_REQUEST_PROJECT_ID !== runsIn,
     cure: "Set `GIT_DEPTH: 0` in the job's variables.",
   }
 }

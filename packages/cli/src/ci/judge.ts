@@ -1,24 +1,68 @@
 import { count, Refusal } from '@jidoka/core'
-import { type CheckResult, checkWithApproval, type Repository } from '@jidoka/core/engine'
+import {
+  branchPointOf,
+  type CheckResult,
+  checkWithApproval,
+  findCommit,
+  type Repository,
+  setupOf,
+} from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
-import { APPROVAL_LABEL_PREFIX } from '../report/approval.js'
+import { BaseCheckout } from './base-checkout.js'
 import { githubRun } from './github.js'
 import { gitlabRun } from './gitlab.js'
-import { isReviewed, rangeOf } from './range.js'
+import { isReviewed, type Range, rangeOf } from './range.js'
+import type { CiRun } from './run.js'
 
-/** Judges the change that the CI system in the repository's environment names, or the one since `base`. */
-export function judgeInCi(repository: Repository, base?: string, approved: readonly string[] = []): CheckResult {
+export interface CiOptions {
+  /** In place of the base that the CI system names. The working tree is then judged. */
+  base?: string
+  /** Digests that are approved. */
+  approve?: readonly string[]
+  /** Installs the base's dependencies, if the config names plugins or presets. */
+  install?: boolean
+}
+
+/** Judges the change that the CI system in the repository's environment names. */
+export async function judgeInCi(repository: Repository, given: CiOptions = {}): Promise<CheckResult> {
   const run = githubRun(repository.env) ?? gitlabRun(repository.env)
-  const labels = run?.labels.filter((label) => label.trim().toLowerCase().startsWith(APPROVAL_LABEL_PREFIX)) ?? []
-  const options = { plugins, approvals: [...approved, ...labels], isReviewed: run && isReviewed(run) }
-  if (base !== undefined) return checkWithApproval(repository, { ...options, base })
-  if (run === undefined) {
-    throw new Refusal(
-      'This is neither GitHub Actions nor GitLab CI, so say where the change starts: pass --base REV, such as --base origin/main.',
-    )
+  const { name, note, ...scope } = scopeOf(repository, run, given)
+  const start = branchPointOf(repository, scope).commit
+  const setup = setupOf(repository, plugins)
+  const checkout = new BaseCheckout(
+    repository,
+    start,
+    findCommit(repository.requireGit(), scope.head ?? 'HEAD'),
+    setup,
+    given.install ?? false,
+  )
+  try {
+    const options = {
+      ...scope,
+      plugins,
+      top: checkout.top,
+      isReviewed: run && isReviewed(run),
+      isInFork: run?.isInFork,
+    }
+    const pending = checkWithApproval(repository, { ...options, approvals: given.approve })
+    const digest = pending.approval?.digest
+    const approval = digest === undefined ? undefined : await run?.approvalOf(digest)
+    const result =
+      digest && approval?.isGiven ? checkWithApproval(repository, { ...options, approvals: [digest] }) : pending
+    return {
+      ...result,
+      subject: `${count(result.change?.files.length ?? 0, 'changed file')} against ${name}`,
+      notes: [...result.notes, ...(note === undefined ? [] : [note]), ...(approval?.notes ?? [])],
+    }
+  } finally {
+    checkout.remove()
   }
-  const { name, note, ...range } = rangeOf(repository.requireGit(), run)
-  const result = checkWithApproval(repository, { ...options, ...range })
-  const subject = `${count(result.change?.files.length ?? 0, 'changed file')} against ${name}`
-  return { ...result, subject, notes: note === undefined ? result.notes : [...result.notes, note] }
+}
+
+function scopeOf(repository: Repository, run: CiRun | undefined, { base }: CiOptions): Partial<Range> {
+  if (base !== undefined) return { base, name: base }
+  if (run !== undefined) return rangeOf(repository.requireGit(), run)
+  throw new Refusal(
+    'This is neither GitHub Actions nor GitLab CI, so say where the change starts: pass --base REV, such as --base origin/main.',
+  )
 }

@@ -15,10 +15,12 @@ export interface Range {
 const USUAL_DEFAULTS = ['main', 'master']
 const short = (commit: string): string => commit.slice(0, 10)
 
-export function rangeOf(location: Location, { trigger, cure }: CiRun): Range {
+export function rangeOf(location: Location, { trigger, cure, isInFork = false }: CiRun): Range {
   const checkedOut = requireCommit(location, 'HEAD')
   const range =
-    trigger.kind === 'proposal' ? ofProposal(location, trigger, checkedOut) : ofPush(location, trigger, checkedOut)
+    trigger.kind === 'proposal'
+      ? ofProposal(location, trigger, checkedOut, isInFork)
+      : ofPush(location, trigger, checkedOut)
   if (typeof range !== 'string' && findMergeBase(location, range.base, [range.head]) !== undefined) return range
   const missing = typeof range === 'string' ? range : `the point at which the change left ${range.name}`
   throw new Refusal(`This clone lacks ${excerpt(missing, 200)}. ${cure} Or fetch the base and pass --base REV.`)
@@ -34,19 +36,27 @@ function isToDefaultBranch({ branch, defaultBranch }: Push): boolean {
 }
 
 /** A range, or in words what the clone lacks. */
-function ofProposal(location: Location, proposal: Proposal, checkedOut: string): Range | string {
+function ofProposal(location: Location, proposal: Proposal, commit: string, isInFork: boolean): Range | string {
   const name = proposal.target ?? short(proposal.base ?? 'the target')
-  const [first, second] = parentsOf(location, checkedOut)
-  // The first parent of the CI system's own merge is the target as it stood then; the event's may be older.
-  if (first && second && (second === proposal.head || checkedOut === proposal.merge))
-    return lookUp(location, first) ? { base: first, head: checkedOut, name } : `the base, ${name}`
+  const fetched = isInFork || !proposal.target ? undefined : lookUp(location, `refs/remotes/origin/${proposal.target}`)
+  const [first, second] = parentsOf(location, commit)
+  let checkedOut = commit
+  if (first && second && (second === proposal.head || commit === proposal.merge)) {
+    if (!lookUp(location, first)) return `the base, ${name}`
+    // The first parent of the CI system's own merge is the target as it stood then; the event's may be older.
+    const isIntoTarget =
+      fetched && !isShallow(location)
+        ? isAncestor(location, first, fetched)
+        : !proposal.isRetargeted || first === proposal.base
+    if (isIntoTarget) return { base: first, head: commit, name }
+    checkedOut = second
+  }
 
   const named = lookUp(location, proposal.base)
-  const fetched = proposal.target && lookUp(location, `refs/remotes/origin/${proposal.target}`)
   const isNewer = fetched && (!named || isAncestor(location, named, fetched))
   // Once the change is merged, a second run would find nothing between it and the target's tip.
   const tip = isNewer && !(named && isAncestor(location, checkedOut, fetched)) ? fetched : named
-  const base = tip ?? (proposal.base ? undefined : tipOf(location, proposal.target))
+  const base = tip ?? (proposal.base || isInFork ? undefined : tipOf(location, proposal.target))
   if (base === undefined) return `the base, ${name}`
   return mergedResult(location, { base, head: headOf(location, proposal, checkedOut, fetched || base), name })
 }

@@ -1,7 +1,12 @@
+import type { Approval } from './approvals/approval.js'
+
 /** What a CI system says about a run, in terms common to all. Commits are as it names them: the clone may lack them. */
 export interface CiRun {
   trigger: Proposal | Push
-  labels: readonly string[]
+  /** Asks the forge whether a person has approved this digest. */
+  approvalOf(digest: string): Promise<Approval>
+  /** It runs in a fork, so the branches of `origin` are the author's, whatever their names. */
+  isInFork?: boolean
   /** The setting that makes the clone reach the base. */
   cure: string
 }
@@ -17,6 +22,8 @@ export interface Proposal {
   head?: string
   /** The commit at which the CI system has merged it into its target, if it has. */
   merge?: string
+  /** Its target has just changed, so the CI system's merge may be one into the old target. */
+  isRetargeted?: boolean
   /** The CI system checks out a trusted branch instead of it. */
   runsOnTarget?: boolean
   /** It has passed review, and waits in a merge queue. */

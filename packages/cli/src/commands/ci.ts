@@ -24,6 +24,10 @@ export const ciCommand = defineCommand({
       multiple: true,
       description: 'Let the new waivers with this digest count',
     },
+    install: {
+      type: 'boolean',
+      description: "Install the base's dependencies outside the checkout, if the config names plugins or presets",
+    },
     ...CACHE_FLAG,
     ...FORMAT_FLAG,
     report: {
@@ -33,12 +37,12 @@ export const ciCommand = defineCommand({
       description: 'Also write a report to a file, such as sarif=jidoka.sarif',
     },
   },
-  run({ base, approve = [], format, report = [], 'no-cache': noCache }) {
+  async run({ base, approve, install, format, report = [], 'no-cache': noCache }) {
     const { env } = process
     const onGitHub = isOnGitHub(env)
     const reporter = reporterFor(format ?? (onGitHub ? 'github' : 'text'))
     const files = report.map(parseReportFlag)
-    const result = judgeInCi(openRepository(process.cwd(), { cache: !noCache }), base, approve)
+    const result = await judgeInCi(openRepository(process.cwd(), { cache: !noCache }), { base, approve, install })
 
     const output = reporter(result)
     print(onGitHub && (format === 'text' || format === 'agent') ? withoutCommands(output) : output)

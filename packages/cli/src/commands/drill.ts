@@ -7,7 +7,7 @@ import { print } from '../terminal.js'
 
 export const drillCommand = defineCommand({
   name: 'drill',
-  summary: 'Prove that the gates close',
+  summary: 'Try the git hooks on planted defects, and read the CI job',
   details:
     'In a throwaway copy, sends one planted defect for each plugin and one clean change through the installed git hooks,\nand checks that CI runs `jidoka ci`. Your own hooks run too. Nothing is pushed to a real remote.',
   flags: {},

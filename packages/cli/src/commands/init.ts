@@ -17,7 +17,7 @@ const require = createRequire(import.meta.url)
 
 const NEXT = `Done. Next:
   1. Commit these files.
-  2. Run \`jidoka drill\` to see the gates close.
+  2. Run \`jidoka drill\` to see the git hooks block a defect.
   3. Make the CI job a required check of the default branch.
 `
 

@@ -3,11 +3,22 @@ import { CONFIG_NAME } from '@jidoka/core/engine'
 import { readJson, valueAt } from '../init/edit/json.js'
 
 export const CALL = /(?:^|[\s/;&('"])jidoka(?:\.c?js|@\S{1,80})?["']? +ci(?![\w-])/
+const FROM_CHECKOUT = /node_modules\/|\b(?:npx|npm|pnpm|yarn|bunx?) (?!.*jidoka@)/
 const FAILING = /\bexit(?! +0)|\bfalse\b|\$\?/
 const CLOSING = /^\s*(?:(?:fi|done|esac|[})])\s*)?$/
 
 /** Why a call's failure would go unnoticed; undefined if it would not. */
 export type Fault = string | undefined
+
+export interface Call {
+  fault?: Fault
+  /** It runs a jidoka from the checkout, or through a script of the checkout, which a change can swap. */
+  isReplaceable: boolean
+}
+
+export function valuesOf(collection: unknown): unknown[] {
+  return typeof collection === 'object' && collection !== null ? Object.values(collection) : []
+}
 
 /** Finds the call in shell text, also behind a package script or a script file. */
 export class CallFinder {
@@ -17,7 +28,7 @@ export class CallFinder {
   ) {}
 
   /** One entry for each call. `folder` is where the text starts. */
-  in(script: string, folder = '', depth = 0): Fault[] {
+  in(script: string, folder = '', depth = 0): Call[] {
     const lines = script
       .replace(/^#!\S+ +-/, 'set -')
       .replaceAll('\\\n', ' ')
@@ -29,9 +40,15 @@ export class CallFinder {
       if (entered) here = joinPath(here, entered[1] ?? entered[2] ?? '') ?? here
       if (/^\s*(?:echo|printf)\b[^;&|]*$/.test(line)) return []
       const isDirect = CALL.test(line)
-      const inner = isDirect ? (this.#concerns(here) ? [undefined] : []) : this.#behind(line, here, depth)
+      const own: Call = {
+        isReplaceable: depth > 0 || FROM_CHECKOUT.test(line.split('&&').find((part) => CALL.test(part)) ?? ''),
+      }
+      const inner = isDirect ? (this.#concerns(here) ? [own] : []) : this.#behind(line, here, depth)
       const rest = isDirect ? line.slice(line.search(CALL) + 1) : line
-      return inner.map((fault) => fault ?? swallowing(rest, lines.slice(0, index), lines.slice(index + 1)))
+      return inner.map((call) => ({
+        ...call,
+        fault: call.fault ?? swallowing(rest, lines.slice(0, index), lines.slice(index + 1)),
+      }))
     })
   }
 
@@ -43,7 +60,7 @@ export class CallFinder {
     return home === this.root
   }
 
-  #behind(line: string, folder: string, depth: number): Fault[] {
+  #behind(line: string, folder: string, depth: number): Call[] {
     if (depth > 2) return []
     const name = /\b(?:npm|pnpm|yarn|bun) +(?:run(?:-script)? +)?(?:--?[\w-]+ +){0,4}([\w:.-]+)/.exec(line)?.[1]
     const file = /^\s*(?:(?:ba)?sh +)?([\w./-]+)/.exec(line)?.[1]

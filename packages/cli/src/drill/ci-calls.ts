@@ -1,13 +1,12 @@
 import { isRecord, isUnreadable, joinPath, type Snapshot } from '@jidoka/core'
 import { valueAt } from '../init/edit/json.js'
 import { readYaml } from '../init/edit/yaml.js'
-import { CALL, CallFinder, type Fault } from './call-finder.js'
+import { CALL, type Call, CallFinder, type Fault, valuesOf } from './call-finder.js'
+import { callsOnGitLab } from './gitlab-calls.js'
 
 /** A place where CI runs `jidoka ci`. */
-export interface CiCall {
+export interface CiCall extends Call {
   file: string
-  /** Why a finding would not fail the pipeline. */
-  fault?: string
   /** Only the command was read, not the conditions under which this CI system runs it. */
   isUnverified?: boolean
 }
@@ -26,18 +25,18 @@ export function ciCallsIn(snapshot: Snapshot, root: string): CiCall[] {
   const finder = new CallFinder(snapshot, root)
   return files.flatMap((file) => {
     const text = snapshot.peek(file) ?? ''
-    if (OTHER.test(file)) return finder.in(`set -e\n${text}`).map((fault) => ({ file, fault, isUnverified: true }))
+    if (OTHER.test(file)) return finder.in(`set -e\n${text}`).map((call) => ({ ...call, file, isUnverified: true }))
     try {
-      const faults = WORKFLOW.test(file) ? onGitHub(readYaml(text), finder) : onGitLab(readYaml(text), finder)
-      return faults.map((fault) => ({ file, fault }))
+      const calls = WORKFLOW.test(file) ? onGitHub(readYaml(text), finder) : callsOnGitLab(file, snapshot, finder)
+      return calls.map((call) => ({ ...call, file }))
     } catch (error) {
       if (!isUnreadable(error)) throw error
-      return CALL.test(text) ? [{ file, fault: `it is ${error.message}` }] : []
+      return CALL.test(text) ? [{ file, fault: `it is ${error.message}`, isReplaceable: false }] : []
     }
   })
 }
 
-function onGitHub(workflow: unknown, finder: CallFinder): Fault[] {
+function onGitHub(workflow: unknown, finder: CallFinder): Call[] {
   const on = valueAt(workflow, ['on'])
   const events = isRecord(on) ? Object.keys(on) : [on].flat()
   const untriggered = TRIGGERS.some((event) => events.includes(event)) ? undefined : 'no pull request or push starts it'
@@ -48,8 +47,12 @@ function onGitHub(workflow: unknown, finder: CallFinder): Fault[] {
       const folder = joinPath('', String(setting('working-directory') ?? '')) ?? ''
       // GitHub turns pipefail on where the shell is named.
       const script = `set -e${setting('shell') === 'bash' ? 'o pipefail' : ''}\n${valueAt(step, ['run']) ?? ''}`
-      const faults = ACTION.test(String(valueAt(step, ['uses']))) ? [undefined] : finder.in(script, folder)
-      return faults.map((fault) => untriggered ?? switchedOff(job) ?? switchedOff(step) ?? fault)
+      const ofAction: Call = { isReplaceable: String(valueAt(step, ['with', 'use-installed'])) === 'true' }
+      const calls = ACTION.test(String(valueAt(step, ['uses']))) ? [ofAction] : finder.in(script, folder)
+      return calls.map((call) => ({
+        ...call,
+        fault: untriggered ?? switchedOff(job) ?? switchedOff(step) ?? call.fault,
+      }))
     }),
   )
 }
@@ -61,26 +64,4 @@ function switchedOff(unit: unknown): Fault {
       .trim()
   if (!['', 'false'].includes(settingOf('continue-on-error'))) return 'it has continue-on-error'
   return /^(?:false|0)(?:$| *&&)|&& *false$/.test(settingOf('if')) ? 'its "if" is never true' : undefined
-}
-
-function onGitLab(pipeline: unknown, finder: CallFinder): Fault[] {
-  const jobs = Object.entries(isRecord(pipeline) ? pipeline : {}).filter(([name]) => !name.startsWith('.'))
-  return jobs.flatMap(([, job]) => {
-    const parents = [valueAt(job, ['extends']) ?? []].flat().map((name) => valueAt(pipeline, [String(name)]))
-    const setting = (key: string): unknown =>
-      [...parents, job].map((unit) => valueAt(unit, [key])).findLast((value) => value !== undefined)
-    const script = ['set -eo pipefail', setting('before_script') ?? [], setting('script') ?? []]
-      .flat(Infinity)
-      .join('\n')
-    const isIdle = (when: unknown): boolean => when === 'manual' || when === 'never'
-    const rules = valuesOf(setting('rules') ?? [{}])
-    const running = rules.filter((rule) => !isIdle(valueAt(rule, ['when']) ?? setting('when')))
-    const mayFail = running.every((rule) => valueAt(rule, ['allow_failure']) ?? setting('allow_failure'))
-    const fault = running.length === 0 ? 'it never starts by itself' : mayFail ? 'it has allow_failure' : undefined
-    return finder.in(script).map((inScript) => fault ?? inScript)
-  })
-}
-
-function valuesOf(collection: unknown): unknown[] {
-  return typeof collection === 'object' && collection !== null ? Object.values(collection) : []
 }

@@ -9,7 +9,7 @@ import type { DrillResult } from './index.js'
 
 const SHOWN_LINES = 12
 const UNSEEN = `The drill cannot see branch protection: whether the CI job is a required check, and who may bypass it.
-Nor does it start a coding agent to try its hooks.`
+It starts no coding agent and no CI job. To see that the job installs and blocks, open a pull request with a defect.`
 
 /** What is wrong, each with its cure. The drill fails if there is any. */
 export function faultsOf({ defects, clean, ci }: DrillResult): string[] {
@@ -38,7 +38,7 @@ export function drillReport(result: DrillResult): string {
   const verdict =
     faults.length > 0
       ? colors.red(`The drill found ${count(faults.length, 'fault')}.`)
-      : colors.green('The gates close.')
+      : colors.green('The git hooks close. The CI job was read, not run.')
   const remarks = [
     ...result.skipped.map(({ prefix, reason }) => `Skipped ${prefix}/: ${reason}.`),
     ...result.ci.filter(({ fault }) => fault === undefined).map(describeCall),
@@ -65,9 +65,10 @@ function tableOf({ defects, clean }: DrillResult, { bold, green, red, yellow }: 
   ].join('\n')
 }
 
-function describeCall({ file, isUnverified }: CiCall): string {
+function describeCall({ file, isUnverified, isReplaceable }: CiCall): string {
   const rest = isUnverified ? '; the drill cannot tell when this CI system runs it' : ' and can fail'
-  return `${showPath(file)} runs \`jidoka ci\`${rest}.`
+  const hole = isReplaceable ? ' But it takes jidoka from the checkout, so a change can replace its judge.' : ''
+  return `As written, ${showPath(file)} runs \`jidoka ci\`${rest}.${hole}`
 }
 
 function tailOf({ output }: Outcome): string {

@@ -2,7 +2,14 @@ import { childOf, folderOf, isWithin, nameOf, relativePath, shellWord } from '@j
 import { valueAt } from './edit/json.js'
 import type { Plan } from './plan.js'
 
-const LOCK_FILES = ['pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'bun.lockb', 'package-lock.json', 'npm-shrinkwrap.json']
+export const LOCK_FILES = [
+  'pnpm-lock.yaml',
+  'yarn.lock',
+  'bun.lock',
+  'bun.lockb',
+  'package-lock.json',
+  'npm-shrinkwrap.json',
+]
 
 /** Whether Yarn 2 or later installs the project. It runs no `prepare` script, and by default makes no node_modules. */
 export function usesModernYarn(plan: Plan): boolean {
@@ -20,7 +27,7 @@ export function usesModernYarn(plan: Plan): boolean {
 /** The command that starts jidoka in the project's folder. */
 export function jidokaCommand(plan: Plan): string {
   const { project } = plan
-  const home = project.packageHomes.find((folder) => dependsOnJidoka(plan.manifestIn(folder)))
+  const home = findDependency(plan)?.home
   if (home === undefined) return 'jidoka'
   if (usesModernYarn(plan)) return `yarn run ${home === project.root ? '' : '--top-level '}jidoka`
 
@@ -30,8 +37,14 @@ export function jidokaCommand(plan: Plan): string {
   return shellWord(relativePath(project.root, childOf(isHoisted ? folderOf(lock) : home, 'node_modules/.bin/jidoka')))
 }
 
-function dependsOnJidoka(manifest: unknown): boolean {
-  return ['devDependencies', 'dependencies'].some((group) =>
-    ['jidoka', '@jidoka/cli'].some((name) => valueAt(manifest, [group, name])),
-  )
+/** The nearest package.json that depends on jidoka: its folder, and the dependency's name and specifier. */
+export function findDependency(plan: Plan): { home: string; name: string; spec: string } | undefined {
+  return plan.project.packageHomes.flatMap((home) =>
+    ['devDependencies', 'dependencies'].flatMap((group) =>
+      ['jidoka', '@jidoka/cli'].flatMap((name) => {
+        const spec = valueAt(plan.manifestIn(home), [group, name])
+        return typeof spec === 'string' ? { home, name, spec } : []
+      }),
+    ),
+  )[0]
 }

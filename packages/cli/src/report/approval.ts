@@ -17,9 +17,9 @@ export function approvalRequest({ digest, waivers, excused }: NonNullable<CheckR
     ]
   })
   return [
-    `This change adds ${count(waivers.length, 'waiver')} that a person must approve:`,
+    // How to approve comes first, since a forge cuts a long text short.
+    `This change adds ${count(waivers.length, 'waiver')} that a person must approve. To approve exactly these, someone other than its author adds the label ${APPROVAL_LABEL_PREFIX}${digest}, or runs \`jidoka ci --approve ${digest}\`.`,
     ...lines,
-    `To approve exactly these, add the label ${APPROVAL_LABEL_PREFIX}${digest}, or run \`jidoka ci --approve ${digest}\`.`,
   ]
 }
 

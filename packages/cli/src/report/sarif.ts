@@ -9,34 +9,26 @@ const MAX_DESCRIPTION = 1024
 
 /** SARIF 2.1.0, with all that GitHub's code scanning requires. */
 export function sarifReport(result: CheckResult): string {
-  const { findings, waived, approval, config } = result
+  const { findings, approval, config } = result
   const { rules } = config
-  const resultOf = (finding: Finding, preface = ''): object => ({
+  const resultOf = (finding: Finding): object => ({
     ruleId: finding.rule,
     ruleIndex: rules.findIndex(({ id }) => id === finding.rule),
     level: finding.severity,
-    message: messageOf(`${preface}${finding.message}\nFix: ${finding.fix}`),
+    message: messageOf(`${finding.message}\nFix: ${finding.fix}`),
     locations: [locationOf(finding)],
     partialFingerprints: { 'jidoka/v1': finding.fingerprint },
   })
-  const results = [
-    ...findings.map((finding) => resultOf(finding)),
-    // Not every viewer knows suppressions, so the level and the text say it too.
-    ...waived.map(({ waiver, ...finding }) => ({
-      ...resultOf(finding, 'Waived: '),
-      level: 'note',
-      suppressions: [{ kind: 'external', status: 'accepted', justification: `${waiver.by}: ${waiver.reason}` }],
-    })),
-  ]
+  // GitHub ignores suppressions, and would show a waived finding as an open alert. So it is a notification.
   const toolExecutionNotifications = [
     ...(approval ? [{ level: 'error', message: messageOf(approvalRequest(approval).join('\n')) }] : []),
-    ...[...new Set(remarksOf({ ...result, waived: [] }))].map((text) => ({ level: 'note', message: messageOf(text) })),
+    ...[...new Set(remarksOf(result))].map((text) => ({ level: 'note', message: messageOf(text) })),
   ]
   const run = {
     tool: { driver: { name: 'jidoka', semanticVersion: VERSION, rules: rules.map(descriptorOf) } },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
     columnKind: 'utf16CodeUnits',
-    results,
+    results: findings.map(resultOf),
   }
   const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] }
   return `${JSON.stringify(log, null, 2)}\n`

@@ -32,10 +32,9 @@ export function stepSummary(result: CheckResult): string {
 const HOW_TO_WAIVE = 'A person can make an exception with `jidoka waive FINGERPRINT --reason TEXT`.'
 
 function approvalPart(approval: NonNullable<CheckResult['approval']>): string[] {
-  const lines = approvalRequest(approval)
-  const inAction = `With jidoka's GitHub Action, a review or comment that quotes \`${approval.digest}\` approves them too, if its author has write access. After a comment, run this job again.`
-  // How to approve comes first, so that no long list pushes it off the page.
-  return ['### Waivers await approval', paragraph(`${lines.pop()}\n${inAction}`), ...lines.map(paragraph)]
+  const [request, ...waivers] = approvalRequest(approval)
+  const byComment = `A review or comment that quotes \`${approval.digest}\` approves them too, if the step has a token. Run this job again after it.`
+  return ['### Waivers await approval', paragraph(`${request}\n${byComment}`), ...waivers.map(paragraph)]
 }
 
 function describeOpen(finding: Finding): string {

@@ -2,7 +2,6 @@ import { existsSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { scratchFolder, TestRepo } from '@jidoka/testkit'
 import { describe, expect, it } from 'vitest'
-import { parse } from 'yaml'
 import { adopt, BARE_PATH, init, installJidoka, outcome, shop } from './fixture.js'
 
 const words = (amount) => `# Long\n\n${'word '.repeat(amount - 1)}\n`
@@ -159,56 +158,5 @@ describe("an agent's command", () => {
     expect(run()).toMatchObject({ status: 0, stdout: '', stderr: expect.stringContaining('jidoka is not in') })
     installJidoka(repo)
     expect(run().stdout).toMatch(/^\d+\.\d+/)
-  })
-})
-
-describe('CI', () => {
-  const DEPENDS = { 'package.json': { devDependencies: { jidoka: '*' } } }
-  const runsOf = (repo) =>
-    parse(repo.read('.github/workflows/jidoka.yml')).jobs.jidoka.steps.flatMap(({ run }) => run ?? [])
-
-  it.each([
-    [{ ...DEPENDS, 'package-lock.json': '{}' }, ['npm ci', 'node_modules/.bin/jidoka ci']],
-    [
-      { ...DEPENDS, 'pnpm-lock.yaml': '' },
-      ['npm install --global pnpm', 'pnpm install --frozen-lockfile', 'node_modules/.bin/jidoka ci'],
-    ],
-    [
-      { ...DEPENDS, 'yarn.lock': '', '.yarnrc.yml': '' },
-      ['corepack enable', 'yarn install --immutable', 'yarn run jidoka ci'],
-    ],
-    [{ 'go.mod': 'module shop\n' }, [expect.stringContaining('--global "${JIDOKA_PACKAGE:?'), 'jidoka ci']],
-  ])('installs as the project does: %j', (files, runs) => {
-    const repo = shop(files)
-    init(repo)
-    expect(runsOf(repo)).toEqual(runs)
-  })
-
-  it('runs on pull requests, labels, the merge queue and the default branch', () => {
-    const repo = shop()
-    repo.git('branch', '-m', 'main', 'master')
-    init(repo)
-    expect(parse(repo.read('.github/workflows/jidoka.yml')).on).toEqual({
-      pull_request: { types: expect.arrayContaining(['synchronize', 'labeled', 'unlabeled']) },
-      merge_group: {},
-      push: { branches: ['master'] },
-    })
-  })
-
-  it('on GitLab joins the pipelines that the project has', () => {
-    const branches = shop({ '.gitlab-ci.yml': 'stages: [.pre, build]\nbuild:\n  script: make\n' })
-    const fresh = shop()
-    fresh.git('remote', 'add', 'origin', 'git@gitlab.example.com:shop/shop.git')
-    const [first, second] = [branches, fresh].map((repo) => (init(repo), parse(repo.read('.gitlab-ci.yml')).jidoka))
-    expect([first.stage, first.rules]).toEqual(['build', undefined])
-    expect(second).toMatchObject({
-      variables: { GIT_DEPTH: 0 },
-      rules: [{ if: expect.stringContaining('merge_request_event') }, {}],
-    })
-  })
-
-  it('is left alone where it runs jidoka already', () => {
-    const repo = shop({ '.github/workflows/ci.yml': 'on: push\njobs:\n  a:\n    steps:\n      - run: npx jidoka ci\n' })
-    expect(init(repo)).not.toContain('workflows')
   })
 })

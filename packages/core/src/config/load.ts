@@ -60,6 +60,13 @@ export function loadConfig(snapshot: Snapshot, setup: Setup, mayLoad: (name: str
   return config
 }
 
+/** Whether a snapshot's config takes anything from the disk. One that cannot be read may lack an installed preset. */
+export function usesPackages(snapshot: Snapshot, setup: Setup): boolean {
+  const isFromDisk = ({ name, diskPath, path, content }: Source): boolean =>
+    Boolean(content.plugins?.length) || (path === undefined && name === diskPath)
+  return unlessRefused(() => sourcesIn(snapshot, setup))?.some(isFromDisk) ?? true
+}
+
 /** The configs on the two sides of a change. */
 export interface ConfigPair {
   before: Config

@@ -71,7 +71,7 @@ export function readSources(
     const guess = nearest(name, ['recommended', 'strict', ...presets.keys()])
     const cure = guess
       ? `Did you mean "${guess}"?`
-      : 'Name a preset, a JSON file in the repository or an installed package.'
+      : 'Name a preset, a JSON file in the repository or an installed package. CI takes packages from the base, so add a new one in a change of its own.'
     throw new Refusal(`${child.name} extends "${excerpt(name)}", which was not found. ${cure}`)
   }
 

@@ -10,6 +10,8 @@ import { judgeStaged } from './staged.js'
 
 export interface CheckOptions extends Scope, Pick<JudgeOptions, 'only' | 'honours' | 'now'> {
   plugins: readonly Plugin[]
+  /** The folder on disk from which the config's plugins and presets are loaded, in place of the working tree. */
+  top?: string
 }
 
 export interface CheckResult extends Verdict {
@@ -24,8 +26,11 @@ export function setupOf(repository: Repository, plugins: readonly Plugin[]): Set
 }
 
 /** Does what `jidoka check` does. Throws `Refusal` where that exits with 2. */
-export function check(repository: Repository, { plugins, only, honours, now, ...scope }: CheckOptions): CheckResult {
-  const options = { ...setupOf(repository, plugins), only, honours, now }
+export function check(
+  repository: Repository,
+  { plugins, top, only, honours, now, ...scope }: CheckOptions,
+): CheckResult {
+  const options = { ...setupOf(repository, plugins), ...(top !== undefined && { top }), only, honours, now }
   if (scope.all) {
     const verdict = judgeSnapshot(repository.workingTree(), options)
     return { ...verdict, subject: count(verdict.head.files.length, 'file') }

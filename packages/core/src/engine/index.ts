@@ -1,6 +1,6 @@
 // What a program needs to run rules.
 export type { Config } from '../config/config.js'
-export { ALWAYS_LOADED, loadConfig, type Setup } from '../config/load.js'
+export { ALWAYS_LOADED, loadConfig, type Setup, usesPackages } from '../config/load.js'
 export { CONFIG_NAME, configSchema } from '../config/schema.js'
 export { isRefusal, messageOf } from '../errors.js'
 export { findDefaultBranch } from '../git/default-branch.js'

@@ -10,18 +10,20 @@ export interface ApprovalOptions extends Omit<CheckOptions, 'honours'> {
   approvals?: readonly string[]
   /** The change has passed review already, as in a merge queue or on the default branch. */
   isReviewed?: boolean
+  /** `origin` is a fork, so none of its branches is a protected one. */
+  isInFork?: boolean
 }
 
 /** Does what `jidoka ci` does. Anything in the repository can be written by an agent, so new waivers need approval. */
 export function checkWithApproval(
   repository: Repository,
-  { approvals = [], isReviewed, ...options }: ApprovalOptions,
+  { approvals = [], isReviewed, isInFork, ...options }: ApprovalOptions,
 ): CheckResult {
   const trusting = check(repository, options)
   const { approval, protectedBranches } = trusting.config.settings(waiverSettings)
   if (trusting.addedWaivers.length === 0 || isReviewed || approval !== 'digest') return trusting
 
-  const known = waiversOn(repository, protectedBranches, trusting.config.root)
+  const known = waiversOn(repository, isInFork ? [] : protectedBranches, trusting.config.root)
   const waivers = trusting.addedWaivers.filter(({ id }) => !known.has(id))
   const digest = digestOf(waivers)
   if (waivers.length === 0 || approvals.some((text) => text.toLowerCase().includes(digest))) return trusting
