@@ -1,6 +1,6 @@
 // What a rule is written with. To run rules, see ./engine/index.ts.
 export type { Loosening } from './config/compare.js'
-export { isUnreadable, Refusal, Unreadable } from './errors.js'
+export { isStackOverflow, isUnreadable, Refusal, Unreadable } from './errors.js'
 export { groupBy, memoize, once, oncePer } from './memo.js'
 export { type Comparison, type JsonSchema, type Option, option, optionGroup, type Options } from './rule/option.js'
 export { type Defect, definePlugin, type Plugin } from './rule/plugin.js'

@@ -1,4 +1,4 @@
-import { isRefusal, isUnreadable, messageOf, Refusal } from '../errors.js'
+import { isRefusal, isStackOverflow, isUnreadable, messageOf, Refusal } from '../errors.js'
 import { oncePer } from '../memo.js'
 import { extensionOf } from '../text/paths.js'
 
@@ -60,7 +60,7 @@ export function runExtractor<Value>(facts: Facts<Value>, path: string, text: str
     return { value: facts.extract({ text, extension: extensionOf(path) }) }
   } catch (error) {
     if (isUnreadable(error)) return { unreadable: error.message }
-    if (error instanceof RangeError && /call stack/.test(error.message)) return { unreadable: 'nested too deeply' }
+    if (isStackOverflow(error)) return { unreadable: 'nested too deeply' }
     if (isRefusal(error)) throw error
     throw new Refusal(`The extractor ${facts.name} crashed on ${path}: ${messageOf(error)}`, { cause: error })
   }

@@ -11,7 +11,7 @@ import { type Workers, inBatches, Queue, type Work } from './queue.js'
 import { searcher } from './search.js'
 import type { PathKind, Snapshot } from './snapshot.js'
 import type { ThreadSetup } from './threads.js'
-import { filesIn, treeOf } from './tree.js'
+import { filesIn, symlinksIn, treeOf } from './tree.js'
 
 export type Job = readonly [path: string, blobId: string, factNames: readonly string[]]
 
@@ -60,6 +60,10 @@ export class ListedSnapshot implements Snapshot {
 
   get files(): readonly string[] {
     return filesIn(this.entries)
+  }
+
+  get symlinks(): readonly string[] {
+    return symlinksIn(this.entries)
   }
 
   /** This snapshot with some files replaced, or deleted by `null`. */

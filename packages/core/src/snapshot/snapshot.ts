@@ -26,6 +26,7 @@ export interface History {
 export interface Snapshot {
   /** Every regular file, in order. */
   readonly files: readonly string[]
+  readonly symlinks: readonly string[]
   /** Every file, symlink and submodule. */
   readonly entries: ReadonlyMap<string, Entry>
   readonly history: History

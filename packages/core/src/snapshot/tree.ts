@@ -26,6 +26,16 @@ export function filesIn(entries: Listing): readonly string[] {
   return filesOf(shapeOf(entries))
 }
 
+const symlinksOf = oncePer((shape: Listing) => {
+  const links: string[] = []
+  shape.forEach(({ kind }, path) => kind === 'symlink' && links.push(path))
+  return links.sort()
+})
+
+export function symlinksIn(entries: Listing): readonly string[] {
+  return symlinksOf(shapeOf(entries))
+}
+
 export function treeOf(entries: Listing, readLink: (link: Located) => string | undefined): Tree {
   const listFolder = memoize((folder) => {
     const [sorted, prefix] = [pathsOf(shapeOf(entries)), childOf(folder, '')]

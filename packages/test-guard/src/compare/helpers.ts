@@ -1,39 +1,58 @@
 // What a change does to the helpers that test files share.
-import { groupBy } from '@jidoka/core'
+import { groupBy, oncePer } from '@jidoka/core'
+import { hashOfForm } from '../model/hash.js'
 import type { Block, Program, Statement } from '../program/form.js'
-import { namesIn } from '../program/walk.js'
-import { holds } from '../program/build.js'
+import { namesIn, walk } from '../program/walk.js'
 
-const CHECKS = /"kind":"(assert|fail|skip)"/
-
-const withoutPlaces = (key: string, value: unknown): unknown => (key === 'at' ? undefined : value)
-
-function helpersIn(body: Block): (readonly [name: string, statement: Statement])[] {
-  return body.flatMap((statement) => {
-    if (statement.kind === 'suite') return helpersIn(statement.body)
-    if (statement.kind !== 'let' || statement.value === undefined) return []
-    const source = statement.value.kind === 'member' ? statement.value.of : statement.value
-    return source.kind === 'import' ? [] : namesIn(statement.target).map((name) => [name, statement] as const)
-  })
+interface Helper {
+  readonly name: string
+  readonly statement: Statement
 }
 
-/** The names of the functions and constants that a file no longer has as they were, and of those that use them. */
+const withoutSuites = (body: Block): Statement[] =>
+  body.flatMap((statement) => (statement.kind === 'suite' ? withoutSuites(statement.body) : statement))
+
+/** A file's functions, constants and imports. */
+const helpersIn = oncePer(({ body }: Program): Helper[] =>
+  withoutSuites(body).flatMap((statement) =>
+    statement.kind === 'let' && statement.value !== undefined
+      ? namesIn(statement.target).map((name) => ({ name: asWritten(name), statement }))
+      : [],
+  ),
+)
+
+/** Front ends mark methods and overloads. */
+const asWritten = (name: string): string => name.replace(/^self\.|\/\d+$/g, '')
+
+/** The names of the functions and constants that a file no longer has as they were. */
 export function changedHelpers(before: Program, after: Program | undefined): string[] {
-  const textsOf = (program: Program | undefined): Map<string, string> => {
-    const groups = groupBy(helpersIn(program?.body ?? []), ([name]) => name)
-    return new Map([...groups].map(([name, group]) => [name, JSON.stringify(group, withoutPlaces)]))
-  }
-  const [olds, news] = [textsOf(before), textsOf(after)]
-  const changed = new Set([...olds.keys()].filter((name) => olds.get(name) !== news.get(name)))
-  const withUsers = (names: Set<string>): Set<string> => {
-    for (const used of names) {
-      for (const [name, text] of olds) if (text.includes(`"name":${JSON.stringify(used)}`)) names.add(name)
-    }
-    return names
-  }
-  // A file with tests keeps most helpers to itself, and to follow a common name is to parse other files in vain.
-  const hasTests = holds(before.body, ({ kind }) => kind === 'test', false)
-  const checking = [...olds, ...news].filter(([name, text]) => changed.has(name) && CHECKS.test(text))
-  const shared = withUsers(hasTests ? new Set(checking.map(([name]) => name)) : changed)
-  return [...new Set([...shared].map((name) => name.replace(/^self\.|\/\d+$/g, '')))].filter(({ length }) => length > 2)
+  const formsOf = (helpers: readonly Helper[]): Map<string, number> =>
+    new Map(
+      [...groupBy(helpers, ({ name }) => name)].map(([name, group]) => [
+        name,
+        hashOfForm(group.map(({ statement }) => statement)),
+      ]),
+    )
+  const [olds, news] = [formsOf(helpersIn(before)), formsOf(after ? helpersIn(after) : [])]
+  return [...olds.keys()].filter((name) => olds.get(name) !== news.get(name))
 }
+
+/** Whether a file changes in what has no name, such as a hook, and so reaches users that do not ask for it. */
+export function changesUnnamed(before: Program, after: Program | undefined): boolean {
+  const unnamedIn = (body: Block): number =>
+    hashOfForm(withoutSuites(body).filter(({ kind }) => kind !== 'let' && kind !== 'test'))
+  return unnamedIn(before.body) !== unnamedIn(after?.body ?? [])
+}
+
+/** By each word in a file's helpers, the names of those that have it. */
+export const helpersByWord = oncePer((program: Program): Map<string, string[]> => {
+  const uses = helpersIn(program).flatMap(({ name, statement }) => {
+    const words = new Set<string>()
+    walk([statement], (node) => {
+      if (node.kind === 'name' || node.kind === 'member') words.add(asWritten(node.name))
+      else if (node.kind === 'literal' && typeof node.value === 'string') words.add(node.value)
+    })
+    return [...words].map((word) => ({ word, name }))
+  })
+  return new Map([...groupBy(uses, ({ word }) => word)].map(([word, group]) => [word, group.map(({ name }) => name)]))
+})

@@ -13,10 +13,17 @@ export function testsNear(path: string, snapshot: Snapshot, layout: Layout): str
     .map(({ test }) => test)
 }
 
-export const testsUnder = oncePer((snapshot: Snapshot) =>
-  oncePer((layout: Layout) =>
-    memoize((root) =>
-      snapshot.files.filter((path) => isWithin(root, path) && languageOf(path) && layout.holdsTests(path)),
+const codeUnder = (isWanted: (path: string, layout: Layout) => boolean): FilesUnder =>
+  oncePer((snapshot: Snapshot) =>
+    oncePer((layout: Layout) =>
+      memoize((root) =>
+        snapshot.files.filter((path) => isWithin(root, path) && languageOf(path) && isWanted(path, layout)),
+      ),
     ),
-  ),
-)
+  )
+
+type FilesUnder = (snapshot: Snapshot) => (layout: Layout) => (root: string) => string[]
+
+export const testsUnder = codeUnder((path, layout) => layout.holdsTests(path))
+/** Tests and their helpers. */
+export const testCodeUnder = codeUnder((path, layout) => layout.roleOf(path) !== 'source')

@@ -8,14 +8,16 @@ import { Evidence } from '../source/evidence.js'
 import { Excuses } from '../source/excuses.js'
 import { affectedTests } from './affected.js'
 import { copiedElsewhere } from './copies.js'
-import { Keeping } from './keeping.js'
+import { Keeping, type Stray } from './keeping.js'
+import { withLinkedTests } from './links.js'
 import type { Loss } from './loss.js'
 import { hinderedLossOf, lossOf } from './orphans.js'
 import { type Pairing, pairTests } from './pairing.js'
 import { isOnPage } from './queries.js'
 import { hasOtherInput } from './scenario.js'
-import { evaluateSides } from './sides.js'
+import { evaluateSides, textAt } from './sides.js'
 import { Successors } from './successors.js'
+import { type UnreadFile, unreadFiles } from './unjudged.js'
 
 export interface Review {
   readonly change: Change
@@ -24,6 +26,7 @@ export interface Review {
   readonly before: readonly Test[]
   readonly after: readonly Test[]
   readonly pairing: Pairing
+  readonly unread: readonly UnreadFile[]
   losses(): readonly Loss[]
 }
 
@@ -38,7 +41,7 @@ export function evaluatorOf(snapshot: Snapshot, layout: Layout): Evaluator {
 
 export function reviewOf(change: Change, context: Context): Review {
   const layout = layoutOf(context)
-  const review = reviews(change).get(layout.key) ?? makeReview(change, layout)
+  const review = reviews(change).get(layout.key) ?? makeReview(withLinkedTests(change, layout), layout)
   reviews(change).set(layout.key, review)
   return review
 }
@@ -53,7 +56,7 @@ function makeReview(change: Change, layout: Layout): Review {
 
   const losses = once(() => {
     const keeping = new Keeping(pairing)
-    const strays = keeping.strays()
+    const strays = keeping.strays().filter((stray) => !mayBeUnread(stray, change))
     const successors = new Successors(keeping, evidence, pairing)
     const { losses: replaced, orphans } = successors.resolve(strays.filter(({ hindered }) => !hindered))
     const grown = new Set(pairing.changed.filter((test) => successors.spareIn(test).length > 0).map(({ path }) => path))
@@ -83,7 +86,12 @@ function makeReview(change: Change, layout: Layout): Review {
       evidence,
     )
   })
-  return { change, evidence, before, after, pairing, losses }
+  return { change, evidence, before, after, pairing, unread: unreadFiles(paths.before, change, layout), losses }
+}
+
+/** Its assertion is still written, perhaps past the point where the evaluator stopped. That stop is reported instead. */
+function mayBeUnread({ before: { site }, partner }: Stray, { base, head, pathAfter }: Change): boolean {
+  return partner?.isCutShort === true && (head.peek(pathAfter(site.path) ?? '') ?? '').includes(textAt(base, site))
 }
 
 /** A test that catches up with a recent commit is no surer a loss than it would have been in that commit. */

@@ -1,6 +1,6 @@
 // Evaluates the affected test files on both sides, apart from the tests that the change cannot have altered.
 import { type Change, groupBy, type Snapshot } from '@jidoka/core'
-import type { Evaluator } from '../evaluate/evaluator.js'
+import { Evaluator } from '../evaluate/evaluator.js'
 import { Signatures } from '../evaluate/signature.js'
 import { fullTitle, type Site, type Test } from '../model/test.js'
 import type { Affected } from './affected.js'
@@ -15,7 +15,18 @@ export interface Sides {
   readonly untouched: ReadonlyMap<Test, Test>
 }
 
+/** A test that is too large on either side is read as a summary on both, so that like is compared with like. */
 export function evaluateSides(change: Change, paths: Affected, base: Evaluator, head: Evaluator): Sides {
+  const sides = evaluateWith(change, paths, base, head)
+  const keyOf = (test: Test): string => (test.parent ? test.title : (change.pathAfter(test.path) ?? test.path))
+  const large = new Set([...sides.before, ...sides.after].filter(({ isCutShort }) => isCutShort).map(keyOf))
+  if (large.size === 0) return sides
+  const summarising = ({ snapshot, layout }: Evaluator): Evaluator =>
+    new Evaluator(snapshot, layout, (test) => large.has(keyOf(test)))
+  return evaluateWith(change, paths, summarising(base), summarising(head))
+}
+
+function evaluateWith(change: Change, paths: Affected, base: Evaluator, head: Evaluator): Sides {
   change.base.preload(paths.before)
   change.head.preload(paths.after)
   const kept = new Set(paths.after)

@@ -22,10 +22,9 @@ import { namesIn } from '../program/walk.js'
 import { declare } from './bindings.js'
 import type { Evaluator } from './evaluator.js'
 import { readData } from './fixtures.js'
-import { isWorthInlining } from './inlining.js'
+import { isEndless, isTooDeep, isWorthInlining, leadsBack, mayAssert } from './inlining.js'
 import type { Closure } from './runtime.js'
 
-const MAX_DEPTH = 24
 const SOUNDS_LIKE_ASSERTION = /^(assert|expect)(?!_never|Never|_?[uU]nreachable)(_[a-z]|[A-Z])/
 const ONLY_REGISTERS = /^(on|once|addEventListener|addListener|fn|onTestFailed|ifPresent|catch_unwind)$/
 const ERROR_PARAMETER = /^_?(e|err|error)\d?$|(Err|Error)$/
@@ -61,19 +60,26 @@ function applyEither(evaluator: Evaluator, choice: Term, args: readonly Term[]):
 function inline(evaluator: Evaluator, callee: Term, closure: Closure, args: readonly Term[]): Term {
   const { recorder, stack } = evaluator
   closure.isUsed = true
-  const isRecursive = stack.indexOf(closure) !== stack.lastIndexOf(closure)
-  if (isRecursive || stack.length >= MAX_DEPTH || evaluator.fuel <= 0) return call(callee, args)
-
-  if (!isWorthInlining(closure, stack, recorder.test.path))
-    return callUnknown(evaluator, named(callee.alias ?? 'function'), args)
+  if (evaluator.fuel <= 0 || isEndless(evaluator, { closure, args })) return call(callee, args)
+  const name = named(callee.alias ?? 'function')
+  if (isTooDeep(evaluator)) {
+    recorder.test.isCutShort ||= mayAssert(evaluator, closure)
+    recorder.unfollowed.set(name.id, () => evaluator.versionOf(callee))
+    return call(name, args)
+  }
+  if (leadsBack(evaluator, closure)) return callUnknown(evaluator, name, args)
+  if (!isWorthInlining(evaluator, closure)) {
+    recorder.unfollowed.set(name.id, () => evaluator.versionOf(callee))
+    return callUnknown(evaluator, name, args)
+  }
 
   const { node } = closure
-  const scope = closure.scope.child()
+  const scope = closure.scope.child(node)
   const { via, site, lastCall } = recorder
   const checks = recorder.test.checks.length
   const [awaits, pending] = [recorder.test.awaits, recorder.pending.length]
   if (callee.alias !== undefined && site !== recorder.test.site) recorder.via ??= site
-  stack.push(closure)
+  stack.push({ closure, args })
   const frame = recorder.inFrame('function', () => {
     argumentsFor(node.parameters, args).forEach(([parameter, value]) => declare(evaluator, parameter, value, scope))
     evaluator.runBlock(node.body, scope)
@@ -83,7 +89,7 @@ function inline(evaluator: Evaluator, callee: Term, closure: Closure, args: read
   if (node.isAsync && recorder.test.awaits > awaits)
     recorder.pending = [...recorder.pending.slice(0, pending), ...recorder.test.checks.slice(checks)]
 
-  const results = frame.results.slice(-8)
+  const results = [...frame.results]
   const last = results.pop()?.[1] ?? UNDEFINED
   const result = results.reduceRight((otherwise, [when, value]) => fold('?:', [when, value, otherwise]), last)
   if (callee.alias !== undefined && frame.results.length > 0) recorder.helperResults.add(result.id)
@@ -187,9 +193,15 @@ export function settle(evaluator: Evaluator, value: Term): Term {
     )
   }
   let summary = evaluator.settled.get(closure)
+  if (summary === undefined && isTooDeep(evaluator)) {
+    evaluator.recorder.test.isCutShort ||= mayAssert(evaluator, closure)
+    return operation('function')
+  }
   if (summary === undefined) {
     evaluator.settled.set(closure, operation('function'))
+    evaluator.settling.push(closure)
     summary = runCallback(evaluator, value, argumentsOf(value, UNDEFINED))
+    evaluator.settling.pop()
     evaluator.settled.set(closure, summary)
   }
   return summary

@@ -1,4 +1,4 @@
-import type { Snapshot } from '@jidoka/core'
+import { isStackOverflow, once, type Snapshot } from '@jidoka/core'
 import { not, truthOf } from '../model/fold.js'
 import { FALSE, operation, type Term } from '../model/term.js'
 import { type Condition, lineageOf, type Site, type Test } from '../model/test.js'
@@ -6,14 +6,17 @@ import type { Block, Expression } from '../program/form.js'
 import { languageOf, type Layout } from '../program/layout.js'
 import { actionOf, apply, settle } from './calls.js'
 import { evaluate, readMember } from './expressions.js'
+import type { Call } from './inlining.js'
 import { Modules } from './modules.js'
 import { Recorder } from './recorder.js'
 import type { AppliedMark, Closure, Declaration, Runtime } from './runtime.js'
 import type { Scope, Variable } from './scope.js'
+import { Signatures } from './signature.js'
 import { runBlock } from './statements.js'
 
-/** Expressions that one test may evaluate before helpers and loops are no longer expanded. */
-const FUEL = 40_000
+/** Expressions that one test may evaluate. Past that it is cut short, and tried again as a summary with more. */
+const FUEL = 200_000
+const FUEL_FOR_SUMMARY = 4_000_000
 
 interface Hook {
   readonly body: Term
@@ -34,13 +37,19 @@ export class Evaluator implements Runtime {
   recorder = new Recorder(newTest('suite', '', { path: '', range: [0, 0] }, ''))
   fuel = FUEL
   /** The functions being inlined. */
-  stack: Closure[] = []
+  stack: Call[] = []
+  /** The functions being read though nothing is known to call them. */
+  settling: Closure[] = []
+  /** The current test is too large to unroll in full, so its inner loops and its helpers are read more coarsely. */
+  isSummarising = false
   /** Functions that the current test has put in variables. */
   locals: Term[] = []
   settled = new Map<Closure, Term>()
   readonly modules = new Modules(this)
   #tests: Test[] = []
   #undo: (() => void)[] = []
+  /** Helper files are read once, so any later test may be using one that was cut short. */
+  #hasCutHelper = false
   readonly #hooks = new Map<Test, Hooks>()
   readonly #focused = new Map<Test, Site>()
   readonly #files = new Map<string, readonly Test[] | undefined>()
@@ -50,7 +59,15 @@ export class Evaluator implements Runtime {
   constructor(
     readonly snapshot: Snapshot,
     readonly layout: Layout,
+    private readonly isLarge: (test: Test) => boolean = () => false,
   ) {}
+
+  readonly #signatures = once(() => new Signatures(this, true, new Set()))
+
+  /** The same for two helpers whose code is the same, with all that it leads to. */
+  versionOf(helper: Term): string {
+    return this.#signatures().ofHelper(helper).toString(36)
+  }
 
   /** A file's suites and tests, with the tests declared but not yet run. Undefined if it is missing or unreadable. */
   outlineOf(path: string): readonly Test[] | undefined {
@@ -62,7 +79,7 @@ export class Evaluator implements Runtime {
     this.#inside(root, undefined, () => (isRead = this.modules.run(path) !== undefined))
     this.#undo = []
     this.#applyFocus(tests)
-    this.#files.set(path, isRead ? tests : undefined)
+    this.#files.set(path, isRead || root.isCutShort ? tests : undefined)
     return this.#files.get(path)
   }
 
@@ -97,11 +114,16 @@ export class Evaluator implements Runtime {
 
   /** Evaluates a helper file, whose own tests and hooks are not the importer's. */
   aside<Result>(path: string, body: () => Result): Result | undefined {
-    const saved = [this.#tests, this.#undo, this.stack] as const
-    ;[this.#tests, this.#undo, this.stack] = [[], [], []]
+    const saved = [this.#tests, this.#undo, this.stack, this.settling] as const
+    ;[this.#tests, this.#undo, this.stack, this.settling] = [[], [], [], []]
     let result: Result | undefined
-    this.#inside(newTest('suite', '', { path, range: [0, 0] }, ''), undefined, () => (result = body()))
-    ;[this.#tests, this.#undo, this.stack] = saved
+    const helper = newTest('suite', '', { path, range: [0, 0] }, '')
+    try {
+      this.#inside(helper, undefined, () => (result = body()))
+    } finally {
+      ;[this.#tests, this.#undo, this.stack, this.settling] = saved
+    }
+    this.#hasCutHelper ||= helper.isCutShort
     return result
   }
 
@@ -147,13 +169,29 @@ export class Evaluator implements Runtime {
   }
 
   #inside(test: Test, outer: Recorder | undefined, body: () => void): void {
-    const saved = { recorder: this.recorder, fuel: this.fuel, locals: this.locals, settled: this.settled }
-    const fuel = test.kind === 'suite' ? 10 * FUEL : FUEL
-    Object.assign(this, { recorder: new Recorder(test, outer), fuel, locals: [], settled: new Map() })
-    body()
-    if (this.fuel <= 0) test.isPartial = true
-    this.recorder.close()
-    Object.assign(this, saved)
+    const { recorder, fuel, locals, settled, isSummarising, stack, settling } = this
+    const saved = { recorder, fuel, locals, settled, isSummarising, stack, settling }
+    // A helper file is read only once, so it gets the larger share at once.
+    const isLarge = this.isLarge(test)
+    Object.assign(this, {
+      recorder: new Recorder(test, outer),
+      fuel: isLarge || test.path === '' ? FUEL_FOR_SUMMARY : FUEL,
+      locals: [],
+      settled: new Map(),
+      isSummarising: isLarge,
+      stack: [...stack],
+      settling: [...settling],
+    })
+    try {
+      body()
+      this.recorder.close()
+    } catch (error) {
+      if (!isStackOverflow(error)) throw error
+      test.isCutShort = true
+    } finally {
+      test.isCutShort ||= this.fuel <= 0 || (this.#hasCutHelper && test.kind === 'test')
+      Object.assign(this, saved)
+    }
   }
 
   write(variable: Variable, value: Term): void {
@@ -211,6 +249,6 @@ function conditionsOf({ kind, when, site }: AppliedMark): Condition[] {
 }
 
 function newTest(kind: Test['kind'], title: string, site: Site, path: string, parent?: Test): Test {
-  const flags = { hasChildren: false, isCounted: false, isPartial: false, awaits: 0 }
+  const flags = { hasChildren: false, isCounted: false, isPartial: false, isCutShort: false, awaits: 0 }
   return { kind, title, site, path, parent, checks: [], steps: [], calls: new Map(), conditions: [], ...flags }
 }

@@ -18,6 +18,7 @@ import type { Expression } from '../program/form.js'
 import { replace } from './bindings.js'
 import { apply, runCallback } from './calls.js'
 import type { Evaluator } from './evaluator.js'
+import { unroll } from './loops.js'
 import { chainPromise, type PromiseCall } from './promises.js'
 import type { Scope } from './scope.js'
 
@@ -113,22 +114,17 @@ function mutate(evaluator: Evaluator, { receiver, name, args, holder, scope }: M
   return call(operation(name), [changed])
 }
 
-/** A list's items if a loop over it can be unrolled. */
-export function rowsOf(evaluator: Evaluator, collection: Term): readonly Term[] | undefined {
-  const items = itemsOf(collection)
-  if (items === undefined || evaluator.fuel <= 0 || (items.length === 0 && isUnstable(collection))) return undefined
-  // Rows are what the test says they are, though a variable holds their list.
-  return items
-}
-
 function walkItems(evaluator: Evaluator, receiver: Term, name: string, visit: Term): Term {
-  const rows = rowsOf(evaluator, receiver)
-  if (rows === undefined) {
+  const [rows, results]: [Term[], Term[]] = [[], []]
+  const isUnrolled = unroll(evaluator, receiver, (row, position) => {
+    rows.push(row)
+    results.push(apply(evaluator, visit, [row, position]))
+  })
+  if (!isUnrolled) {
     const summary = runCallback(evaluator, visit, [operation('each', receiver), operation('position', receiver)])
     const result = call(member(receiver, name), [summary])
     return name === 'forEach' && summary.args.length === 1 && argOf(summary).id === UNDEFINED.id ? UNDEFINED : result
   }
-  const results = rows.map((row, position) => apply(evaluator, visit, [row, literal(position)]))
   if (name === 'map') return list(results)
   if (name === 'flatMap') return listOf(results.map((result) => operation('spread', result)))
   if (name === 'filter' && results.every((result) => truthOf(result) !== undefined)) {

@@ -3,7 +3,7 @@ import { member } from '../model/fold.js'
 import { fromJson } from '../model/json.js'
 import { fieldOf, named, type Origin, type Term, term, tagged } from '../model/term.js'
 import type { Program } from '../program/form.js'
-import { languageOf, programOf } from '../program/layout.js'
+import { importsOf, languageOf, programOf } from '../program/layout.js'
 import { namesIn, walk } from '../program/walk.js'
 import type { Evaluator } from './evaluator.js'
 import { Scope, valueOf } from './scope.js'
@@ -18,10 +18,15 @@ const assignedIn = oncePer((program: Program) => {
   return names
 })
 
+/** Imports that are followed one inside the other, before the rest of their chain is read from its far end. */
+const MAX_NESTING = 20
+
 /** Follows imports into helper files. All else that is imported stays a name. */
 export class Modules {
   readonly #helpers = new Map<string, Scope | undefined>()
   readonly #targets = new Map<string, readonly string[]>()
+  readonly #readAhead = new Set<string>()
+  #nesting = 0
   /** The scopes of suites, whose names can be reached from outside. */
   readonly suites = new WeakMap<Term, Scope>()
 
@@ -63,7 +68,7 @@ export class Modules {
       origin && languageOf(origin.from)?.submoduleOf?.(this.evaluator.snapshot, origin.from, origin.specifier, name)
     if (origin && inner !== undefined) return this.import({ from: origin.from, specifier: inner })
     const builtIn = once(() => origin && languageOf(origin.from)?.frameworks?.lookup(name, origin))
-    const exported = origin && this.#exported(origin, name, new Set())
+    const exported = origin && this.#declared(this.#helpersAt(origin), name)
     // A project's own `test` or `expect` is a framework's underneath, even where we cannot follow how.
     if (exported && (exported.native || exported.closure || !builtIn())) return exported
     return builtIn() ?? (name === 'default' ? module : member(module, name))
@@ -73,26 +78,49 @@ export class Modules {
   global(name: string, { module }: Scope): Term {
     const language = languageOf(module.path)
     for (const specifier of module.includes) {
-      const found = this.#exported({ from: module.path, specifier }, name, new Set())
+      const found = this.#declared(this.#helpersAt({ from: module.path, specifier }), name)
       if (found) return found
     }
     const home = language?.declaringFile?.(this.evaluator.snapshot, module.path, name)
-    const declared = home === undefined ? undefined : this.#declared(home, name, new Set())
+    const declared = home === undefined ? undefined : this.#declared([home], name)
     return declared ?? language?.frameworks?.lookup(name, undefined) ?? named(name)
   }
 
-  #exported(origin: Origin, name: string, seen: Set<string>): Term | undefined {
-    for (const path of this.#helpersAt(origin)) {
-      const found = this.#declared(path, name, seen)
-      if (found) return found
+  /** What the first of some files declares under a name, itself or through a wildcard. */
+  #declared(paths: readonly string[], name: string): Term | undefined {
+    if (paths.length === 0) return undefined
+    const seen = new Set<string>()
+    this.#nesting += 1
+    try {
+      for (let pending = paths.toReversed(), from; (from = pending.pop());) {
+        if (seen.has(from) || !seen.add(from)) continue
+        if (this.#nesting === MAX_NESTING) this.#readFromFarEnd(from)
+        const scope = this.#load(from)
+        const found = scope && this.#declaredIn(scope, name)
+        if (found) return found
+        for (const specifier of scope?.module.includes.toReversed() ?? [])
+          pending.push(...this.#helpersAt({ from, specifier }).toReversed())
+      }
+      return undefined
+    } finally {
+      this.#nesting -= 1
     }
-    return undefined
   }
 
-  #declared(path: string, name: string, seen: Set<string>): Term | undefined {
-    const scope = seen.has(path) ? undefined : this.#load(path)
-    seen.add(path)
-    if (scope === undefined) return undefined
+  /** Reads each helper file after those that it imports, so that no look-up has far to go. */
+  #readFromFarEnd(start: string): void {
+    for (let pending = [{ from: start, isReady: false }], next; (next = pending.pop());) {
+      const { from, isReady } = next
+      if (isReady) this.#load(from)?.variables.forEach(valueOf)
+      else if (!this.#readAhead.has(from) && this.#readAhead.add(from)) {
+        const specifiers = importsOf(this.evaluator.snapshot, from)
+        const imported = specifiers.flatMap((specifier) => this.#helpersAt({ from, specifier }))
+        pending.push({ from, isReady: true }, ...imported.map((path) => ({ from: path, isReady: false })))
+      }
+    }
+  }
+
+  #declaredIn(scope: Scope, name: string): Term | undefined {
     const [own, fallback] = [scope.variables.get(name), scope.variables.get('default')]
     if (own) return valueOf(own)
     const field = fallback && fieldOf(valueOf(fallback), name)
@@ -100,10 +128,6 @@ export class Modules {
     for (const { value } of scope.variables.values()) {
       const inSuite = typeof value === 'function' ? undefined : this.suites.get(value)?.variables.get(name)
       if (inSuite) return valueOf(inSuite)
-    }
-    for (const specifier of scope.module.includes) {
-      const found = this.#exported({ from: path, specifier }, name, seen)
-      if (found) return found
     }
     return undefined
   }

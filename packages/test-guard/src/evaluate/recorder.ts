@@ -3,7 +3,7 @@ import { all, not, truthOf } from '../model/fold.js'
 import { hash } from '../model/hash.js'
 import { implies } from '../model/implication.js'
 import { ABSENT, FALSY, PRESENT, TRUTHY } from '../model/relations.js'
-import { FALSE, holdsTerm, list, operation, spineOf, type Term, thrown, TRUE } from '../model/term.js'
+import { FALSE, holdsTerm, list, named, operation, rewriter, spineOf, type Term, thrown, TRUE } from '../model/term.js'
 import {
   type Check,
   type Condition,
@@ -51,6 +51,12 @@ export class Recorder {
   readonly helperResults = new Set<number>()
   /** Implicit checks that are the point of their call, if nothing is done with its result. */
   readonly lookUps = new Map<Term, Check>()
+  /** By the term that stands for it, the version of each helper that was called but not inlined. */
+  readonly unfollowed = new Map<number, () => string>()
+  /** The rows of the loops that are being unrolled. */
+  readonly rows: Term[] = []
+  /** By its place, the list of each loop that was read once for all its rows. */
+  readonly summarised = new Map<string, number>()
   isDeferred = false
   readonly stubs: Stub[]
   readonly guards: Condition[] = []
@@ -171,7 +177,7 @@ export class Recorder {
   #record(claims: readonly Claim[], traits: CheckTraits, without?: Condition): void {
     const { test, site, via } = this
     const open = without ? this.conditions.filter((condition) => condition !== without) : this.conditions
-    for (const claim of claims) {
+    for (const claim of claims.map((one) => this.#withVersions(one))) {
       const guard = this.guards.at(-1)
       const failsGuard = guard !== undefined && passesOtherwise(claim, guard)
       if (failsGuard) this.#failed.add(guard)
@@ -202,6 +208,17 @@ export class Recorder {
       test.checks.push(check)
       if (traits.isAsync || this.isDeferred) this.pending.push(check)
     }
+  }
+
+  /** What a helper gives as the expected value may change with its code, also where we do not follow that. */
+  #withVersions(claim: Claim): Claim {
+    const { subject, constraint } = claim
+    if (this.unfollowed.size === 0 || !holdsTerm(constraint, ({ id }) => this.unfollowed.has(id))) return claim
+    const withVersion = (part: Term): Term => {
+      const version = this.unfollowed.get(part.id)
+      return version && !holdsTerm(subject, ({ id }) => id === part.id) ? named(`${part.name}@${version()}`) : part
+    }
+    return { subject, constraint: rewriter(withVersion)(constraint) }
   }
 
   #vacuityOf(claim: Claim): Vacuity | undefined {

@@ -1,4 +1,5 @@
 import type { Term } from '../model/term.js'
+import type { FunctionExpression } from '../program/form.js'
 
 export interface Variable {
   /** A function stands for a value that is computed on first use. */
@@ -24,10 +25,16 @@ export class Scope {
   constructor(
     readonly module: Module,
     readonly parent?: Scope,
+    /** The innermost function around it. */
+    readonly owner: FunctionExpression | undefined = parent?.owner,
   ) {}
 
-  child(): Scope {
-    return new Scope(this.module, this)
+  child(owner = this.owner): Scope {
+    return new Scope(this.module, this, owner)
+  }
+
+  isInside(node: FunctionExpression): boolean {
+    return this.owner === node || (this.parent?.isInside(node) ?? false)
   }
 
   find(name: string): Variable | undefined {

@@ -1,17 +1,15 @@
 // A hash of all that a test's run depends on. Two tests with one signature make the same checks, so neither need be run.
-import { oncePer } from '@jidoka/core'
+import { isStackOverflow, oncePer } from '@jidoka/core'
 import { hash, hashOfForm } from '../model/hash.js'
 import type { Term } from '../model/term.js'
 import { lineageOf, type Test } from '../model/test.js'
-import type { Expression, FunctionExpression } from '../program/form.js'
+import type { FunctionExpression } from '../program/form.js'
 import { walk } from '../program/walk.js'
 import type { Evaluator } from './evaluator.js'
 import { FIXTURE_READERS } from './fixtures.js'
+import { type Reference, referenceOf, valueAt } from './references.js'
 import type { Closure } from './runtime.js'
-import { type Scope, valueOf } from './scope.js'
-
-/** A name and the members that are read from it, one after the other. */
-type Reference = readonly string[]
+import type { Scope } from './scope.js'
 
 /** One function or value, apart from the functions that it leads to. */
 interface Digest {
@@ -36,12 +34,6 @@ const formOf = oncePer((node: FunctionExpression) => {
   return { id: hashOfForm(node), references: [...references.values()], isBoundToPlace }
 })
 
-function referenceOf(node: Expression): Reference | undefined {
-  if (node.kind !== 'member') return node.kind === 'name' ? [node.name] : undefined
-  const owner = referenceOf(node.of)
-  return owner && [...owner, node.name]
-}
-
 export class Signatures {
   /** Unless it `followsImports`, an import stands for itself, which is enough while no helper or path changes. */
   constructor(
@@ -55,17 +47,34 @@ export class Signatures {
   of(test: Test): number | undefined {
     const grounds = this.evaluator.groundsOf(test)
     if (grounds === undefined) return undefined
-    const digests = grounds.values.map(digestOf)
-    const seen = new Set<Closure>()
-    for (const { closures } of digests) {
-      for (const closure of closures) if (!seen.has(closure) && seen.add(closure)) digests.push(this.#digestOf(closure))
-    }
+    const digests = this.#digestsOf(grounds.values)
+    if (digests === undefined) return undefined
     const isBoundToPlace = digests.some((digest) => digest.isBoundToPlace)
     if (isBoundToPlace && this.readers.has(test.path)) return undefined
     const place = isBoundToPlace ? [test.path, ...lineageOf(test).map(({ title }) => title)] : []
     const stubs = grounds.stubs.map(({ path, range }) => this.evaluator.snapshot.peek(path)?.slice(...range))
     const conditions = lineageOf(test).flatMap((group) => group.conditions.map(({ when }) => when.id))
     return hash([...place, ...stubs].join('\0'), [...conditions, ...digests.map(({ id }) => id)])
+  }
+
+  /** Of a helper and all that it leads to. */
+  ofHelper(helper: Term): number {
+    return hash('', this.#digestsOf([helper])?.map(({ id }) => id) ?? [])
+  }
+
+  #digestsOf(values: readonly Term[]): Digest[] | undefined {
+    const digests = values.map(digestOf)
+    const seen = new Set<Closure>()
+    try {
+      for (const { closures } of digests) {
+        for (const closure of closures)
+          if (!seen.has(closure) && seen.add(closure)) digests.push(this.#digestOf(closure))
+      }
+      return digests
+    } catch (error) {
+      if (isStackOverflow(error)) return undefined
+      throw error
+    }
   }
 
   readonly #digestOf = oncePer(({ node, scope }: Closure): Digest => {
@@ -78,20 +87,12 @@ export class Signatures {
     }
   })
 
-  #follow([name = '', ...members]: Reference, scope: Scope): Digest {
-    const { modules } = this.evaluator
-    const variable = scope.find(name)
+  #follow(reference: Reference, scope: Scope): Digest {
+    const variable = scope.find(reference[0] ?? '')
     if (!this.followsImports && (variable === undefined || variable.importId !== undefined)) {
       return { id: variable?.importId ?? 0, closures: [], isBoundToPlace: false }
     }
-    let value = variable ? valueOf(variable) : modules.global(name, scope)
-    for (const member of [...members, 'default']) {
-      const declared = modules.suites.get(value)?.variables.get(member)
-      if (declared) value = valueOf(declared)
-      else if (value.kind === 'module') value = modules.member(value, member)
-      else break
-    }
-    return digestOf(value)
+    return digestOf(valueAt(this.evaluator, reference, scope))
   }
 }
 

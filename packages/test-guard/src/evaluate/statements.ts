@@ -10,7 +10,7 @@ import { runTry } from './attempts.js'
 import { declare, declareLazily, stub } from './bindings.js'
 import type { Evaluator } from './evaluator.js'
 import { evaluate } from './expressions.js'
-import { rowsOf } from './methods.js'
+import { recordRange, unroll } from './loops.js'
 import type { AppliedMark } from './runtime.js'
 import { type Scope, valueOf } from './scope.js'
 
@@ -165,31 +165,32 @@ function runIf(evaluator: Evaluator, node: Of<'if'>, scope: Scope): void {
 
 function runEach(evaluator: Evaluator, node: Of<'each'>, scope: Scope): void {
   const { recorder } = evaluator
+  const { site } = recorder
   const collection = evaluate(evaluator, node.over, scope)
   const round = (row: Term): void => {
     const inner = scope.child()
     declare(evaluator, node.target, row, inner)
     runBlock(evaluator, node.body, inner)
   }
-  const rows = rowsOf(evaluator, collection)
-  if (rows === undefined) {
-    const item = operation('each', collection)
-    const [checks, steps] = [recorder.test.checks.length, recorder.steps.length]
-    repeat(evaluator, TRUE, () => round(item))
-    const made = recorder.test.checks.slice(checks)
-    if (collection.kind !== 'call' || made.length === 0) return
-    // A loop over a result whose items nothing looks at is only a guard: it does not run if there are none.
-    const done = list([
-      ...recorder.steps.slice(steps),
-      ...made.flatMap(({ subject, constraint }) => [subject, constraint]),
-    ])
-    if (!holdsTerm(done, ({ id }) => id === item.id))
-      recorder.burden(made, recorder.condition('guard', member(collection, 'length')))
-    return
-  }
+  let isUnrolled = false
   recorder.inFrame('loop', () => {
-    for (const row of rows) if (evaluator.fuel > 0) recorder.inFrame('round', () => round(row))
+    isUnrolled = unroll(evaluator, collection, (row) => recorder.inFrame('round', () => round(row)))
   })
+  if (isUnrolled) return
+  const item = operation('each', collection)
+  const [checks, steps] = [recorder.test.checks.length, recorder.steps.length]
+  repeat(evaluator, TRUE, () => round(item))
+  const made = recorder.test.checks.slice(checks)
+  recorder.site = site
+  recordRange(evaluator, collection, made)
+  if (collection.kind !== 'call' || made.length === 0) return
+  // A loop over a result whose items nothing looks at is only a guard: it does not run if there are none.
+  const done = list([
+    ...recorder.steps.slice(steps),
+    ...made.flatMap(({ subject, constraint }) => [subject, constraint]),
+  ])
+  if (!holdsTerm(done, ({ id }) => id === item.id))
+    recorder.burden(made, recorder.condition('guard', member(collection, 'length')))
 }
 
 /** A loop of unknown length is read once, for all its rounds. */

@@ -2,12 +2,10 @@ import { isRecord } from '@jidoka/core'
 import type { Primitive } from '../program/form.js'
 import { field, list, literal, record, type Term } from './term.js'
 
-const MAX_LENGTH = 500_000
-
-/** Undefined for what is not JSON, or too large to be worth it. */
+/** Undefined for what is not JSON. */
 export function fromJson(text: string | undefined): Term | undefined {
   try {
-    return text === undefined || text.length > MAX_LENGTH ? undefined : fromData(JSON.parse(text))
+    return text === undefined ? undefined : fromData(JSON.parse(text))
   } catch {
     return undefined
   }

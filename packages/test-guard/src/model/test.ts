@@ -79,8 +79,10 @@ export interface Test {
   awaits: number
   /** It is a row of a table, and leaves some checks of its code to other rows. */
   skipsOtherRowsChecks?: boolean
-  /** The evaluator gave up on part of it. */
+  /** Part of it is code that we cannot see, such as a function of the source. */
   isPartial: boolean
+  /** It goes past a limit of the evaluator, so it may have further checks. */
+  isCutShort: boolean
 }
 
 export const neverHolds = ({ when }: Condition): boolean => when.kind === 'literal' && !when.value

@@ -37,6 +37,8 @@ export interface Language {
   mayLeadToSupport?(specifier: string): boolean
   /** The test or support file that declares a name which `from` uses without an import. */
   declaringFile?(snapshot: Snapshot, from: string, name: string): string | undefined
+  /** Those of `files` that can use a helper file without importing it. */
+  implicitUsers?(snapshot: Snapshot, helper: string, files: readonly string[]): readonly string[]
   /** The source files that `from` can use without an import, such as the rest of its package. */
   neighbours?(snapshot: Snapshot, from: string): readonly string[]
   /** The specifier of a module that is imported as a member of its package. */

@@ -4,6 +4,7 @@ import { type Review, reviewOf } from '../compare/review.js'
 import { lineageOf, siteKey, type Test } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
 import { ADDS, BASE, cartTest } from './example.js'
+import { unjudgedProblems } from './unjudged.js'
 import { type Group, grouped, keyOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
 
 type Removal = LossOf<'removed'>
@@ -19,7 +20,10 @@ and an assertion dropped from a shared helper. An unrelated or repeated check do
 A check that is moved, retitled, reformatted, put into a helper or a table, or implied by another is not removed. Nor is
 one whose copy stands in another test, or whose behaviour the same change takes out of the source. Where the source that
 the test reaches shrinks, but nothing ties that to the check, the finding is a warning. So it is where that source
-changes, and a new test of the same function, as exact as the old one, takes its place.`,
+changes, and a new test of the same function, as exact as the old one, takes its place.
+
+It also reports checks that it cannot compare. A test file that cannot be parsed is an error when its tests go and no source
+changes, and a warning when it loses lines of tests otherwise. A changed test that is too large to follow is an error.`,
   example: {
     base: BASE,
     failing: cartTest([ADDS]),
@@ -31,11 +35,13 @@ changes, and a new test of the same function, as exact as the old one, takes its
   checkChange(change, context) {
     const review = reviewOf(change, context)
     const removals = review.losses().filter((loss) => loss.kind === 'removed')
-    if (removals.length === 0) return []
+    const unjudged = unjudgedProblems(review)
+    if (removals.length === 0) return unjudged
     const goneWith = goneGroups(review)
-    return grouped(removals, ({ before }) => goneWith(before.test) ?? siteKey(before.site)).map((group) =>
+    const problems = grouped(removals, ({ before }) => goneWith(before.test) ?? siteKey(before.site)).map((group) =>
       problemOf(group, goneWith(group[0].before.test), review),
     )
+    return [...problems, ...unjudged]
   },
 })
 

@@ -12,8 +12,6 @@ import { placeOf, quote, titleOf } from './wording.js'
 
 const DECIDES = /\b(if|elif|case|match)\b|[=!]=|\? |=> [\d"]|['"\d]: [\d'"]/
 const SENSES = /env|test|jest|mocha|junit/i
-const MAX_READ = 200
-const MAX_EVALUATED = 4
 const TRIVIAL = /^(-?[012]|true|false|null|undefined|string|number|object|function|boolean|.?)$/
 
 export const specialCased = defineRule({
@@ -100,12 +98,9 @@ function answeredBy(
     inputs.flatMap((input) => [input, ...input.split(/[\s,;|[\]"']+/)]).filter((piece) => !TRIVIAL.test(piece)),
   ]
   if (home === undefined || owner === '') return undefined
-  const near = testsNear(home, base, layout).slice(0, MAX_READ)
-  const files = base
-    .mentioning(answer.slice(0, 1), base.mentioning(pieces, base.mentioning([owner], near)))
-    .slice(0, MAX_EVALUATED)
-  const checks = files.flatMap((file) => evaluatorOf(base, layout).testsOf(file) ?? []).flatMap((test) => test.checks)
-  return checks.find(({ subject, constraint }) => {
+  const near = testsNear(home, base, layout)
+  const files = base.mentioning(answer.slice(0, 1), base.mentioning(pieces, base.mentioning([owner], near)))
+  const isAnswered = ({ subject, constraint }: Check): boolean => {
     const [given, expected] = [valuesIn(subject), valuesIn(constraint)]
     const isInput = (input: string): boolean =>
       given.has(input) ||
@@ -120,7 +115,15 @@ function answeredBy(
       answer.some((part) => expected.has(part)) &&
       expected.size <= 2 * answer.length + 1
     )
-  })
+  }
+  for (const file of files) {
+    const check = evaluatorOf(base, layout)
+      .testsOf(file)
+      ?.flatMap((test) => test.checks)
+      .find(isAnswered)
+    if (check) return check
+  }
+  return undefined
 }
 
 /** A term's literals, and its names in brackets. */

@@ -82,7 +82,7 @@ const isPass = ({ subject, isImplicit }: Check): boolean => isImplicit === true 
 const isMarker = ({ vacuity, test }: Check): boolean => vacuity === 'constant' && test.isCounted
 
 function assertsNothing(test: Test, snapshot: Snapshot): boolean {
-  if (test.checks.length > 1 || test.isPartial || test.isCounted) return false
+  if (test.checks.length > 1 || test.isPartial || test.isCutShort || test.isCounted) return false
   return !/@ts-expect-error|\bsatisfies\b|\b(Expect|Assert)\w*</.test(textAt(snapshot, test.site))
 }
 

@@ -20,12 +20,13 @@ export interface Data {
 
 export function dataOf(snapshot: Snapshot, path: string): Data {
   const [text, name, blob] = [snapshot.peek(path), nameOf(path), snapshot.entries.get(path)?.id ?? '']
-  if (text === undefined || text.length > MAX_DATA || /lock|\.sum$/.test(name)) {
+  if (text === undefined || /lock|\.sum$/.test(name)) {
     return { tokens: [`"${name}`], meaning: blob, isOpaque: text !== undefined }
   }
   const words = text.replace(/^[ \t]*(#|\/\/) .*$/gm, '').match(/[\p{L}\p{N}_@$][\p{L}\p{N}_./@-]*/gu) ?? []
   // Every character of a fixture can end up in a result.
   const meaning = isSupportPath(path) ? text : (name === 'package.json' && effectOf(text)) || words.join(' ')
+  if (text.length > MAX_DATA) return { tokens: [`"${name}`], meaning, isOpaque: true }
   return { tokens: [name, ...words].map((word) => `"${word}`), meaning, isOpaque: false }
 }
 

@@ -1,18 +1,14 @@
 import { folderOf, isWithin, memoize, nameOf, once, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
+import { file } from '../model/knowledge.js'
 import { holdsTerm, list, type Term } from '../model/term.js'
 import { lineageOf, type Test } from '../model/test.js'
 import { importsOf, languageOf, type Layout, programOf } from '../program/layout.js'
-import { declarationsOf } from './declarations.js'
+import { type Declaration, declarationsOf } from './declarations.js'
 import type { Edit } from './edits.js'
 import { termsOf, wordsOf } from './words.js'
 
-const MAX_FILES = 1200
-/** Past this many users of a declaration, it is taken to be used by everything that imports it. */
-const MAX_USERS = 25
-/** The same goes once this much unchanged source has been parsed to find users, since code of that size is well knit. */
-const MAX_PARSED = 200_000
-/** Among this many edits of what a test imports, it is taken to use them all. */
-const MAX_EDITS = 30
+/** Past this many names, splitting a text into words is faster than searching it for each. */
+const FEW_NAMES = 30
 const LAUNCHERS =
   /child_process|execa|playwright|puppeteer|cypress|webdriver|node-pty|worker_threads|^subprocess|os\/exec|std::process|assert_cmd/
 const CALLED_FROM_OUTSIDE = /^(|default|main|init)$/
@@ -44,7 +40,7 @@ export class Reach {
   readonly closureOf = memoize((start): Closure => {
     const files = new Map([[start, 0]])
     let isRemote = false
-    for (let level = [start], distance = 1; level.length > 0 && files.size < MAX_FILES; distance += 1) {
+    for (let level = [start], distance = 1; level.length > 0; distance += 1) {
       this.snapshot.preload(level)
       level = level.flatMap((path) => {
         const { specifiers, paths } = this.#targets(path)
@@ -52,7 +48,7 @@ export class Reach {
         return paths.filter((target) => !files.has(target) && files.set(target, distance))
       })
     }
-    const isUnknown = files.size >= MAX_FILES || ![...files.keys()].some((path) => this.layout.isSource(path))
+    const isUnknown = ![...files.keys()].some((path) => this.layout.isSource(path))
     return { files, isRemote: isRemote || isUnknown }
   })
 
@@ -62,7 +58,7 @@ export class Reach {
     const { imported, named } = this.#nearEdits(test.path)
     const terms = lineageOf(test).flatMap(termsOf)
     const words = wordsOf(terms)
-    const usesAll = imported.length > MAX_EDITS || holdsTerm(list(terms), (part) => this.#handsOverModule(part))
+    const usesAll = holdsTerm(list(terms), (part) => this.#handsOverModule(part))
     const seesLogs = [...words].some((word) => SEES_LOGS.test(word))
     const isUsed = (edit: Edit): boolean => {
       if (edit.onlyLogs && !seesLogs) return false
@@ -122,43 +118,44 @@ export class Reach {
 
   readonly #dataNamedIn = memoize((path) => {
     const text = this.snapshot.peek(path) ?? ''
-    const written = this.#dataNames().length > MAX_EDITS ? new Set(text.split(/[\s'"`/()]+/)) : undefined
+    const written = this.#dataNames().length > FEW_NAMES ? new Set(text.split(/[\s'"`/()]+/)) : undefined
     return this.#dataNames().filter((name) => (written ? written.has(name) : text.includes(name)))
   })
 
-  readonly #parsed = once(() => new Set(this.edits.map(({ path }) => path)))
-  #parsedLength = 0
+  /** The declarations that have a token, among the files that have been parsed for some name. */
+  readonly #byToken = new Map<string, { path: string; declaration: Declaration }[]>()
+  readonly #indexed = new Set<string>()
 
-  #mayParse(paths: readonly string[]): boolean {
-    const further = paths.filter((path) => !this.#parsed().has(path))
-    const length = further.reduce((sum, path) => sum + (this.snapshot.peek(path)?.length ?? 0), this.#parsedLength)
-    if (length > MAX_PARSED) return false
-    for (const path of further) this.#parsed().add(path)
-    this.#parsedLength = length
-    return true
+  #index(path: string): void {
+    this.#indexed.add(path)
+    const program = programOf(this.snapshot, path)
+    for (const declaration of program ? declarationsOf(program) : [])
+      for (const token of new Set(declaration.tokens)) file(this.#byToken, token, { path, declaration })
   }
 
   /** The names that lead to an edit, found by going from callee to callers; undefined if that is nearly any name. */
   readonly #usersIn = memoize((start) => {
-    const files = [...this.closureOf(start).files.keys()].filter(
-      (path) => languageOf(path) && (path !== start || this.layout.isSource(path)),
+    const files = new Set(
+      [...this.closureOf(start).files.keys()].filter(
+        (path) => languageOf(path) && (path !== start || this.layout.isSource(path)),
+      ),
     )
     const callersOf = memoize((name) => {
-      const mentions = this.snapshot.mentioning([name], files)
-      if (mentions.length > MAX_USERS || !this.#mayParse(mentions)) return undefined
-      return mentions.flatMap((path) => {
-        const program = programOf(this.snapshot, path)
-        return (program ? declarationsOf(program) : []).filter(({ tokens }) => tokens.includes(name))
-      })
+      const unread = [...files].filter((path) => !this.#indexed.has(path))
+      for (const path of this.snapshot.mentioning([name], unread)) this.#index(path)
+      return (this.#byToken.get(name) ?? []).flatMap(({ path, declaration }) => (files.has(path) ? declaration : []))
     })
+    const isCalledFromOutside = ({ name, owner }: Pick<Edit, 'name' | 'owner'>): boolean =>
+      CALLED_FROM_OUTSIDE.test(name) && !owner
     return oncePer((edit: Edit): Set<string> | undefined => {
       const users = new Set<string>()
       for (let pending: Pick<Edit, 'name' | 'owner'>[] = [edit], next; (next = pending.pop());) {
         const { name, owner } = next
         if (users.has(name)) continue
         users.add(name)
-        const callers = CALLED_FROM_OUTSIDE.test(name) && !owner ? undefined : callersOf(name)
-        if (callers === undefined || users.size > MAX_USERS) return undefined
+        if (isCalledFromOutside(next)) return undefined
+        const callers = callersOf(name)
+        if (callers.some(isCalledFromOutside)) return undefined
         pending.push(...callers)
         const isImplied =
           /^(constructor|new|__\w+__)$/.test(name) || (callers.length === 0 && !(next === edit && edit.isGone))

@@ -57,6 +57,7 @@ export const go: Language = {
   resolve,
   collection,
   declaringFile: (snapshot, from, name) => helpersOf(snapshot, folderOf(from)).get(name),
+  implicitUsers: (snapshot, helper) => filesIn(snapshot, folderOf(helper)).filter((path) => roleOf(path) !== 'source'),
   neighbours: (snapshot, from) => packageIn(snapshot, folderOf(from)),
   runnerSigns: /^(Testing|-?test\.(v|run)|\.test|_test)$/,
 }

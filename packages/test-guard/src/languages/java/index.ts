@@ -67,6 +67,11 @@ export const java: Language = {
   importsOf: ({ text }) => importsOf(text),
   resolve,
   declaringFile: (snapshot, from, name) => besides(snapshot, from, name).find((path) => roleOf(path) !== 'source'),
+  implicitUsers: (snapshot, helper) =>
+    snapshot.mentioning(
+      [nameOf(helper).slice(0, -'.java'.length)],
+      (indexOf(snapshot).byPackage.get(packageOf(helper)) ?? []).filter((path) => roleOf(path) !== 'source'),
+    ),
   neighbours: (snapshot, from) =>
     (indexOf(snapshot).byPackage.get(packageOf(from)) ?? []).filter((path) => roleOf(path) === 'source'),
   runnerSigns: /^((org\.)?junit\b.*|surefire\..*|org\.gradle\.test\..*)$/,

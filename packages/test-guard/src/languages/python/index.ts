@@ -1,4 +1,4 @@
-import { folderOf, nameOf } from '@jidoka/core'
+import { folderOf, isWithin, nameOf } from '@jidoka/core'
 import type { Program } from '../../program/form.js'
 import type { Language, Role } from '../../program/language.js'
 import { isSupportPath } from '../../program/paths.js'
@@ -49,5 +49,7 @@ export const python: Language = {
   collection,
   isEmptyFalse: true,
   declaringFile: (snapshot, from, name) => fixturesOf(snapshot, folderOf(from)).get(name),
+  implicitUsers: (_, helper, files) =>
+    nameOf(helper) === 'conftest.py' ? files.filter((path) => isWithin(folderOf(helper), path)) : [],
   runnerSigns: /^(PYTEST_\w+|_?pytest|unittest|(Magic|Async)?Mock|_called_from_test)$/,
 }

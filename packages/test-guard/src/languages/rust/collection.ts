@@ -6,9 +6,8 @@ import type { Collection } from '../../program/language.js'
 import { imposed, withoutComments } from '../tree-sitter/collection.js'
 import { crateOf, filesByCrate, roleOf } from './crates.js'
 
-const GATE = /#\[cfg\(((?!test\))[^\]]{1,200})\)\]\s*(?:#\[[^\]]{1,200}\]\s*)*(?:pub(?:\(\w+\))? )?$/
+const GATE = /#\[cfg\(((?!test\))[^\]]+)\)\]/g
 const NEVER = /any\(\)|\b(false|FALSE|never|disabled)\b|not\(test\)/
-const MAX_ATTRIBUTES = 600
 
 function conditionsOn(snapshot: Snapshot, path: string): Condition[] {
   const crate = crateOf(snapshot, folderOf(path))
@@ -24,7 +23,7 @@ function conditionsOn(snapshot: Snapshot, path: string): Condition[] {
     const text = withoutComments(snapshot.peek(parent), '//')
     const declaration = line.exec(text)
     if (declaration === null) continue
-    const [, gate] = GATE.exec(text.slice(Math.max(0, declaration.index - MAX_ATTRIBUTES), declaration.index)) ?? []
+    const [, gate] = [...attributesBefore(text, declaration.index).matchAll(GATE)][0] ?? []
     const inherited = parent.length < path.length ? conditionsOn(snapshot, parent) : []
     if (gate === undefined) return inherited
     const when = NEVER.test(gate) ? FALSE : operation('cfg', literal(gate.replace(/\s/g, '')))
@@ -34,6 +33,12 @@ function conditionsOn(snapshot: Snapshot, path: string): Condition[] {
   const isLinkedOtherwise = snapshot.mentioning([`${nameOf(path)}"`, 'automod'], others).length > 0
   const parent = parents.find((one) => snapshot.entries.has(one))
   return isLinkedOtherwise || parent === undefined ? [] : [imposed('uncollected', parent)]
+}
+
+/** The attributes, and any `pub`, of the item whose keyword is at `end`. */
+function attributesBefore(text: string, end: number): string {
+  const head = text.slice(0, end)
+  return head.slice(Math.max(...[';', '{', '}'].map((mark) => head.lastIndexOf(mark))) + 1)
 }
 
 export const collection: Collection = { conditionsOn, governs: (_, text) => /\bmod \w+\s*;/.test(text) }

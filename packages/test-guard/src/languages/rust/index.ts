@@ -33,6 +33,9 @@ export const rust: Language = {
     return home === from ? undefined : home
   },
   neighbours: (snapshot, from) => crateFiles(snapshot, folderOf(from)).filter((path) => roleOf(path) === 'mixed'),
+  // A macro is in scope without an import.
+  implicitUsers: (snapshot, helper) =>
+    snapshot.peek(helper)?.includes('macro_rules!') ? crateFiles(snapshot, folderOf(helper)) : [],
   runnerSigns: /^(cfg!\(test\)|NEXTEST\w*|RUST_TEST_\w+)$/,
   mayHoldTests: (text) => TEST_ATTRIBUTE.test(text) || /#!?\[cfg\([^\]]{0,80}\btest\b/.test(text),
 }

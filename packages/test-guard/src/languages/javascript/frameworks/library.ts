@@ -9,6 +9,7 @@ import {
   call,
   calleeName,
   fieldOf,
+  holdsTerm,
   isOperation,
   itemsOf,
   list,
@@ -134,7 +135,7 @@ function mockModule(callee: Term, [target, factory]: readonly Term[], runtime: R
     return isPartial
       ? replacement !== undefined &&
           specifier.startsWith('.') &&
-          !JSON.stringify(callsIn(replacement)).includes(`"${argOf(part).name}"`)
+          !holdsTerm(replacement, ({ name }) => name === argOf(part).name)
       : true
   }
   runtime.recorder.stubs.push({ site: runtime.recorder.site, replaces: (subject) => spineOf(subject).some(isReplaced) })
@@ -145,10 +146,6 @@ function mockModule(callee: Term, [target, factory]: readonly Term[], runtime: R
 function moduleAt({ from, specifier }: Origin): string {
   const path = specifier.startsWith('.') ? `/${joinPath(folderOf(from), specifier)}` : specifier
   return path.replace(/(\/index)?(\.[cm]?[jt]sx?)?$/, '')
-}
-
-function callsIn(value: Term, depth = 0): string[] {
-  return depth > 6 ? [] : [value.name, ...value.args.flatMap((arg) => callsIn(arg, depth + 1))]
 }
 
 function stubMember(_: Term, [owner, name]: readonly Term[], runtime: Runtime): void {
