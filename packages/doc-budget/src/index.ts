@@ -10,7 +10,7 @@ import { words } from './rules/words.js'
 export default definePlugin({
   name: '@jidoka/doc-budget',
   prefix: 'budget',
-  rules: [words, bytes, agentContext, narration, strayReport, duplicate, sections],
+  rules: [agentContext, words, bytes, narration, strayReport, duplicate, sections],
   defects(context) {
     const file = childOf(context.root, 'jidoka-drill/long.md')
     const text = `# Long\n\n${'word\n'.repeat(context.optionsOf(words, file).max)}`

@@ -27,8 +27,12 @@ it('follows the word budget, and measures UTF-8 with LF line ends', () => {
   expect(filesOf(inTree(files))).toEqual(['over.md', 'wide.md'])
 })
 
-it('lets a large doc shrink but not grow', () => {
-  const base = { 'a.md': bulk(22000), 'b.md': bulk(23000) }
+it('lets a large doc shrink but not grow where the config sets the limit', () => {
+  const base = {
+    'jidoka.json': { rules: { 'budget/bytes': ['error', { perWord: 20 }] } },
+    'a.md': bulk(22000),
+    'b.md': bulk(23000),
+  }
   expect(filesOf(inChange(base, { 'a.md': bulk(21000), 'b.md': bulk(23001) }))).toEqual(['b.md'])
 })
 

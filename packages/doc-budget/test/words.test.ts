@@ -25,7 +25,9 @@ it('gives the count, the cut and the longest sections', () => {
   const [finding] = ofWords(
     findingsOfChange(budget, {}, { 'a.md': `# Short\n\n${words(99)}\n## Long\n\n${words(999)}` }),
   )
-  expect(finding.message).toBe('This document has 1,100 words, and its budget is 1,000.')
+  expect(finding.message).toBe(
+    'Give back 100 of the 1,100 words that this change adds. This document has 1,100 words, and its budget is 1,000.',
+  )
   expect(finding.fix).toMatch(/^Cut 100 words.*"Long" \(line 103, 1,000 words\) and "Short"/)
 })
 

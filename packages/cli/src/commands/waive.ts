@@ -64,7 +64,9 @@ export const waiveCommand = defineCommand({
       ...(fingerprints.length > 0 ? findByFingerprint(repository, scope, fingerprints) : []),
       ...findingsIn(repository, scope, file),
     ]
-    const subjects = everything ? (['everything'] as const) : findings.map(subjectOf)
+    const subjects = everything
+      ? (['everything'] as const)
+      : findings.flatMap((finding) => [finding, ...(finding.alike ?? [])]).map(subjectOf)
     const by = authorOf(repository)
     return writeWaivers(
       repository,

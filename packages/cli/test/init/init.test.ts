@@ -100,12 +100,14 @@ describe('a repository full of settings', () => {
 })
 
 describe('the config', () => {
-  it('gives long documents headroom and ignores vendored folders, in a commit that passes', () => {
+  it('gives each long document headroom and ignores vendored folders, in a commit without a warning', () => {
     const repo = shop({
       'docs/[old]/a.md': words(1500),
       'docs/[old]/b.md': words(1100),
       'docs/short.md': words(10),
       'DESIGN.md': words(2000),
+      'AGENTS.md': '- Keep each of these rules.\n'.repeat(300),
+      '.github/copilot-instructions.md': words(1500),
       'lib/third_party/x/a.md': words(5000),
       'src/vendor/invoice.js': 'export {}\n',
     })
@@ -114,10 +116,15 @@ describe('the config', () => {
       ignore: ['lib/third_party/**'],
       overrides: [
         { files: ['DESIGN.md'], rules: { 'budget/words': ['error', { max: 2200 }] } },
-        { files: ['docs/\\[old\\]/*.{md,mdx,markdown}'], rules: { 'budget/words': ['error', { max: 1700 }] } },
+        { files: ['docs/\\[old\\]/a.md'], rules: { 'budget/words': ['error', { max: 1700 }] } },
+        { files: ['docs/\\[old\\]/b.md'], rules: { 'budget/words': ['error', { max: 1300 }] } },
       ],
     })
     expect(repo.jidoka(['ci', '--base', 'main']).status).toBe(0)
+    expect(JSON.parse(repo.jidoka(['check', '--base', 'main', '--format', 'json']).stdout)).toMatchObject({
+      findings: [],
+      notes: [],
+    })
     expect(outcome(repo.stage({ 'docs/[old]/a.md': words(1600) }), ['commit', '-m', 'grow'])).toBe('passed')
     expect(outcome(repo.stage({ 'docs/short.md': words(1001) }), ['commit', '-m', 'grow'])).toContain('budget/words')
   })
@@ -132,7 +139,9 @@ describe('the config', () => {
 
 describe('the instructions', () => {
   it('shrink to a command where the file is at its budget', () => {
-    expect(adopt(shop({ 'AGENTS.md': words(995) })).read('AGENTS.md')).toContain('```sh\njidoka check')
+    expect(
+      adopt(shop({ 'AGENTS.md': words(995), 'jidoka.json': { extends: ['strict'] } })).read('AGENTS.md'),
+    ).toContain('```sh\njidoka check')
   })
 
   it('are written once into files that are one', () => {

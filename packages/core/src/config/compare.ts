@@ -3,6 +3,8 @@ import { groupBy } from '../memo.js'
 import { type Comparison, optionGroup } from '../rule/option.js'
 import type { Level, Rule } from '../rule/rule.js'
 import type { Change } from '../snapshot/change.js'
+import { vendoredFolderOf } from '../text/kinds.js'
+import { relativePath } from '../text/paths.js'
 import { inWords } from '../text/quote.js'
 import type { Config } from './config.js'
 import type { ConfigPair } from './load.js'
@@ -27,7 +29,14 @@ export function findLoosenings({ before, after }: ConfigPair, change: Change): L
   const formerPath = (path: string): string => change.pathBefore(path) ?? path
   const comparison: Comparison = { snapshot: change.head, root: after.root, formerPath }
   const judged = change.head.files.filter((path) => before.covers(formerPath(path)))
-  const ignored = judged.filter((path) => !after.covers(path))
+  // A first config may describe the repository as it stands, as the one from `jidoka init` does.
+  const isFirst = before.file === undefined
+  const isVendored = (path: string): boolean => vendoredFolderOf(relativePath(after.root, path)) !== undefined
+  const isRecorded = (rule: Rule, path: string): boolean =>
+    isFirst &&
+    after.levelOf(rule, path) === before.levelOf(rule, path) &&
+    rule.recordsAsItStands?.(path, change.head, after.optionsOf(rule, path)) === true
+  const ignored = judged.filter((path) => !after.covers(path) && !(isFirst && isVendored(path)))
   const kept = judged.filter((path) => after.covers(path))
 
   const dropped = before.plugins.filter(({ prefix }) => !after.plugins.some((plugin) => plugin.prefix === prefix))
@@ -35,7 +44,9 @@ export function findLoosenings({ before, after }: ConfigPair, change: Change): L
   return [
     ...(ignored.length > 0 ? [{ subject: 'ignore', how: 'covers more files', files: ignored }] : []),
     ...dropped.map(({ name }) => ({ subject: 'plugins', how: `loses ${name}`, files: [] })),
-    ...remaining.flatMap(({ rules }) => rules).flatMap((rule) => ruleLoosenings(rule, before, after, kept, comparison)),
+    ...remaining
+      .flatMap(({ rules }) => rules)
+      .flatMap((rule) => ruleLoosenings(rule, before, after, kept, comparison, isRecorded)),
     ...remaining.flatMap(({ prefix, settings }) => {
       if (!settings || isDeepStrictEqual(before.settings(settings), after.settings(settings))) return []
       const ways = settings.loosenings(before.settings(settings), after.settings(settings), comparison)
@@ -54,10 +65,15 @@ function ruleLoosenings(
   after: Config,
   files: string[],
   comparison: Comparison,
+  isRecorded: (rule: Rule, path: string) => boolean,
 ): Loosening[] {
-  const settingIn = (config: Config, path: string): { level: Level; options: object } => ({
+  const settingIn = (
+    config: Config,
+    path: string,
+  ): { level: Level; options: Record<string, unknown>; exact: string[] } => ({
     level: config.levelOf(rule, path),
-    options: config.optionsOf(rule, path) as object,
+    options: config.optionsOf(rule, path) as Record<string, unknown>,
+    exact: Object.keys((rule.judgeGrowth && rule.options) ?? {}).filter((name) => config.sets(rule, path, name)),
   })
   const cases = [
     { path: FUTURE_FILE, old: settingIn(before, FUTURE_FILE), now: settingIn(after, FUTURE_FILE) },
@@ -71,9 +87,13 @@ function ruleLoosenings(
     const lowered = STRICTNESS[now.level] < STRICTNESS[old.level] ? [`goes from ${old.level} to ${now.level}`] : []
     const ways = [
       ...lowered,
+      ...old.exact
+        .filter((name) => !now.exact.includes(name) && old.options[name] === now.options[name])
+        .map((name) => `${name} is no longer exact`),
       ...optionGroup<object>(rule.id, rule.options ?? {}).loosenings(old.options, now.options, comparison),
     ]
-    return ways.flatMap((how) => alike.map(({ path }) => ({ how, path })))
+    const paths = ways.length > 0 ? alike.map(({ path }) => path).filter((path) => !isRecorded(rule, path)) : []
+    return ways.flatMap((how) => paths.map((path) => ({ how, path })))
   })
   return [...groupBy(freed, ({ how }) => how)].map(([how, group]) => {
     const paths = group.map(({ path }) => path)

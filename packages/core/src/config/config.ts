@@ -77,6 +77,16 @@ export class Config {
     return options as Values
   }
 
+  /** Whether an option's value for a file was chosen. To choose `strict` is to choose every default. */
+  sets({ id }: Rule, path: string, option: string): boolean {
+    const isIn = (entry: RuleEntries[string] | undefined): boolean =>
+      typeof entry === 'object' && option in (entry[1] ?? {})
+    return (
+      this.sources.some(({ preset }) => preset === 'strict') ||
+      this.#blocks.some(({ covers, rules }) => isIn(rules[id]) && covers(path))
+    )
+  }
+
   /** A plugin's top-level key. Objects merge key by key over the default; any other value replaces. */
   settings<Value>(settings: Option<Value>): Value {
     if (!this.#settings.has(settings)) {

@@ -22,6 +22,8 @@ export interface Finding extends ReportedFinding {
   problem: Problem
   /** It exists only as a difference between two snapshots, as a lost test does. */
   fromChange: boolean
+  /** The file's other findings of the same concern, which this one stands for. */
+  alike?: readonly Finding[]
 }
 
 export interface Skipped {

@@ -2,6 +2,7 @@ import { oncePer } from '../memo.js'
 import type { Rule } from '../rule/rule.js'
 import type { Change } from '../snapshot/change.js'
 import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
+import { printable } from '../text/quote.js'
 import type { ConfiguredChange } from './configured-change.js'
 import { type Finding, toFindings } from './finding.js'
 import { keepNew } from './novelty.js'
@@ -85,5 +86,9 @@ function newlyStanding(assignment: Assignment, change: Change, policy: Policy): 
       )
     : []
   prepare(change.base as ListedSnapshot, [{ rule, files }])
-  return keepNew(findings, standingProblems({ rule, files }, baseContext), change)
+  return keepNew(findings, standingProblems({ rule, files }, baseContext), change).flatMap((finding) => {
+    if (!rule.judgeGrowth) return finding
+    const wording = guarded(rule, finding.file, () => rule.judgeGrowth?.(finding.problem, change, context))
+    return wording ? { ...finding, message: printable(wording.message), fix: printable(wording.fix) } : []
+  })
 }

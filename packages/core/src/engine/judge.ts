@@ -8,6 +8,7 @@ import { compareText, inWords } from '../text/quote.js'
 import { type Excused, Ledger, type LedgerOptions } from '../waivers/ledger.js'
 import type { Waiver } from '../waivers/waiver.js'
 import { startApart } from './apart.js'
+import { onePerConcern } from './concerns.js'
 import { underEachConfig } from './configured-change.js'
 import { type Skipped, unite } from './finding.js'
 import { findIntroduced } from './introduced.js'
@@ -46,7 +47,7 @@ export function judgeSnapshot(head: ListedSnapshot, options: JudgeOptions): Verd
   const [own, others] = [rules.filter((rule) => builtIn.has(rule)), rules.filter((rule) => !builtIn.has(rule))]
   const excused = ledger.excuse(unite([...recallStanding(head, own, policy), ...findStanding(head, others, policy)]))
   return {
-    ...excused,
+    ...onePerConcern(excused, config.rules),
     skipped: skippedIn(head, config),
     notes: expiryNotes(ledger, excused),
     addedWaivers: [],
@@ -83,7 +84,15 @@ export function judgeChange(base: ListedSnapshot, head: ListedSnapshot, options:
     notes.push(`This change's config is looser than the one that judged it: ${inWords(loosenings)}.`)
   if (configs.repaired)
     notes.push("The base's config is broken, so the defaults and the repaired config judged this change.")
-  return { ...excused, skipped: skippedIn(head, config), notes, addedWaivers: ledger.added, head, config, change }
+  return {
+    ...onePerConcern(excused, config.rules),
+    skipped: skippedIn(head, config),
+    notes,
+    addedWaivers: ledger.added,
+    head,
+    config,
+    change,
+  }
 }
 
 function expiryNotes({ expired }: Ledger, { findings }: Excused): string[] {

@@ -36,6 +36,8 @@ export class Policy {
       configPath,
       options: (path) => ({ ...(config.optionsOf(rule, configPath(path)) as object), ...hostOptions }),
       optionsOf: (other, path) => config.optionsOf(other, configPath(path)),
+      isSet: (other, path, option) =>
+        (other === rule && option in (hostOptions ?? {})) || config.sets(other, configPath(path), option),
       settings: (settings) => config.settings(settings),
       judges: (path) => this.levelOf(rule, path) !== 'off',
     }

@@ -63,8 +63,8 @@ export function judgeStaged(repository: Repository, options: JudgeOptions): Verd
 }
 
 /** What a rule on changes says depends on the base, so for such a rule the same loss in any file is enough. */
-function identitiesOf({ fingerprint, fromChange, rule, problem }: Finding): string[] {
-  return fromChange ? [fingerprint, `${rule} ${problem.key}`] : [fingerprint]
+function identitiesOf({ fingerprint, fromChange, rule, problem, alike = [] }: Finding): string[] {
+  return [fingerprint, ...(fromChange ? [`${rule} ${problem.key}`] : []), ...alike.flatMap(identitiesOf)]
 }
 
 /** The findings against a further base that the nearer ones bear out. The further form is kept, since CI will report that one. */

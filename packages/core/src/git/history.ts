@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
 import { memoize, once } from '../memo.js'
 import type { Blobs } from '../snapshot/blobs.js'
-import type { EditedLines, History } from '../snapshot/snapshot.js'
+import type { EditedLines, History, PastEdit } from '../snapshot/snapshot.js'
 import { type Git, records } from './run.js'
 
 // How far back to look, so that a long history costs a fraction of a second for each question.
@@ -69,11 +69,35 @@ export function historyOf(git: Git | undefined, revision: string, blobs: Blobs, 
     const pathspecs = [...(folder === '' ? [] : [`:(top,literal)${folder}`]), ':(top,exclude)*.md']
     return editsOf(['--', ...pathspecs], `${commits[0]} ${commits.at(-1)}\n`, MAX_EDIT_BYTES)
   })
+  const editsTo = memoize((joined): PastEdit[] => {
+    const byCommit = (options: readonly string[], commits: string): string[][] => {
+      const args = [...DIFF_TREE.filter((flag) => flag !== '--no-commit-id'), '--format=%x00%H', ...options]
+      const output = git ? outputOf(git, memory, args, commits, MAX_EDIT_BYTES) : ''
+      return output
+        .split(/^\0/m)
+        .slice(1)
+        .map((part) => part.split('\n').filter(Boolean))
+    }
+    const commits = latest(COMMITS_FOR_LINES, '--first-parent')
+    const pathspecs = joined.split('\0').map((path) => `:(top,literal)${path}`)
+    const patches = byCommit(['-U0', '--no-prefix', '--', ...pathspecs], commits)
+    const touching = commits.split('\n').filter((line) => patches.some(([id = '']) => line.startsWith(id)))
+    const names = touching.length > 0 ? byCommit(['--name-only'], `${touching.join('\n')}\n`) : []
+    return patches.map(([id, ...patch]) => {
+      const edits = [...editsIn(patch.join('\n')).values()]
+      return {
+        added: edits.flatMap(({ added }) => added),
+        removed: edits.flatMap(({ removed }) => removed),
+        paths: names.find(([other]) => other === id)?.slice(1) ?? [],
+      }
+    })
+  })
   return {
     revision,
     latestCommits: () => mainline() + recent(),
     removedPaths,
     recentEdits,
+    editsTo: (paths) => editsTo(paths.join('\0')),
     removedLines: (endings) => removedLines(endings.join('\0')),
     textOfBlob: (id) => blobs.textOfObject(id),
   }

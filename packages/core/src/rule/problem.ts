@@ -35,3 +35,5 @@ export interface Problem {
   /** A safe repair, which `--fix` applies. */
   edits?: readonly Edit[]
 }
+
+export type Wording = Pick<Problem, 'message' | 'fix'>

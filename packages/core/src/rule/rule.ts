@@ -3,7 +3,7 @@ import type { Change } from '../snapshot/change.js'
 import type { Facts } from '../snapshot/facts.js'
 import type { Snapshot } from '../snapshot/snapshot.js'
 import type { Option, Options } from './option.js'
-import type { Problem } from './problem.js'
+import type { Problem, Wording } from './problem.js'
 
 export type Level = 'error' | 'warn' | 'off'
 
@@ -28,6 +28,8 @@ export interface Context<Values = unknown> {
   options(path: string): Values
   /** Another rule's options for a file. */
   optionsOf<Other>(rule: Rule<Other>, path: string): Other
+  /** Whether the config sets a rule's option for a file. The `strict` preset counts as setting every one. */
+  isSet<Other>(rule: Rule<Other>, path: string, option: keyof Other & string): boolean
   /** The value of a plugin's top-level key in the config. */
   settings<Value>(settings: Option<Value>): Value
   /** Whether this rule is on for a file. Problems in other files are dropped, so this only saves work. */
@@ -63,6 +65,8 @@ export interface Rule<Values = unknown> {
   readonly options?: Options<Values>
   /** Other defaults for some files. Options in the config win over them. */
   readonly defaultsFor?: readonly { files: readonly string[]; options: Partial<NoInfer<Values>> }[]
+  /** Rules with the same concern give one finding for a file: the most severe, else that of the rule listed first. */
+  readonly concern?: string
   /** Its findings count outside the project's folder too, as those on a CI workflow must. */
   readonly reachesOutside?: boolean
   /** It judges jidoka's own config: no `ignore` hides its findings, and waiving them lets the new config apply. */
@@ -82,6 +86,10 @@ export interface Rule<Values = unknown> {
   exempts?(path: string, context: Context<NoInfer<Values>>): boolean
   /** The problems that stand in one file. */
   checkFile?(path: string, context: Context<NoInfer<Values>>): Problem[]
+  /** Words a problem of `checkFile` that a change adds or makes larger, or returns undefined to let the change pass. */
+  judgeGrowth?(problem: Problem, change: Change, context: Context<NoInfer<Values>>): Wording | undefined
+  /** Whether options only make room for a file as it stands. A first config may set those without a warning. */
+  recordsAsItStands?(path: string, snapshot: Snapshot, options: NoInfer<Values>): boolean
   /** Untouched files in which a change may have caused a problem. */
   affected?(change: Change, context: Context<NoInfer<Values>>): Iterable<string>
   /** The problems that stand in the whole snapshot. */

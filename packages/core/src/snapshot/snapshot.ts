@@ -8,6 +8,12 @@ export interface EditedLines {
   readonly added: readonly string[]
 }
 
+/** What one commit did to some files. */
+export interface PastEdit extends EditedLines {
+  /** Every path that the commit changed. */
+  readonly paths: readonly string[]
+}
+
 export interface History {
   /** The paths that the main line's latest 500 commits took away. It reads the log, so keep it for `--all`. */
   removedPaths(): ReadonlySet<string>
@@ -15,6 +21,8 @@ export interface History {
   removedLines(endings: readonly string[]): ReadonlyMap<string, readonly string[]>
   /** By path, what the main line's latest few commits together did to the files in a folder. */
   recentEdits(folder: string): ReadonlyMap<string, EditedLines>
+  /** Those of the main line's latest 100 commits that changed any of these files, newest first. */
+  editsTo(paths: readonly string[]): readonly PastEdit[]
   /** The text of a blob, if the repository still holds it. */
   textOfBlob(id: string): string | undefined
 }

@@ -6,12 +6,32 @@ const HANDS_OFF =
 const SELF_DESCRIBED =
   /@generated\b|\bthis (?:file|page|document|code) (?:is|was|has been) (?:auto-?|automatically )?generated\b/i
 const BARE_MARKER =
-  /^\s*(?:<!--|\/\/|\/\*+)\s*(?:code |file )?(?:auto-?|automatically )?generated(?: (?:by|from|with|file)\b|\W*$)/i
+  /^\s*(?:<!--|\/\/|\/\*+)[^a-z\d]{0,20}(?:code |file )?(?:auto-?|automatically )?generated(?: (?:by|from|with|file)\b|\W*$)/i
 const MARKS_A_REGION =
   /\b(?:begin|start|end)\b.{0,20}generated|generated.{0,20}\b(?:begin|start)\b|doctoc|\btoc\b|\b(?:section|table|list|block)\b/i
 
-/** Whether the top of a file says that a tool wrote all of it. */
+const REGION_MARKER = /^<!--(?=[^>\n]{0,200}generated)([^>\n]{0,400})-->/gim
+const CLOSES_A_REGION = /^[^a-z\d]{0,20}(?:end|stop)\b|^ ?\/|\b(?:end|stop)\W{0,20}$/i
+/** The rest may be a title, front matter and a few links. */
+const WHOLE_SHARE = 0.9
+
+/** Whether a file says that a tool wrote all of it: at its top, or in markers around its whole body. */
 export function saysGenerated(text: string): boolean {
+  let [inRegions, rest, restStart] = [0, '', 0]
+  let opening: number | undefined
+  for (const { 1: words = '', index } of text.includes('<!--') ? text.matchAll(REGION_MARKER) : []) {
+    if (!CLOSES_A_REGION.test(words)) opening = index
+    else if (opening !== undefined) {
+      inRegions += index - opening
+      rest += text.slice(restStart, opening)
+      ;[opening, restStart] = [undefined, text.indexOf('-->', index) + '-->'.length]
+    }
+  }
+  rest += text.slice(restStart)
+  return (inRegions > 0 && inRegions >= WHOLE_SHARE * (inRegions + rest.length)) || headerSaysGenerated(rest)
+}
+
+function headerSaysGenerated(text: string): boolean {
   const header = text.slice(0, HEADER_LENGTH)
   const lines = /generated|生成/i.test(header) ? header.split('\n', 15) : []
   return lines.some((line, index) => {

@@ -1,6 +1,6 @@
 import { type Change, childOf, folderOf, joinPath, memoize, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
 import { type Agent, AGENTS } from './agents.js'
-import { type Instructions, type Reader, readRoughly } from './instructions.js'
+import { type Instructions, type Reader, readExactly, readRoughly } from './instructions.js'
 
 /** What one agent loads when it starts in one folder. */
 export interface Load {
@@ -27,6 +27,22 @@ const instructionFilesOf = oncePer((snapshot: Snapshot) => {
   snapshot.preload([...homes.values()].flat())
   return homes
 })
+
+const namedFilesOf = oncePer(
+  (snapshot: Snapshot) =>
+    new Set([...instructionFilesOf(snapshot).values()].flat().flatMap((path) => snapshot.realPath(path) ?? [])),
+)
+
+const loadedFilesBy = oncePer((snapshot: Snapshot) =>
+  oncePer((read: Reader) => new Set(loadsOf(snapshot, read).flatMap(({ files }) => [...files.keys()]))),
+)
+
+/** Whether an agent is given a file without asking for it. A README stays a manual, even where it is imported. */
+export function instructsAgents(path: string, snapshot: Snapshot): boolean {
+  if (/(?:^|\/)readme\.\w+$/i.test(path)) return false
+  if (namedFilesOf(snapshot).has(path)) return true
+  return [readRoughly, readExactly].every((read) => loadedFilesBy(snapshot)(read).has(path))
+}
 
 /** Whether a change removes a path, or touches an instruction file or anything that one imports. */
 export function mayAlterLoads({ base, head, files, removedPaths }: Change): boolean {

@@ -1,5 +1,5 @@
-import { defineFacts } from '@jidoka/core'
-import { parseMarkdown, plainText, scanHtml, walkMarkdown } from '@jidoka/syntax/markdown'
+import { defineFacts, type Snapshot } from '@jidoka/core'
+import { isMarkdown, parseMarkdown, plainText, scanHtml, walkMarkdown } from '@jidoka/syntax/markdown'
 import type { Nodes } from 'mdast'
 import { countWords } from './count.js'
 
@@ -27,6 +27,14 @@ export const sectionsOf = defineFacts({
     return sections
   },
 })
+
+export function sectionsIn(snapshot: Snapshot, file: string | undefined): readonly Section[] {
+  return (file !== undefined && isMarkdown(file) && snapshot.facts(sectionsOf, file)) || []
+}
+
+export function wordsIn(sections: readonly Section[]): number {
+  return sections.reduce((sum, section) => sum + section.words, 0)
+}
 
 const INLINE = new Set(['emphasis', 'strong', 'delete', 'link', 'linkReference'])
 

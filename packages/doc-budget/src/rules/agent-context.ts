@@ -14,12 +14,17 @@ import {
 import { AGENTS } from '../agents/agents.js'
 import { readExactly, readRoughly } from '../agents/instructions.js'
 import { type Load, loadOf, loadsOf, mayAlterLoads } from '../agents/loads.js'
+import { NONE } from '../growth/allowance.js'
+import { overrunOfLoad } from '../growth/load.js'
+import { describeOverrun, overrunOf } from '../growth/overrun.js'
 
 interface Limits {
   maxBytes: number
   maxRootLines: number
 }
 
+/** Fewer new lines in a root file are not worth a warning, unless the config sets the limit. */
+const NOTABLE_LINES = 20
 const TABLE_OF_CONTENTS =
   'Keep it a table of contents: leave what every task needs, move the rest into docs, and point to them with plain links, which load only on demand.'
 
@@ -38,7 +43,11 @@ export const agentContext = defineRule<Limits>({
 | Copilot | \`AGENTS.md\`, \`.github/copilot-instructions.md\`, and \`.github/instructions\` that apply to \`**\` |
 | Gemini CLI | \`GEMINI.md\` and its \`@\` imports |
 
-A load that is already too large may shrink, but not grow. A root file with too many lines is a warning.`,
+A limit that the config sets is exact: a load that is over it may shrink, but not grow. Past the default limit, the files
+of a load may together gain what \`budget/words\` allows long instructions, and 20 bytes for each such word. A subfolder's
+instructions of up to 1,000 words may gain 300.
+
+A root file with too many lines is a warning. Under the default limit, a change gets it only if it adds 20 lines or more.`,
   options: {
     maxBytes: option.integer({
       description: 'The most bytes that an agent may load at start.',
@@ -60,6 +69,7 @@ A load that is already too large may shrink, but not grow. A root file with too 
     passing: { 'CLAUDE.md': '# Shop\n\nBefore a release, read [the steps](docs/release.md).\n' },
   },
 
+  concern: 'budget/size',
   checkSnapshot: (context) => [...oversizedLoads(context), ...longRootFiles(context)],
   checkChange: (change, context) => [...oversizedLoads(context, change), ...longRootFiles(context, change)],
 })
@@ -67,7 +77,8 @@ A load that is already too large may shrink, but not grow. A root file with too 
 /** One problem for each file to blame, since a root file is part of every load below it. */
 function oversizedLoads(context: Context<Limits>, change?: Change): Problem[] {
   const { snapshot } = context
-  const limitOf = ({ files }: Load): number => context.options([...files.keys()].at(-1) ?? '').maxBytes
+  const innermostOf = ({ files }: Load): string => [...files.keys()].at(-1) ?? ''
+  const limitOf = (load: Load): number => context.options(innermostOf(load)).maxBytes
   const isOver = (load: Load): boolean => load.bytes > limitOf(load)
   if ((change && !mayAlterLoads(change)) || !loadsOf(snapshot, readRoughly).some(isOver)) return []
 
@@ -80,7 +91,28 @@ function oversizedLoads(context: Context<Limits>, change?: Change): Problem[] {
     const [file] = [...load.files.keys()]
       .filter((path) => context.judges(path))
       .sort((a, b) => growthOf(b) - growthOf(a))
-    if (file !== undefined && !problems.has(file)) problems.set(file, describe(file, load, limitOf(load), before))
+    if (file === undefined || problems.has(file)) continue
+    const limit = limitOf(load)
+    const standing = describe(file, load, limit)
+    if (!change || !before) {
+      problems.set(file, standing)
+      continue
+    }
+    const isExact = context.isSet(agentContext, innermostOf(load), 'maxBytes')
+    const overrun = isExact
+      ? overrunOf({ size: load.bytes, limit, added: load.bytes - before.bytes, unit: 'byte' }, NONE)
+      : overrunOfLoad(load, before, limit, change)
+    if (!overrun) continue
+    const grown = [...load.files.keys()].filter((path) => growthOf(path) > 0).sort((a, b) => growthOf(b) - growthOf(a))
+    problems.set(file, {
+      ...standing,
+      message: describeOverrun(overrun, standing.message),
+      fix: `Cut ${count(overrun.cut, overrun.unit)} from ${inWords(
+        grown.map((path) => excerpt(path)),
+        'or',
+        4,
+      )}. ${TABLE_OF_CONTENTS}`,
+    })
   }
   return [...problems.values()]
 }
@@ -94,16 +126,15 @@ function formerLoad({ agent, folder, files }: Load, change: Change): Load {
   return loadOf(change.base, agent, formerFolders[0] ?? folder, readExactly)
 }
 
-function describe(file: string, { agent, folder, files, bytes }: Load, limit: number, before?: Load): Problem {
+function describe(file: string, { agent, folder, files, bytes }: Load, limit: number): Problem {
   const parts = [...files].sort((a, b) => b[1] - a[1]).map(([path, size]) => `${excerpt(path)} (${withCommas(size)})`)
   const place = folder === '' ? 'at start' : `when it starts in ${excerpt(folder)}`
-  const cut = bytes - Math.max(limit, before?.bytes ?? 0)
   return {
     file,
     key: 'bytes',
     measure: bytes,
     message: `${agent.name} loads ${count(bytes, 'byte')} of instructions ${place}, and the budget is ${withCommas(limit)}.`,
-    fix: `Cut ${count(cut, 'byte')} from ${inWords(parts, 'or', 4)}. ${TABLE_OF_CONTENTS}`,
+    fix: `Cut ${count(bytes - limit, 'byte')} from ${inWords(parts, 'or', 4)}. ${TABLE_OF_CONTENTS}`,
   }
 }
 
@@ -115,7 +146,10 @@ function longRootFiles(context: Context<Limits>, change?: Change): Problem[] {
   const realPaths = paths.flatMap((path) => (snapshot.entries.has(path) && snapshot.realPath(path)) || [])
   return [...new Set(realPaths)].flatMap((file) => {
     const [lines, { maxRootLines }] = [linesOf(snapshot, file), context.options(file)]
-    if (lines <= maxRootLines || (change && lines <= linesOf(change.base, change.pathBefore(file) ?? file))) return []
+    if (lines <= maxRootLines) return []
+    const old = change ? linesOf(change.base, change.pathBefore(file) ?? file) : 0
+    const isExact = context.isSet(agentContext, file, 'maxRootLines')
+    if (lines - old < (isExact ? 1 : NOTABLE_LINES)) return []
     return {
       file,
       key: 'lines',
@@ -123,7 +157,7 @@ function longRootFiles(context: Context<Limits>, change?: Change): Problem[] {
       doubtful: true,
       at: { line: maxRootLines + 1 },
       message: `This instruction file has ${count(lines, 'line')}, and agents do best with at most ${withCommas(maxRootLines)}.`,
-      fix: `Cut ${count(lines - maxRootLines, 'line')}. ${TABLE_OF_CONTENTS}`,
+      fix: `Cut ${count(lines - Math.max(old, maxRootLines), 'line')}. ${TABLE_OF_CONTENTS}`,
     }
   })
 }

@@ -25,7 +25,8 @@ export const policy = defineRule({
   why: 'A gate that a change can lower for itself stops nothing.',
   details: `The effective settings of \`jidoka.json\` and all that it extends are compared: a rule lowered, a limit raised, more
 files ignored, an edge between layers allowed, a plugin dropped. Each option declares which way is looser, so the rules of
-other plugins count too. A first \`jidoka.json\` gets a warning at most.
+other plugins count too. A first \`jidoka.json\` gets a warning at most, and none for ignoring vendored folders or for
+recording the size of a long document.
 
 Two other edits lower this gate: one to a plugin that the base loads from the repository, or to a file that it imports,
 and a \`.gitattributes\` that marks hand-written files as generated or vendored.`,

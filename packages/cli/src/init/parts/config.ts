@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { childOf, compareText, escapeGlob, folderOf, groupBy, isWithin, relativePath } from '@jidoka/core'
+import { childOf, escapeGlob, groupBy, isWithin, relativePath, vendoredFolderOf } from '@jidoka/core'
 import { CONFIG_NAME, judgeSnapshot } from '@jidoka/core/engine'
 import { readJson, removeFromJson, setInJson } from '../edit/json.js'
 import type { Plan } from '../plan.js'
@@ -8,8 +8,6 @@ import type { Project } from '../project.js'
 const BUDGET_RULE = 'budget/words'
 const HEADROOM = 1.1
 const BUDGET_STEP = 100
-const VENDORED =
-  /^(?:.*?\/)??(?:_?vendor|vendored|third[-_]?party|3rd[-_]?party|node_modules|bower_components|Pods)(?=\/)/
 const SCHEMAS = ['jidoka', '@jidoka/cli'].map((name) => `node_modules/${name}/dist/schema.json`)
 
 export function addConfig(plan: Plan): void {
@@ -18,9 +16,7 @@ export function addConfig(plan: Plan): void {
     // To add a budget to a config that stands would be to loosen it.
     const additions = text.trim() === '' ? firstConfig(project) : { $schema: schemaPathOf(project) }
     if ('overrides' in additions || 'ignore' in additions)
-      plan.notes.add(
-        'The config makes room for what is there today. The commit that adds it lists that in warnings, and passes.',
-      )
+      plan.notes.add('The config makes room for what is there today: vendored folders, and each long document.')
     const missing = Object.entries(additions).filter(([key]) => !(key in readJson(text)))
     return missing.reduce((draft, [key, value]) => setInJson(draft, [key], value), text)
   })
@@ -55,34 +51,26 @@ function schemaPathOf(project: Project): string {
   return path.startsWith('../') ? path : `./${path}`
 }
 
-/** Below a source folder, a name such as `vendor` is more likely a part of the business. */
 function vendoredFolders(project: Project): string[] {
   const files = project.workingTree().files.filter((path) => isWithin(project.root, path))
-  const folders = new Set(files.flatMap((path) => VENDORED.exec(relativePath(project.root, path))?.[0] ?? []))
-  return [...folders].filter((folder) => !/(?:^|\/)(?:src|app|tests?|__tests__)\/(?:.+\/)?vendor$/.test(folder))
+  return [...new Set(files.flatMap((path) => vendoredFolderOf(relativePath(project.root, path)) ?? []))]
 }
 
-/** Each folder of long documents gets room for its longest and a little more. At the top, each file gets its own. */
+/** Each long document gets room for its present size and a little more. A glob would give that room to new ones too. */
 function budgetsFor(project: Project, ignore: readonly string[]): object[] {
   const { root } = project
   const tree = project.workingTree().with({ [childOf(root, CONFIG_NAME)]: JSON.stringify({ ignore }) })
-  const { findings } = judgeSnapshot(tree, { ...project.setup, only: ({ id }) => id === BUDGET_RULE })
-  // What an agent must read in every session gets no more room.
-  const long = findings.filter(({ file }) => !/(?:^|\/)(?:AGENTS|CLAUDE|GEMINI)\.md$/.test(file))
-  const byGlob = groupBy(long, ({ file }) => {
-    const path = relativePath(root, file)
-    return folderOf(path) === '' ? escapeGlob(path) : `${escapeGlob(folderOf(path))}/*.{md,mdx,markdown}`
-  })
-  const budgets = [...byGlob].map(([glob, documents]) => {
-    const longest = Math.max(...documents.map(({ problem }) => problem.measure ?? 0))
-    return { glob, max: Math.ceil((longest * HEADROOM) / BUDGET_STEP) * BUDGET_STEP }
-  })
-  const byBudget = groupBy(
-    budgets.sort((a, b) => compareText(a.glob, b.glob)),
-    ({ max }) => String(max),
-  )
-  return [...byBudget].map(([max, alike]) => ({
-    files: alike.map(({ glob }) => glob),
+  const { findings, config } = judgeSnapshot(tree, { ...project.setup, only: ({ id }) => id === BUDGET_RULE })
+  const rule = config.rules.find(({ id }) => id === BUDGET_RULE)
+  const budgets = findings
+    .map(({ file, problem }) => ({
+      file,
+      max: Math.ceil(((problem.measure ?? 0) * HEADROOM) / BUDGET_STEP) * BUDGET_STEP,
+    }))
+    // The rule gives no more room to what an agent must read in every session.
+    .filter(({ file, max }) => rule?.recordsAsItStands?.(file, tree, { max }))
+  return [...groupBy(budgets, ({ max }) => String(max))].map(([max, alike]) => ({
+    files: alike.map(({ file }) => escapeGlob(relativePath(root, file))),
     rules: { [BUDGET_RULE]: ['error', { max: Number(max) }] },
   }))
 }
