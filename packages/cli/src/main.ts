@@ -1,3 +1,4 @@
+import { inspect } from 'node:util'
 import { isMainThread } from 'node:worker_threads'
 import { nearest, printable, Refusal } from '@jidoka/core'
 import { isRefusal, messageOf, serveExtraction, serveRules } from '@jidoka/core/engine'
@@ -6,7 +7,7 @@ import { type ExitCode, parseCommandLine } from './command.js'
 import { commands } from './commands/index.js'
 import { helpFor, overview } from './help.js'
 import { clearProgress } from './progress.js'
-import { keepOutputInSandbox, print } from './terminal.js'
+import { keepOutputInSandbox, print, printToStderr } from './terminal.js'
 import { tuneForShortRuns } from './tune.js'
 import { VERSION } from './version.js'
 
@@ -38,8 +39,8 @@ function refuse(error: unknown): 2 {
     isRefusal(error) || isOfSystem
       ? ''
       : '\nThis is a bug in jidoka: report it, with the output of a run under JIDOKA_DEBUG=1.'
-  process.stderr.write(`jidoka: ${printable(messageOf(error))}${hint}\n`)
-  if (process.env.JIDOKA_DEBUG) console.error(error)
+  printToStderr(`jidoka: ${printable(messageOf(error))}${hint}\n`)
+  if (process.env.JIDOKA_DEBUG) printToStderr(`${inspect(error)}\n`)
   return 2
 }
 

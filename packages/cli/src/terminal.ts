@@ -1,12 +1,27 @@
 import { writeFileSync } from 'node:fs'
 import { Writable } from 'node:stream'
 import { createColors } from 'picocolors'
+import { jsonWithoutCommands, withoutCommands } from './runner-commands.js'
 
 export type Colors = ReturnType<typeof createColors>
 
-/** Writes to stdout, and returns the exit code of a command that has nothing more to do. */
+/** Writes text for people to stdout, and returns the exit code of a command that has nothing more to do. */
 export function print(text: string): 0 {
+  return printVerbatim(withoutCommands(text))
+}
+
+export function printJson(json: string): 0 {
+  return printVerbatim(jsonWithoutCommands(json))
+}
+
+/** For output that is meant to hold commands for a CI runner. */
+export function printVerbatim(text: string): 0 {
   process.stdout.write(text)
+  return 0
+}
+
+export function printToStderr(text: string): 0 {
+  process.stderr.write(withoutCommands(text))
   return 0
 }
 

@@ -4,7 +4,6 @@ import { Ajv } from 'ajv'
 import addFormats from 'ajv-formats'
 import { remark } from 'remark'
 import { describe, expect, it } from 'vitest'
-import { withoutCommands } from '../src/report/github.js'
 import { stepSummary } from '../src/report/step-summary.js'
 import { CUT, githubEnv, PROJECT, stepSummaryOf, waive } from './ci-fixtures.js'
 
@@ -99,7 +98,6 @@ describe('github', () => {
     ])
     const env = githubEnv(repo, 'push', { ref: 'refs/heads/work' })
     expect(repo.jidoka(['ci', '--format=text'], { env }).stdout).not.toMatch(/^\s*::|##\[/m)
-    expect(withoutCommands('a::b\n  :::c')).toBe('a::b\n  : ::c')
   })
 
   it("keeps the repository's text as text in the step summary", () => {

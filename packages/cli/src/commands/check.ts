@@ -1,16 +1,13 @@
-import { count, inWords, Refusal } from '@jidoka/core'
+import { Refusal } from '@jidoka/core'
 import { check, type CheckResult } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
 import { defineCommand, wholeNumber } from '../command.js'
 import { applyFixes } from '../fix.js'
 import { narrow } from '../narrow.js'
 import { CACHE_FLAG, openRepository } from '../open-repository.js'
-import { exitCodeOf, FORMAT_FLAG, reporterFor } from '../report/index.js'
+import { exitCodeOf, FORMAT_FLAG, printReport, reporterFor } from '../report/index.js'
 import { requireKnownRules, RULE_FLAG, ruleFilter } from '../rule-filter.js'
 import { SCOPE_FLAGS, scopeOf } from '../scope.js'
-import { print } from '../terminal.js'
-
-const MAX_FIX_ROUNDS = 5
 
 export const checkCommand = defineCommand({
   name: 'check',
@@ -37,22 +34,12 @@ export const checkCommand = defineCommand({
     const judge = (): CheckResult =>
       narrow(check(repository, { ...scope, plugins, only: ruleFilter(flags.rule) }), repository, operands)
 
-    let result = judge()
-    requireKnownRules(flags.rule, result.config.rules)
-    const fixed = new Set<string>()
-    for (let round = 0; flags.fix && round < MAX_FIX_ROUNDS; round += 1) {
-      const files = applyFixes(repository, result)
-      for (const file of files) fixed.add(file)
-      if (files.length === 0 || scope.staged) break
-      result = judge()
-    }
-    if (fixed.size > 0) {
-      const reminder = scope.staged ? ' The index is as it was: stage them and check again.' : ''
-      result.notes.push(`Fixed ${count(fixed.size, 'file')}: ${inWords([...fixed])}.${reminder}`)
-    }
+    const first = judge()
+    requireKnownRules(flags.rule, first.config.rules)
+    const result = flags.fix ? applyFixes(repository, first, scope.staged ? undefined : judge) : first
     const hasTooMany = exitCodeOf(result) === 0 && result.findings.length > maxWarnings
     if (hasTooMany) result.notes.push(`The check fails, because --max-warnings allows ${maxWarnings}.`)
-    print(reporter(result))
+    printReport(reporter, result)
     return hasTooMany ? 1 : exitCodeOf(result)
   },
 })

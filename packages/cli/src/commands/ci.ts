@@ -6,11 +6,9 @@ import { isOnGitHub } from '../ci/github.js'
 import { judgeInCi } from '../ci/judge.js'
 import { defineCommand } from '../command.js'
 import { CACHE_FLAG, openRepository } from '../open-repository.js'
-import { withoutCommands } from '../report/github.js'
-import { exitCodeOf, FORMAT_FLAG, type Reporter, reporterFor } from '../report/index.js'
+import { exitCodeOf, FORMAT_FLAG, printReport, type Reporter, reporterFor } from '../report/index.js'
 import { stepSummary } from '../report/step-summary.js'
 import { SCOPE_FLAGS } from '../scope.js'
-import { print } from '../terminal.js'
 
 export const ciCommand = defineCommand({
   name: 'ci',
@@ -44,8 +42,7 @@ export const ciCommand = defineCommand({
     const files = report.map(parseReportFlag)
     const result = await judgeInCi(openRepository(process.cwd(), { cache: !noCache }), { base, approve, install })
 
-    const output = reporter(result)
-    print(onGitHub && (format === 'text' || format === 'agent') ? withoutCommands(output) : output)
+    printReport(reporter, result)
     for (const [file, fileReporter] of files) save(file, fileReporter(result), writeFileSync)
     if (onGitHub && env.GITHUB_STEP_SUMMARY) save(env.GITHUB_STEP_SUMMARY, `\n${stepSummary(result)}`, appendFileSync)
     return exitCodeOf(result)

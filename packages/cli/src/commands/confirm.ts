@@ -9,7 +9,7 @@ import { pairContext } from '../pair-context.js'
 import { showPath } from '../report/summary.js'
 import { repositoryPath } from '../repository-path.js'
 import { print } from '../terminal.js'
-import { diskPath, editFile, writeAtomically } from '../write.js'
+import { editFile, trackingChanges, writeFile } from '../write.js'
 
 const STRUCTURE = 'pairs/structure'
 const MAX_ERRORS_SHOWN = 10
@@ -40,16 +40,15 @@ export const confirmCommand = defineCommand({
     const planned = paired.map((doc) => confirmPair(doc, context))
     requireEqualStructure(repository, all ? planned.filter(({ text }) => text !== undefined) : planned)
 
-    const stamped = stamps.filter(({ doc, edits }) => edits.length > 0 && editFile(repository, doc, edits))
-    // A stamp is part of the text that a record hashes.
-    const afterStamps = stamped.length > 0 && pairContext(repository)
-    const records = afterStamps ? paired.map((doc) => confirmPair(doc, afterStamps)) : planned
-    const lines = [
-      ...stamped.map(({ doc }) => `Stamped ${showPath(doc)}\n`),
-      ...records
-        .filter((record) => writeRecord(repository, record, context))
-        .map(({ path }) => `Wrote ${showPath(path)}\n`),
-    ]
+    const lines = trackingChanges((changed) => {
+      for (const { doc, edits } of stamps) if (edits.length > 0 && editFile(repository, doc, edits)) changed.add(doc)
+      const stamped = new Set(changed)
+      // A stamp is part of the text that a record hashes.
+      const afterStamps = stamped.size > 0 && pairContext(repository)
+      const records = afterStamps ? paired.map((doc) => confirmPair(doc, afterStamps)) : planned
+      for (const record of records) if (writeRecord(repository, record, context)) changed.add(record.path)
+      return [...changed].map((path) => `${stamped.has(path) ? 'Stamped' : 'Wrote'} ${showPath(path)}\n`)
+    })
     return print(lines.join('') || `Nothing to do: ${count(docs.length, 'document')} already confirmed.\n`)
   },
 })
@@ -94,6 +93,6 @@ function writeRecord(repository: Repository, { path, text }: Confirmation, { sna
   if (text === undefined) return false
   const before = snapshot.peek(path)
   if (before !== undefined) return editFile(repository, path, [{ start: 0, end: before.length, text }])
-  writeAtomically(diskPath(repository, path), text)
+  writeFile(repository, path, text)
   return true
 }

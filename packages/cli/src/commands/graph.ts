@@ -5,7 +5,7 @@ import { plugins } from '@jidoka/preset'
 import { defineCommand } from '../command.js'
 import { openRepository } from '../open-repository.js'
 import { repositoryPath } from '../repository-path.js'
-import { print } from '../terminal.js'
+import { print, printJson, printToStderr } from '../terminal.js'
 
 export const graphCommand = defineCommand({
   name: 'graph',
@@ -32,7 +32,7 @@ export const graphCommand = defineCommand({
       optionsOf: (rule, path) => config.optionsOf(rule, path),
       judges: (path) => config.covers(path),
     }
-    if (suggest) return print(proposal(subject, repositoryPath(repository, folders[0] ?? '.')))
+    if (suggest) return printJson(proposal(subject, repositoryPath(repository, folders[0] ?? '.')))
 
     if (config.settings(layersSetting).length === 0) {
       throw new Refusal('There are no "layers" in jidoka.json to draw. `jidoka graph --suggest` proposes some.')
@@ -55,9 +55,7 @@ function proposal(subject: Subject, folder: string): string {
   if (layers.length < 2) {
     throw new Refusal(`The JavaScript and TypeScript in ${shown} does not divide into two or more folders or packages.`)
   }
-  process.stderr.write(
-    `Against this order: ${withCommas(against)} of ${count(imports, 'import')} between the layers.\n`,
-  )
+  printToStderr(`Against this order: ${withCommas(against)} of ${count(imports, 'import')} between the layers.\n`)
   const lines = layers.map(({ name, files }) => {
     const globs = files.map((glob) => JSON.stringify(glob)).join(', ')
     return `    { "name": ${JSON.stringify(name)}, "files": [${globs}] }`

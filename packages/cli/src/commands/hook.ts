@@ -4,7 +4,7 @@ import { AGENT_NAMES } from '../agents/registrations.js'
 import { answerHook } from '../agents/respond.js'
 import { defineCommand } from '../command.js'
 import { openRepository } from '../open-repository.js'
-import { print } from '../terminal.js'
+import { printJson, printToStderr } from '../terminal.js'
 
 export const hookCommand = defineCommand({
   name: 'hook',
@@ -21,7 +21,7 @@ export const hookCommand = defineCommand({
     const hook = { cwd: process.cwd(), startedAt: Date.now() - process.uptime() * 1000, open: openRepository }
     const { output, tell } = await answerHook(agent, await buffer(process.stdin), hook)
     // Not every agent shows a message to the person, but each keeps a log.
-    if (tell !== undefined) process.stderr.write(`${tell}\n`)
-    return print(`${output}\n`)
+    if (tell !== undefined) printToStderr(`${tell}\n`)
+    return printJson(`${output}\n`)
   },
 })

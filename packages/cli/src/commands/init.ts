@@ -11,7 +11,8 @@ import type { Plan } from '../init/plan.js'
 import { Project } from '../init/project.js'
 import { openRepository } from '../open-repository.js'
 import { showPath } from '../report/summary.js'
-import { print, terminalColors } from '../terminal.js'
+import { print, printToStderr, terminalColors } from '../terminal.js'
+import { trackingChanges } from '../write.js'
 
 const require = createRequire(import.meta.url)
 
@@ -55,13 +56,13 @@ export const initCommand = defineCommand({
 
     const plan = flags.hooks ? planHooks(project) : (flags.remove ? planRemoval : planSetup)(project, { agents, ci })
     // An install script shares its standard output with `npm pack --json`.
-    const say = flags.hooks ? (text: string): 0 => (process.stderr.write(text), 0) : print
+    const say = flags.hooks ? printToStderr : print
     const nothing = flags.hooks ? '' : flags.remove ? 'Nothing to remove.\n' : 'Everything is set up already.\n'
     say((plan.steps.length === 0 ? nothing : stepsOf(plan)) + notesOf(plan))
     if (plan.steps.length === 0) return 0
     if (flags['dry-run']) return say('\nNothing was changed.\n')
     if (!flags.yes && !flags.hooks && !(await isAgreed())) return say('Nothing was changed.\n')
-    carryOut(plan)
+    trackingChanges((changed) => carryOut(plan, changed))
     return flags.hooks ? 0 : say(`\n${flags.remove ? 'Done.\n' : NEXT}`)
   },
 })
@@ -94,10 +95,11 @@ async function isAgreed(): Promise<boolean> {
   throw new Refusal('Nobody answered, so nothing was changed. Pass --yes to accept the plan.')
 }
 
-function carryOut({ steps }: Plan): void {
+function carryOut({ steps }: Plan, changed: Set<string>): void {
   for (const { action, subject, apply } of steps) {
     try {
       apply()
+      changed.add(subject)
     } catch (error) {
       if (isRefusal(error)) throw error
       throw new Refusal(`Could not ${action} ${subject}: ${messageOf(error)}. Repair that, and run this again.`, {

@@ -17,7 +17,7 @@ import { knownRules } from '../known-rules.js'
 import { clearProgress, showProgress } from '../progress.js'
 import { type Replayed, replayJson, replayText } from '../report/replay.js'
 import { requireKnownRules, RULE_FLAG, ruleFilter } from '../rule-filter.js'
-import { print } from '../terminal.js'
+import { print, printJson } from '../terminal.js'
 import { tuneForShortRuns } from '../tune.js'
 
 interface Commit {
@@ -49,7 +49,7 @@ export const replayCommand = defineCommand({
     const repository = new Repository(process.cwd())
     const commits = listCommits(repository.requireGit(), head, range)
     const replayed = replay(commits, { ...setupOf(repository, plugins), only: ruleFilter(rule) })
-    return print(format === 'json' ? replayJson(replayed) : replayText(replayed))
+    return format === 'json' ? printJson(replayJson(replayed)) : print(replayText(replayed))
   },
 })
 

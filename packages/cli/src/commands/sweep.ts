@@ -8,7 +8,7 @@ import { requireKnownRules, RULE_FLAG, ruleFilter } from '../rule-filter.js'
 import { briefOf, proofOf } from '../sweep/brief.js'
 import { debtOf, debtText } from '../sweep/debt.js'
 import { churnOf, isInShard, pickWork } from '../sweep/pick.js'
-import { print } from '../terminal.js'
+import { print, printJson, printToStderr } from '../terminal.js'
 
 export const sweepCommand = defineCommand({
   name: 'sweep',
@@ -34,14 +34,14 @@ export const sweepCommand = defineCommand({
     requireKnownRules(rule, result.config.rules)
     const { root } = result.config
     const findings = result.findings.filter(({ file }) => isInShard(file, index, shards))
-    const json = (report: object): 0 => print(`${JSON.stringify({ version: 1, ...report }, null, 2)}\n`)
+    const json = (report: object): 0 => printJson(`${JSON.stringify({ version: 1, ...report }, null, 2)}\n`)
     if (summary) return format === 'json' ? json(debtOf(findings, root)) : print(debtText(findings, root))
 
     const work = pickWork(findings, churnOf(repository), size)
     const command = work.length > 0 ? proofOf(work, root, repository.location !== undefined) : undefined
     const brief = command && briefOf(work, result.findings.length, root, command)
     if (format === 'json') return json({ findings: work.map(toReported), command, brief })
-    if (brief === undefined) process.stderr.write('Nothing to sweep.\n')
+    if (brief === undefined) printToStderr('Nothing to sweep.\n')
     return print(brief ?? '')
   },
 })

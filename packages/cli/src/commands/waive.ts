@@ -19,11 +19,11 @@ import { reportedWaiver } from '../report/json.js'
 import { showPath } from '../report/summary.js'
 import { repositoryPath } from '../repository-path.js'
 import { SCOPE_FLAGS, scopeOf } from '../scope.js'
-import { print } from '../terminal.js'
+import { print, printJson } from '../terminal.js'
 import { auditWaivers } from '../waivers/audit.js'
 import { parseExpiry } from '../waivers/expiry.js'
 import { findByFingerprint } from '../waivers/search.js'
-import { diskPath, writeAtomically } from '../write.js'
+import { diskPath, requireWritable, trackingChanges, writeFile } from '../write.js'
 
 export const waiveCommand = defineCommand({
   name: 'waive',
@@ -102,8 +102,12 @@ function writeWaivers(repository: Repository, records: readonly WaiverRecord[]):
   )
   if (ignored !== undefined)
     throw new Refusal(`Git ignores ${ignored}, so no check would see it. Take the folder out of the ignore file.`)
-  for (const [path, record] of files)
-    writeAtomically(diskPath(repository, path), `${JSON.stringify(record, null, 2)}\n`)
+  trackingChanges((changed) => {
+    for (const [path, record] of files) {
+      writeFile(repository, path, `${JSON.stringify(record, null, 2)}\n`)
+      changed.add(path)
+    }
+  })
   const written = [...files.keys()].map((path) => `Wrote ${showPath(path)}\n`).join('')
   return print(
     `${written}Stage and commit ${files.size === 1 ? 'it' : 'them'} together with the change. \`jidoka ci\` then says how to approve.\n`,
@@ -113,7 +117,7 @@ function writeWaivers(repository: Repository, records: readonly WaiverRecord[]):
 function listWaivers(repository: Repository, scope: Scope, format: string): ExitCode {
   const audit = auditWaivers(repository, scope)
   const waivers = audit.map(({ waiver, standing }) => ({ ...reportedWaiver(waiver), standing }))
-  if (format === 'json') return print(`${JSON.stringify({ version: 1, waivers }, null, 2)}\n`)
+  if (format === 'json') return printJson(`${JSON.stringify({ version: 1, waivers }, null, 2)}\n`)
   const lines = audit.map(
     ({ waiver, standing }) => `${standing.padEnd(8)}${describeWaiver(waiver)}\n        ${showPath(waiver.path)}\n`,
   )
@@ -122,7 +126,14 @@ function listWaivers(repository: Repository, scope: Scope, format: string): Exit
 
 function pruneWaivers(repository: Repository, scope: Scope): ExitCode {
   const dead = auditWaivers(repository, scope).filter(({ standing }) => standing === 'spent' || standing === 'expired')
-  for (const { waiver } of dead) rmSync(diskPath(repository, waiver.path))
+  trackingChanges((changed) => {
+    for (const { waiver } of dead) {
+      const file = diskPath(repository, waiver.path)
+      requireWritable(file, waiver.path)
+      rmSync(file)
+      changed.add(waiver.path)
+    }
+  })
   const lines = dead.map(({ waiver, standing }) => `Deleted ${showPath(waiver.path)} (${standing})\n`)
   return print(`${lines.join('')}Pruned ${count(dead.length, 'waiver')}.\n`)
 }

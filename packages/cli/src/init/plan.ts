@@ -3,7 +3,7 @@ import { dirname, join, relative, sep } from 'node:path'
 import { childOf, type Edit, isUnreadable, Refusal } from '@jidoka/core'
 import { decodeText, isRefusal, rewrite } from '@jidoka/core/engine'
 import { isExecutable } from '../disk.js'
-import { diskPath, writeAtomically } from '../write.js'
+import { diskPath, requireWritable, writeAtomically } from '../write.js'
 import { readJson } from './edit/json.js'
 import type { Project } from './project.js'
 
@@ -63,6 +63,7 @@ export class Plan {
     const lacksMode = executable && text !== '' && !earlier && !isExecutable(file)
     if (text === before && !lacksMode) return undefined
 
+    requireWritable(file, subject)
     const exists = existsSync(file)
     const bytes = blamingFile(subject, () =>
       exists ? rewrite(readFileSync(file), [editBetween(textOf(file), text)]) : text,

@@ -1,4 +1,5 @@
 import type { CheckResult, Finding } from '@jidoka/core/engine'
+import { withoutCommands } from '../runner-commands.js'
 import { approvalRequest } from './approval.js'
 import { describeWaived, remarksOf, showPath, summaryOf } from './summary.js'
 
@@ -28,14 +29,9 @@ function annotation(level: string, { file, line, endLine, column, endColumn, rul
 
 function command(name: string, properties: object, message: string): string {
   const pairs = Object.entries(properties).map(([key, value]) => `${key}=${escape(String(value), /[%\r\n:,]/g)}`)
-  return `::${name} ${pairs.join(',')}::${escape(message, /[%\r\n]/g)}`
+  return `::${name} ${pairs.join(',')}::${escape(withoutCommands(message), /[%\r\n]/g)}`
 }
 
 function escape(text: string, special: RegExp): string {
   return text.replace(special, encodeURIComponent)
-}
-
-/** Keeps the runner from obeying text from the repository: it reads `::` at a line's start, and `##[` anywhere. */
-export function withoutCommands(text: string): string {
-  return text.replace(/:(?=:)(?<=^[^\S\n]*:)/gm, ': ').replaceAll('##[', '## [')
 }

@@ -1,6 +1,7 @@
 import { excerpt, inWords, Refusal } from '@jidoka/core'
 import type { CheckResult } from '@jidoka/core/engine'
 import type { ExitCode, Flags } from '../command.js'
+import { print, printJson, printVerbatim } from '../terminal.js'
 import { agentReport } from './agent.js'
 import { githubReport } from './github.js'
 import { gitlabReport } from './gitlab.js'
@@ -26,6 +27,12 @@ export function reporterFor(format = 'text'): Reporter {
   const reporter = REPORTERS.get(format)
   if (reporter === undefined) throw new Refusal(`Unknown format "${excerpt(format)}". Use ${NAMES}.`)
   return reporter
+}
+
+export function printReport(reporter: Reporter, result: CheckResult): void {
+  const isJson = [jsonReport, gitlabReport, sarifReport].includes(reporter)
+  const write = isJson ? printJson : reporter === githubReport ? printVerbatim : print
+  write(reporter(result))
 }
 
 export function exitCodeOf({ findings, approval }: CheckResult): ExitCode {

@@ -1,6 +1,7 @@
-import { count, excerpt, groupBy, printable } from '@jidoka/core'
+import { count, excerpt, groupBy } from '@jidoka/core'
 import type { ReportedFinding } from '@jidoka/core/engine'
 import { terminalColors } from '../terminal.js'
+import { showPath } from './summary.js'
 
 export interface Replayed {
   commit: string
@@ -32,7 +33,7 @@ export function replayText(replayed: readonly Replayed[]): string {
       const lines = [...commits].map(([entry, found]) => {
         const first = found[0]?.finding
         const more = found.length > 1 ? colors.dim(` (and ${found.length - 1} more)`) : ''
-        return `${title(entry)}\n    ${printable(first?.file ?? '')}:${first?.line} ${excerpt(first?.message ?? '', 200)}${more}`
+        return `${title(entry)}\n    ${showPath(first?.file ?? '')}:${first?.line} ${excerpt(first?.message ?? '', 200)}${more}`
       })
       return [colors.bold(`${rule}: ${count(commits.size, 'commit')}`), ...lines].join('\n')
     })

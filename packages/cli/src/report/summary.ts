@@ -1,9 +1,9 @@
 import { count, excerpt, printable } from '@jidoka/core'
 import type { CheckResult, Finding, WaivedFinding } from '@jidoka/core/engine'
 
-/** A path on one line, whatever its name holds. */
+/** A path on one line, whatever its name holds. A line that starts with `::` would be a command to a CI runner. */
 export function showPath(path: string): string {
-  return printable(path).replace(/[\n\t]/g, '\ufffd')
+  return (path.trimStart().startsWith('::') ? './' : '') + printable(path).replace(/[\n\t]/g, '\ufffd')
 }
 
 export function errorsFirst<Item extends Pick<Finding, 'severity'>>(findings: readonly Item[]): Item[] {

@@ -18,9 +18,14 @@ export function parseAddress(url: string): Address {
   }
 }
 
-/** Escapes only what would end an address or change its meaning, so that other scripts stay legible. */
+/** What would end an address, a table cell or an attribute, or be read as markup, an entity or a scheme. */
+const SPECIAL = /[\s\p{Cc}"#$%&'()*,:<>?\\`{|}]/gu
+
+/** Escapes only what would change an address, so that other scripts stay legible. It serves for a fragment too. */
 export function encodePath(path: string): string {
-  return path.replace(/[ "#%'()<>?]/g, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`)
+  return path.replace(SPECIAL, (character) =>
+    Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&'),
+  )
 }
 
 export function decode(text: string): string {

@@ -71,7 +71,7 @@ function repairAnchor(link: BrokenLink, target: string, snapshot: Snapshot, chan
   const generator = siteOf(snapshot, target)?.generator
   const anchors = anchorsOf(outline, generator)
   const pointAt = (anchor: string, isCertain: boolean): Repair => ({
-    url: `${link.url.slice(0, link.url.indexOf('#'))}#${anchor}`,
+    url: `${link.url.slice(0, link.url.indexOf('#'))}#${encodePath(anchor)}`,
     target,
     isCertain,
   })

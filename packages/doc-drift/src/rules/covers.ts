@@ -5,6 +5,7 @@ import { sourceOf } from '../code/source.js'
 import { coveredNamesOf, type Marker, markersOf, writeMarker } from '../covers/markers.js'
 import { hashMeaning, parseStamp, type Stamp } from '../covers/stamp.js'
 import { currentDocsOf, isHistorical, mayBeCurrent } from '../docs/kinds.js'
+import { canReplace } from '../docs/markup.js'
 import { spanIn } from '../docs/place.js'
 
 const retries = (limit: number): string => `export const RETRIES = ${limit}\n`
@@ -61,7 +62,12 @@ function judge(doc: string, marker: Marker, context: Context): Omit<Problem, 'fi
       key: `dead ${nameOf(path)}#${part}`,
       message: `The marker of ${section} points at nothing: ${cause}.`,
       fix: `Point it at ${replacement ? excerpt(replacement) : 'the code that the text describes'}, reread ${section}, and ${confirm}.`,
-      ...(isCertain && replacement && { edits: [{ start, end, text: writeMarker(replacement, marker.stamp) }] }),
+      // A marker quotes a pointer that has spaces.
+      ...(isCertain &&
+        replacement &&
+        canReplace(`${pointer} `, replacement) && {
+          edits: [{ start, end, text: writeMarker(replacement, marker.stamp) }],
+        }),
     }
   }
 

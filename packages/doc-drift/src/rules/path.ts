@@ -12,6 +12,7 @@ import {
 } from '@jidoka/core'
 import { claimsUnder } from '../docs/claims.js'
 import { isHistorical, mayBeCurrent } from '../docs/kinds.js'
+import { canReplace } from '../docs/markup.js'
 import { spanIn } from '../docs/place.js'
 import { vanishedPaths } from '../moves.js'
 import { nearestPath } from '../nearby.js'
@@ -81,7 +82,7 @@ function describe(snapshot: Snapshot, doc: string, mention: Mention, dead: DeadP
   if (destination !== undefined) {
     const written = snapshot.text(doc)?.slice(start, end) ?? ''
     const replacement = rewritten(doc, mention, written, gone, destination)
-    const isSafe = replacement !== undefined && !doubtful && text.endsWith(written)
+    const isSafe = replacement !== undefined && !doubtful && text.endsWith(written) && canReplace(written, replacement)
     return {
       ...common,
       message: `${subject} no longer leads anywhere: ${destination === gone ? 'this document has moved away from' : 'the change moves it to'} ${excerpt(destination)}.`,

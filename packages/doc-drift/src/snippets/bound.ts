@@ -6,6 +6,7 @@ import { isCode, isTest, languageOf } from '../code/language.js'
 import { type Source, sourceAt, textOf } from '../code/source.js'
 import { likenessOf, successorOf } from '../code/successor.js'
 
+import { canReplace } from '../docs/markup.js'
 import { isAbridged, shows, withCode } from './compare.js'
 import { type Digest, isDeclaredIn } from './digests.js'
 import type { Drift } from './drift.js'
@@ -28,7 +29,7 @@ export function driftFromPointer(context: Context, doc: string, snippet: Snippet
         key: `dead ${nameOf(path)}#${part}`,
         message: `The source of this snippet is missing: ${cause}.`,
         remedy: `Point \`source=\` at ${replacement ? excerpt(replacement) : 'the code that it shows'} and copy that, or remove the snippet.`,
-        ...(moved && !/\s/.test(moved) && { edits: [{ start, end: start + path.length, text: moved }] }),
+        ...(moved && canReplace(path, moved) && { edits: [{ start, end: start + path.length, text: moved }] }),
       },
     ]
   }
