@@ -1,5 +1,6 @@
-import { count, groupBy, inWords } from '@jidoka/core'
-import type { CheckResult, Repository, Verdict } from '@jidoka/core/engine'
+import { existsSync, readFileSync } from 'node:fs'
+import { count, groupBy, inWords, isUnreadable } from '@jidoka/core'
+import { type CheckResult, decodeText, type Repository, type Verdict } from '@jidoka/core/engine'
 import { showPath } from './report/summary.js'
 import { diskPath, editFile, isReadOnly, trackingChanges } from './write.js'
 
@@ -45,6 +46,8 @@ function fixRound(
     // Offsets count in the text that was judged, which may be the index's.
     if (onDisk.peek(path) === undefined || onDisk.peek(path) !== head.peek(path))
       leftAlone.set(path, 'the working tree has other text than was judged')
+    else if (textOnDisk(diskPath(repository, path)) !== head.peek(path))
+      leftAlone.set(path, 'git stores it in another form than the disk has')
     else if (isReadOnly(diskPath(repository, path))) leftAlone.set(path, 'it is read-only')
     else if (editFile(repository, path, inFile)) {
       fixed.add(path)
@@ -52,4 +55,14 @@ function fixRound(
     }
   }
   return hasChanged
+}
+
+/** A snapshot has a file as git would store it. Behind a filter, the disk has another text, which offsets do not fit. */
+function textOnDisk(file: string): string | undefined {
+  try {
+    return existsSync(file) ? decodeText(readFileSync(file)) : undefined
+  } catch (error) {
+    if (isUnreadable(error)) return undefined
+    throw error
+  }
 }

@@ -1,11 +1,12 @@
 import { lstatSync } from 'node:fs'
-import { join } from 'node:path'
 import { Refusal } from '../errors.js'
 import { amend } from '../snapshot/amended.js'
-import { entryOnDisk, hashBlob } from '../snapshot/disk.js'
+import { entryOfBytes, entryOnDisk, fileAt, hashBlob } from '../snapshot/disk.js'
 import type { Entry, Listing, StoredEntry } from '../snapshot/entry.js'
+import { pathsFromBytes } from '../text/file-names.js'
+import { storedForms } from './conversions.js'
 import type { Location } from './locate.js'
-import { records } from './run.js'
+import { type Git, records } from './run.js'
 
 /** Well under the 32,767 characters that Windows allows. */
 const MAX_COMMAND_LINE = 8000
@@ -28,6 +29,12 @@ export interface Index extends Reference {
   unwatched: { path: string; sparse: boolean }[]
 }
 
+/** Output that holds paths. Nearly all are UTF-8, so the bytes are asked for only where some are not. */
+function withPaths(git: Git, args: readonly string[]): string {
+  const output = git.text(args)
+  return output.includes('\ufffd') ? pathsFromBytes(git.run(args).stdout) : output
+}
+
 /** `text` holds a file mode at `at`. */
 function entryOf(text: string, at: number, id: string): Entry {
   return { id, kind: text[at + 1] === '0' ? 'file' : text[at + 1] === '2' ? 'symlink' : 'submodule' }
@@ -43,7 +50,7 @@ function eachRecord(output: string, visit: (start: number, tab: number, path: st
 
 export function listCommit({ git }: Location, commit: string): Listing {
   const listing = new Map<string, Entry>()
-  const output = git.text(['ls-tree', '-r', '-z', '--full-tree', commit])
+  const output = withPaths(git, ['ls-tree', '-r', '-z', '--full-tree', commit])
   eachRecord(output, (start, tab, path) => {
     listing.set(path, entryOf(output, start, output.slice(output.indexOf(' ', start + 7) + 1, tab)))
   })
@@ -51,12 +58,12 @@ export function listCommit({ git }: Location, commit: string): Listing {
 }
 
 export function listCommitByDifference({ git }: Location, commit: string, reference: Reference): Listing {
-  const plain = ['-z', '--raw', '--no-renames', '--no-abbrev', '--no-relative', '--ignore-submodules=none']
+  const plain = ['-z', '--raw', '--no-renames', '--no-abbrev', '--ignore-submodules=none']
   const command =
     reference.commit === undefined
       ? ['diff-index', '--cached', ...plain, commit]
       : ['diff-tree', '-r', ...plain, commit, reference.commit]
-  const fields = records(git.text([...command, '--']))
+  const fields = records(withPaths(git, [...command, '--']))
   const amendments = new Map<string, Entry | undefined>()
   for (let index = 0; index < fields.length; index += 2) {
     // ":MODE MODE ID ID STATUS", the commit's side first, and then the path.
@@ -69,7 +76,7 @@ export function listCommitByDifference({ git }: Location, commit: string, refere
 export function readIndex({ git }: Location): Index {
   const listing = new Map<string, Entry>()
   const index: Index = { listing, unmerged: [], unwatched: [] }
-  const output = git.text(LIST_INDEX)
+  const output = withPaths(git, LIST_INDEX)
   // The fields are "TAG MODE ID STAGE".
   eachRecord(output, (start, tab, path) => {
     listing.set(path, entryOf(output, start + 2, output.slice(start + 9, tab - 2)))
@@ -96,15 +103,16 @@ function merelyIntended({ git, hash }: Location, listing: Listing): string[] {
   // Naming the files spares git a look at every other one on disk.
   const named = empty.join(' ').length < MAX_COMMAND_LINE && !empty.some((path) => path.includes('\ufffd')) ? empty : []
   const command = ['diff-files', '--diff-filter=A', '--name-only', '--ignore-submodules', '-z']
-  return records(git.text([...command, '--', ...named.map((path) => `:(literal)${path}`)]))
+  return records(withPaths(git, [...command, '--', ...named.map((path) => `:(literal)${path}`)]))
 }
 
 /** The index, with whatever differs on disk and with untracked files that are not ignored. */
-export function listWorkingTree({ git, hash }: Location, workTree: string, index: Index): Listing {
+export function listWorkingTree(location: Location, workTree: string, index: Index, env: NodeJS.ProcessEnv): Listing {
+  const { git, hash } = location
   const amendments = new Map<string, StoredEntry | undefined>()
-  const differing = records(git.text(STATUS)).filter((record) => record[1] !== ' ')
+  const differing = records(withPaths(git, STATUS)).filter((record) => record[1] !== ' ')
   const present = index.unwatched.filter(
-    ({ path, sparse }) => !sparse || lstatSync(join(workTree, path), { throwIfNoEntry: false }),
+    ({ path, sparse }) => !sparse || lstatSync(fileAt(workTree, path), { throwIfNoEntry: false }),
   )
 
   for (const path of new Set([
@@ -115,7 +123,13 @@ export function listWorkingTree({ git, hash }: Location, workTree: string, index
     // Git lists a nested repository as a folder.
     if (path.endsWith('/')) amendments.set(path.slice(0, -1), { id: '', kind: 'submodule' })
     else if ((amendments.get(path) ?? index.listing.get(path))?.kind !== 'submodule')
-      amendments.set(path, entryOnDisk(join(workTree, path), hash))
+      amendments.set(path, entryOnDisk(fileAt(workTree, path), hash))
   }
+
+  const onDisk = [...amendments].flatMap(([path, entry]) =>
+    entry?.kind === 'file' && Buffer.isBuffer(entry.unsaved) ? [[path, entry.unsaved] as const] : [],
+  )
+  for (const [path, bytes] of storedForms(location, env, new Map(onDisk)))
+    amendments.set(path, entryOfBytes(bytes, hash))
   return amend(index.listing, amendments)
 }

@@ -1,7 +1,9 @@
+import { isUtf8 } from 'node:buffer'
 import { isUnreadable, Unreadable } from '../errors.js'
+import { isLfsPointer } from '../git/conversions.js'
 import { measureObjects, readFewObjects, readObjects, requireOnlyLargeObjectsMissing } from '../git/objects.js'
 import type { Git } from '../git/run.js'
-import { decodeText } from '../text/decode.js'
+import { decodeText, encodingOf } from '../text/decode.js'
 import { type HashName, readIfHashIs, readLinkIfHashIs } from './disk.js'
 import { MAX_FILE_BYTES, type StoredEntry } from './entry.js'
 
@@ -17,6 +19,7 @@ const TOO_LARGE = new Unreadable('larger than 10 MB')
 export class Blobs {
   readonly #contents = new Map<string, Content>()
   readonly #sizes = new Map<string, number>()
+  readonly #malformed = new Map<string, Buffer>()
   #keptBytes = 0
   /** Whether git lacked a blob, which a later fetch may bring. */
   hasMissed = false
@@ -34,6 +37,12 @@ export class Blobs {
 
   text(file: Located): string | Unreadable {
     return this.#decode(file[1].id, this.content(file))
+  }
+
+  /** The bytes of a text in which decoding has replaced some that are not UTF-8. */
+  malformedBytes(file: Located): Buffer | undefined {
+    this.text(file)
+    return this.#malformed.get(file[1].id)
   }
 
   textOfObject(id: string): string | undefined {
@@ -102,7 +111,9 @@ export class Blobs {
     if (!Buffer.isBuffer(content)) return content
     let text: string | Unreadable
     try {
-      text = decodeText(content)
+      text = isLfsPointer(content) ? new Unreadable('it is stored in Git LFS') : decodeText(content)
+      if (encodingOf(content) === 'utf-8' && typeof text === 'string' && text.includes('\ufffd') && !isUtf8(content))
+        this.#malformed.set(id, content)
     } catch (error) {
       if (!isUnreadable(error)) throw error
       text = error

@@ -11,8 +11,9 @@ import {
   readSync,
   realpathSync,
 } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname, join, sep } from 'node:path'
 import { messageOf, Refusal } from '../errors.js'
+import { bytesOfPath } from '../text/file-names.js'
 import { type StoredEntry, MAX_FILE_BYTES } from './entry.js'
 
 export type HashName = 'sha1' | 'sha256'
@@ -55,8 +56,13 @@ export function entryOfBytes(bytes: Buffer, hash: HashName, kind: StoredEntry['k
   return { id: hashBlob(bytes, hash), kind, unsaved: bytes }
 }
 
+/** Where a path of a listing is on disk. */
+export function fileAt(top: string, path: string): string | Buffer {
+  return path.includes('\ufffd') ? Buffer.concat([Buffer.from(top + sep), bytesOfPath(path)]) : join(top, path)
+}
+
 /** Undefined if no file or symlink is there. A symlink is never followed. */
-export function entryOnDisk(file: string, hash: HashName): StoredEntry | undefined {
+export function entryOnDisk(file: string | Buffer, hash: HashName): StoredEntry | undefined {
   try {
     const stats = lstatSync(file)
     if (stats.isSymbolicLink()) return entryOfBytes(readlinkSync(file, 'buffer'), hash, 'symlink')
@@ -65,7 +71,9 @@ export function entryOnDisk(file: string, hash: HashName): StoredEntry | undefin
     return { id: `unread-${stats.size}-${stats.mtimeMs}`, kind: 'file', unsaved: { size: stats.size } }
   } catch (error) {
     if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined
-    throw new Refusal(`Could not read ${file}: ${messageOf(error)}. Make it readable, or add it to .gitignore.`)
+    throw new Refusal(
+      `Could not read ${file.toString()}: ${messageOf(error)}. Make it readable, or add it to .gitignore.`,
+    )
   }
 }
 

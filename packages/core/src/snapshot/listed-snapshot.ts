@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import type { GitHistory } from '../git/history.js'
 import { once, oncePer } from '../memo.js'
 import { amend } from './amended.js'
@@ -104,6 +105,17 @@ export class ListedSnapshot implements Snapshot {
     const file = this.#locate(path)
     const outcome = file && this.#read(file)
     return outcome && 'value' in outcome ? outcome.value : undefined
+  }
+
+  /** The lines of a text that are not UTF-8, byte for byte but without spaces, each with its number. */
+  malformedLines(path: string): Map<string, number> {
+    const file = this.#locate(path)
+    const lines = (file && this.stores.blobs.malformedBytes(file))?.toString('latin1').split(/\r\n?|\n/) ?? []
+    return new Map(
+      lines.flatMap((line, at) =>
+        isUtf8(Buffer.from(line, 'latin1')) ? [] : [[line.replace(/[ \t]/g, ''), at + 1] as const],
+      ),
+    )
   }
 
   facts<Value>(facts: Facts<Value>, path: string): Value | undefined {

@@ -119,7 +119,10 @@ export class Repository {
     const top = this.#requireTop()
     if (!this.location) return this.#snapshot(listFolder(top))
     const index = readIndex(this.location)
-    return this.#snapshot(listWorkingTree(this.location, top, index), index.unmerged.length === 0 ? index : undefined)
+    return this.#snapshot(
+      listWorkingTree(this.location, top, index, this.env),
+      index.unmerged.length === 0 ? index : undefined,
+    )
   }
 
   /** Makes a `workingTree` that follows at once faster, by asking git its questions side by side. */

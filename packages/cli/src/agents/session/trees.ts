@@ -1,8 +1,8 @@
-import { mkdtempSync, readlinkSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { devNull, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Entry } from '@jidoka/core'
-import { differingPaths, findCommit, type ListedSnapshot, Repository } from '@jidoka/core/engine'
+import { bytesOfPath, differingPaths, findCommit, type ListedSnapshot, Repository } from '@jidoka/core/engine'
 import { looseCommit } from '../../commits.js'
 
 /** New entries by path; undefined deletes. */
@@ -14,29 +14,31 @@ const OBJECT_ID = /^[\da-f]{40,64}$/
 const UNOBTRUSIVE = ['-c', `core.hooksPath=${devNull}`, '-c', 'core.fsmonitor=false', '-c', 'core.splitIndex=false']
 
 /**
- * Keeps the working tree as a commit that no ref leads to. The index and the stash stay as they are, and no filter
- * runs. A file too large to be judged is not copied.
+ * Keeps the working tree as a commit that no ref leads to. The index and the stash stay as they are. A file
+ * too large to be judged is not copied.
  */
 export function rememberTree(repository: Repository, tree: ListedSnapshot = repository.workingTree()): string {
   const location = repository.requireGit()
-  const { git, workTree = '' } = location
+  const { git } = location
   const head = findCommit(location, 'HEAD')
   const edits: Edits = new Map()
-  const unsaved: string[] = []
+  const unsaved: Uint8Array[] = []
   for (const path of differingPaths(repository.commit(head, tree).entries, tree.entries)) {
     const entry = tree.entries.get(path)
     if (entry && !OBJECT_ID.test(entry.id)) continue
     edits.set(path, entry)
-    if (entry?.unsaved && entry.kind === 'file') unsaved.push(path)
-    if (entry?.unsaved && entry.kind === 'symlink')
-      git.text(['hash-object', '-w', '--stdin'], readlinkSync(join(workTree, path)))
+    if (entry?.unsaved instanceof Uint8Array) unsaved.push(entry.unsaved)
   }
-  if (unsaved.length > 0) {
-    const quoted = unsaved.map((path) => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`)
-    const ids = git.text(['hash-object', '-w', '--no-filters', '--stdin-paths'], quoted.join('')).split('\n')
-    // A file may have changed since it was listed.
-    unsaved.forEach((path, index) => edits.set(path, { kind: 'file', id: ids[index] ?? '' }))
-  }
+  // The listing has each file as git would store it, which the disk may not.
+  if (unsaved.length > 0)
+    inScratchFolder((folder) => {
+      const files = unsaved.map((bytes, index) => {
+        const file = join(folder, String(index))
+        writeFileSync(file, bytes)
+        return `${file}\n`
+      })
+      git.text(['hash-object', '-w', '--no-filters', '--stdin-paths'], files.join(''))
+    })
   return commitWith(repository, head, edits)
 }
 
@@ -82,7 +84,7 @@ function commitWith(repository: Repository, parent: string | undefined, edits: E
     const env = { ...repository.env, GIT_INDEX_FILE: join(folder, 'index') }
     const { git } = new Repository(repository.top ?? location.gitDir, { env }).requireGit()
     git.text([...UNOBTRUSIVE, 'read-tree', parent ?? '--empty'])
-    git.text([...UNOBTRUSIVE, 'update-index', '-z', '--index-info'], records.join(''))
+    git.text([...UNOBTRUSIVE, 'update-index', '-z', '--index-info'], bytesOfPath(records.join('')))
     return git.text([...UNOBTRUSIVE, 'write-tree', '--missing-ok']).trim()
   })
   return looseCommit(location, tree, parent === undefined ? [] : [parent])
