@@ -3,7 +3,7 @@ import type * as Diff from 'diff'
 
 const require = createRequire(import.meta.url)
 
-/** Past this many edited lines, only the totals are compared. */
+/** Past this many edited lines, a lost line counts wherever it stood. */
 const MAX_EDITS = 3000
 const isCode = (line: string): boolean => /\w/.test(line) && !/^(?:\/\/|\/\*|\*|# )/.test(line)
 
@@ -17,7 +17,7 @@ export function lostLinesOf(before: string, after: string): LostLines {
   const isLost = (each: string): boolean => isCode(each) && !kept.has(each)
   const parts = diffArrays(old, now, { maxEditLength: MAX_EDITS })
   if (parts === undefined) {
-    const lost = old.length > now.length ? old.filter(isLost) : []
+    const lost = old.filter(isLost)
     return () => lost
   }
 

@@ -105,6 +105,13 @@ describe('nothing passes by accident', () => {
     expect(repo.commit().check(marker, { base: 'main', head: 'work' }).skipped).toEqual(skipped)
   })
 
+  it.each(['checkFile', 'checkChange'])('names the file on which %s overflows the stack', (hook) => {
+    const endless = () => [...endless()]
+    const rule = { ...marker.rules[0], checkFile: undefined, [hook]: endless }
+    const { findings } = new TestRepo({}).write({ 'a.txt': 'deep\n' }).check({ ...marker, rules: [rule] })
+    expect(findings).toMatchObject([{ severity: 'error', file: 'a.txt', message: expect.stringContaining('too deep') }])
+  })
+
   it('refuses when a rule crashes', () => {
     expect(() => change({}, { 'a.txt': 'CRASH\n' })).toThrow('The rule mark/bad crashed on a.txt: oops')
   })

@@ -46,6 +46,45 @@ it.each([
   ])
 })
 
+const many = (count, make) => Array.from({ length: count }, (_, n) => make(n))
+
+it.each([
+  [
+    'thirty scripts deep',
+    (check) => ({
+      'package.json': {
+        scripts: {
+          test: 'npm run s0',
+          ...Object.fromEntries(many(30, (n) => [`s${n}`, `npm run s${n + 1}`])),
+          s30: check,
+        },
+      },
+    }),
+  ],
+  [
+    'behind many variables of make',
+    (check) => ({ Makefile: `${many(9, (n) => `V${n} = $(V${n + 1})\n`).join('')}V9 = ${check}\ntest:\n\t$(V0)\n` }),
+  ],
+  ['late in a long loop', (check) => script(`set -e; for tool in ${'true '.repeat(30)}${check}; do $tool; done`)],
+])('sees a check go that is %s', (_name, filesWith) => {
+  expect(verdicts(filesWith('pytest'), filesWith('true'))).toContainEqual(expect.stringMatching(/^error: /))
+})
+
+it('follows a long chain of configs', () => {
+  const configs = Object.fromEntries(many(3000, (n) => [`c/${n}.json`, { extends: `./${n + 1}.json` }]))
+  const base = { ...configs, 'c/3000.json': { compilerOptions: { strict: true } } }
+  const config = (compilerOptions) => ({ 'tsconfig.json': { extends: './c/0.json', compilerOptions } })
+  expect(verdicts({ ...base, ...config({}) }, config({ strict: false }))).toEqual([
+    expect.stringMatching(/^error: .*strict/),
+  ])
+})
+
+it('reads a long glob', () => {
+  const config = (exclude) => ({ 'tsconfig.json': { compilerOptions: { strict: true }, exclude } })
+  const glob = `src/{${many(300, (n) => `folder${n}`)},legacy}/**`
+  expect(verdicts(config([]), config([glob]))).toEqual([expect.stringMatching(/^error: /)])
+})
+
 it('only lists a script that could not be followed before', () => {
   const { findings, skipped } = new TestRepo(script(LOOPS)).write(script(`${LOOPS}; echo`)).check(ratchet)
   expect(findings).toEqual([])

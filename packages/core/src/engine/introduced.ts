@@ -6,6 +6,7 @@ import { printable } from '../text/quote.js'
 import type { ConfiguredChange } from './configured-change.js'
 import { type Finding, toFindings } from './finding.js'
 import { keepNew } from './novelty.js'
+import { unlessTooDeep } from './overflow.js'
 import { guarded, Policy } from './policy.js'
 import { type Assignment, exemptionTest, runWithProgress, prepare, selectFiles, standingProblems } from './standing.js'
 
@@ -50,7 +51,11 @@ export function changeFindings(run: ConfiguredChange, rule: Rule, hostOptions?: 
     change,
     config: configChange,
   }
-  const problems = guarded(rule, 'this change', () => rule.checkChange?.(change, context) ?? [])
+  const suspects = (): string[] =>
+    change.files.map(({ path }) => path).filter((path) => (rule.selects?.(path) ?? true) && context.judges(path))
+  const problems = guarded(rule, 'this change', () =>
+    unlessTooDeep(() => rule.checkChange?.(change, context) ?? [], change.head, suspects),
+  )
   return toFindings(rule, problems, (path) => byOldPath.levelOf(rule, path), true)
 }
 

@@ -5,6 +5,7 @@ import type { Facts } from '../snapshot/facts.js'
 import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
 import type { Work } from '../snapshot/queue.js'
 import { type Finding, toFindings } from './finding.js'
+import { unlessTooDeep } from './overflow.js'
 import { guarded, type Policy } from './policy.js'
 
 /** A rule and the files that its `checkFile` gets. */
@@ -43,7 +44,15 @@ function workFor(assignments: readonly Assignment[], isForAll = false): Work[][]
 export function standingProblems({ rule, files }: Assignment, context: Context): Problem[] {
   if (!rule.facts) context.snapshot.preload(files)
   return [
-    ...files.flatMap((path) => guarded(rule, path, () => rule.checkFile?.(path, context) ?? [])),
+    ...files.flatMap((path) =>
+      guarded(rule, path, () =>
+        unlessTooDeep(
+          () => rule.checkFile?.(path, context) ?? [],
+          context.snapshot,
+          () => [path],
+        ),
+      ),
+    ),
     ...guarded(rule, 'this repository', () => rule.checkSnapshot?.(context) ?? []),
   ]
 }

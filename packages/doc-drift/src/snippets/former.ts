@@ -13,7 +13,6 @@ export interface FormerSource {
 }
 
 const SHORTEST_QUOTE = 12
-const MOST_QUOTES = 200
 
 export const formerSourcesOf = oncePer(({ base, head, files }: Change): FormerSource[] => {
   const paths = files.flatMap(({ before, after }) =>
@@ -34,7 +33,7 @@ function lostLines(before: string, after: string): string[] {
   if (after.includes(before)) return []
   const [old = [], now] = [before, after].map((text) => text.split('\n').map((line) => line.trim()))
   const kept = new Set(now)
-  return old.filter((line) => line.length >= SHORTEST_QUOTE && !kept.has(line)).slice(0, MOST_QUOTES)
+  return old.filter((line) => line.length >= SHORTEST_QUOTE && !kept.has(line))
 }
 
 const alterations = oncePer((change: Change) => {

@@ -97,9 +97,8 @@ function addedEdges(change: Change, context: CycleContext): Set<LocalEdge> {
 
 function shortestAmong(tangle: Tangle, edges: LocalEdge[], context: CycleContext): LocalEdge[] | undefined {
   return edges
-    .filter(({ file }) => isJudged(file, context))
+    .filter(({ file }) => isJudged(file, context) && !isGenerated(context.snapshot, file))
     .slice(0, MOST_SEARCHES)
-    .filter(({ file }) => !isGenerated(context.snapshot, file))
     .map((edge) => shortestCycle(tangle, edge))
     .sort((a, b) => a.length - b.length)[0]
 }

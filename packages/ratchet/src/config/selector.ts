@@ -33,7 +33,7 @@ export function globs(folder: string, source: unknown, anywhere?: 'anywhere'): S
       const sign = /^!+(?!\()/.test(written) ? '!' : ''
       const glob = written.replace(/^!+(?!\()/, '').replace(/^(?:<rootDir>|\$\{configDir\})\/?/, './')
       const placed = joinPath(home, anywhere && !/\/./.test(glob) ? `**/${glob}` : glob)
-      return placed === undefined || glob === '' || glob.length > 2000 ? [] : sign + (placed || '**')
+      return placed === undefined || glob === '' ? [] : sign + (placed || '**')
     })
     return globMatcher(patterns)
   })

@@ -6,9 +6,6 @@ import { evaluateModule } from './evaluate.js'
 import { formatOf } from './formats.js'
 import { isTable, listOf, merge, type Table, tableOf, Unknown } from './value.js'
 
-/** Configs that each extend the next twice would otherwise double the chain at every step. */
-const MOST_LINKS = 100
-
 /** Reads settings out of one snapshot, and remembers which files they came from. */
 export class Reader {
   readonly touched = new Set<string>()
@@ -58,20 +55,24 @@ export class Reader {
   }
 
   /** A config and the local ones that it extends, weakest first, with the names of the installed ones. */
-  chain(path: string, content: unknown, key = 'extends', seen: readonly string[] = []): Chain {
+  chain(start: string, own: unknown, key = 'extends'): Chain {
     const chain: Chain = { links: [], installed: [] }
-    for (const parent of listOf(tableOf(content)[key]).flat()) {
-      const file = typeof parent === 'string' ? this.locate(path, parent) : undefined
-      if (isTable(parent)) chain.links.push({ path, content: parent })
-      else if (file === undefined) chain.installed.push(parent instanceof Unknown ? parent.name : String(parent))
-      else if (file !== path && !seen.includes(file) && chain.links.length < MOST_LINKS) {
-        const { links, installed } = this.chain(file, this.data(file), key, [...seen, path])
-        chain.links.push(...links)
-        chain.installed.push(...installed)
-      }
+    // Strongest first, so that a config which is extended twice counts once, where it weighs most.
+    const seen = new Set([start])
+    const pending: { from: string; parent: unknown }[] = []
+    const add = (path: string, content: unknown): void => {
+      chain.links.push({ path, content: tableOf(content) })
+      for (const parent of listOf(tableOf(content)[key]).flat()) pending.push({ from: path, parent })
     }
-    chain.links.push({ path, content: tableOf(content) })
-    return chain
+    add(start, own)
+    for (let next; (next = pending.pop());) {
+      const { from, parent } = next
+      const file = typeof parent === 'string' ? this.locate(from, parent) : undefined
+      if (isTable(parent)) chain.links.push({ path: from, content: parent })
+      else if (file === undefined) chain.installed.push(parent instanceof Unknown ? parent.name : String(parent))
+      else if (!seen.has(file) && seen.add(file)) add(file, this.data(file))
+    }
+    return { links: chain.links.reverse(), installed: chain.installed.reverse() }
   }
 
   #exportsOf(path: string): Table {

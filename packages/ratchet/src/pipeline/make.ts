@@ -57,11 +57,11 @@ export function runsOfTargets(
 ): Run[] {
   const { variables = [], rules = [] } = outer.reader.snapshot.facts(makefileOf, file) ?? {}
   const values = new Map([['MAKE', 'make'], ['PYTHON', 'python'], ...variables, ...overrides])
-  const expand = (text: string, depth = 4): string =>
+  const expand = (text: string, open: readonly string[] = []): string =>
     text.replace(/\$\$|\$[({]([\w.-]+)[)}]/g, (_, name?: string) => {
       if (name === undefined) return '$'
-      outer.reader.budget.spend(Math.min(values.get(name)?.length ?? 1, 1000))
-      return depth > 0 ? expand(values.get(name)?.slice(0, 1000) ?? '', depth - 1) : ''
+      outer.reader.budget.spend(open.length + (values.get(name)?.length ?? 1))
+      return open.includes(name) ? '' : expand(values.get(name) ?? '', [...open, name])
     })
   const done = new Set<string>()
   const build = (target: string, from: Site): Run[] => {

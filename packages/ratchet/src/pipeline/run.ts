@@ -66,12 +66,10 @@ export interface Source {
   entries(path: string, reader: Reader): Entry[]
 }
 
-const DEEPEST = 12
-
 /** The site inside a script or a target; undefined if that would go round in a circle. */
 export function enter(site: Site, file: string, name: string, folder: string): Site | undefined {
   const step = `${file} ${name}`
-  if (site.via.includes(step) || site.via.length > DEEPEST) return undefined
+  if (site.via.includes(step)) return undefined
   return { ...site, folder, trail: [...site.trail, file], via: [...site.via, step] }
 }
 

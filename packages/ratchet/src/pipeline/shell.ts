@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module'
 import { joinPath, once } from '@jidoka/core'
 import type * as Bash from 'unbash'
+import type { Budget } from '../data/budget.js'
 import type { Reader } from '../data/reader.js'
 import { runsOfCommand } from './command.js'
 import { mute, type Run, type ShellOptions, type Site } from './run.js'
@@ -45,6 +46,7 @@ class Shell {
   readonly runs: Run[] = []
   readonly #variables: Map<string, string>
   readonly #functions = new Map<string, Bash.SyntaxNode>()
+  readonly #budget: Budget
   #folder: string
 
   constructor(
@@ -53,6 +55,7 @@ class Shell {
     readonly options: ShellOptions,
   ) {
     this.#folder = site.folder
+    this.#budget = site.reader.budget
     this.#variables = new Map(Object.entries(site.env))
   }
 
@@ -110,7 +113,7 @@ class Shell {
         return
       }
       case 'For':
-        for (const word of node.wordlist?.slice(0, 20) ?? [node.name]) {
+        for (const word of node.wordlist ?? [node.name]) {
           this.#variables.set(node.name.value, this.#expand(word))
           this.list(node.body.commands, site, isFinal)
         }
@@ -203,8 +206,11 @@ class Shell {
     if (text.startsWith("'")) return value
     return value.replace(
       /\$(?:\{(\w+|@)(?::?-([^}]{0,200}))?\}|(\w+|@))/g,
-      (whole, braced?: string, fallback?: string, bare?: string) =>
-        this.#variables.get(braced ?? bare ?? '')?.slice(0, 2000) ?? fallback ?? whole,
+      (whole, braced?: string, fallback?: string, bare?: string) => {
+        const expanded = this.#variables.get(braced ?? bare ?? '') ?? fallback ?? whole
+        this.#budget.spend(expanded.length)
+        return expanded
+      },
     )
   }
 }

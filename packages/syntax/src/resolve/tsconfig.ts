@@ -73,7 +73,7 @@ export function projectAt(snapshot: Snapshot, path: string): Project | undefined
 
 function load(snapshot: Snapshot, path: string): Project {
   const folder = folderOf(path)
-  const chain = chainOf(snapshot, path, new Set())
+  const chain = chainOf(snapshot, path)
   const setting = memoize((name) => {
     const link = chain.find(({ settings }) => settings[name as Setting])
     return link?.settings[name as Setting]?.flatMap((written) => place(written, link.folder, folder) ?? [])
@@ -123,13 +123,16 @@ function place(written: string, home: string, configDir: string): string | undef
 }
 
 /** A config and its parents, strongest first. */
-function chainOf(snapshot: Snapshot, path: string, seen: Set<string>): Link[] {
-  const facts = seen.has(path) ? undefined : snapshot.facts(tsconfigFacts, path)
-  if (facts === undefined) return []
-  seen.add(path)
-  const folder = folderOf(path)
-  const parents = facts.extends.toReversed().flatMap((name) => parentPath(snapshot, folder, name) ?? [])
-  return [{ ...facts, folder }, ...parents.flatMap((parent) => chainOf(snapshot, parent, seen))]
+function chainOf(snapshot: Snapshot, start: string): Link[] {
+  const chain = new Map<string, Link>()
+  for (let pending = [start], path; (path = pending.pop());) {
+    const facts = chain.has(path) ? undefined : snapshot.facts(tsconfigFacts, path)
+    if (facts === undefined) continue
+    const folder = folderOf(path)
+    chain.set(path, { ...facts, folder })
+    pending.push(...facts.extends.flatMap((name) => parentPath(snapshot, folder, name) ?? []))
+  }
+  return [...chain.values()]
 }
 
 /** Undefined for a parent that is installed or generated, and so not in the snapshot. */

@@ -4,12 +4,15 @@ export type Lookup = (name: string) => string | null | undefined
 /** True, false, or the parts that cannot be decided. */
 export type Truth = boolean | string[]
 
+/** GitHub refuses a longer one. */
+const LONGEST_EXPRESSION = 21_000
+
 /** Decides a condition of GitHub Actions or GitLab CI, as far as `lookup` allows. */
 export function decide(condition: string, lookup: Lookup): Truth {
   const text = condition
     .replace(/\$\{\{|\}\}/g, '')
     .trim()
-    .slice(0, 2000)
+    .slice(0, LONGEST_EXPRESSION)
   for (const [operator, decisive] of [
     ['||', true],
     ['&&', false],
