@@ -7,9 +7,9 @@ for (const name of ['JIDOKA_VERSION', 'JIDOKA_BUILD']) vi.stubGlobal(name, 'test
 const { answerHook } = await import('../src/agents/respond.js')
 
 /** The answer to a payload, from source and in this process. */
-export async function send(repo, agent, payload, cwd = '.') {
+export async function send(repo, agent, payload, cwd = '.', startedAt = Date.now()) {
   const open = (folder) => new Repository(folder, { env: repo.env })
-  const hook = { cwd: join(repo.top, cwd), startedAt: Date.now(), open }
+  const hook = { cwd: join(repo.top, cwd), startedAt, open }
   return JSON.parse((await answerHook(agent, Buffer.from(JSON.stringify(payload)), hook)).output)
 }
 

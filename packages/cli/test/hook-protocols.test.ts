@@ -42,7 +42,7 @@ const PROTOCOLS = {
     prompt: [named('BeforeAgent', { prompt: 'Go.' }), {}],
     shell: (command) => named('BeforeTool', { tool_name: 'run_shell_command', tool_input: { command } }),
     denied: { decision: 'deny', reason: DENIAL },
-    waiving: { decision: 'deny', reason: FOR_A_PERSON },
+    waiving: { decision: 'ask', reason: FOR_A_PERSON, systemMessage: FOR_A_PERSON },
     edit: (file_path) => named('AfterTool', { tool_name: 'replace', tool_input: { file_path } }),
     context: specific('AfterTool', { additionalContext: ORDER }),
     stop: named('AfterAgent', { prompt: 'Go.', prompt_response: 'Done.' }),
@@ -59,7 +59,7 @@ const PROTOCOLS = {
     context: { additional_context: ORDER },
     stop: named('stop', { status: 'completed', loop_count: 0 }),
     blocked: { followup_message: ORDER },
-    told: { user_message: ORDER },
+    told: { user_message: ORDER, followup_message: ORDER },
   },
   copilot: {
     common: (cwd) => ({ sessionId: 's', timestamp: 1, cwd }),
@@ -103,6 +103,35 @@ it("answers Cursor once when it runs Claude Code's config beside its own", async
   expect((await answerTo('claude', waiving)).permission).toBe('deny')
 })
 
+it("gives Cursor a verdict on every tool that comes through Claude Code's config", async () => {
+  const repo = new TestRepo(PROJECT)
+  for (const tool_name of ['Shell', 'Read']) {
+    const payload = named('preToolUse', { cursor_version: '3', tool_name, tool_input: { command: 'ls' } })
+    expect(await send(repo, 'claude', payload)).toEqual({ permission: 'allow' })
+  }
+})
+
+it("has Cursor's agent pass a fault on to the person, once in a turn", async () => {
+  const { common, stop } = PROTOCOLS.cursor
+  const repo = new TestRepo({ ...PROJECT, 'jidoka.json': '{' })
+  const followUp = async (loop_count) =>
+    (await send(repo, 'cursor', { ...common(repo.top), ...stop, loop_count })).followup_message
+  const relayed = expect.stringMatching(/^Pass this on[^]*jidoka\.json/)
+  expect([await followUp(1), await followUp(2), await followUp(0)]).toEqual([relayed, undefined, relayed])
+})
+
+it.each(AGENT_NAMES)('tells the person of a payload that %s garbled', async (agent) => {
+  const channel = { cursor: 'followup_message', copilot: 'message' }[agent] ?? 'systemMessage'
+  for (const payload of ['text', {}])
+    expect((await send(new TestRepo(), agent, payload))[channel]).toContain('could not check')
+})
+
+it("guards Claude Code's Monitor tool", async () => {
+  const payload = named('PreToolUse', { tool_name: 'Monitor', tool_input: { command: 'git push --no-verify' } })
+  expect(await send(new TestRepo(), 'claude', payload)).toEqual(claude.denied)
+  expect(Object.fromEntries(hookEntries('claude', 'run')).PreToolUse.matcher).toContain('Monitor')
+})
+
 it('does not take a patch for a command', async () => {
   const payload = named('PreToolUse', { tool_name: 'apply_patch', tool_input: { command: 'git commit -n' } })
   expect(await send(new TestRepo(), 'codex', payload)).toEqual({})
@@ -113,5 +142,8 @@ it("gives entries in each agent's shape", () => {
     'BeforeTool',
     { matcher: 'run_shell_command', hooks: [{ type: 'command', name: 'jidoka', command: 'run', timeout: 120_000 }] },
   ])
-  expect(hookEntries('copilot', 'run')).toContainEqual(['agentStop', { type: 'command', bash: 'run', timeoutSec: 120 }])
+  expect(hookEntries('copilot', 'run')).toContainEqual([
+    'agentStop',
+    { type: 'command', bash: 'run', powershell: 'run', timeoutSec: 120 },
+  ])
 })

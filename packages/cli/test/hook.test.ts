@@ -3,6 +3,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSyn
 import { join } from 'node:path'
 import { CHECKOUT, TestRepo } from '@jidoka/testkit'
 import { describe, expect, it } from 'vitest'
+import { beforeDeadline } from '../src/agents/time-limit.js'
 import { BROKEN_LINK, CUT, PROJECT, TEST, waive } from './ci-fixtures.js'
 import { claudeIn, send } from './hook-fixtures.js'
 
@@ -65,6 +66,73 @@ describe('the start', () => {
     await agent.prompt()
     repo.write(CUT)
     expect(await agent.blamed()).toEqual(['half.test.js'])
+  })
+})
+
+describe('work that goes on after a stop', () => {
+  const COMMAND = { tool_name: 'Bash', tool_input: { command: 'sed -i 3d half.test.js' } }
+
+  it.each([
+    ['a background task', (agent) => agent.stop({ background_tasks: [{ type: 'shell' }] })],
+    ['a later command', async (agent) => [await agent.stop(), await agent.event('PreToolUse', COMMAND)]],
+    [
+      'a running subagent',
+      async (agent) => [await agent.event('SubagentStart', { agent_id: 'a' }), await agent.stop()],
+    ],
+  ])("is the agent's, as %s shows", async (_sign, stop) => {
+    const { repo, agent } = await started()
+    await stop(agent)
+    repo.write(CUT)
+    await agent.prompt()
+    expect(await agent.blamed()).toEqual(['half.test.js'])
+  })
+
+  it("is the agent's when the next prompt is the end of a task", async () => {
+    const { repo, agent } = await started()
+    await agent.stop()
+    repo.write(CUT)
+    await agent.event('UserPromptSubmit', { prompt: '<task-notification>done</task-notification>' })
+    expect(await agent.blamed()).toEqual(['half.test.js'])
+  })
+})
+
+describe('a session that goes on under a new id', () => {
+  async function goOn(agent, source) {
+    await agent.event('SessionStart', { session_id: 'two', source })
+    await agent.event('UserPromptSubmit', { session_id: 'two', prompt: 'Go on.' })
+    return (await agent.stop({ session_id: 'two' })).reason
+  }
+
+  it('has the start of the one that it forks', async () => {
+    const repo = new TestRepo().commit(PROJECT).write(BROKEN_LINK)
+    const agent = await claudeIn(repo).start()
+    repo.commit(CUT)
+    expect(await goOn(agent, 'fork')).toMatch(/1 error[^]*half\(0\)/)
+  })
+
+  it.each(['fork', 'resume', 'compact'])('hides no work behind a new start, after a %s', async (source) => {
+    expect(await goOn(claudeIn(new TestRepo(PROJECT).write(CUT)), source)).toContain('half(0)')
+  })
+})
+
+describe('a subagent', () => {
+  it('is not held for the work of a parent whose tree it shares', async () => {
+    const { repo, agent } = await started()
+    repo.write(CUT)
+    await agent.event('SubagentStart', { agent_id: 'a' })
+    expect(await agent.event('SubagentStop', { agent_id: 'a' })).toEqual({})
+    expect(await agent.blamed()).toEqual(['half.test.js'])
+  })
+
+  it('answers for all that happened in a worktree of its own, and the person hears what is left', async () => {
+    const repo = new TestRepo({ ...PROJECT, 'jidoka.json': { hook: { rounds: 1 } } }).commit(BROKEN_LINK)
+    const agent = await claudeIn(repo).start()
+    await agent.event('SubagentStart', { agent_id: 'a' })
+    repo.git('worktree', 'add', '-q', '../linked')
+    repo.write({ '../linked/half.test.js': CUT['half.test.js'] }).git('-C', '../linked', 'commit', '-qam', 'cut')
+    const stop = () => agent.event('SubagentStop', { agent_id: 'a', cwd: join(repo.home, 'linked') })
+    expect((await stop()).reason).toMatch(/1 error[^]*half\(0\)/)
+    expect((await stop()).systemMessage).toContain('a subagent stopped with 1 error')
   })
 })
 
@@ -164,6 +232,22 @@ describe('a fault of our own', () => {
     expect(await send(repo, 'claude', [])).toEqual(told('no JSON object'))
     expect(await send(repo, 'claude', { hook_event_name: 'Notification' })).toEqual({})
     expect(repo.jidoka(['hook', 'clod'])).toMatchObject({ status: 2, stderr: expect.stringContaining('claude, codex') })
+  })
+
+  it('is told when time runs out, and the work is broken off', async () => {
+    expect(await send(new TestRepo(PROJECT), 'claude', { hook_event_name: 'Stop' }, '.', 0)).toEqual(told('longer'))
+    const endless = () => {
+      for (;;);
+    }
+    expect(() => beforeDeadline(Date.now() + 20, endless)).toThrow('longer than a hook may run')
+  })
+
+  it('is told when no base is found, which a session with a start does not need', async () => {
+    const repo = new TestRepo(PROJECT).commit({ 'a.txt': '' })
+    repo.git('clone', '-q', '--depth=1', `file://${repo.top}`, '../shallow')
+    const event = (hook_event_name, session_id) => send(repo, 'claude', { hook_event_name, session_id }, '../shallow')
+    await event('SessionStart', 'one')
+    expect([await event('Stop', 'one'), await event('Stop', 'two')]).toEqual([{}, told('')])
   })
 
   it('is survived: damaged state, and the lock of a hook that was ended', async () => {

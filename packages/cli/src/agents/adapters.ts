@@ -13,6 +13,8 @@ export interface Answer {
   block?: string
   /** For the person. */
   tell?: string
+  /** The agent has just passed `tell` on. To have it do so again would never end the turn. */
+  isRepeat?: boolean
 }
 
 export type Occasion = Pick<AgentEvent, 'via' | 'sender' | 'name' | 'moment'>
@@ -34,17 +36,28 @@ const claude: Adapter = (answer, { name }) => {
   }
 }
 
-const gemini: Adapter = ({ deny, ...rest }, occasion) =>
-  deny === undefined ? claude(rest, occasion) : { decision: 'deny', reason: deny }
+const gemini: Adapter = ({ deny, ask, ...rest }, occasion) => {
+  if (deny === undefined) return claude(rest, occasion)
+  return { decision: ask === undefined ? 'deny' : 'ask', reason: deny, systemMessage: ask }
+}
 
-const cursor: Adapter = ({ context, deny, ask, block, tell }, { name, moment }) => {
+const cursor: Adapter = ({ context, deny, ask, block, tell, isRepeat }, { name, moment }) => {
   if (deny !== undefined) {
     // In some versions only `user_message` reaches the model.
     return { permission: ask === undefined ? 'deny' : 'ask', user_message: ask ?? deny, agent_message: deny }
   }
-  // These events take an answer without a verdict for a fault. "allow" leaves Cursor's own approvals in force.
-  const verdict = name === 'beforeShellExecution' ? { permission: 'allow' } : moment === 'prompt' && { continue: true }
-  return { ...verdict, additional_context: context, followup_message: block, user_message: tell }
+  // Cursor shows the person no message but a denial, so the agent is asked to pass it on.
+  const relay =
+    tell === undefined || isRepeat ? undefined : `Pass this on to the person. It needs no other action.\n\n${tell}`
+  const isUnknown = name === ''
+  return {
+    // These events take an answer without a verdict for a fault. "allow" leaves Cursor's own approvals in force.
+    ...((isUnknown || /^(?:beforeShellExecution|preToolUse)$/i.test(name)) && { permission: 'allow' }),
+    ...((isUnknown || moment === 'prompt') && { continue: true }),
+    additional_context: context ?? (moment === 'start' || moment === 'edit' ? relay : undefined),
+    followup_message: block ?? (isUnknown || moment === 'stop' ? relay : undefined),
+    user_message: tell,
+  }
 }
 
 const copilot: Adapter = (answer) => {
@@ -56,9 +69,9 @@ const copilot: Adapter = (answer) => {
 
 const ADAPTERS: Readonly<Record<AgentName, Adapter>> = { claude, codex: claude, cursor, gemini, copilot }
 
-/** Codex rejects a question and runs the command; so does Cursor on any other event. Gemini documents none. */
+/** Codex rejects a question and runs the command; so does Cursor on any other event. */
 function canAsk({ sender, name }: Occasion): boolean {
-  return sender === 'claude' || sender === 'copilot' || name === 'beforeShellExecution'
+  return sender === 'cursor' ? name === 'beforeShellExecution' : sender !== 'codex'
 }
 
 /** An agent that runs another's config gets the answer in both forms. */

@@ -16,6 +16,7 @@ import { judgeWork, UNUSABLE_CONFIG } from './session/work.js'
 export function onEdit({ files, cwd = '.' }: EventAt<'edit'>, repository: Repository, session: Session): Answer {
   const paths = files.length > 0 ? files.flatMap((file) => pathIn(repository, resolve(cwd, file)) ?? []) : ['']
   session.pause = undefined
+  session.hasUnjudgedWork = session.start === undefined
   if (paths.length === 0) return {}
 
   const { findings, tree } = judgeWork(repository, session)

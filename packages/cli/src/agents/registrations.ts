@@ -2,10 +2,11 @@ export const AGENT_NAMES = ['claude', 'codex', 'cursor', 'gemini', 'copilot'] as
 
 export type AgentName = (typeof AGENT_NAMES)[number]
 
-/** When a hook runs: at the session's start, on a person's prompt, before a command, after an edit, at the stop. */
-export type Moment = 'start' | 'prompt' | 'shell' | 'edit' | 'stop'
+/** When a hook runs: at the start of the session or a subagent, on a prompt, before a command, after an edit, at a stop. */
+export type Moment = 'start' | 'subagent' | 'prompt' | 'shell' | 'edit' | 'stop'
 
 export interface HookEvent {
+  moment: Moment
   name: string
   /** The tools that it is for. */
   matcher?: string
@@ -20,16 +21,18 @@ export interface Registration {
   file: string
   /** Nested: `hooks.EVENT[]` holds `{ matcher, hooks: [handler] }`. Flat: it holds handlers, beside `version: 1`. */
   shape: 'nested' | 'flat'
-  /** The handler's key for its command. */
-  commandKey: 'command' | 'bash'
+  /** The handler's keys for its command. */
+  commandKeys: readonly string[]
   /** The handler's other keys. */
   handler: Readonly<Record<string, string | number>>
-  events: Readonly<Record<Moment, HookEvent>>
+  events: readonly HookEvent[]
+  /** It reads only the settings of the folder that it is started in, and none from above. */
+  readsOneFolder?: boolean
   /** What the person must still do. */
   reminder?: string
 }
 
-const TIMEOUT_SECONDS = 120
+export const TIMEOUT_SECONDS = 120
 
 export const REGISTRATIONS: Readonly<Record<AgentName, Registration>> = {
   claude: {
@@ -37,85 +40,94 @@ export const REGISTRATIONS: Readonly<Record<AgentName, Registration>> = {
     signs: ['.claude'],
     file: '.claude/settings.json',
     shape: 'nested',
-    commandKey: 'command',
+    commandKeys: ['command'],
     handler: { type: 'command', timeout: TIMEOUT_SECONDS },
-    events: {
-      start: { name: 'SessionStart' },
-      prompt: { name: 'UserPromptSubmit' },
-      shell: { name: 'PreToolUse', matcher: 'Bash|PowerShell' },
-      edit: { name: 'PostToolUse', matcher: 'Edit|MultiEdit|Write' },
-      stop: { name: 'Stop' },
-    },
+    events: [
+      { moment: 'start', name: 'SessionStart' },
+      { moment: 'prompt', name: 'UserPromptSubmit' },
+      { moment: 'shell', name: 'PreToolUse', matcher: 'Bash|PowerShell|Monitor' },
+      { moment: 'edit', name: 'PostToolUse', matcher: 'Edit|MultiEdit|Write' },
+      { moment: 'stop', name: 'Stop' },
+      { moment: 'subagent', name: 'SubagentStart' },
+      { moment: 'stop', name: 'SubagentStop' },
+    ],
+    readsOneFolder: true,
   },
   codex: {
     title: 'Codex',
     signs: ['.codex'],
     file: '.codex/hooks.json',
     shape: 'nested',
-    commandKey: 'command',
+    commandKeys: ['command'],
     handler: { type: 'command', timeout: TIMEOUT_SECONDS },
-    events: {
-      start: { name: 'SessionStart' },
-      prompt: { name: 'UserPromptSubmit' },
-      shell: { name: 'PreToolUse', matcher: 'Bash' },
-      edit: { name: 'PostToolUse', matcher: 'apply_patch|Edit|Write' },
-      stop: { name: 'Stop' },
-    },
-    reminder: 'Codex skips new hooks until you trust them under /hooks.',
+    events: [
+      { moment: 'start', name: 'SessionStart' },
+      { moment: 'prompt', name: 'UserPromptSubmit' },
+      { moment: 'shell', name: 'PreToolUse', matcher: 'Bash' },
+      { moment: 'edit', name: 'PostToolUse', matcher: 'apply_patch|Edit|Write' },
+      { moment: 'stop', name: 'Stop' },
+      { moment: 'subagent', name: 'SubagentStart' },
+      { moment: 'stop', name: 'SubagentStop' },
+    ],
+    reminder: 'Codex skips new and changed hooks until you trust them under /hooks.',
   },
   cursor: {
     title: 'Cursor',
     signs: ['.cursor'],
     file: '.cursor/hooks.json',
     shape: 'flat',
-    commandKey: 'command',
+    commandKeys: ['command'],
     handler: { timeout: TIMEOUT_SECONDS },
-    events: {
-      start: { name: 'sessionStart' },
-      prompt: { name: 'beforeSubmitPrompt' },
-      shell: { name: 'beforeShellExecution' },
-      edit: { name: 'postToolUse', matcher: 'Write|Delete' },
-      stop: { name: 'stop' },
-    },
+    events: [
+      { moment: 'start', name: 'sessionStart' },
+      { moment: 'prompt', name: 'beforeSubmitPrompt' },
+      { moment: 'shell', name: 'beforeShellExecution' },
+      { moment: 'edit', name: 'postToolUse', matcher: 'Write|Delete' },
+      { moment: 'stop', name: 'stop' },
+    ],
+    readsOneFolder: true,
+    reminder: 'Cursor runs these hooks only in a workspace that you trust.',
   },
   gemini: {
     title: 'Gemini CLI',
     signs: ['.gemini'],
     file: '.gemini/settings.json',
     shape: 'nested',
-    commandKey: 'command',
+    commandKeys: ['command'],
     handler: { type: 'command', name: 'jidoka', timeout: TIMEOUT_SECONDS * 1000 },
-    events: {
-      start: { name: 'SessionStart' },
-      prompt: { name: 'BeforeAgent' },
-      shell: { name: 'BeforeTool', matcher: 'run_shell_command' },
-      edit: { name: 'AfterTool', matcher: 'write_file|replace' },
-      stop: { name: 'AfterAgent' },
-    },
+    events: [
+      { moment: 'start', name: 'SessionStart' },
+      { moment: 'prompt', name: 'BeforeAgent' },
+      { moment: 'shell', name: 'BeforeTool', matcher: 'run_shell_command' },
+      { moment: 'edit', name: 'AfterTool', matcher: 'write_file|replace' },
+      { moment: 'stop', name: 'AfterAgent' },
+    ],
+    readsOneFolder: true,
+    reminder: 'Gemini CLI runs these hooks only in a folder that you trust: see /permissions.',
   },
   copilot: {
     title: 'GitHub Copilot',
     signs: ['.github/hooks', '.github/copilot', '.github/copilot-instructions.md'],
     file: '.github/hooks/jidoka-hooks.json',
     shape: 'flat',
-    commandKey: 'bash',
+    commandKeys: ['bash', 'powershell'],
     handler: { type: 'command', timeoutSec: TIMEOUT_SECONDS },
-    events: {
-      start: { name: 'sessionStart' },
-      prompt: { name: 'userPromptSubmitted' },
-      shell: { name: 'preToolUse', matcher: 'bash|powershell' },
-      edit: { name: 'postToolUse', matcher: 'edit|create|apply_patch|str_replace_editor' },
-      stop: { name: 'agentStop' },
-    },
+    events: [
+      { moment: 'start', name: 'sessionStart' },
+      { moment: 'prompt', name: 'userPromptSubmitted' },
+      { moment: 'shell', name: 'preToolUse', matcher: 'bash|powershell' },
+      { moment: 'edit', name: 'postToolUse', matcher: 'edit|create|apply_patch|str_replace_editor' },
+      { moment: 'stop', name: 'agentStop' },
+    ],
   },
 }
 
 /** For each event, the entry to append to `hooks.EVENT` so that the agent runs `command`. */
 export function hookEntries(agent: AgentName, command: string): [event: string, entry: object][] {
-  const { shape, commandKey, handler, events } = REGISTRATIONS[agent]
-  const call = { ...handler, [commandKey]: command }
-  return Object.values(events).map(({ name, ...filter }) => [
-    name,
-    shape === 'nested' ? { ...filter, hooks: [call] } : { ...filter, ...call },
-  ])
+  const { shape, commandKeys, handler, events } = REGISTRATIONS[agent]
+  const call = { ...handler, ...Object.fromEntries(commandKeys.map((key) => [key, command])) }
+  return events.map(({ name, matcher }) => {
+    const filter = matcher === undefined ? {} : { matcher }
+    return [name, shape === 'nested' ? { ...filter, hooks: [call] } : { ...filter, ...call }]
+  })
 }

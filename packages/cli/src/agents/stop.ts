@@ -14,6 +14,12 @@ import { judgeWork, type Order } from './session/work.js'
 const ECHO_MS = 5000
 
 export function onStop(event: EventAt<'stop'>, repository: Repository, session: Session, startedAt: number): Answer {
+  const sharer = session.subagents.find(({ id }) => id === event.subagent)
+  if (sharer) {
+    // Its edits cannot be told from those of its parent, which answers for both.
+    sharer.isRunning = false
+    return {}
+  }
   if (isEcho(event, session, startedAt)) return {}
   const answer = judgeStop(event, repository, session)
   const { via, subagent = '', payload } = event
@@ -58,14 +64,16 @@ function judgeStop(event: EventAt<'stop'>, repository: Repository, session: Sess
   }
 
   session.rounds[who] = 0
-  // What a subagent leaves is still for its parent to repair.
-  if (event.subagent !== undefined) return {}
-  session.handedOver.push(...errors.map(({ fingerprint }) => fingerprint))
   session.told.push(...untold.map(({ id }) => id))
-  if (baseline !== undefined) session.pause = pauseAt(repository, tree, baseline)
+  // What a subagent leaves is still for its parent to repair.
+  if (event.subagent === undefined) {
+    session.handedOver.push(...errors.map(({ fingerprint }) => fingerprint))
+    const isBusy = event.hasBackgroundWork ?? session.subagents.some(({ isRunning }) => isRunning)
+    if (baseline !== undefined && !isBusy) session.pause = pauseAt(repository, tree, baseline)
+  }
   const onErrors =
     errors.length > 0 &&
-    `jidoka: the agent stopped with ${count(errors.length, 'error')} left:\n${listed(errors.map(describeLeft))}\nRepair them, or make an exception with \`jidoka waive FINGERPRINT --reason TEXT\`.`
+    `jidoka: ${who === '' ? 'the agent' : 'a subagent'} stopped with ${count(errors.length, 'error')} left:\n${listed(errors.map(describeLeft))}\nRepair them, or make an exception with \`jidoka waive FINGERPRINT --reason TEXT\`.`
   return { tell: [onErrors, onWaivers].filter(Boolean).join('\n\n') || undefined }
 }
 

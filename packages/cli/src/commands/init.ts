@@ -42,7 +42,7 @@ export const initCommand = defineCommand({
     },
     hooks: {
       type: 'boolean',
-      description: "Only write this clone's git hooks, without asking, as an install script does",
+      description: 'Only write the hooks that git does not clone, without asking, as an install script does',
     },
     remove: { type: 'boolean', description: "Undo it. With --agent, only that agent's hooks" },
   },
@@ -95,16 +95,18 @@ async function isAgreed(): Promise<boolean> {
   throw new Refusal('Nobody answered, so nothing was changed. Pass --yes to accept the plan.')
 }
 
-function carryOut({ steps }: Plan, changed: Set<string>): void {
+function carryOut({ steps, originals }: Plan, changed: Set<string>): void {
   for (const { action, subject, apply } of steps) {
     try {
       apply()
       changed.add(subject)
     } catch (error) {
+      originals.save()
       if (isRefusal(error)) throw error
       throw new Refusal(`Could not ${action} ${subject}: ${messageOf(error)}. Repair that, and run this again.`, {
         cause: error,
       })
     }
   }
+  originals.save()
 }

@@ -35,10 +35,10 @@ export function hookText(file: string): string {
 }
 
 /** Puts a gate into a hook file. A hook that cannot take it in is moved aside, and called after the gate. */
-export function addHookFile(plan: Plan, folder: string, gate: Gate): void {
-  const file = join(folder, gate)
+export function addHookFile(plan: Plan, file: string, gate: Gate): void {
+  if (plan.steps.some(({ subject }) => subject === plan.show(file))) return
   if (takesGate(file)) {
-    plan.reviseOnDisk(file, GATE_PURPOSE[gate], (text) => withGate(text, gate, plan.project), { executable: true })
+    plan.reviseOnDisk(file, GATE_PURPOSE[gate], (text) => withGate(text, gate, plan), { executable: true })
     return
   }
   const [beside, namesake] = keptPlacesOf(file)
@@ -49,7 +49,7 @@ export function addHookFile(plan: Plan, folder: string, gate: Gate): void {
     )
     return
   }
-  const script = withGate(callerOf(file, kept), gate, plan.project)
+  const script = withGate(callerOf(file, kept), gate, plan)
   plan.steps.push(
     { action: 'move', subject: plan.show(file), purpose: `to ${plan.show(kept)}`, apply: () => move(file, kept) },
     {
@@ -61,14 +61,13 @@ export function addHookFile(plan: Plan, folder: string, gate: Gate): void {
   )
 }
 
-export function removeHookFile(plan: Plan, folder: string, gate: Gate): void {
-  const file = join(folder, gate)
+export function removeHookFile(plan: Plan, file: string, gate: Gate): void {
   if (!existsSync(file) || !isShellScript(file)) return
-  const rest = blamingFile(plan.show(file), () => withoutGate(readFileSync(file, 'utf8'), plan.project))
+  const rest = blamingFile(plan.show(file), () => withoutGate(readFileSync(file, 'utf8'), gate, plan.project))
   const kept = keptPlacesOf(file).find(
     (place) => rest === callerOf(file, place) && lstatSync(place, { throwIfNoEntry: false }),
   )
-  if (kept === undefined) plan.reviseOnDisk(file, GATE_PURPOSE[gate], (text) => withoutGate(text, plan.project))
+  if (kept === undefined) plan.reviseOnDisk(file, GATE_PURPOSE[gate], (text) => withoutGate(text, gate, plan.project))
   else
     plan.steps.push({
       action: 'move',

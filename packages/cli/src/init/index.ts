@@ -2,11 +2,12 @@ import { excerpt } from '@jidoka/core'
 import type { AgentName } from '../agents/registrations.js'
 import { GATES } from '../git-gates/gates.js'
 import { managersOf } from './managers/index.js'
-import { addAgentHooks, removeAgentHooks } from './parts/agents.js'
+import { addAgentHooks, addLocalHooks, removeAgentHooks } from './parts/agents.js'
 import { addCi, type CiChoice, removeCi } from './parts/ci.js'
 import { addConfig, removeConfig } from './parts/config.js'
-import { addGitHooks, addPlainHooks, removeGitHooks } from './parts/git-hooks.js'
+import { addFullInputHook, addGitHooks, addPlainHooks, removeGitHooks } from './parts/git-hooks.js'
 import { addInstructions, removeInstructions } from './parts/instructions.js'
+import { yarnCommand } from './package-manager.js'
 import { Plan } from './plan.js'
 import { findProgram } from './programs.js'
 import type { Project } from './project.js'
@@ -22,12 +23,14 @@ export function planSetup(project: Project, { agents, ci }: Choices): Plan {
   addConfig(plan)
   addGitHooks(plan)
   addCi(plan, ci)
-  addAgentHooks(plan, agents)
-  addInstructions(plan)
+  addInstructions(plan, addAgentHooks(plan, agents))
 
-  if (findProgram(project, 'jidoka') === undefined)
+  const isPlugAndPlay = yarnCommand(plan) !== undefined && project.nearest('.pnp.cjs') !== undefined
+  if (findProgram(project, isPlugAndPlay ? 'yarn' : 'jidoka') === undefined)
     plan.notes.add(
-      'The hooks will find no jidoka, and so block every commit. Install it in the project, or on the PATH.',
+      isPlugAndPlay
+        ? "Under Plug'n'Play the hooks start jidoka through Yarn. Put `yarn` on the PATH, or they block every commit."
+        : 'The hooks will find no jidoka, and so block every commit. Install it in the project, or on the PATH.',
     )
   const tree = project.workingTree()
   for (const path of Object.keys(plan.files))
@@ -38,19 +41,22 @@ export function planSetup(project: Project, { agents, ci }: Choices): Plan {
   return plan
 }
 
-/** The git hooks of this clone alone. No file that is committed changes. */
+/** The hooks of this clone alone. No file that is committed changes. */
 export function planHooks(project: Project): Plan {
   const plan = new Plan(project)
   // As someone's dependency, the project runs its install script inside their repository.
   if (project.root.split('/').includes('node_modules')) return plan
-  if (managersOf(plan).length === 0) addPlainHooks(plan, GATES)
+  const [manager] = managersOf(plan)
+  if (manager === undefined) addPlainHooks(plan, GATES)
+  else if (plan.read(manager.scriptOf('pre-push')).includes(project.label)) addFullInputHook(plan, manager)
   else plan.notes.add('A hook manager owns the git hooks here. Run `jidoka init` to put the gates into it.')
+  addLocalHooks(plan)
   return plan
 }
 
 /** With `agents`, only their hooks go. */
 export function planRemoval(project: Project, { agents }: Choices): Plan {
-  const plan = new Plan(project)
+  const plan = new Plan(project, true)
   removeAgentHooks(plan, agents)
   if (agents) return plan
   removeConfig(plan)

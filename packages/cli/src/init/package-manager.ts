@@ -24,12 +24,18 @@ export function usesModernYarn(plan: Plan): boolean {
   return /^__metadata:/m.test(plan.read(lock)) || project.nearest('.yarnrc.yml') !== undefined
 }
 
+/** How Yarn 2 or later starts the project's jidoka; undefined where it does not install one. */
+export function yarnCommand(plan: Plan): string | undefined {
+  const home = findDependency(plan)?.home
+  if (home === undefined || !usesModernYarn(plan)) return undefined
+  return `yarn run ${home === plan.project.root ? '' : '--top-level '}jidoka`
+}
+
 /** The command that starts jidoka in the project's folder. */
 export function jidokaCommand(plan: Plan): string {
   const { project } = plan
-  const home = findDependency(plan)?.home
-  if (home === undefined) return 'jidoka'
-  if (usesModernYarn(plan)) return `yarn run ${home === project.root ? '' : '--top-level '}jidoka`
+  const [home, yarn] = [findDependency(plan)?.home, yarnCommand(plan)]
+  if (home === undefined || yarn !== undefined) return yarn ?? 'jidoka'
 
   // npm, Yarn 1 and Bun move a workspace's programs up to the lock file.
   const lock = project.nearest(...LOCK_FILES)

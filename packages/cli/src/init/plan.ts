@@ -5,6 +5,7 @@ import { decodeText, isRefusal, rewrite } from '@jidoka/core/engine'
 import { isExecutable } from '../disk.js'
 import { diskPath, requireWritable, writeAtomically } from '../write.js'
 import { readJson } from './edit/json.js'
+import { Originals } from './originals.js'
 import type { Project } from './project.js'
 
 export interface Step {
@@ -15,10 +16,15 @@ export interface Step {
   apply(): void
 }
 
-/** Gives a file's new text from its present one. A missing file is '', and '' deletes one. */
-export type Revision = (text: string) => string
+/**
+ * Gives a file's new text from its present one. A missing file is '', and '' deletes one that `init` made. `original`
+ * gives its text from before `init`, if it was there.
+ */
+export type Revision = (text: string, original: () => string | undefined) => string
 
 const EXECUTABLE = 0o755
+/** Blank, an empty object, or a script with no command. */
+const SAYS_NOTHING = /^(?:[\s{}]*|#!.*\n?)$/
 
 /** What `init` is going to do. Nothing is written until every file has been read and understood. */
 export class Plan {
@@ -29,7 +35,14 @@ export class Plan {
   readonly files: Record<string, string | null> = {}
   readonly #pending = new Map<string, { step: Step; text: string }>()
 
-  constructor(readonly project: Project) {}
+  readonly originals: Originals
+
+  constructor(
+    readonly project: Project,
+    private readonly isRemoval = false,
+  ) {
+    this.originals = new Originals(project)
+  }
 
   /** A file's text as the plan so far leaves it; '' if there is none. */
   read(path: string): string {
@@ -47,7 +60,8 @@ export class Plan {
   revise(path: string, purpose: string, revision: Revision, { executable = false } = {}): void {
     const file = this.#locate(path)
     if (file === undefined) {
-      if (revision('') !== '') this.notes.add(`${path} leads outside the repository, so it was left alone.`)
+      if (revision('', () => undefined) !== '')
+        this.notes.add(`${path} leads outside the repository, so it was left alone.`)
       return
     }
     const text = this.reviseOnDisk(file, purpose, revision, { executable })
@@ -59,21 +73,30 @@ export class Plan {
     const subject = this.show(file)
     const earlier = this.#pending.get(file)
     const before = earlier?.text ?? blamingFile(subject, () => textOf(file))
-    const text = blamingFile(subject, () => revision(before))
+    const original = (): string | undefined => this.originals.textOf(subject)
+    let text = blamingFile(subject, () => revision(before, original))
     const lacksMode = executable && text !== '' && !earlier && !isExecutable(file)
     if (text === before && !lacksMode) return undefined
 
     requireWritable(file, subject)
     const exists = existsSync(file)
-    const bytes = blamingFile(subject, () =>
-      exists ? rewrite(readFileSync(file), [editBetween(textOf(file), text)]) : text,
-    )
-    const mode = executable && !isExecutable(file) ? EXECUTABLE : undefined
+    const restored = this.isRemoval ? this.originals.restorable(subject) : undefined
+    const blank = text === '' ? original()?.match(SAYS_NOTHING)?.[0] : undefined
+    const stays = text !== '' || restored !== undefined || blank !== undefined
+    text = restored ? decodeText(restored.bytes) : (blank ?? text)
+    const bytes =
+      restored?.bytes ??
+      blamingFile(subject, () => (exists ? rewrite(readFileSync(file), [editBetween(textOf(file), text)]) : text))
+    const mode = restored?.mode ?? (executable && !isExecutable(file) ? EXECUTABLE : undefined)
+    const write = (): void => {
+      if (!this.isRemoval) this.originals.remember(subject, bytes)
+      writeAtomically(file, bytes, mode)
+    }
     const step: Step = {
-      action: text === '' ? 'delete' : exists ? 'edit' : 'create',
+      action: !stays ? 'delete' : exists ? 'edit' : 'create',
       subject,
       purpose: earlier?.step.purpose ?? purpose,
-      apply: () => (text === '' ? this.#delete(file) : writeAtomically(file, bytes, mode)),
+      apply: stays ? write : () => this.#delete(file),
     }
     if (earlier) this.steps.splice(this.steps.indexOf(earlier.step), 1, step)
     else this.steps.push(step)
@@ -110,7 +133,7 @@ export class Plan {
     rmSync(file)
     for (
       let folder = dirname(file);
-      !stays.includes(folder) && readdirSync(folder).length === 0;
+      !stays.includes(folder) && !this.originals.wasEmptyFolder(folder) && readdirSync(folder).length === 0;
       folder = dirname(folder)
     )
       rmdirSync(folder)

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { scratchFolder, TestRepo } from '@jidoka/testkit'
 import { describe, expect, it } from 'vitest'
-import { adopt, BARE_PATH, init, installJidoka, outcome, shop } from './fixture.js'
+import { adopt, init, outcome, shop } from './fixture.js'
 
 const words = (amount) => `# Long\n\n${'word '.repeat(amount - 1)}\n`
 const json = (repo, path) => JSON.parse(repo.read(path))
@@ -153,19 +153,5 @@ describe('the instructions', () => {
         .match(/jidoka:begin/g),
     ).toHaveLength(1)
     expect(repo.git('ls-files', '--stage', 'AGENTS.md')).toMatch(/^120000/)
-  })
-})
-
-describe("an agent's command", () => {
-  const commandOf = (repo) => json(repo, '.claude/settings.json').hooks.PreToolUse[0].hooks[0].command
-
-  it("finds the project's jidoka from a subfolder, and traps nobody without one", () => {
-    const repo = shop({ 'src/a.txt': '' })
-    init(repo, ['--agent', 'claude'])
-    const run = () =>
-      repo.run('sh', ['-c', commandOf(repo).replace('hook claude', '--version')], { cwd: 'src', env: BARE_PATH })
-    expect(run()).toMatchObject({ status: 0, stdout: '', stderr: expect.stringContaining('jidoka is not in') })
-    installJidoka(repo)
-    expect(run().stdout).toMatch(/^\d+\.\d+/)
   })
 })

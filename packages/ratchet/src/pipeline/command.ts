@@ -3,7 +3,7 @@ import { parseFlags } from './flags.js'
 import { runsOfMake } from './make.js'
 import { INERT } from './programs.js'
 import { fileNamed, runOf } from './recognize.js'
-import { enter, type Run, type Site } from './run.js'
+import { enter, quote, type Run, type Site } from './run.js'
 import { runsOfScriptRunner } from './scripts.js'
 import { runsOfLintStaged } from './staged.js'
 
@@ -29,6 +29,11 @@ export function runsOfCommand(words: readonly string[], site: Site): Run[] {
     return runsOfCommand(args.slice(args.indexOf('-m') + 1), site)
   const base = nameOf(written.replace(/(?<=.)@[^/@]*$/, '')).replace(/\.(?:cmd|exe|bat)$/, '')
   const program = ALIASES.get(base) ?? base
+  // Git runs an alias that starts with `!` in a shell, at the top of the working tree.
+  const [, alias, script] =
+    (program === 'git' && args[0] === '-c' && /^alias\.([\w-]+)=!(.*)$/s.exec(args[1] ?? '')) || []
+  if (alias !== undefined && alias === args[2])
+    return site.shell(`${script} ${quote(args.slice(3))}`, { ...site, folder: '' })
   if (INERT.has(program) && !written.startsWith('./')) return []
   if (program === 'command') return args[0]?.startsWith('-') ? [] : runsOfCommand(args, site)
   const wrapper = WRAPPER.exec(`${[program, ...args.slice(0, 2)].join(' ')} `)?.[0]

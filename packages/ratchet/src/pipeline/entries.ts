@@ -24,7 +24,7 @@ const AUTOMATIC: readonly Source[] = [
 ]
 /** Files that no entry starts from, but that entries call or include. */
 const CALLED =
-  /\.(?:ba)?sh$|(?:^|\/)(?:turbo\.jsonc?|action\.ya?ml)$|(?:^|\/)\.?(?:gitlab|ci)[^/]*\/.*\.ya?ml$|gitlab-ci\.ya?ml$|^(?:scripts?|bin|ci)\/[^.]+$/
+  /\.(?:ba)?sh$|(?:^|\/)(?:turbo\.jsonc?|action\.ya?ml)$|(?:^|\/)\.?(?:gitlab|ci)[^/]*\/.*\.ya?ml$|gitlab-ci\.ya?ml$|^(?:scripts?|bin|ci|\.jidoka\/hooks)\/[^.]+$/
 const MANIFEST_KEYS = ['scripts', 'simple-git-hooks', 'husky', 'gitHooks', 'lint-staged', 'nano-staged']
 
 function owns(sources: readonly Source[], path: string): boolean {

@@ -38,6 +38,15 @@ export function startNow(repository: Repository, tree = rememberTree(repository)
   return { tree, head: findCommit(location, 'HEAD'), branch: branchOf(location), mark, marks }
 }
 
+/** The commit that a linked worktree was made from; undefined if that was before `time`. */
+export function startOfNewWorktree(repository: Repository, time: number): Start | undefined {
+  const location = repository.requireGit()
+  const mark = reflogOf(location).at(-1)
+  const [, commit, seconds] = /^(\w+) HEAD@\{(\d+)/.exec(mark ?? '') ?? []
+  if (commit === undefined || Number(seconds) < Math.floor(time / 1000)) return undefined
+  return { tree: commit, head: commit, branch: branchOf(location), mark }
+}
+
 /**
  * The commit to judge an agent against: its start, with the work of others that it has since pulled, merged or checked
  * out. Undefined if git has collected the start.

@@ -5,15 +5,22 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { isRecord } from '@jidoka/core'
 import type { Location } from '@jidoka/core/engine'
 import { writeAtomically } from '../../write.js'
+import { outOfTime } from '../time-limit.js'
 import type { Pause, Start } from './baseline.js'
 
 export interface Session {
   version: 1
+  /** When the first hook ran. */
+  since: number
   /** The folder that the agent started in, which decides the project. */
   folder?: string
   start?: Start
-  /** Set from a stop that was let through until the next prompt. */
+  /** The agent may have changed files, and no start from before that is known. */
+  hasUnjudgedWork?: boolean
+  /** Set while nothing of the agent's is running: from a stop that was let through until its next sign of life. */
   pause?: Pause
+  /** Those that share this worktree with their parent. */
+  subagents: { id: string; isRunning: boolean }[]
   /** The stops blocked in a row, for the agent itself ('') and for each subagent. */
   rounds: Record<string, number>
   /** The findings that the agent was given after an edit. */
@@ -35,16 +42,31 @@ export function hashOf(text: string): string {
 }
 
 /** Each worktree keeps its own sessions. */
-export function sessionFile({ gitDir }: Location, id: string): string {
+export function sessionFile({ gitDir }: Pick<Location, 'gitDir'>, id: string): string {
   return join(gitDir, 'jidoka', 'sessions', `${hashOf(id)}.json`)
 }
 
+/** The session of this worktree in which a hook ran last. */
+export function latestSession(location: Location): Session | undefined {
+  const folder = dirname(sessionFile(location, ''))
+  const files = readdirSync(folder).flatMap((name) => (name.endsWith('.json') ? join(folder, name) : []))
+  const [latest] = files.sort((a, b) => ageOf(a) - ageOf(b))
+  return latest === undefined ? undefined : readSession(latest)
+}
+
 /** Lets `update` change a session, one hook at a time. Its result is returned only once the session is saved. */
-export async function withSession<Value>(file: string, update: (session: Session) => Value): Promise<Value> {
+export async function withSession<Value>(
+  file: string,
+  deadline: number,
+  update: (session: Session) => Value,
+): Promise<Value> {
   const lock = `${file}.lock`
   mkdirSync(dirname(file), { recursive: true })
   if (!existsSync(file)) forgetOldSessions(dirname(file))
-  while (!takeLock(lock)) await sleep(POLL_MS)
+  while (!takeLock(lock)) {
+    if (Date.now() > deadline) throw outOfTime()
+    await sleep(POLL_MS)
+  }
   try {
     const session = readSession(file)
     const value = update(session)
@@ -55,8 +77,16 @@ export async function withSession<Value>(file: string, update: (session: Session
   }
 }
 
-function readSession(file: string): Session {
-  const fresh: Session = { version: 1, rounds: {}, given: [], handedOver: [], told: [] }
+export function readSession(file: string): Session {
+  const fresh: Session = {
+    version: 1,
+    since: Date.now(),
+    subagents: [],
+    rounds: {},
+    given: [],
+    handedOver: [],
+    told: [],
+  }
   try {
     const stored: unknown = JSON.parse(readFileSync(file, 'utf8'))
     return isRecord(stored) && stored.version === 1 ? { ...fresh, ...stored } : fresh

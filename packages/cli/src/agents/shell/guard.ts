@@ -7,8 +7,8 @@ import { gitBypass, switchIn } from './git.js'
 /** Most commands hold none of these words, and need no parser. */
 const WORTH_PARSING = /git|hook|husky|jidoka|pre.commit|prek/i
 
-const HOOK_FOLDER = String.raw`(?:\.git/hooks|\.husky(?:/_)?|\.jidoka/hooks|\.lefthook|--git-(?:path hooks\)|(?:common-)?dir\)/hooks))`
-const GATE = String.raw`(?:(?:pre-commit|pre-merge-commit|pre-push)(?:/jidoka\.sh)?|h|[\w-]{0,20}\*|\{.{0,80}\})`
+const HOOK_FOLDER = String.raw`(?:\.git/hooks|\.husky(?:/_)?|\.jidoka(?:/hooks)?|\.lefthook|--git-(?:path hooks\)|(?:common-)?dir\)/hooks))`
+const GATE = String.raw`(?:(?:pre-commit|pre-merge-commit|pre-push)(?:/jidoka\.sh)?|agent[\w-]{0,200}|h|[\w-]{0,20}\*|\{.{0,80}\})`
 /** A gate's file, or a folder of hooks as a whole. */
 const HOOK_PATH = new RegExp(`(?:^|[/ ])${HOOK_FOLDER}(?:/${GATE})?/?$`)
 
@@ -27,7 +27,7 @@ const uninstalls = ({ program, args }: Call): string | undefined =>
   args.includes('uninstall') ? `${program} uninstall` : undefined
 const destination = (call: Call): string[] => operandsOf(call).slice(-1)
 /** Copying into a folder of hooks installs one. */
-const isFolder = (path: string): boolean => /(?:hooks|\.husky|\.lefthook)\/?$/.test(path)
+const isFolder = (path: string): boolean => /(?:hooks|\.husky|\.jidoka|\.lefthook)\/?$/.test(path)
 const replaced = (call: Call): string[] => destination(call).filter((path) => !isFolder(path))
 const dropsExecution = (mode: string): boolean => /^[ugoa]*(?:-[rw]*x|=[rw]*$)|^0?[0246][0-7]{2}$/.test(mode)
 

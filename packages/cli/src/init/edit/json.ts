@@ -42,27 +42,47 @@ export function setInJson(text: string, path: JsonPath, value: unknown): string 
   return splice(text, node.offset, endOf(node), render(value, marginAt(text, node.offset), unit))
 }
 
-/** Undoes `setInJson`: takes out a value, and the containers that it alone filled. */
-export function removeFromJson(text: string, path: JsonPath): string {
-  const root = treeOf(text)
-  const found = root && jsonc().findNodeAtLocation(root, [...path])
+/**
+ * Undoes `setInJson`: takes out a value, and the containers that it alone filled, unless the `original` text had them.
+ * Comments stay.
+ */
+export function removeFromJson(text: string, path: JsonPath, original = ''): string {
+  const found = nodeAt(text, path)
   const member = found?.parent?.type === 'property' ? found.parent : found
   const container = member?.parent
   if (member === undefined || container === undefined) return text
 
   const siblings = container.children ?? []
   const start = startWithSpace(text, member)
+  const comments = commentsIn(text.slice(member.offset, endOf(member)))
+  if (comments.length > 0) {
+    const margin = marginAt(text, member.offset)
+    const bare = jsonc().stripComments(text.slice(member.offset, endOf(member)))
+    const moved = comments.map((comment) => `${comment}\n${margin}`).join('') + bare
+    return removeFromJson(splice(text, member.offset, endOf(member), moved), path, original)
+  }
   const inside = text.slice(container.offset + 1, start) + text.slice(endOf(member), endOf(container) - 1)
-  if (['', ','].includes(inside.trim()))
-    return path.length > 1
-      ? removeFromJson(text, path.slice(0, -1))
-      : splice(text, container.offset, endOf(container), '{}')
+  if (['', ','].includes(inside.trim())) {
+    const was = nodeAt(original, path.slice(0, -1))
+    if (was === undefined && path.length > 1) return removeFromJson(text, path.slice(0, -1), original)
+    const spelling = was && original.slice(was.offset, endOf(was))
+    const empty = container.type === 'array' ? '[]' : '{}'
+    return splice(text, container.offset, endOf(container), spelling?.replace(/\s/g, '') === empty ? spelling : empty)
+  }
 
   const previous = siblings[siblings.indexOf(member) - 1]
   const comma = commaAfter(text, member) ?? (previous && commaAfter(text, previous))
   if (comma === undefined) return splice(text, start, endOf(member), '')
   if (comma > start) return splice(splice(text, comma, comma + 1, ''), start, endOf(member), '')
   return splice(splice(text, start, endOf(member), ''), comma, comma + 1, '')
+}
+
+/** Takes out a command, or empties it if the `original` text had it blank. */
+export function removeScript(text: string, path: JsonPath, original = ''): string {
+  const was: unknown = nodeAt(original, path)?.value
+  return typeof was === 'string' && was.trim() === ''
+    ? setInJson(text, path, was)
+    : removeFromJson(text, path, original)
 }
 
 function append(text: string, container: Jsonc.Node, key: string | number, value: unknown, unit: string): string {
@@ -75,9 +95,16 @@ function append(text: string, container: Jsonc.Node, key: string | number, value
   const name = typeof key === 'string' ? `${JSON.stringify(key)}: ` : ''
   const member =
     last && isInline ? ` ${name}${JSON.stringify(value)}` : `\n${margin}${name}${render(value, margin, unit)}`
+  // A line break here would change how the next member of the one-line container around it is laid out.
+  if (last === undefined && isInsideOneLine(text, container)) return splice(text, at, at, name + JSON.stringify(value))
   if (last === undefined) return splice(text, at, at, isInline ? `${member}\n${outer}` : member)
   if (commaAfter(text, last) !== undefined) return splice(text, at, at, `${member},`)
   return splice(splice(text, at, at, member), endOf(last), endOf(last), ',')
+}
+
+function isInsideOneLine(text: string, { parent }: Jsonc.Node): boolean {
+  const outer = parent?.type === 'property' ? parent.parent : parent
+  return outer !== undefined && !text.slice(outer.offset, endOf(outer)).includes('\n')
 }
 
 /** Short lists stay on one line, as formatters would have them. */
@@ -104,6 +131,18 @@ function startWithSpace(text: string, member: Jsonc.Node): number {
   const start = text.slice(0, member.offset).trimEnd().length
   const isFollowed = /^[ \t,]*[^\s,]/.test(text.slice(endOf(member)))
   return isFollowed && text.slice(start, member.offset).includes('\n') ? member.offset : start
+}
+
+function commentsIn(text: string): string[] {
+  const comments: string[] = []
+  const wrapped = `{${text}}`
+  jsonc().visit(wrapped, { onComment: (offset, length) => void comments.push(wrapped.slice(offset, offset + length)) })
+  return comments
+}
+
+function nodeAt(text: string, path: JsonPath): Jsonc.Node | undefined {
+  const root = treeOf(text)
+  return root && jsonc().findNodeAtLocation(root, [...path])
 }
 
 function commaAfter(text: string, node: Jsonc.Node): number | undefined {

@@ -50,21 +50,29 @@ export function addToYaml(text: string, path: JsonPath, value: unknown): string 
   if (!yaml().isCollection(container) || yaml().isSeq(container) !== (key === -1))
     throw new Unreadable(`${home.length > 0 ? `"${home.join('.')}"` : 'it'} is not a ${key === -1 ? 'list' : 'map'}`)
 
-  const spliced = container.flow
+  let spliced = container.flow
     ? afterLastItem(text, container, writeYaml(nested))
     : belowLastItem(text, container, addition)
+  if (container.items.length === 0 && home.length > 0) {
+    container.flow = false
+    spliced = inPlaceOf(text, container, addition)
+  }
   if (key === -1) document.addIn(home, document.createNode(nested))
   else document.setIn([...home, key], document.createNode(nested))
   return likeliest(spliced, document)
 }
 
-/** Undoes `addToYaml`: takes out a value, and the containers that it alone filled. */
-export function removeFromYaml(text: string, path: JsonPath): string {
+/** Undoes `addToYaml`: takes out a value, and the containers that it alone filled, unless the `original` text had them. */
+export function removeFromYaml(text: string, path: JsonPath, original = ''): string {
   readYaml(text)
   const document = yaml().parseDocument(text)
   const [container, node] = [document.getIn(path.slice(0, -1), true), document.getIn(path, true)]
   if (!yaml().isCollection(container) || !yaml().isNode(node)) return text
-  if (container.items.length === 1 && path.length > 1) return removeFromYaml(text, path.slice(0, -1))
+  if (container.items.length === 1 && path.length > 1) {
+    const was = valueAt(readYaml(original), path.slice(0, -1))
+    if (was === undefined) return removeFromYaml(text, path.slice(0, -1), original)
+    if (!container.flow) return emptied(text, container, was === null ? '' : Array.isArray(was) ? ' []' : ' {}')
+  }
 
   const key = yaml().isMap(container) ? container.items.find(({ value }) => value === node)?.key : node
   const [start = 0] = (yaml().isNode(key) && key.range) || []
@@ -75,9 +83,24 @@ export function removeFromYaml(text: string, path: JsonPath): string {
   return likeliest(spliced, document)
 }
 
+/** Puts `spelling` behind the key of a block collection, in place of its items. */
+function emptied(text: string, collection: Yaml.Node, spelling: string): string {
+  const start = lineStartAt(text, collection.range?.[0] ?? 0)
+  const key = text.slice(0, start).search(/:[ \t]*(?:#.*)?\n(?:[ \t]*(?:#.*)?\n)*$/) + 1
+  const rest = withoutLines(text, start, lineEndAfter(text, collection))
+  return rest.slice(0, key) + spelling + rest.slice(key)
+}
+
 function afterLastItem(text: string, list: Yaml.Node, item: string): string {
   const end = text.slice(0, (list.range?.[1] ?? 0) - 1).trimEnd().length
   return `${text.slice(0, end)}, ${item.trimEnd()}${text.slice(end)}`
+}
+
+function inPlaceOf(text: string, empty: Yaml.Node, lines: string): string {
+  const [start = 0, end = 0] = empty.range ?? []
+  const [lineStart, lineEnd] = [lineStartAt(text, start), lineEndAfter(text, empty)]
+  const margin = ' '.repeat(text.slice(lineStart).search(/[^ -]/) + 2)
+  return `${text.slice(0, start).trimEnd()}${text.slice(end, lineEnd)}\n${lines.trimEnd().replace(/^/gm, margin)}${text.slice(lineEnd)}`
 }
 
 function belowLastItem(text: string, collection: Yaml.Node, lines: string): string {
@@ -87,7 +110,16 @@ function belowLastItem(text: string, collection: Yaml.Node, lines: string): stri
   return `${text.slice(0, end)}\n${lines.trimEnd().replace(/^/gm, margin)}${text.slice(end)}`
 }
 
+/** Comments stay, since jidoka writes none. */
 function withoutLines(text: string, start: number, end: number): string {
+  const comments = text
+    .slice(start, end)
+    .split('\n')
+    .flatMap((line) => {
+      const at = line.search(/(?<!\S)#/)
+      return at < 0 ? [] : line.slice(0, line.search(/\S/)) + line.slice(at)
+    })
+  if (comments.length > 0) return text.slice(0, start) + comments.join('\n') + text.slice(end)
   return start > 0 ? text.slice(0, start - 1) + text.slice(end) : text.slice(end + 1)
 }
 

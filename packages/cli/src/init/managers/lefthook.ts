@@ -21,7 +21,11 @@ export const findLefthook: FindManager = (plan) => {
     ? [readJson, setInJson, removeFromJson]
     : [readYaml, addToYaml, removeFromYaml]
   const pathOf = (gate: Gate): JsonPath => [gate, 'scripts', script]
-  const markersOf = (gate: Gate): Markers => hashMarkers(`${plan.project.label} ${gate}`)
+  const markersOf = (gate: Gate): Markers => ({
+    ...hashMarkers(`${plan.project.label} ${gate}`),
+    // A setting that stayed behind would fall to the table above.
+    own: [/^\[[\w-]+\.scripts\."jidoka[\w-]*\.sh"\](?:\n\w+ *=.*)*$/gm],
+  })
   const sourceFolder = isToml
     ? /^source_dir *= *["'](.+?)["']/m.exec(plan.read(file))?.[1]
     : valueAt(
@@ -44,7 +48,10 @@ export const findLefthook: FindManager = (plan) => {
       return true
     },
     unregister: (gate) =>
-      plan.revise(file, PURPOSE, (text) => (isToml ? removeBlock(text, markersOf(gate)) : remove(text, pathOf(gate)))),
+      plan.revise(file, PURPOSE, (text, original) => {
+        if (!text.includes(script)) return text
+        return isToml ? removeBlock(text, markersOf(gate)) : remove(text, pathOf(gate), original())
+      }),
     installer: { args: ['install'], folder: '' },
     displaces: 'same',
   }

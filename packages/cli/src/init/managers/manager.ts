@@ -12,6 +12,10 @@ export interface Manager {
   /** Makes its config run the script. False if that is left to the person, who gets a note. */
   register(gate: Gate): boolean
   unregister(gate: Gate): void
+  /** Adds or removes what makes it work in a new worktree. */
+  coverWorktrees?(isWanted: boolean): void
+  /** The file that it runs from git's hooks folder with the whole input, where its own scripts get only a part. */
+  fullInputHook?: { gate: Gate; name: string }
   /** How it is told to write its hook files. */
   installer: { args: readonly string[]; folder: string }
   /** Its installer would put other hooks out of use: those that it writes too, or all. */

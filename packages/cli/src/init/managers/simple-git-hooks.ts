@@ -1,6 +1,6 @@
 import { childOf, isRecord, shellWord } from '@jidoka/core'
 import type { Gate } from '../../git-gates/gates.js'
-import { readJson, removeFromJson, setInJson, valueAt } from '../edit/json.js'
+import { readJson, removeScript, setInJson, valueAt } from '../edit/json.js'
 import type { Plan } from '../plan.js'
 import type { FindManager, Manager } from './manager.js'
 import { sharedScriptOf } from './shared-script.js'
@@ -47,9 +47,9 @@ function managerFor(plan: Plan, home: string, file: string, within: readonly str
     },
     unregister(gate) {
       if (!isData) return
-      plan.revise(file, PURPOSE, (text) => {
+      plan.revise(file, PURPOSE, (text, original) => {
         const command = commandIn(text, gate)
-        if (command === callOf(gate)) return removeFromJson(text, [...within, gate])
+        if (command === callOf(gate)) return removeScript(text, [...within, gate], original())
         const rest = command.replace(`${callOf(gate)}; `, '')
         return rest === command ? text : setInJson(text, [...within, gate], rest)
       })

@@ -2,8 +2,9 @@ import { join } from 'node:path'
 import { routeWithin } from '../../disk.js'
 import { type Gate, GATES } from '../../git-gates/gates.js'
 import { activeHooksFolder } from '../../git-gates/hooks-folder.js'
-import { addHookFile, GATE_PURPOSE, removeHookFile } from '../hook-files.js'
+import { addHookFile, GATE_PURPOSE, hookText, removeHookFile } from '../hook-files.js'
 import { managersOf } from '../managers/index.js'
+import type { Manager } from '../managers/manager.js'
 import type { Plan } from '../plan.js'
 import { withoutGate } from '../shell.js'
 import { addManagedHooks } from './managed-hooks.js'
@@ -15,7 +16,19 @@ export function addGitHooks(plan: Plan): void {
   if (manager === undefined) {
     addPlainHooks(plan, GATES)
     addPrepareScript(plan)
-  } else addPlainHooks(plan, addManagedHooks(plan, manager))
+    return
+  }
+  addFullInputHook(plan, manager)
+  addPlainHooks(plan, addManagedHooks(plan, manager))
+}
+
+/** Must come before the manager's installer, which moves a hook that it does not know to that very place. */
+export function addFullInputHook(plan: Plan, { fullInputHook, signature }: Manager): void {
+  if (fullInputHook === undefined) return
+  const { gate, name } = fullInputHook
+  const folder = ownHooksFolder(plan)
+  const present = hookText(join(folder, gate))
+  addHookFile(plan, join(folder, signature.test(present) ? name : gate), gate)
 }
 
 /** Only what a clone does not bring along: the hook files that git runs. */
@@ -27,7 +40,7 @@ export function addPlainHooks(plan: Plan, gates: readonly Gate[]): void {
       `core.hooksPath makes git run the hooks in ${active}, which is outside this repository and was left alone. The gates stay open unless those call the hooks in ${plan.show(folder)}, or you run \`git config core.hooksPath ${folder}\`.`,
     )
   }
-  for (const gate of gates) addHookFile(plan, folder, gate)
+  for (const gate of gates) addHookFile(plan, join(folder, gate), gate)
 }
 
 export function removeGitHooks(plan: Plan): void {
@@ -35,13 +48,18 @@ export function removeGitHooks(plan: Plan): void {
   const managers = managersOf(plan)
   for (const manager of managers) {
     for (const gate of GATES) {
-      plan.revise(manager.scriptOf(gate), GATE_PURPOSE[gate], (text) => withoutGate(text, project))
+      plan.revise(manager.scriptOf(gate), GATE_PURPOSE[gate], (text) => withoutGate(text, gate, project))
       manager.unregister(gate)
     }
+    manager.coverWorktrees?.(false)
   }
   const scripts = managers.flatMap((manager) => GATES.map((gate) => join(project.top, manager.scriptOf(gate))))
   for (const folder of new Set([ownHooksFolder(plan), join(project.location.commonDir, 'hooks')]))
-    for (const gate of GATES) if (!scripts.includes(join(folder, gate))) removeHookFile(plan, folder, gate)
+    for (const gate of GATES) {
+      // The pre-commit framework keeps a hook that was there under the second name.
+      for (const file of [gate, `${gate}.legacy`].map((name) => join(folder, name)))
+        if (!scripts.includes(file)) removeHookFile(plan, file, gate)
+    }
   removePrepareScript(plan)
 }
 

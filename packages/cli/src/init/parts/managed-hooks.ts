@@ -1,7 +1,6 @@
-import { spawnSync } from 'node:child_process'
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { excerpt, inWords, Refusal } from '@jidoka/core'
+import { excerpt, inWords, Refusal, runProgram } from '@jidoka/core'
 import { type Gate, GATES } from '../../git-gates/gates.js'
 import { activeHooksFolder } from '../../git-gates/hooks-folder.js'
 import { GATE_PURPOSE, hookText } from '../hook-files.js'
@@ -17,7 +16,7 @@ export function addManagedHooks(plan: Plan, manager: Manager): Gate[] {
   const isRunByGit = (hook: string): boolean => join(folder, hook) === join(project.top, manager.scriptOf(hook))
   const isManagers = (hook: string): boolean => isRunByGit(hook) || manager.signature.test(hookText(join(folder, hook)))
   const isOnlyOurs = (hook: string): boolean =>
-    blamingFile(hook, () => withoutGate(hookText(join(folder, hook)), project)) === ''
+    blamingFile(hook, () => withoutGate(hookText(join(folder, hook)), hook as Gate, project)) === ''
   const hooks = existsSync(folder) ? readdirSync(folder).filter((name) => !name.includes('.')) : []
   const foreign = hooks.filter((hook) => !isManagers(hook) && !isOnlyOurs(hook))
 
@@ -28,9 +27,10 @@ export function addManagedHooks(plan: Plan, manager: Manager): Gate[] {
     }
     const script = manager.scriptOf(gate)
     const executable = isRunByGit(gate) || !project.has(script)
-    plan.revise(script, GATE_PURPOSE[gate], (text) => withGate(text, gate, project), { executable })
+    plan.revise(script, GATE_PURPOSE[gate], (text) => withGate(text, gate, plan), { executable })
     return manager.register(gate)
   })
+  manager.coverWorktrees?.(true)
   const isReached = (gate: Gate): boolean =>
     isManagers(gate) && (!manager.copiesConfig || hookText(join(folder, gate)).includes(manager.scriptOf(gate)))
   const reached =
@@ -60,10 +60,10 @@ function planInstaller(plan: Plan, manager: Manager, foreign: readonly string[])
     purpose: 'so that git calls the gates',
     apply() {
       const options = { cwd: join(top, installer.folder), env: repository.env, shell: program.endsWith('.cmd') }
-      const { status, stdout, stderr, error } = spawnSync(program, installer.args, { ...options, encoding: 'utf8' })
+      const { status, stdout, stderr, error } = runProgram(program, installer.args, options)
       if (status === 0) return
       throw new Refusal(
-        `\`${subject}\` failed: ${excerpt(error?.message ?? stderr + stdout, 400)}\nRepair that, and run this again.`,
+        `\`${subject}\` failed: ${excerpt(error?.message ?? `${stderr}${stdout}`, 400)}\nRepair that, and run this again.`,
       )
     },
   })
