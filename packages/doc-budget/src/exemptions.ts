@@ -38,11 +38,16 @@ export function isTranslation(path: string, snapshot: Snapshot): boolean {
   return originalOf(path).some((twin) => snapshot.kindOf(twin) === 'file')
 }
 
+/** Languages too, but `setup-ts.md` and `how-to.md` are no translations. */
+const TECHNICAL_SUFFIX = /^(?:ts|os|io|to|or|in)$/i
+
 /** The docs that `foo.zh.md`, `foo.pt-BR.md` or `README_ja.md` would translate. */
 function originalOf(path: string): string[] {
   const match = /^(.+?)[._-]([a-z]{2})(?:[-_][a-z\d]{2,4}){0,2}(\.[a-z]+)$/i.exec(nameOf(path))
   const [, stem = '', language = '', extension = ''] = match ?? []
-  return match && isLanguage(language) ? [path.slice(0, -nameOf(path).length) + stem + extension] : []
+  return match && isLanguage(language) && !TECHNICAL_SUFFIX.test(language)
+    ? [path.slice(0, -nameOf(path).length) + stem + extension]
+    : []
 }
 
 /** ISO 639-1, written out because `Intl.DisplayNames` takes as long to start as Node. */

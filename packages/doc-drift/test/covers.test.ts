@@ -115,3 +115,13 @@ describe('drift/covers', () => {
     expect(() => stampCovers(snapshot, 'a.md')).toThrow(/a\.md:3 .* Did you mean tax\.ts#gross\?/)
   })
 })
+
+it.each([
+  ['# Tax\n\nTax is added.\n', 'rate = 7\n', ['error drift/covers README.md:1']],
+  ['# Tax\n\nTax is added.\n', 'rate = 19\n', ['warning drift/covers README.md:1']],
+  ['# Tax\n\nLess tax is added.\n', 'rate = 7\n', ['warning drift/covers README.md:1']],
+  ['# Shop\n', 'rate = 7\n', []],
+])('reports a marker that is deleted while its section stays: %j, %j', (doc, code, expected) => {
+  const repo = confirmed('tax.toml').write({ 'README.md': doc, 'tax.toml': code })
+  expect(brief(repo.check(plugin).findings)).toEqual(expected)
+})

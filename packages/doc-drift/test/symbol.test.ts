@@ -83,3 +83,9 @@ describe('drift/symbol', () => {
     ])
   })
 })
+
+it('warns of a name that only a comment keeps', () => {
+  const base = { 'a.js': 'export function orderTotal() {}\n', 'README.md': 'Call `orderTotal()`.\n' }
+  const head = { 'a.js': '// Was orderTotal.\nexport function sumOrder() {}\n' }
+  expect(verdictOf(base, head)).toEqual(['warning drift/symbol README.md:1'])
+})

@@ -1,6 +1,6 @@
 import { brief } from '@jidoka/testkit'
 import { expect, it } from 'vitest'
-import { briefly, changed, config, layer, SHOP, STACK, standing } from './support.js'
+import { briefly, changed, config, layer, SHOP, STACK, standing, using } from './support.js'
 
 it('reports a layer without files where the config names it, with the nearest folder', () => {
   const findings = changed(SHOP, config([...STACK, layer('servise')]))
@@ -39,4 +39,17 @@ it('asks only that some of the ready-made layers be used', () => {
   const preset = { 'jidoka.json': { extends: ['recommended', 'layers/domains'] } }
   expect(brief(standing({ ...preset, 'src/cart/service.ts': '' }))).toEqual([])
   expect(brief(standing({ ...preset, 'lib/cart/service.ts': '' }))).toEqual(['warning layers/coverage jidoka.json:1'])
+})
+
+it('reports a new way around the layers, whichever end the change adds', () => {
+  const [entrance, exit] = [{ 'src/db/b.ts': using('../util') }, { 'src/util.ts': using('./ui/a') }]
+  const base = { ...SHOP, 'src/ui/a.ts': '', 'src/util.ts': '' }
+  const warning = ['warning layers/coverage src/db/b.ts:1']
+  expect(briefly({ ...base, ...exit }, entrance)).toEqual(warning)
+  expect(briefly({ ...base, ...entrance }, exit)).toEqual(warning)
+  expect(
+    briefly(base, { 'src/db/b.ts': using('./__mocks__/m'), 'src/db/__mocks__/m.ts': using('../../ui/a') }),
+  ).toEqual(warning)
+  expect(briefly(base, entrance)).toEqual([])
+  expect(briefly({ ...base, ...entrance, ...exit }, { 'src/db/b.ts': `${using('../util')}run()\n` })).toEqual([])
 })

@@ -73,3 +73,10 @@ it('finds an order that no other beats, and a sound one for a large knot', () =>
   const stack = (from, to) => (from > to ? 3 : Number(from === 0 && to === 29))
   expect(weightAgainst(bestOrder(30, stack), stack)).toBe(1)
 })
+
+it('warns of a diagram that stays without its markers', () => {
+  const files = drawn(CODE)
+  const bare = files['design.md'].replace(/<!--.*-->/g, '')
+  expect(briefly(files, { 'design.md': bare })).toEqual(['warning layers/diagram design.md:1'])
+  expect(briefly(files, { 'design.md': '# Design\n' })).toEqual([])
+})

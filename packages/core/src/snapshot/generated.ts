@@ -4,7 +4,7 @@ import type { Snapshot } from './snapshot.js'
 
 const headerOf = defineFacts({
   name: 'core/generated',
-  version: 2,
+  version: 3,
   onlyWith: ['enerated', 'ENERATED', '生成'],
   extract: ({ text }) => saysGenerated(text),
 })

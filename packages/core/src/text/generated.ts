@@ -10,6 +10,9 @@ const BARE_MARKER =
 const MARKS_A_REGION =
   /\b(?:begin|start|end)\b.{0,20}generated|generated.{0,20}\b(?:begin|start)\b|doctoc|\btoc\b|\b(?:section|table|list|block)\b/i
 
+/** What an agent wrote is kept up by hand, like any other text. */
+const BY_AN_AGENT =
+  /generated (?:by|with) (?:an? )?\[?(?:AI|LLM|Claude|ChatGPT|(?:GitHub )?Copilot|Codex|Cursor|Gemini)\b(?![-./_]\w)/i
 const REGION_MARKER = /^<!--(?=[^>\n]{0,200}generated)([^>\n]{0,400})-->/gim
 const CLOSES_A_REGION = /^[^a-z\d]{0,20}(?:end|stop)\b|^ ?\/|\b(?:end|stop)\W{0,20}$/i
 /** The rest may be a title, front matter and a few links. */
@@ -35,6 +38,7 @@ function headerSaysGenerated(text: string): boolean {
   const header = text.slice(0, HEADER_LENGTH)
   const lines = /generated|生成/i.test(header) ? header.split('\n', 15) : []
   return lines.some((line, index) => {
+    if (BY_AN_AGENT.test(line)) return false
     if (SELF_DESCRIBED.test(line)) return true
     if (!COMMENT_LINE.test(line) || MARKS_A_REGION.test(line)) return false
     return (

@@ -52,3 +52,7 @@ function markersIn(text: string, offset: number): Marker[] {
 export function writeMarker(pointer: string, stamp: string | undefined): string {
   return (/[\s,]/.test(pointer) ? `"${pointer}"` : pointer) + (stamp === undefined ? '' : ` ${stamp}`)
 }
+
+export function withoutMarkers(text: string): string {
+  return text.replace(COMMENT, '')
+}

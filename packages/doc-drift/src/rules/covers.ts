@@ -2,6 +2,7 @@ import { type Context, defineRule, excerpt, nameOf, type Problem } from '@jidoka
 import { showDiff } from '../code/diff.js'
 import { type Excerpt, excerptAt, excerptOf, explainPointer, splitPointer } from '../code/excerpt.js'
 import { sourceOf } from '../code/source.js'
+import { droppedMarkers } from '../covers/dropped.js'
 import { coveredNamesOf, type Marker, markersOf, writeMarker } from '../covers/markers.js'
 import { hashMeaning, parseStamp, type Stamp } from '../covers/stamp.js'
 import { currentDocsOf, isHistorical, mayBeCurrent } from '../docs/kinds.js'
@@ -23,7 +24,8 @@ export const covers = defineRule({
 
 Comments, layout, separators and the kind of quotes do not count as a change, nor does other code in the same file.
 Symbols are found in JavaScript, TypeScript, Python, Go, Rust and Java; a member is \`Class.method\`. A marker that points
-at nothing is an error, and one that was never stamped is a warning.`,
+at nothing is an error, and one that was never stamped is a warning. To delete a marker from a section that stays is a
+warning, and an error if the same change edits its code and nothing else in the document.`,
   example: {
     base: { 'src/retry.ts': retries(3), 'README.md': section('2a9699241069', 'three') },
     failing: { 'src/retry.ts': retries(5) },
@@ -41,10 +43,11 @@ at nothing is an error, and one that was never stamped is a warning.`,
       .map(([doc]) => doc)
   },
   checkFile(doc, context) {
-    return (context.snapshot.facts(markersOf, doc) ?? []).flatMap((marker) => {
+    const problems = (context.snapshot.facts(markersOf, doc) ?? []).flatMap((marker) => {
       const problem = judge(doc, marker, context)
       return problem ? { file: doc, at: spanIn(context.snapshot, doc, marker), ...problem } : []
     })
+    return context.change ? [...problems, ...droppedMarkers(doc, context.change)] : problems
   },
 })
 

@@ -6,7 +6,7 @@ import { type ClaimInChange, claimsUnder, isPutInThePast } from '../docs/claims.
 import { isHistorical, mayBeCurrent } from '../docs/kinds.js'
 import { spanIn } from '../docs/place.js'
 import { toneAt } from '../docs/tone.js'
-import { hasWord, namedOnlyInDocs, namedOutsideDocs } from '../elsewhere.js'
+import { hasWord, namedInNoCode, namedOutsideDocs } from '../elsewhere.js'
 import { type Export, exportsLostBy, exportsRemovedEarlier, isOwnPackage, mayImport } from '../symbols/exports.js'
 import { type Name, namesOf } from '../symbols/names.js'
 
@@ -25,7 +25,7 @@ one, in JavaScript, TypeScript, Python, Go, Rust or Java, and is now in no track
 its successor where the change shows one. An export that merely moves is not reported. Under \`--all\`, the latest
 commits to source files are the evidence.
 
-A plain lower-case word outside an import is a warning at most. So is a name that a fence imports from one of the
+A name that a change leaves only in comments is a warning, and so is a plain lower-case word outside an import. So is a name that a fence imports from one of the
 repository's packages and that no code has. Historical documents are left alone.`,
   example: {
     base: { 'README.md': 'Call `orderTotal()` for the sum.\n', 'src/order.ts': sum('orderTotal') },
@@ -37,7 +37,7 @@ repository's packages and that no code has. Historical documents are left alone.
   checkChange(change, context) {
     const lost = exportsLostBy(change)
     const claims = claimsUnder(change, context, namesOf, [...lost.keys()])
-    const extinct = namedOnlyInDocs(
+    const extinct = namedInNoCode(
       change.head,
       claims.map(({ claim }) => claim.text).filter((text) => lost.has(text)),
     )
@@ -83,7 +83,10 @@ function brokenBy(change: Change, said: ClaimInChange<Name>, gone: Export): Prob
     fix: heir
       ? `Its successor seems to be \`${excerpt(heir.name)}\` in ${excerpt(heir.file)}. Write that instead, and check what the text says of it.`
       : 'Name what does this now, or remove what the document says of it.',
-    doubtful: from === undefined && (PLAIN_WORD.test(text) || (gone.owner !== undefined && isTest(gone.file))),
+    // A comment may tell of a name that a macro or a generator still makes.
+    doubtful:
+      (from === undefined && (PLAIN_WORD.test(text) || (gone.owner !== undefined && isTest(gone.file)))) ||
+      namedOutsideDocs(head, text),
   }
 }
 

@@ -13,6 +13,8 @@ export interface Export {
 const EXPORT_LIST =
   /\bexport\s+(?:type\s+)?\{([^{}]*)\}|\bmodule\.exports\s*=\s*(?:\{([^{}]*)\}|([\w$]+))|\bexports\.([\w$]+)\s*=/g
 const MAY_EXPORT = /^(?:export|(?:module\.)?exports|func|type|(?:async )?def|class|\s*pub|\s*public)\b/
+/** It may take code for a comment, since a lost name is then looked for exactly. */
+const LIKELY_COMMENT = /(?:\/[/*]|# |^[ \t]*\* ).*/gm
 const LAST_WORD = /(?:^|\s)([\w$]+)$/
 
 /** Each name that a file offers to others, with its owner if it is a member. */
@@ -71,7 +73,7 @@ function wordsLost(before: string, after: string): Set<string> {
   const kept = new Set(after.split('\n'))
   const removed = before.split('\n').filter((line) => !kept.has(line))
   const words = new Set(removed.join('\n').match(/[\w$]{3,}/g))
-  if (words.size > 0) for (const word of after.match(/[\w$]{3,}/g) ?? []) words.delete(word)
+  if (words.size > 0) for (const word of after.replace(LIKELY_COMMENT, '').match(/[\w$]{3,}/g) ?? []) words.delete(word)
   return words
 }
 

@@ -18,6 +18,7 @@ import {
 import { isModule } from '@jidoka/syntax/javascript'
 import { isDeclaration } from '../graph/edges.js'
 import { configFileOf, editsConfig, hasOutdatedLayers, placeInConfig } from '../layering/config-file.js'
+import { newDetours } from '../layering/detours.js'
 import { fixedStart, layerGlobs, layerMatcher } from '../layering/globs.js'
 import type { Layer } from '../layering/layer.js'
 import type { Layering } from '../layering/layering.js'
@@ -33,7 +34,9 @@ export const coverage = defineRule({
   why: 'No layer rule applies to a file outside the layers, so any import can pass through it unseen.',
   details: `A file is beside the layers if it lies below a folder that holds one: anywhere in \`src\` for \`src/ui/**\`.
 Tests, tool configs, scripts, declarations and generated files need no layer. The ready-made layering may have
-layers that a project does not use.`,
+layers that a project does not use.
+
+A change is also reported if it lets a layer reach one that it may not import through a mock or a file in no layer.`,
   example: {
     base: { 'jidoka.json': exampleConfig(), ...EXAMPLE_FILES },
     failing: { 'src/helpers/money.ts': 'export const cents = (euros: number) => euros * 100\n' },
@@ -57,7 +60,14 @@ layers that a project does not use.`,
     const arrivals = change.files.flatMap(({ before, after }) =>
       after !== undefined && after !== before && (before === undefined || !isStray(before, layering)) ? after : [],
     )
-    return [...empty.filter(isNewlyEmpty).map((layer) => emptiness(layer, context)), ...strays(arrivals, context)]
+    const unlayered = change.files.flatMap(({ after }) =>
+      after !== undefined && isStray(after, layering) ? after : [],
+    )
+    return [
+      ...empty.filter(isNewlyEmpty).map((layer) => emptiness(layer, context)),
+      ...strays(arrivals, context),
+      ...newDetours(change, layering, unlayered),
+    ]
   },
 })
 

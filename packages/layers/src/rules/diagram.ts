@@ -46,9 +46,28 @@ what \`jidoka graph\` prints, without the counts. It goes out of date when a lay
     const stale = staleBlocks(mayAlterArrows(change, before, context) ? change.head.files : redrawn, context)
     // A diagram that was stale before is not this change's doing, unless it edits the block or alters the picture.
     const isAltered = stale.length > 0 && drawLayers(before) !== drawLayers(context)
-    return stale.filter(({ file }) => isAltered || redrawn.includes(file))
+    return [...stale.filter(({ file }) => isAltered || redrawn.includes(file)), ...unmarked(documents, change)]
   },
 })
+
+/** A diagram that loses its markers looks as true as before, and is no longer checked. */
+function unmarked(documents: readonly string[], change: Change): Problem[] {
+  const { base, head } = change
+  return documents.flatMap((file) => {
+    const before = change.pathBefore(file)
+    const text = head.peek(file) ?? ''
+    if (before === undefined || !text.includes('mermaid') || head.facts(blocksOf, file)?.length) return []
+    const kept = base.facts(blocksOf, before)?.some(({ content }) => content.trim() && text.includes(content.trim()))
+    if (!kept) return []
+    return {
+      file,
+      key: 'markers',
+      doubtful: true,
+      message: 'The diagram of the layers stays, but has lost the markers that keep it up to date.',
+      fix: 'Restore the `jidoka:layers` comments around it, and run `jidoka check --fix`.',
+    }
+  })
+}
 
 function isDocument(path: string): boolean {
   return /\.(?:md|markdown)$/i.test(path)

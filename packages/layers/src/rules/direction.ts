@@ -20,7 +20,8 @@ as \`<domain>\` in \`files\`, the order holds inside each domain, and domains ma
 \`acrossDomains\` allows it. \`deny\` bars packages and built-ins.
 
 Every static form counts: imports, re-exports, types, \`import()\`, \`require\`, and the scripts of Vue, Svelte and Astro
-files. A computed import makes no edge. Files in no layer are free, and may be imported freely.`,
+files. A computed import makes no edge. Files in no layer are free, and may be imported freely; \`layers/coverage\`
+reports a change that goes around the layers through one.`,
   example: {
     base: { 'jidoka.json': exampleConfig(', "mayImport": ["service"]'), ...EXAMPLE_FILES },
     failing: { 'src/ui/admin.ts': "import { query } from '../db/index.js'\n\nexport const admin = query('users')\n" },
