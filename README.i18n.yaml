@@ -1,7 +1,7 @@
 # Hashes of each section in each language, as last confirmed to agree. `jidoka confirm` writes them.
 /jidoka:
-  en: 6d1c1b223aa1d973
-  zh: c5a9af48743328e6
+  en: 59599095684d1ecf
+  zh: 03336fd5bf7cb90e
 /jidoka/use-it:
   en: 8f31b0a975897972
   zh: f8a65966c2e7309f
@@ -9,5 +9,5 @@
   en: 0552f6e17ffc393f
   zh: 855afdfd626f57a6
 /jidoka/docs:
-  en: 3cce50dc30d1b357
-  zh: f19613f9d9aef38a
+  en: 1ae4a8f0794023e9
+  zh: 8f816f9871593eda
