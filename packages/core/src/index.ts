@@ -14,7 +14,6 @@ export {
   type Level,
   type Rule,
 } from './rule/rule.js'
-export { runProgram } from './run-program.js'
 export { foreignFileMatcher } from './snapshot/attributes.js'
 export type { Change, ChangedFile } from './snapshot/change.js'
 export type { Entry } from './snapshot/entry.js'

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
-import { Refusal, runProgram, Unreadable } from '@jidoka/core'
+import { Refusal, Unreadable } from '@jidoka/core'
+import { runProgram } from '@jidoka/core/engine'
 
 // A native parser that overflows its stack or runs out of memory kills the process, and nothing can interrupt one that
 // takes quadratic time. So a text that may do that goes through the parser in a child process first.

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { excerpt, Refusal, runProgram } from '@jidoka/core'
-import { type Repository, type Setup, usesPackages } from '@jidoka/core/engine'
+import { excerpt, Refusal } from '@jidoka/core'
+import { type Repository, type Setup, usesPackages, runProgram } from '@jidoka/core/engine'
 import { installDependencies } from './base-install.js'
 
 /** The base on disk, outside the checkout, so that the change cannot swap the plugins and presets that judge it. */

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { excerpt, Refusal, runProgram, upwardFrom } from '@jidoka/core'
+import { excerpt, Refusal, upwardFrom } from '@jidoka/core'
+import { runProgram } from '@jidoka/core/engine'
 
 const NPM = 'npm ci --include=dev'
 const BUN = 'npx --yes bun install --frozen-lockfile'

@@ -70,7 +70,7 @@ function cureFor(error: NodeJS.ErrnoException | undefined): string {
 }
 
 function requireRecentGit(version: string): void {
-  const [found, major, minor] = /(\d+)\.(\d+)/.exec(version) ?? []
+  const [found, major, minor] = /\b(\d+)\.(\d+)/.exec(version) ?? []
   if (found === undefined || (Number(major) - OLDEST_GIT.major || Number(minor) - OLDEST_GIT.minor) >= 0) return
   throw new Refusal(`This is git ${found}, and jidoka needs git ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later.`)
 }

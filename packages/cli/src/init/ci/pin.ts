@@ -15,7 +15,7 @@ export type Pin =
 
 const COMMIT = /\b[\da-f]{40}\b/
 const GIT_URL = /^(?:git[+:@]|github:|gitlab:|bitbucket:|[\w-][\w.-]*\/[\w.-]+(?:#|$))|\.git(?:#|$)/
-const EXACT_VERSION = /^\d+\.\d+\.\d+[\w.+-]*$/
+const EXACT_VERSION = /^\d+\.\d+\.\d[\w.+-]*$/
 
 /** The very version that the project depends on. */
 export function findPin(plan: Plan): Pin {

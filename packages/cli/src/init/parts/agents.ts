@@ -54,7 +54,8 @@ export function addLocalHooks(plan: Plan): void {
   const tree = project.workingTree()
   if (!tree.entries.has(LOCAL_SETTINGS) && !tree.isGitIgnored(LOCAL_SETTINGS))
     reviseExcludes(plan, (text, markers) => appendBlock(text, markers, `/${LOCAL_SETTINGS}`))
-  delete plan.files[LOCAL_SETTINGS]
+  // It stays out of commits, so it is none of the files to add.
+  Reflect.deleteProperty(plan.files, LOCAL_SETTINGS)
 }
 
 export function removeAgentHooks(plan: Plan, named: readonly AgentName[] | undefined): void {

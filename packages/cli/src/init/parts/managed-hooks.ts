@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { excerpt, inWords, Refusal, runProgram } from '@jidoka/core'
+import { excerpt, inWords, Refusal } from '@jidoka/core'
+import { runProgram } from '@jidoka/core/engine'
 import { type Gate, GATES } from '../../git-gates/gates.js'
 import { activeHooksFolder } from '../../git-gates/hooks-folder.js'
 import { GATE_PURPOSE, hookText } from '../hook-files.js'
