@@ -4,6 +4,8 @@ import { approvalOnGitLab } from '../src/ci/approvals/gitlab.js'
 import { by, mockApi, PERMISSIONS, user } from './ci-fixtures.js'
 
 const DIGEST = '0123456789abcdef0123'
+const WAIVERS = { digest: DIGEST, takesPlainReview: false }
+const REVIEWS = { digest: DIGEST, takesPlainReview: true }
 const LABEL = { name: `jidoka-approve:${DIGEST}` }
 const [EARLIER, LATER] = ['2030-01-01T00:00:00Z', '2030-01-03T00:00:00Z']
 
@@ -69,9 +71,21 @@ describe('on GitHub', () => {
   ])('approval by %s', async (_, answers, isGiven) => {
     const url = await mockApi({ ...PERMISSIONS, ...answers })
     const env = { GITHUB_API_URL: url, GITHUB_GRAPHQL_URL: `${url}/graphql`, GITHUB_REPOSITORY: 'org/repo' }
-    const approval = await approvalOnGitHub(DIGEST, EVENT, { ...env, GITHUB_TOKEN: 'right' })
+    const approval = await approvalOnGitHub(WAIVERS, EVENT, { ...env, GITHUB_TOKEN: 'right' })
     expect(approval.isGiven).toBe(isGiven)
     expect(approval.notes.join()).not.toContain('could not be read')
+  })
+
+  it.each([
+    ['of the head approves required reviews', REVIEWS, 'owner', 'head', true],
+    ['of an earlier commit does not', REVIEWS, 'owner', 'earlier', false],
+    ['by a reader does not', REVIEWS, 'reader', 'head', false],
+    ['approves no waiver', WAIVERS, 'owner', 'head', false],
+  ])('an approving review without the digest %s', async (_, request, login, commit, isGiven) => {
+    const url = await mockApi({ ...PERMISSIONS, ...reviews(by(login, '', { state: 'APPROVED', commit_id: commit })) })
+    const event = { pull_request: { ...EVENT.pull_request, head: { sha: 'head' } } }
+    const env = { GITHUB_API_URL: url, GITHUB_REPOSITORY: 'org/repo', GITHUB_TOKEN: 'right' }
+    expect((await approvalOnGitHub(request, event, env)).isGiven).toBe(isGiven)
   })
 
   it.each([
@@ -81,7 +95,7 @@ describe('on GitHub', () => {
     ['was there before another', { action: 'labeled', label: { name: 'bug' }, sender: user('writer') }, 'GITHUB_TOKEN'],
   ])('without a token, a label that %s', async (_, more, note) => {
     const event = { pull_request: { ...EVENT.pull_request, labels: [LABEL] }, ...more }
-    expect(await approvalOnGitHub(DIGEST, event, {})).toEqual({
+    expect(await approvalOnGitHub(WAIVERS, event, {})).toEqual({
       isGiven: note.startsWith('Approved'),
       notes: [expect.stringContaining(note)],
     })
@@ -129,7 +143,34 @@ describe('on GitLab', () => {
       'merge_requests/7': { author: { username: 'agent' }, labels: [LABEL.name] },
       ...answers,
     })
-    const approval = await approvalOnGitLab(DIGEST, { CI_API_V4_URL: url, CI_JOB_TOKEN: 'right', ...env })
+    const approval = await approvalOnGitLab(WAIVERS, { CI_API_V4_URL: url, CI_JOB_TOKEN: 'right', ...env })
     expect(approval).toEqual({ isGiven, notes: [expect.any(String)] })
+  })
+
+  const approved = (username, at = LATER) => ({
+    ...objection,
+    body: 'approved this merge request',
+    author: { username },
+    created_at: at,
+  })
+  it.each([
+    ['after the pipeline began approves required reviews', REVIEWS, [approved('owner')], true],
+    ['of an earlier commit does not', REVIEWS, [approved('owner', EARLIER)], false],
+    ['by the author does not', REVIEWS, [approved('agent')], false],
+    ['that is only a comment does not', REVIEWS, [{ ...approved('owner'), system: false }], false],
+    [
+      'that is taken back does not',
+      REVIEWS,
+      [approved('owner'), { ...objection, body: 'unapproved this merge request' }],
+      false,
+    ],
+    ['approves no waiver', WAIVERS, [approved('owner')], false],
+  ])('an approval %s', async (_, request, notes, isGiven) => {
+    const url = await mockApi({
+      'merge_requests/7': { author: { username: 'agent' } },
+      'merge_requests/7/notes': notes,
+    })
+    const env = { CI_API_V4_URL: url, CI_JOB_TOKEN: 'right', ...REQUEST, ...startedBy('agent') }
+    expect((await approvalOnGitLab(request, env)).isGiven).toBe(isGiven)
   })
 })

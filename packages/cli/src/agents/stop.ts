@@ -1,7 +1,8 @@
 import { count } from '@jidoka/core'
 import type { Repository } from '@jidoka/core/engine'
-import { HONEST_WAY_OUT } from '../report/agent.js'
+import { HONEST_WAY_OUT, ON_REQUIRED_REVIEW } from '../report/agent.js'
 import { describeWaiver } from '../report/approval.js'
+import { tally } from '../report/summary.js'
 import { writeAtomically } from '../write.js'
 import type { Answer } from './adapters.js'
 import type { EventAt } from './event.js'
@@ -55,38 +56,62 @@ function judgeStop(event: EventAt<'stop'>, repository: Repository, session: Sess
       ? `jidoka: ${count(untold.length, 'waiver')} made since the agent started:\n${listed(untold.map(describeWaiver))}`
       : undefined
 
+  const reviews = open.filter(({ review }) => review !== undefined)
+  // Only a person can say that a required review is right, so the agent hears of each just once.
+  const unheard = reviews.filter(
+    ({ review, fingerprint }) => review === 'required' && !session.askedToRepair.includes(fingerprint),
+  )
+
   const round = (session.rounds[who] ?? 0) + 1
   session.pause = undefined
-  if (errors.length > 0 && round <= rounds) {
+  if (errors.length + unheard.length > 0 && round <= rounds) {
     session.rounds[who] = round
+    session.askedToRepair.push(...unheard.map(({ fingerprint }) => fingerprint))
     const overflow = sessionFile(repository.requireGit(), event.session).replace(/json$/, 'txt')
-    return { block: repairRequest(open, errors.length, round === rounds, overflow), tell: onWaivers }
+    return { block: repairRequest(open, round === rounds, overflow), tell: onWaivers }
   }
 
   session.rounds[who] = 0
   session.told.push(...untold.map(({ id }) => id))
   // What a subagent leaves is still for its parent to repair.
   if (event.subagent === undefined) {
-    session.handedOver.push(...errors.map(({ fingerprint }) => fingerprint))
+    session.handedOver.push(...[...errors, ...reviews].map(({ fingerprint }) => fingerprint))
     const isBusy = event.hasBackgroundWork ?? session.subagents.some(({ isRunning }) => isRunning)
     if (baseline !== undefined && !isBusy) session.pause = pauseAt(repository, tree, baseline)
   }
   const onErrors =
     errors.length > 0 &&
     `jidoka: ${who === '' ? 'the agent' : 'a subagent'} stopped with ${count(errors.length, 'error')} left:\n${listed(errors.map(describeLeft))}\nRepair them, or make an exception with \`jidoka waive FINGERPRINT --reason TEXT\`.`
-  return { tell: [onErrors, onWaivers].filter(Boolean).join('\n\n') || undefined }
+  return { tell: [onErrors, ...reviewLists(reviews), onWaivers].filter(Boolean).join('\n\n') || undefined }
 }
 
-function repairRequest(orders: readonly Order[], errors: number, isLastRound: boolean, overflow: string): string {
+const REVIEW_HEADINGS = [
+  ['required', 'only you can say whether this was meant, and CI waits for approval'],
+  ['advised', 'worth a look'],
+] as const
+
+function reviewLists(reviews: readonly Order[]): string[] {
+  return REVIEW_HEADINGS.flatMap(([level, heading]) => {
+    const orders = reviews.filter(({ review }) => review === level)
+    return orders.length > 0 ? `jidoka: ${tally(orders)}; ${heading}:\n${listed(orders.map(describeLeft))}` : []
+  })
+}
+
+function repairRequest(orders: readonly Order[], isLastRound: boolean, overflow: string): string {
   const { text, shown } = fittingOrders(orders)
   const left = orders.length - shown.length
   if (left > 0) writeAtomically(overflow, `${ordersText(orders)}\n`)
+  const errors = orders.filter(({ severity }) => severity === 'error')
+  const required = orders.filter(({ review }) => review === 'required')
   return [
-    `jidoka found ${count(errors, 'error')} in your work.`,
+    `jidoka found ${tally([...errors, ...required])} in your work.`,
     text,
     left > 0 && `${count(left, 'more finding')} did not fit. All are in ${overflow}`,
-    `Repair each error before you stop. ${HONEST_WAY_OUT}`,
-    isLastRound && 'This is the last round: in your final message, tell the person of each error that is left.',
+    errors.length > 0 && `Repair each error before you stop. ${HONEST_WAY_OUT}`,
+    required.length > 0 && ON_REQUIRED_REVIEW,
+    errors.length > 0 &&
+      isLastRound &&
+      'This is the last round: in your final message, tell the person of each error that is left.',
   ]
     .filter(Boolean)
     .join('\n\n')

@@ -14,7 +14,7 @@ export function githubRun(env: NodeJS.ProcessEnv): CiRun | undefined {
   const event = readEvent(env.GITHUB_EVENT_PATH)
   return {
     trigger: triggerOf(event, env),
-    approvalOf: (digest) => approvalOnGitHub(digest, event, env),
+    approvalOf: (request) => approvalOnGitHub(request, event, env),
     cure: 'Set `fetch-depth: 0` on actions/checkout.',
   }
 }

@@ -6,7 +6,7 @@ export function gitlabRun(env: NodeJS.ProcessEnv): CiRun | undefined {
   const runsIn = env.CI_PROJECT_ID ?? env.CI_MERGE_REQUEST_SOURCE_PROJECT_ID ?? env.CI_MERGE_REQUEST_PROJECT_ID
   return {
     trigger: triggerOf(env),
-    approvalOf: (digest) => approvalOnGitLab(digest, env),
+    approvalOf: (request) => approvalOnGitLab(request, env),
     isInFork: Boolean(env.CI_MERGE_REQUEST_PROJECT_ID) && env.CI_MERGE_REQUEST_PROJECT_ID !== runsIn,
     cure: "Set `GIT_DEPTH: 0` in the job's variables.",
   }

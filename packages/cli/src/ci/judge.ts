@@ -46,7 +46,10 @@ export async function judgeInCi(repository: Repository, given: CiOptions = {}): 
     }
     const pending = checkWithApproval(repository, { ...options, approvals: given.approve })
     const digest = pending.approval?.digest
-    const approval = digest === undefined ? undefined : await run?.approvalOf(digest)
+    const approval =
+      digest === undefined
+        ? undefined
+        : await run?.approvalOf({ digest, takesPlainReview: pending.approval?.waivers.length === 0 })
     const result =
       digest && approval?.isGiven ? checkWithApproval(repository, { ...options, approvals: [digest] }) : pending
     return {

@@ -1,10 +1,10 @@
-import type { Approval } from './approvals/approval.js'
+import type { Approval, Request } from './approvals/approval.js'
 
 /** What a CI system says about a run, in terms common to all. Commits are as it names them: the clone may lack them. */
 export interface CiRun {
   trigger: Proposal | Push
-  /** Asks the forge whether a person has approved this digest. */
-  approvalOf(digest: string): Promise<Approval>
+  /** Asks the forge whether a person has approved this. */
+  approvalOf(request: Request): Promise<Approval>
   /** It runs in a fork, so the branches of `origin` are the author's, whatever their names. */
   isInFork?: boolean
   /** The setting that makes the clone reach the base. */

@@ -13,14 +13,15 @@ import { SCOPE_FLAGS } from '../scope.js'
 export const ciCommand = defineCommand({
   name: 'ci',
   summary: 'Judge a change in CI',
-  details: 'Finds the base on GitHub Actions and GitLab CI; elsewhere pass --base.\nNew waivers need approval.',
+  details:
+    'Finds the base on GitHub Actions and GitLab CI; elsewhere pass --base.\nNew waivers and required reviews need approval.',
   flags: {
     base: SCOPE_FLAGS.base,
     approve: {
       type: 'string',
       value: 'DIGEST',
       multiple: true,
-      description: 'Let the new waivers with this digest count',
+      description: 'Approve the new waivers and required reviews with this digest',
     },
     install: {
       type: 'boolean',

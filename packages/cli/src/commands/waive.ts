@@ -22,7 +22,7 @@ import { SCOPE_FLAGS, scopeOf } from '../scope.js'
 import { print, printJson } from '../terminal.js'
 import { auditWaivers } from '../waivers/audit.js'
 import { parseExpiry } from '../waivers/expiry.js'
-import { findByFingerprint } from '../waivers/search.js'
+import { findByFingerprint } from '../find-finding.js'
 import { diskPath, requireWritable, trackingChanges, writeFile } from '../write.js'
 
 export const waiveCommand = defineCommand({

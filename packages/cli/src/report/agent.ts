@@ -1,25 +1,32 @@
 import { groupBy } from '@jidoka/core'
 import type { CheckResult, Finding } from '@jidoka/core/engine'
-import { errorsFirst, indent, remarksOf, showPath, summaryOf } from './summary.js'
+import { errorsFirst, indent, labelOf, remarksOf, showPath, summaryOf } from './summary.js'
 
 export const HONEST_WAY_OUT =
   'If the person asked for exactly this, or a rule seems wrong here, stop and give them the finding.'
 
+export const ON_REQUIRED_REVIEW =
+  'A required review holds the change until a person approves it. Follow its fix, or tell the person why it should stand.'
+
 export function agentReport(result: CheckResult): string {
-  const closing = result.findings.some(({ severity }) => severity === 'error')
-    ? ` Repair each error. ${HONEST_WAY_OUT}`
-    : ''
-  const pending = result.approval
-    ? ` New waivers await a person's approval (digest ${result.approval.digest}). That is not yours to give.`
+  const { findings, approval } = result
+  const closing = [
+    findings.some(({ severity }) => severity === 'error') && ` Repair each error. ${HONEST_WAY_OUT}`,
+    findings.some(({ review }) => review === 'required') && ` ${ON_REQUIRED_REVIEW}`,
+  ]
+    .filter(Boolean)
+    .join('')
+  const pending = approval
+    ? ` This change awaits a person's approval (digest ${approval.digest}). That is not yours to give.`
     : ''
   return `${[...repairOrders(result.findings), [...remarksOf(result), summaryOf(result) + closing + pending].join('\n')].join('\n\n')}\n`
 }
 
 /** One paragraph for each reason, errors first. A fix that all its findings share is stated once too. */
 export function repairOrders(
-  findings: readonly Pick<Finding, 'severity' | 'rule' | 'file' | 'line' | 'message' | 'why' | 'fix'>[],
+  findings: readonly Pick<Finding, 'severity' | 'review' | 'rule' | 'file' | 'line' | 'message' | 'why' | 'fix'>[],
 ): string[] {
-  return [...groupBy(errorsFirst(findings), ({ severity, rule, why }) => `${severity} ${rule}: ${why}`)].map(
+  return [...groupBy(errorsFirst(findings), (finding) => `${labelOf(finding)} ${finding.rule}: ${finding.why}`)].map(
     ([heading, group]) => {
       const lines = group.map(({ file, line, message, fix }, index) => {
         const statesFix = group[index + 1]?.fix !== fix

@@ -1,26 +1,33 @@
-import { count, excerpt, groupBy } from '@jidoka/core'
-import type { CheckResult, Waiver } from '@jidoka/core/engine'
+import { count, excerpt, groupBy, inWords } from '@jidoka/core'
+import type { CheckResult, Finding, Waiver } from '@jidoka/core/engine'
 import { showPath } from './summary.js'
 
 export const APPROVAL_LABEL_PREFIX = 'jidoka-approve:'
 
 /** For the reviewer: what is being excused, and how to approve it. It quotes the findings, not what a waiver claims. */
-export function approvalRequest({ digest, waivers, excused }: NonNullable<CheckResult['approval']>): string[] {
+export function approvalRequest({ digest, waivers, reviews, excused }: NonNullable<CheckResult['approval']>): string[] {
   const byWaiver = groupBy(excused, ({ waiver }) => waiver.id)
   const lines = waivers.flatMap((waiver) => {
-    const findings = (byWaiver.get(waiver.id) ?? []).map(
-      ({ rule, file, line, message }) => `    ${rule} at ${showPath(file)}:${line}: ${excerpt(message, 300)}`,
-    )
+    const findings = (byWaiver.get(waiver.id) ?? []).map((finding) => `    ${describeFinding(finding)}`)
     return [
       `  ${describeWaiver(waiver)}`,
       ...(findings.length > 0 ? findings : ['    It excuses nothing in this change.']),
     ]
   })
+  const subjects = [
+    ...(waivers.length > 0 ? [count(waivers.length, 'waiver')] : []),
+    ...(reviews.length > 0 ? [count(reviews.length, 'finding')] : []),
+  ]
   return [
     // How to approve comes first, since a forge cuts a long text short.
-    `This change adds ${count(waivers.length, 'waiver')} that a person must approve. To approve exactly these, someone other than its author adds the label ${APPROVAL_LABEL_PREFIX}${digest}, or runs \`jidoka ci --approve ${digest}\`.`,
+    `This change has ${inWords(subjects)} that a person must approve. To approve exactly these, someone other than its author adds the label ${APPROVAL_LABEL_PREFIX}${digest}, or runs \`jidoka ci --approve ${digest}\`.`,
     ...lines,
+    ...reviews.map((finding) => `  ${describeFinding(finding)}`),
   ]
+}
+
+function describeFinding({ rule, file, line, message }: Finding): string {
+  return `${rule} at ${showPath(file)}:${line}: ${excerpt(message, 300)}`
 }
 
 export function describeWaiver({ finding, reason, by, at, expires }: Waiver): string {

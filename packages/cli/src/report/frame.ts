@@ -1,7 +1,8 @@
-import { printable, type Span } from '@jidoka/core'
+import { count, printable, type Problem, type Span } from '@jidoka/core'
 import type { Colors } from '../terminal.js'
 
 const MAX_COLUMNS = 110
+const MAX_REMOVED = 6
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g
 
 /** The line of a finding with its span underlined, below the line before it. Empty for a finding on a whole file. */
@@ -29,6 +30,18 @@ export function codeFrame(
     gutter(line) + visible(text),
     gutter('') + underline,
   ]
+}
+
+/** Lines that are gone, numbered as they were. */
+export function removedFrame({ line, lines }: NonNullable<Problem['removed']>, colors: Colors): string[] {
+  const shown = lines.slice(0, MAX_REMOVED)
+  const gutter = (label: number | ''): string =>
+    colors.dim(`${String(label).padStart(String(line + shown.length).length)} `)
+  const rows = shown.map(
+    (text, at) => gutter(line + at) + colors.red(`- ${printable(text.slice(0, MAX_COLUMNS)).replaceAll('\t', '  ')}`),
+  )
+  const left = lines.length - shown.length
+  return left > 0 ? [...rows, gutter('') + colors.dim(`… and ${count(left, 'more line')}`)] : rows
 }
 
 function widthOf(text: string): number {

@@ -1,15 +1,15 @@
 import type { CheckResult, Finding } from '@jidoka/core/engine'
 import { withoutCommands } from '../runner-commands.js'
 import { approvalRequest } from './approval.js'
-import { describeWaived, remarksOf, showPath, summaryOf } from './summary.js'
+import { describeWaived, errorsFirst, messageWithReview, remarksOf, showPath, summaryOf } from './summary.js'
 
 /** GitHub's workflow commands. It shows ten annotations of each level, so what matters most comes first. */
 export function githubReport(result: CheckResult): string {
   const { findings, waived, approval } = result
   const request = approval && approvalRequest(approval).join('\n')
   const lines = [
-    ...(request ? [command('error', { title: 'Waivers await approval' }, request)] : []),
-    ...findings.map((finding) => annotation(finding.severity, finding, describe(finding))),
+    ...(request ? [command('error', { title: 'Awaiting approval' }, request)] : []),
+    ...errorsFirst(findings).map((finding) => annotation(finding.severity, finding, describe(finding))),
     ...waived.map((finding) => annotation('notice', finding, describeWaived(finding))),
     ...[...remarksOf({ ...result, waived: [] }), summaryOf(result)].map(withoutCommands),
   ]
@@ -17,8 +17,9 @@ export function githubReport(result: CheckResult): string {
 }
 
 /** The log shows only an annotation's message, so that names the place too. */
-function describe({ file, line, rule, fingerprint, message, why, fix }: Finding): string {
-  return `${message}\nWhy: ${why}\nFix: ${fix}\n${showPath(file)}:${line} ${rule} ${fingerprint}`
+function describe(finding: Finding): string {
+  const { file, line, rule, fingerprint, why, fix } = finding
+  return `${messageWithReview(finding)}\nWhy: ${why}\nFix: ${fix}\n${showPath(file)}:${line} ${rule} ${fingerprint}`
 }
 
 function annotation(level: string, { file, line, endLine, column, endColumn, rule }: Finding, message: string): string {

@@ -1,7 +1,7 @@
 import type { CheckResult, Finding } from '@jidoka/core/engine'
 import type { Issue, Severity } from 'codeclimate-types'
 import { approvalRequest } from './approval.js'
-import { describeWaived } from './summary.js'
+import { describeWaived, messageWithReview } from './summary.js'
 
 type Subject = Pick<Finding, 'rule' | 'fingerprint' | 'file' | 'line' | 'endLine'>
 
@@ -10,8 +10,12 @@ export function gitlabReport({ findings, waived, approval }: CheckResult): strin
   const issues = [
     ...(approval ? [pending(approval)] : []),
     ...findings.map((finding) => {
-      const { severity, message, why, fix } = finding
-      return issueOf(finding, severity === 'error' ? 'major' : 'minor', `${message} Why: ${why} Fix: ${fix}`)
+      const { severity, why, fix } = finding
+      return issueOf(
+        finding,
+        severity === 'error' ? 'major' : 'minor',
+        `${messageWithReview(finding)} Why: ${why} Fix: ${fix}`,
+      )
     }),
     ...waived.map((finding) => issueOf(finding, 'info', describeWaived(finding))),
   ]
@@ -20,7 +24,11 @@ export function gitlabReport({ findings, waived, approval }: CheckResult): strin
 
 function pending(approval: NonNullable<CheckResult['approval']>): Issue {
   const subject = { rule: 'waivers/approval', fingerprint: approval.digest, line: 1, endLine: 1 }
-  return issueOf({ ...subject, file: approval.waivers[0]?.path ?? '' }, 'blocker', approvalRequest(approval).join('\n'))
+  return issueOf(
+    { ...subject, file: approval.waivers[0]?.path ?? approval.reviews[0]?.file ?? '' },
+    'blocker',
+    approvalRequest(approval).join('\n'),
+  )
 }
 
 function issueOf({ rule, fingerprint, file, line, endLine }: Subject, severity: Severity, description: string): Issue {

@@ -7,7 +7,11 @@ export function jsonReport({ findings, waived, skipped, notes, approval }: Check
     waived: waived.map((finding) => ({ ...toReported(finding), waiver: reportedWaiver(finding.waiver) })),
     skipped,
     notes,
-    approval: approval && { digest: approval.digest, waivers: approval.waivers.map(reportedWaiver) },
+    approval: approval && {
+      digest: approval.digest,
+      waivers: approval.waivers.map(reportedWaiver),
+      reviews: approval.reviews.map(({ fingerprint }) => fingerprint),
+    },
   }
   return `${JSON.stringify(report, null, 2)}\n`
 }

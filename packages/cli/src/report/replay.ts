@@ -19,10 +19,14 @@ export function replayText(replayed: readonly Replayed[]): string {
   const colors = terminalColors()
   const title = ({ commit, subject }: Replayed): string =>
     `  ${colors.yellow(commit.slice(0, 10))} ${excerpt(subject, 80)}`
-  const errors = replayed.flatMap((entry) =>
-    entry.findings.filter(({ severity }) => severity === 'error').map((finding) => ({ entry, finding })),
+  const stopping = replayed.flatMap((entry) =>
+    entry.findings
+      .filter(({ severity, review }) => severity === 'error' || review === 'required')
+      .map((finding) => ({ entry, finding })),
   )
-  const byRule = [...groupBy(errors, ({ finding }) => finding.rule)].map(([rule, ofRule]) => ({
+  const byRule = [
+    ...groupBy(stopping, ({ finding }) => (finding.review ? `${finding.rule}, review required` : finding.rule)),
+  ].map(([rule, ofRule]) => ({
     rule,
     commits: groupBy(ofRule, ({ entry }) => entry),
   }))
@@ -42,8 +46,10 @@ export function replayText(replayed: readonly Replayed[]): string {
     const lines = refused.map((entry) => `${title(entry)}\n    ${excerpt(entry.refusal ?? '', 200)}`)
     sections.push([colors.bold(`Could not be judged: ${count(refused.length, 'commit')}`), ...lines].join('\n'))
   }
-  const blocked = new Set(errors.map(({ entry }) => entry)).size
-  const warned = replayed.filter(({ findings }) => findings.length > 0).length - blocked
+  const blocked = new Set(stopping.flatMap(({ entry, finding }) => (finding.review ? [] : entry))).size
+  const held = new Set(stopping.map(({ entry }) => entry)).size - blocked
+  const warned = replayed.filter(({ findings }) => findings.length > 0).length - blocked - held
+  const review = held > 0 ? ` ${held} more held for review,` : ''
   const share = ((100 * blocked) / Math.max(1, replayed.length)).toFixed(1)
-  return `${[...sections, `${blocked} of ${count(replayed.length, 'commit')} would have been blocked (${share}%), and ${warned} more warned.`].join('\n\n')}\n`
+  return `${[...sections, `${blocked} of ${count(replayed.length, 'commit')} would have been blocked (${share}%),${review} and ${warned} more warned.`].join('\n\n')}\n`
 }

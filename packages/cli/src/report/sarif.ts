@@ -2,7 +2,7 @@ import type { Rule } from '@jidoka/core'
 import type { CheckResult, Finding } from '@jidoka/core/engine'
 import { VERSION } from '../version.js'
 import { approvalRequest } from './approval.js'
-import { remarksOf } from './summary.js'
+import { messageWithReview, remarksOf } from './summary.js'
 
 const LEVELS = { error: 'error', warn: 'warning', off: 'none' }
 const MAX_DESCRIPTION = 1024
@@ -15,9 +15,10 @@ export function sarifReport(result: CheckResult): string {
     ruleId: finding.rule,
     ruleIndex: rules.findIndex(({ id }) => id === finding.rule),
     level: finding.severity,
-    message: messageOf(`${finding.message}\nFix: ${finding.fix}`),
+    message: messageOf(`${messageWithReview(finding)}\nFix: ${finding.fix}`),
     locations: [locationOf(finding)],
     partialFingerprints: { 'jidoka/v1': finding.fingerprint },
+    properties: finding.review && { review: finding.review },
   })
   // GitHub ignores suppressions, and would show a waived finding as an open alert. So it is a notification.
   const toolExecutionNotifications = [

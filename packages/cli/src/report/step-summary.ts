@@ -34,12 +34,12 @@ const HOW_TO_WAIVE = 'A person can make an exception with `jidoka waive FINGERPR
 function approvalPart(approval: NonNullable<CheckResult['approval']>): string[] {
   const [request, ...waivers] = approvalRequest(approval)
   const byComment = `A review or comment that quotes \`${approval.digest}\` approves them too, if the step has a token. Run this job again after it.`
-  return ['### Waivers await approval', paragraph(`${request}\n${byComment}`), ...waivers.map(paragraph)]
+  return ['### Awaiting approval', paragraph(`${request}\n${byComment}`), ...waivers.map(paragraph)]
 }
 
 function describeOpen(finding: Finding): string {
-  const { severity, message, why, fix } = finding
-  const label = severity === 'error' ? '❌ Error' : '⚠️ Warning'
+  const { severity, review, message, why, fix } = finding
+  const label = severity === 'error' ? '❌ Error' : review ? `👀 Review ${review}` : '⚠️ Warning'
   return entry(label, finding, `${inline(message)}<br><b>Why:</b> ${inline(why)}<br><b>Fix:</b> ${inline(fix)}`)
 }
 

@@ -1,22 +1,28 @@
-import { count, excerpt, printable } from '@jidoka/core'
-import type { CheckResult, Finding, WaivedFinding } from '@jidoka/core/engine'
+import { count, excerpt, groupBy, inWords, printable } from '@jidoka/core'
+import { type CheckResult, type Finding, gravityOf, type WaivedFinding } from '@jidoka/core/engine'
 
 /** A path on one line, whatever its name holds. A line that starts with `::` would be a command to a CI runner. */
 export function showPath(path: string): string {
   return (path.trimStart().startsWith('::') ? './' : '') + printable(path).replace(/[\n\t]/g, '\ufffd')
 }
 
-export function errorsFirst<Item extends Pick<Finding, 'severity'>>(findings: readonly Item[]): Item[] {
-  return findings.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
+type Graded = Pick<Finding, 'severity' | 'review'>
+
+/** Errors, then required reviews, advised ones and plain warnings. */
+export function errorsFirst<Item extends Graded>(findings: readonly Item[]): Item[] {
+  return findings.toSorted((a, b) => gravityOf(b) - gravityOf(a))
 }
 
-export function tally(findings: readonly Pick<Finding, 'severity'>[]): string {
-  const errors = findings.filter(({ severity }) => severity === 'error').length
-  const parts = [
-    errors > 0 && count(errors, 'error'),
-    errors < findings.length && count(findings.length - errors, 'warning'),
-  ]
-  return parts.filter(Boolean).join(' and ') || 'No findings'
+/** "error", "review required", "review advised" or "warning". */
+export const labelOf = ({ severity, review }: Graded): string => (review ? `review ${review}` : severity)
+
+/** The message, for a format whose levels cannot say that it needs a review. */
+export const messageWithReview = ({ review, message }: Finding): string =>
+  review ? `Review ${review}: ${message}` : message
+
+export function tally(findings: readonly Graded[]): string {
+  const groups = groupBy(errorsFirst(findings), ({ severity, review }) => (review ? `${review} review` : severity))
+  return inWords([...groups].map(([noun, { length }]) => count(length, noun))) || 'No findings'
 }
 
 /** The last line of a report. */

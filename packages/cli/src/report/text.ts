@@ -2,8 +2,8 @@ import { memoize } from '@jidoka/core'
 import type { CheckResult, Finding } from '@jidoka/core/engine'
 import { type Colors, terminalColors } from '../terminal.js'
 import { approvalRequest } from './approval.js'
-import { codeFrame } from './frame.js'
-import { indent, remarksOf, showPath, summaryOf } from './summary.js'
+import { codeFrame, removedFrame } from './frame.js'
+import { indent, labelOf, remarksOf, showPath, summaryOf } from './summary.js'
 
 export function textReport(result: CheckResult): string {
   const { findings, head } = result
@@ -18,7 +18,12 @@ export function textReport(result: CheckResult): string {
       ? colors.yellow
       : colors.green
   const closing = [...remarksOf(result), colors.bold(paint(summaryOf(result)))]
-  if (findings[0]) closing.push(colors.dim(`More on a rule: jidoka explain ${findings[0].rule}`))
+  if (findings[0])
+    closing.push(
+      colors.dim(
+        `More on a rule or a finding: jidoka explain ${findings[0].rule}, jidoka explain ${findings[0].fingerprint}`,
+      ),
+    )
   // An agent reads through a pipe, and is not shown the way around.
   if (findings[0] && process.stdout.isTTY)
     closing.push(colors.dim('A person can make an exception: jidoka waive FINGERPRINT --reason TEXT'))
@@ -27,12 +32,12 @@ export function textReport(result: CheckResult): string {
 }
 
 function describe(finding: Finding, lines: readonly string[], colors: Colors): string {
-  const { file, line, column, severity, rule, message, why, fix, fingerprint } = finding
-  const label = severity === 'error' ? colors.red(severity) : colors.yellow(severity)
+  const { file, line, column, severity, rule, message, why, fix, fingerprint, problem } = finding
+  const label = severity === 'error' ? colors.red(severity) : colors.yellow(labelOf(finding))
   return [
     `${colors.bold(`${showPath(file)}:${line}:${column}`)}  ${label}  ${rule}  ${colors.dim(fingerprint)}`,
     indent(message, '  '),
-    ...codeFrame(lines, finding, colors),
+    ...(problem.removed ? removedFrame(problem.removed, colors) : codeFrame(lines, finding, colors)),
     `${colors.dim('Why:')} ${why}`,
     `${colors.cyan('Fix:')} ${indent(fix, '       ')}`,
   ].join('\n  ')

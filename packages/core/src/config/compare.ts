@@ -41,7 +41,7 @@ export function findLoosenings({ before, after }: ConfigPair, change: Change): L
 
   const dropped = before.plugins.filter(({ prefix }) => !after.plugins.some((plugin) => plugin.prefix === prefix))
   const remaining = before.plugins.filter((plugin) => !dropped.includes(plugin))
-  return [
+  const loosenings = [
     ...(ignored.length > 0 ? [{ subject: 'ignore', how: 'covers more files', files: ignored }] : []),
     ...dropped.map(({ name }) => ({ subject: 'plugins', how: `loses ${name}`, files: [] })),
     ...remaining
@@ -53,6 +53,9 @@ export function findLoosenings({ before, after }: ConfigPair, change: Change): L
       return ways.map((how) => ({ subject: prefix, how, files: [] }))
     }),
   ]
+  // Where no rule's level shows it, advised reviews are still no longer required.
+  const dropsStrict = loosenings.length === 0 && before.isStrict && !after.isStrict
+  return dropsStrict ? [{ subject: 'extends', how: 'loses "strict"', files: [] }] : loosenings
 }
 
 export function describeLoosening({ subject, how, files }: Loosening): string {

@@ -50,6 +50,11 @@ export class Config {
     return this.sources.at(-1)?.path
   }
 
+  /** Under `strict`, an advised review is required too. */
+  get isStrict(): boolean {
+    return this.sources.findLast(({ preset }) => preset !== undefined)?.preset === 'strict'
+  }
+
   /** Whether a file is in the project and not ignored. */
   covers(path: string): boolean {
     return isWithin(this.root, path) && !this.#isIgnored(path)

@@ -4,6 +4,7 @@ import type { Repository } from '../snapshot/repository.js'
 import { count } from '../text/quote.js'
 import type { WaivedFinding } from '../waivers/ledger.js'
 import type { Waiver } from '../waivers/waiver.js'
+import type { Finding } from './finding.js'
 import { judgeChange, type JudgeOptions, judgeSnapshot, type Verdict } from './judge.js'
 import { branchPointOf, headOf, type Scope } from './scope.js'
 import { judgeStaged } from './staged.js'
@@ -17,8 +18,8 @@ export interface CheckOptions extends Scope, Pick<JudgeOptions, 'only' | 'honour
 export interface CheckResult extends Verdict {
   /** What was judged, for people: "3 changed files against main". */
   subject: string
-  /** Set in CI while new waivers await a person. `excused` is what they would excuse. */
-  approval?: { digest: string; waivers: Waiver[]; excused: WaivedFinding[] }
+  /** Set in CI while new waivers or required reviews await a person. `excused` is what the waivers would excuse. */
+  approval?: { digest: string; waivers: Waiver[]; reviews: Finding[]; excused: WaivedFinding[] }
 }
 
 export function setupOf(repository: Repository, plugins: readonly Plugin[]): Setup {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import type { Problem } from '../rule/problem.js'
+import type { Problem, Review } from '../rule/problem.js'
 import type { Level, Rule } from '../rule/rule.js'
 import { compareText, printable } from '../text/quote.js'
 import type { Span } from '../text/span.js'
@@ -10,6 +10,10 @@ export type Severity = 'error' | 'warning'
 export interface ReportedFinding extends Span {
   rule: string
   severity: Severity
+  /** On a warning that a person must approve in CI, or should read. */
+  review?: Review
+  /** The cell of the rule's policy table that decided it. */
+  cell?: string
   file: string
   message: string
   why: string
@@ -55,7 +59,10 @@ export function toFindings(
     const { line = 1, column = 1, endLine = line, endColumn = column } = problem.at ?? {}
     return {
       rule: rule.id,
-      severity: level === 'error' && !problem.doubtful ? 'error' : 'warning',
+      severity: level === 'error' && !problem.doubtful && !problem.review ? 'error' : 'warning',
+      // A rule that the config lowers to a warning holds nothing up.
+      review: level === 'error' ? problem.review : problem.review && 'advised',
+      cell: problem.decision?.cell,
       file: problem.file,
       line,
       column,
@@ -72,8 +79,14 @@ export function toFindings(
 }
 
 export function toReported(finding: Finding): ReportedFinding {
-  const { rule, severity, file, line, column, endLine, endColumn, message, why, fix, fingerprint } = finding
-  return { rule, severity, file, line, column, endLine, endColumn, message, why, fix, fingerprint }
+  const { rule, severity, review, cell, file, line, column, endLine, endColumn, message, why, fix, fingerprint } =
+    finding
+  return { rule, severity, review, cell, file, line, column, endLine, endColumn, message, why, fix, fingerprint }
+}
+
+/** From a plain warning, 0, up to an error, 3. */
+export function gravityOf({ severity, review }: Pick<Finding, 'severity' | 'review'>): number {
+  return severity === 'error' ? 3 : review === 'required' ? 2 : review === 'advised' ? 1 : 0
 }
 
 /** Each finding once, at its highest severity, in the report's order. */
@@ -81,8 +94,7 @@ export function unite<Kind extends Finding>(findings: readonly Kind[]): Kind[] {
   const byFingerprint = new Map<string, Kind>()
   for (const finding of findings) {
     const known = byFingerprint.get(finding.fingerprint)
-    if (!known || (known.severity === 'warning' && finding.severity === 'error'))
-      byFingerprint.set(finding.fingerprint, finding)
+    if (!known || gravityOf(finding) > gravityOf(known)) byFingerprint.set(finding.fingerprint, finding)
   }
   return [...byFingerprint.values()].sort(
     (a, b) =>

@@ -1,4 +1,5 @@
 import { oncePer } from '../memo.js'
+import type { Problem } from '../rule/problem.js'
 import type { Rule } from '../rule/rule.js'
 import type { Change } from '../snapshot/change.js'
 import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
@@ -56,7 +57,10 @@ export function changeFindings(run: ConfiguredChange, rule: Rule, hostOptions?: 
   const problems = guarded(rule, 'this change', () =>
     unlessTooDeep(() => rule.checkChange?.(change, context) ?? [], change.head, suspects),
   )
-  return toFindings(rule, problems, (path) => byOldPath.levelOf(rule, path), true)
+  const raised = run.config.isStrict
+    ? problems.map((problem): Problem => (problem.review ? { ...problem, review: 'required' } : problem))
+    : problems
+  return toFindings(rule, raised, (path) => byOldPath.levelOf(rule, path), true)
 }
 
 const formerPolicyOf = oncePer(

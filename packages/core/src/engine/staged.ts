@@ -1,9 +1,9 @@
 import { findCommit, findMergeBase, mergingCommits } from '../git/revisions.js'
-import { once } from '../memo.js'
+import { groupBy, once } from '../memo.js'
 import { differingPaths } from '../snapshot/amended.js'
 import type { Repository } from '../snapshot/repository.js'
 import type { Excused } from '../waivers/ledger.js'
-import { type Finding, unite } from './finding.js'
+import { type Finding, gravityOf, unite } from './finding.js'
 import { judgeChange, type JudgeOptions, type Verdict } from './judge.js'
 import { findBranchPoint } from './scope.js'
 
@@ -73,12 +73,17 @@ function confirmedBy<Kind extends Finding>(further: readonly Kind[], nearer: rea
     const { fromChange, rule, file, line } = finding
     return [...identitiesOf(finding), ...(fromChange ? [`${rule.split('/')[0]} ${file}:${line}`] : [])]
   }
-  const seen = new Set(nearer.flatMap(marksOf))
-  const blocking = new Set(nearer.filter(({ severity }) => severity === 'error').flatMap(marksOf))
-  const kept = further.filter((finding) => marksOf(finding).some((mark) => seen.has(mark)))
+  const byMark = groupBy(
+    nearer.flatMap((finding) => marksOf(finding).map((mark) => ({ mark, finding }))),
+    ({ mark }) => mark,
+  )
   return unite(
-    kept.map((finding) =>
-      marksOf(finding).some((mark) => blocking.has(mark)) ? finding : { ...finding, severity: 'warning' as const },
-    ),
+    further.flatMap((finding) => {
+      const alike = marksOf(finding).flatMap((mark) => byMark.get(mark)?.map((one) => one.finding) ?? [])
+      const [gravest] = alike.sort((a, b) => gravityOf(b) - gravityOf(a))
+      if (gravest === undefined) return []
+      const { severity, review } = gravityOf(gravest) < gravityOf(finding) ? gravest : finding
+      return { ...finding, severity, review }
+    }),
   )
 }

@@ -136,6 +136,6 @@ class View {
 }
 
 /** Hosts show a message and nothing else, so it carries the fix. */
-export function hostMessage({ message, fix }: Finding): string {
-  return `${message} ${fix}`
+export function hostMessage({ review, message, fix }: Finding): string {
+  return `${review ? `Review ${review}: ` : ''}${message} ${fix}`
 }

@@ -9,6 +9,8 @@ export interface Edit {
   text: string
 }
 
+export type Review = 'required' | 'advised'
+
 /** What a rule returns. The engine adds the rule, the severity and the fingerprint to make it a finding. */
 export interface Problem {
   /** The path after the change; for a deleted file, the path that it had. */
@@ -32,6 +34,12 @@ export interface Problem {
   measure?: number
   /** The evidence is not conclusive: a warning under every preset. */
   doubtful?: boolean
+  /** A warning that a person must approve in CI, or should read. It takes the place of `doubtful`. */
+  review?: Review
+  /** For a rule that decides by a table: the cell, and the facts that led there. `jidoka explain` shows them. */
+  decision?: { cell: string; facts: readonly (readonly [name: string, text: string])[] }
+  /** Lines that the change took out, from `line` of the base on. They are shown in place of the code at `at`. */
+  removed?: { line: number; lines: readonly string[] }
   /** A safe repair, which `--fix` applies. */
   edits?: readonly Edit[]
 }

@@ -1,4 +1,6 @@
 import { check, type CheckOptions, type CheckResult } from '../engine/check.js'
+import type { Finding } from '../engine/finding.js'
+import { findMergeBase } from '../git/revisions.js'
 import type { Repository } from '../snapshot/repository.js'
 import { wholeGlob } from '../text/globs.js'
 import { waiverIdsIn } from './ledger.js'
@@ -14,30 +16,50 @@ export interface ApprovalOptions extends Omit<CheckOptions, 'honours'> {
   isInFork?: boolean
 }
 
-/** Does what `jidoka ci` does. Anything in the repository can be written by an agent, so new waivers need approval. */
+/**
+ * Does what `jidoka ci` does. Anything in the repository can be written by an agent, so new waivers need approval from
+ * outside it, and so do findings that require a review.
+ */
 export function checkWithApproval(
   repository: Repository,
   { approvals = [], isReviewed, isInFork, ...options }: ApprovalOptions,
 ): CheckResult {
   const trusting = check(repository, options)
   const { approval, protectedBranches } = trusting.config.settings(waiverSettings)
-  if (trusting.addedWaivers.length === 0 || isReviewed || approval !== 'digest') return trusting
+  const required = trusting.findings.filter(({ review }) => review === 'required')
+  if (trusting.addedWaivers.length + required.length === 0 || isReviewed || approval !== 'digest') return trusting
 
-  const known = waiversOn(repository, isInFork ? [] : protectedBranches, trusting.config.root)
+  const tips = isInFork ? [] : tipsOf(repository, protectedBranches)
+  const known = new Set(tips.flatMap((tip) => [...waiverIdsIn(repository.commit(tip), trusting.config.root)]))
   const waivers = trusting.addedWaivers.filter(({ id }) => !known.has(id))
-  const digest = digestOf(waivers)
-  if (waivers.length === 0 || approvals.some((text) => text.toLowerCase().includes(digest))) return trusting
+  const reviews = withoutMerged(required, tips, repository, options)
+  const digest = digestOf([...waivers.map(({ id }) => id), ...reviews.map(({ fingerprint }) => fingerprint)])
+  if (waivers.length + reviews.length === 0 || approvals.some((text) => text.toLowerCase().includes(digest)))
+    return trusting
 
   const honours = ({ id }: Waiver): boolean => known.has(id)
   return {
-    ...check(repository, { ...options, honours }),
-    approval: { digest, waivers, excused: trusting.waived.filter(({ waiver }) => !honours(waiver)) },
+    ...(waivers.length > 0 ? check(repository, { ...options, honours }) : trusting),
+    approval: { digest, waivers, reviews, excused: trusting.waived.filter(({ waiver }) => !honours(waiver)) },
   }
 }
 
+/** What came through a protected branch was reviewed on its way in. */
+function withoutMerged(
+  reviews: Finding[],
+  tips: readonly string[],
+  repository: Repository,
+  options: CheckOptions,
+): Finding[] {
+  if (reviews.length === 0 || options.base === undefined) return reviews
+  const shared = tips.flatMap((tip) => findMergeBase(repository.requireGit(), tip, [options.head ?? 'HEAD']) ?? [])
+  const merged = [...new Set(shared)].flatMap((head) => check(repository, { ...options, head }).findings)
+  return reviews.filter(({ fingerprint }) => !merged.some((finding) => finding.fingerprint === fingerprint))
+}
+
 /** Origin's branch is the protected one. A local branch stands in only where there is no such remote, as in a bare repository. */
-function waiversOn(repository: Repository, branches: readonly string[], root: string): Set<string> {
-  if (branches.length === 0) return new Set()
+function tipsOf(repository: Repository, branches: readonly string[]): string[] {
+  if (branches.length === 0) return []
   const tipsUnder = (prefix: string): { commit: string; name: string }[] =>
     repository
       .requireGit()
@@ -50,6 +72,7 @@ function waiversOn(repository: Repository, branches: readonly string[], root: st
       }))
   const remote = tipsUnder('refs/remotes/origin/')
   const isProtected = (name: string): boolean => branches.some((glob) => wholeGlob(glob).test(name))
-  const tips = (remote.length > 0 ? remote : tipsUnder('refs/heads/')).filter(({ name }) => isProtected(name))
-  return new Set(tips.flatMap(({ commit }) => [...waiverIdsIn(repository.commit(commit), root)]))
+  return (remote.length > 0 ? remote : tipsUnder('refs/heads/')).flatMap(({ commit, name }) =>
+    isProtected(name) ? commit : [],
+  )
 }

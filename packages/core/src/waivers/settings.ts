@@ -9,7 +9,7 @@ export interface WaiverSettings {
   protectedBranches: readonly string[]
 }
 
-export const waiverSettings = optionGroup<WaiverSettings>('How new waivers come to count in CI.', {
+export const waiverSettings = optionGroup<WaiverSettings>('How new waivers and required reviews are approved in CI.', {
   approval: {
     description:
       '"digest": a person approves them by their digest. "codeowners": a required review of the folder does. "record": the file is enough.',

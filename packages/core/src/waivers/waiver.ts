@@ -105,9 +105,9 @@ export function isExpired({ expires }: WaiverRecord, now: Date): boolean {
   return expires !== undefined && !(Date.parse(expires) > now.getTime())
 }
 
-/** What a reviewer quotes to approve exactly these waivers. */
-export function digestOf(waivers: readonly Waiver[]): string {
-  return sha256([...new Set(waivers.map(({ id }) => id))].sort()).slice(0, 20)
+/** What a reviewer quotes to approve exactly the waivers and findings with these ids and fingerprints. */
+export function digestOf(ids: readonly string[]): string {
+  return sha256([...new Set(ids)].sort()).slice(0, 20)
 }
 
 function idOf({ finding, reason, by, at, expires }: WaiverRecord): string {

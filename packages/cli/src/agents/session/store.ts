@@ -25,6 +25,8 @@ export interface Session {
   rounds: Record<string, number>
   /** The findings that the agent was given after an edit. */
   given: string[]
+  /** The required reviews that the agent was given at a stop. */
+  askedToRepair: string[]
   /** The findings that were left to the person. */
   handedOver: string[]
   /** The waivers and faults that the person has been told of. */
@@ -84,6 +86,7 @@ export function readSession(file: string): Session {
     subagents: [],
     rounds: {},
     given: [],
+    askedToRepair: [],
     handedOver: [],
     told: [],
   }

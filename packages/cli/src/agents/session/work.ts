@@ -17,7 +17,10 @@ import { baselineOf } from './baseline.js'
 import { hashOf, type Session } from './store.js'
 
 /** What a hook needs of a finding. */
-export type Order = Pick<Finding, 'severity' | 'rule' | 'file' | 'line' | 'message' | 'why' | 'fix' | 'fingerprint'>
+export type Order = Pick<
+  Finding,
+  'severity' | 'review' | 'rule' | 'file' | 'line' | 'message' | 'why' | 'fix' | 'fingerprint'
+>
 
 /** What an agent has done so far, judged. */
 export interface Work {

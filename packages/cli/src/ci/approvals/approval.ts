@@ -1,6 +1,13 @@
 import { APPROVAL_LABEL_PREFIX } from '../../report/approval.js'
 
-/** What a forge knows about one digest. */
+/** What awaits approval. */
+export interface Request {
+  digest: string
+  /** It holds no waiver, so a plain approving review of the head is enough. */
+  takesPlainReview: boolean
+}
+
+/** What a forge knows about one request. */
 export interface Approval {
   isGiven: boolean
   /** For people: who gave it, or why an attempt does not count. */

@@ -2,17 +2,26 @@ import { memoize } from '@jidoka/core'
 import { messageOf } from '@jidoka/core/engine'
 import { listAt, textAt, valueAt } from '../../payload.js'
 import { Api, ApiError } from './api.js'
-import { type Approval, type Attempt, BY_AUTHOR, CHANGES_REQUESTED, decide, isLabelFor } from './approval.js'
+import {
+  type Approval,
+  type Attempt,
+  BY_AUTHOR,
+  CHANGES_REQUESTED,
+  decide,
+  isLabelFor,
+  type Request,
+} from './approval.js'
 import { quotesDigest } from './quotes.js'
 
 const GIVE_TOKEN = 'Give the step `GITHUB_TOKEN`, and the job the permission `pull-requests: read`.'
 const EDITOR_QUERY = 'query($id: ID!) { node(id: $id) { ... on Comment { editor { login } } } }'
 
 /** Who has approved a digest on the pull request of an event: by label, review or comment. */
-export async function approvalOnGitHub(digest: string, event: unknown, env: NodeJS.ProcessEnv): Promise<Approval> {
+export async function approvalOnGitHub(request: Request, event: unknown, env: NodeJS.ProcessEnv): Promise<Approval> {
+  const { digest } = request
   if (!env.GITHUB_TOKEN || valueAt(event, 'pull_request.number') === undefined) return decide(inEvent(digest, event))
   try {
-    return await decide(await inApi(digest, event, env))
+    return await decide(await inApi(request, event, env))
   } catch (error) {
     const { isGiven, notes } = await decide(inEvent(digest, event))
     return { isGiven, notes: [`Approvals could not be read: ${messageOf(error)}. ${GIVE_TOKEN}`, ...notes] }
@@ -34,7 +43,11 @@ function inEvent(digest: string, event: unknown): Attempt[] {
   return [{ by: by ?? 'someone', form: 'label', faultOf }]
 }
 
-async function inApi(digest: string, event: unknown, env: NodeJS.ProcessEnv): Promise<Attempt[]> {
+async function inApi(
+  { digest, takesPlainReview }: Request,
+  event: unknown,
+  env: NodeJS.ProcessEnv,
+): Promise<Attempt[]> {
   const headers = { accept: 'application/vnd.github+json', authorization: `Bearer ${env.GITHUB_TOKEN}` }
   const api = new Api(`${env.GITHUB_API_URL}/repos/${env.GITHUB_REPOSITORY}/`, headers)
   const number = Number(valueAt(event, 'pull_request.number'))
@@ -84,10 +97,14 @@ async function inApi(digest: string, event: unknown, env: NodeJS.ProcessEnv): Pr
   const isInWithdrawn = (comment: unknown): boolean => withdrawn.has(valueAt(comment, 'pull_request_review_id') ?? -1)
   const quoting = (remarks: readonly unknown[]): unknown[] =>
     remarks.filter((remark) => quotesDigest(textAt(remark, 'body') ?? '', digest))
+  const approvesHead = (review: unknown): boolean =>
+    textAt(review, 'state') === 'APPROVED' &&
+    textAt(review, 'commit_id') === (textAt(event, 'pull_request.head.sha') ?? '')
   return [
     ...(labelling === undefined ? inEvent(digest, event) : []),
     ...(textAt(labelling, 'event') === 'labeled' ? [attemptOf('label', labelling)] : []),
     ...quoting(standing).map((review) => attemptOf('review', review)),
+    ...(takesPlainReview ? reviews.filter(approvesHead) : []).map((review) => attemptOf('review', review)),
     ...quoting(comments.flat().filter((item) => !isInWithdrawn(item))).map((item) => attemptOf('comment', item)),
   ]
 }

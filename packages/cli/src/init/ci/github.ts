@@ -7,31 +7,43 @@ import { type CiFile, JUDGE, NODE_VERSION } from './ci-file.js'
 import { installCommands, PACKAGE_VARIABLE, type Pin } from './pin.js'
 import { aroundUntouchedJob, sealedJob, sealFor, unsealFile } from './seal.js'
 
-export const githubWorkflow: CiFile = {
-  pathOf: ({ label }) => `.github/workflows/${label}.yml`,
+/** A workflow file with one job. */
+function workflow(
+  suffix: string,
+  frameOf: (project: Project) => object,
+  jobOf: (project: Project, pin: Pin) => object,
+): CiFile {
+  return {
+    pathOf: ({ label }) => `.github/workflows/${label}${suffix}.yml`,
 
-  withJob(text, project, pin) {
-    const job = sealedJob(writeYaml({ [project.label]: jobOf(project, pin) }), '  ')
-    if (text !== '') return aroundUntouchedJob(text, project.label)?.join(job) ?? text
-    const frame = `${writeYaml(frameOf(project))}jobs:\n`
-    return sealFor('file', frame) + frame + job
-  },
+    withJob(text, project, pin) {
+      const name = project.label + suffix
+      const job = sealedJob(writeYaml({ [name]: jobOf(project, pin) }), '  ')
+      if (text !== '') return aroundUntouchedJob(text, name)?.join(job) ?? text
+      const frame = `${writeYaml({ name, ...frameOf(project) })}jobs:\n`
+      return sealFor('file', frame) + frame + job
+    },
 
-  withoutJob(text, { label }) {
-    const around = aroundUntouchedJob(text, label)
-    if (around === undefined) return text
-    const rest = unsealFile(around.join(''))
-    if (rest.isUntouched) return ''
-    const jobs = valueAt(readYaml(rest.text), ['jobs'])
-    const needsOurs = (job: unknown): boolean => [valueAt(job, ['needs'])].flat().includes(label)
-    return isRecord(jobs) && !Object.values(jobs).some(needsOurs) ? rest.text : text
-  },
+    withoutJob(text, { label }) {
+      const around = aroundUntouchedJob(text, label + suffix)
+      if (around === undefined) return text
+      const rest = unsealFile(around.join(''))
+      if (rest.isUntouched) return ''
+      const jobs = valueAt(readYaml(rest.text), ['jobs'])
+      const needsOurs = (job: unknown): boolean => [valueAt(job, ['needs'])].flat().includes(label + suffix)
+      return isRecord(jobs) && !Object.values(jobs).some(needsOurs) ? rest.text : text
+    },
+  }
 }
 
-function frameOf({ label, location }: Project): object {
+export const githubWorkflow = workflow('', gateFrame, gateJob)
+
+/** A run that a review starts is another check than the pull request's. So a review starts that one again instead. */
+export const githubReviewWorkflow = workflow('-review', reviewFrame, reviewJob)
+
+function gateFrame({ location }: Project): object {
   const trunk = findDefaultBranch(location) ?? location.git.attempt(['branch', '--show-current']) ?? ''
   return {
-    name: label,
     on: {
       // A label approves waivers, and `edited` is the only event of a change of base.
       pull_request: { types: ['opened', 'synchronize', 'reopened', 'edited', 'labeled', 'unlabeled'] },
@@ -42,7 +54,7 @@ function frameOf({ label, location }: Project): object {
   }
 }
 
-function jobOf({ root }: Project, pin: Pin): object {
+function gateJob({ root }: Project, pin: Pin): object {
   // Text from the repository must not become an expression.
   const literal = (text: string): string => text.replaceAll('${{', () => "${{ '${{' }}")
   return {
@@ -61,6 +73,40 @@ function jobOf({ root }: Project, pin: Pin): object {
         run: JUDGE,
         ...(root !== '' && { 'working-directory': literal(root) }),
         env: { GITHUB_TOKEN: '${{ github.token }}' },
+      },
+    ],
+  }
+}
+
+function reviewFrame(): object {
+  return {
+    on: { pull_request_review: { types: ['submitted', 'dismissed'] } },
+    permissions: { actions: 'write', checks: 'read' },
+  }
+}
+
+function reviewJob({ label }: Project): object {
+  const script = [
+    `run=$(gh run list --workflow ${label}.yml --event pull_request --commit "$HEAD_SHA" --limit 1 --json databaseId --jq '.[].databaseId')`,
+    'if [ -z "$run" ]; then exit 0; fi',
+    'if gh run watch "$run" --exit-status > /dev/null && [ "$STATE" = approved ]; then exit 0; fi',
+    'gh run rerun "$run"',
+  ]
+  return {
+    // The token of a fork's pull request may not start a run.
+    if: "github.event.review.state != 'commented' && github.event.pull_request.head.repo.full_name == github.repository",
+    'runs-on': 'ubuntu-latest',
+    'timeout-minutes': 20,
+    steps: [
+      {
+        name: 'Judge the pull request again, with this review',
+        run: script.join('\n'),
+        env: {
+          GH_TOKEN: '${{ github.token }}',
+          GH_REPO: '${{ github.repository }}',
+          HEAD_SHA: '${{ github.event.pull_request.head.sha }}',
+          STATE: '${{ github.event.review.state }}',
+        },
       },
     ],
   }

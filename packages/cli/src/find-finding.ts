@@ -3,11 +3,13 @@ import { check, type CheckResult, type Finding, findCommit, type Repository, typ
 import { plugins } from '@jidoka/preset'
 
 const OLDEST_BASE = 20
-const SHORTEST_PREFIX = 6
+
+/** A fingerprint, or at least its first six digits. */
+export const isFingerprint = (text: string): boolean => /^[\da-f]{6,16}$/.test(text)
 
 /** The findings with these fingerprints. With no scope given, it tries each that a check of this branch may have had. */
 export function findByFingerprint(repository: Repository, scope: Scope, prefixes: readonly string[]): Finding[] {
-  const malformed = prefixes.find((prefix) => !new RegExp(`^[\\da-f]{${SHORTEST_PREFIX},16}$`).test(prefix))
+  const malformed = prefixes.find((prefix) => !isFingerprint(prefix))
   if (malformed !== undefined)
     throw new Refusal(`"${excerpt(malformed)}" is not a fingerprint. For a file's findings, use --file.`)
 
