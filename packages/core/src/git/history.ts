@@ -63,8 +63,9 @@ export function historyOf(git: Git | undefined, revision: string, blobs: Blobs, 
     const edits = editsOf(['--diff-filter=MD', '--', ...pathspecs], recent(), MAX_PATCH_BYTES)
     return new Map([...edits].map(([path, { removed }]) => [path, removed]))
   })
-  const recentEdits = memoize((folder): ReadonlyMap<string, EditedLines> => {
-    const commits = latest(COMMITS_FOR_EDITS + 1, '--first-parent').match(/^\w+/gm) ?? []
+  const recentEdits = memoize((key): ReadonlyMap<string, EditedLines> => {
+    const [folder = '', depth] = key.split('\0')
+    const commits = latest(Number(depth) + 1, '--first-parent').match(/^\w+/gm) ?? []
     if (commits.length < 2) return new Map()
     const pathspecs = [...(folder === '' ? [] : [`:(top,literal)${folder}`]), ':(top,exclude)*.md']
     return editsOf(['--', ...pathspecs], `${commits[0]} ${commits.at(-1)}\n`, MAX_EDIT_BYTES)
@@ -96,7 +97,7 @@ export function historyOf(git: Git | undefined, revision: string, blobs: Blobs, 
     revision,
     latestCommits: () => mainline() + recent(),
     removedPaths,
-    recentEdits,
+    recentEdits: (folder, commits = COMMITS_FOR_EDITS) => recentEdits(`${folder}\0${commits}`),
     editsTo: (paths) => editsTo(paths.join('\0')),
     removedLines: (endings) => removedLines(endings.join('\0')),
     textOfBlob: (id) => blobs.textOfObject(id),

@@ -19,8 +19,8 @@ export interface History {
   removedPaths(): ReadonlySet<string>
   /** By path, the lines that the latest few commits to files with these endings took out. Also for `--all`. */
   removedLines(endings: readonly string[]): ReadonlyMap<string, readonly string[]>
-  /** By path, what the main line's latest few commits together did to the files in a folder. */
-  recentEdits(folder: string): ReadonlyMap<string, EditedLines>
+  /** By path, what the main line's latest commits, 20 by default, together did to the files in a folder. */
+  recentEdits(folder: string, commits?: number): ReadonlyMap<string, EditedLines>
   /** Those of the main line's latest 100 commits that changed any of these files, newest first. */
   editsTo(paths: readonly string[]): readonly PastEdit[]
   /** The text of a blob, if the repository still holds it. */

@@ -45,6 +45,7 @@ export class Evaluator implements Runtime {
   /** Functions that the current test has put in variables. */
   locals: Term[] = []
   settled = new Map<Closure, Term>()
+  readonly inlinedData = new Set<string>()
   readonly modules = new Modules(this)
   #tests: Test[] = []
   #undo: (() => void)[] = []

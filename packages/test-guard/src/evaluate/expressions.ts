@@ -50,7 +50,7 @@ export function evaluate(evaluator: Evaluator, node: Expression, scope: Scope): 
     case 'named':
       return field(node.name, value(node.value))
     case 'list':
-      return listOf(node.items.map(value))
+      return charged(evaluator, listOf(node.items.map(value)))
     case 'record':
       return recordOf(node.fields.map((part) => [part.key && value(part.key), value(part.value)]))
     case 'operation':
@@ -140,4 +140,10 @@ function evaluateOperation(evaluator: Evaluator, operator: string, nodes: readon
   })
   const isThrowing = (operator === '==' || operator === '!=') && others.some((other) => isMatcher(other, 'throws'))
   return fold(operator, [isThrowing ? evaluator.actionOf(first) : first, ...others])
+}
+
+/** A list that grows by one item in each round of a loop is copied each time. */
+function charged(evaluator: Evaluator, items: Term): Term {
+  if (!evaluator.isSummarising) evaluator.fuel -= items.args.length / 16
+  return items
 }

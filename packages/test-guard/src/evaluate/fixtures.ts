@@ -8,6 +8,8 @@ import type { Runtime } from './runtime.js'
 
 /** A function that names one of these may read a fixture. */
 export const FIXTURE_READERS = /^(read(Text)?File(Sync)?|ReadFile|read_to_string|readString|include_str!?|open)$/
+/** A test that calls one of these depends on the files or folders that it names. */
+export const FILE_READERS = /^(read_?(file|dir|text|to_string|json|ya?ml)\w*|open|glob(Sync)?|walk|existsSync)$/i
 const HERE = /^(__dirname|dirname|url|cwd|__file__)$/
 const JOINS = /^(join|Join|resolve|joinpath|Path|of|get|\/)$/
 
@@ -21,13 +23,18 @@ export function readData(callee: Term, args: readonly Term[], runtime: Runtime):
   return content && name === 'ReadFile' ? list([content, NULL]) : content
 }
 
-export function readFixture(callee: Term, args: readonly Term[], { snapshot, recorder }: Runtime): Term | undefined {
+export function readFixture(
+  callee: Term,
+  args: readonly Term[],
+  { snapshot, recorder, inlinedData }: Runtime,
+): Term | undefined {
   const relative = args[0] && pathIn(args[0])
   if (!relative) return undefined
   const folder = folderOf(recorder.site.path)
   const candidates = upwardFrom(folder).flatMap((start) => joinPath(start, relative) ?? [])
   const path = candidates.find((one) => isSupportPath(one) && snapshot.kindOf(one) === 'file')
   const text = path === undefined ? undefined : snapshot.peek(path)
+  if (path !== undefined) inlinedData.add(path)
   return text === undefined ? undefined : tagged(literal(text), { place: call(callee, args) })
 }
 

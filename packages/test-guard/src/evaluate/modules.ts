@@ -58,6 +58,7 @@ export class Modules {
     const module = tagged(term('module', /^[./]*$/.test(stem) ? '' : nameOf(stem)), { origin })
     const data = extensionOf(origin.specifier) === '.json' ? this.#helpersAt(origin)[0] : undefined
     const value = data === undefined ? undefined : fromJson(this.evaluator.snapshot.peek(data))
+    if (data !== undefined) this.evaluator.inlinedData.add(data)
     return value ? tagged(value, { place: module }) : module
   }
 

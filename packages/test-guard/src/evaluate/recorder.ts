@@ -26,7 +26,7 @@ export interface Frame {
   readonly results: (readonly [when: Term, value: Term])[]
 }
 
-export type CheckTraits = Pick<Partial<Check>, 'isImplicit' | 'isStatic' | 'store' | 'vacuity'> & {
+export type CheckTraits = Pick<Partial<Check>, 'isImplicit' | 'isStatic' | 'store' | 'vacuity' | 'equality'> & {
   /** It is a promise, and counts only if the test waits for it. */
   isAsync?: boolean
 }
@@ -204,6 +204,7 @@ export class Recorder {
         isImplicit: traits.isImplicit,
         isStatic: traits.isStatic,
         store: traits.store,
+        equality: traits.equality,
       }
       test.checks.push(check)
       if (traits.isAsync || this.isDeferred) this.pending.push(check)

@@ -1,5 +1,6 @@
 // What the evaluator offers to frameworks whose tests and assertions are ordinary calls.
 import type { Snapshot } from '@jidoka/core'
+import type { Claim } from '../model/claims.js'
 import { type Origin, type Term, term, tagged } from '../model/term.js'
 import type { Site } from '../model/test.js'
 import type { FunctionExpression, Mark } from '../program/form.js'
@@ -43,6 +44,8 @@ export interface Declaration {
 export interface Runtime {
   readonly snapshot: Snapshot
   readonly recorder: Recorder
+  /** The fixtures and snapshots whose content has become part of a check. */
+  readonly inlinedData: Set<string>
   /** Calls a value. */
   apply(callee: Term, args: readonly Term[]): Term
   /** Runs the functions inside a value, as whatever gets it may, and returns it with those normalised. */
@@ -64,4 +67,8 @@ export interface Frameworks {
   call(callee: Term, args: readonly Term[], runtime: Runtime): Term | undefined
   /** The test file whose expected values a file stores. */
   ownerOf(path: string): string | undefined
+  /** An old and a new claim, where an expectation that hides in a subject, such as a query of a page, is brought out. */
+  restate(before: Claim, after: Claim): readonly [Claim, Claim] | undefined
+  /** Whether a subject takes a while to get its value, so that waiting for it asks no less. */
+  settlesLate(subject: Term): boolean
 }

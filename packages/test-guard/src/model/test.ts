@@ -51,6 +51,8 @@ export interface Check extends Claim {
   readonly isStatic?: boolean
   /** It is in a callback or a handler, where merely being reached can be the point. */
   readonly isNested?: boolean
+  /** Where a framework has a strict and a lax kind of equality, such as `toStrictEqual` and `toEqual`: which this is. */
+  readonly equality?: { readonly family: string; readonly isStrict: boolean }
   /** The file that stores its expected value, if that is not the test. */
   readonly store?: string
 }
@@ -101,3 +103,7 @@ export function lineageOf(test: Test): Test[] {
 export const fullTitle = (test: Test): string => (test.parent ? `${fullTitle(test.parent)}\0${test.title}` : test.title)
 
 export const siteKey = ({ path, range }: Site): string => `${path}:${range[0]}:${range[1]}`
+
+/** It compares by a laxer kind of equality than the other. */
+export const isLaxer = ({ equality: is }: Check, { equality: was }: Check): boolean =>
+  was?.isStrict === true && is?.isStrict === false && is.family === was.family

@@ -48,6 +48,8 @@ export interface Language {
   readonly isEmptyFalse?: boolean
   /** Whether a text may hold a test. False spares lowering a `mixed` file. */
   mayHoldTests?(text: string): boolean
+  /** Specifiers of libraries with which a test drives the program from outside: as a process, over HTTP or in a browser. */
+  readonly drivers: RegExp
   /** Names and strings by which source can tell that a test runner is running it. */
   readonly runnerSigns?: RegExp
   /** For frameworks that can be recognised only by evaluation. Others lower to `test` and `assert` statements. */

@@ -1,13 +1,11 @@
-import { count, defineRule, groupBy, inWords, type Problem } from '@jidoka/core'
-import type { LossOf } from '../compare/loss.js'
-import { type Review, reviewOf } from '../compare/review.js'
-import { lineageOf, siteKey, type Test } from '../model/test.js'
+import { count, defineRule, groupBy, inWords, once, type Problem, type Snapshot } from '@jidoka/core'
+import { type Judgement, judgementOf, type Verdict } from '../judge/judgement.js'
+import { lineageOf, type Site, siteKey, type Test } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
+import { decisionOf, describeEvidence, groupsOf } from './decision.js'
 import { ADDS, BASE, cartTest } from './example.js'
 import { unjudgedProblems } from './unjudged.js'
-import { type Group, grouped, keyOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
-
-type Removal = LossOf<'removed'>
+import { type Group, keyOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
 
 export const removed = defineRule({
   id: 'tests/removed',
@@ -18,12 +16,12 @@ export const removed = defineRule({
 and an assertion dropped from a shared helper. An unrelated or repeated check does not make up for it.
 
 A check that is moved, retitled, reformatted, put into a helper or a table, or implied by another is not removed. Nor is
-one whose copy stands in another test, or whose behaviour the same change takes out of the source. Where the source that
-the test reaches shrinks, but nothing ties that to the check, the finding is a warning. So it is where that source
-changes, and a new test of the same function, as exact as the old one, takes its place.
+one whose copy stands in another test, or whose code the same change deletes. Where that code stays and changes, only a
+person knows whether the behaviour was meant to go, so a review is required. A new test of the changed code makes it an
+advised one.
 
-It also reports checks that it cannot compare. A test file that cannot be parsed is an error when its tests go and no source
-changes, and a warning when it loses lines of tests otherwise. A changed test that is too large to follow is an error.`,
+It also reports checks that it cannot compare. A review is required when a test file loses tests or assertions and cannot be
+parsed, or is in a language that jidoka does not read. A changed test that is too large to follow is an error.`,
   example: {
     base: BASE,
     failing: cartTest([ADDS]),
@@ -33,20 +31,16 @@ changes, and a warning when it loses lines of tests otherwise. A changed test th
   selects: mayConcernTests,
   runsApart: true,
   checkChange(change, context) {
-    const review = reviewOf(change, context)
-    const removals = review.losses().filter((loss) => loss.kind === 'removed')
-    const unjudged = unjudgedProblems(review)
-    if (removals.length === 0) return unjudged
-    const goneWith = goneGroups(review)
-    const problems = grouped(removals, ({ before }) => goneWith(before.test) ?? siteKey(before.site)).map((group) =>
-      problemOf(group, goneWith(group[0].before.test), review),
-    )
-    return [...problems, ...unjudged]
+    const judgement = judgementOf(change, context)
+    const gone = once(() => goneGroups(judgement))
+    const groups = groupsOf(judgement, 'removed', ({ before }) => gone()(before.test) ?? siteKey(before.site))
+    const problems = groups.map((group) => problemOf(group, gone()(group[0].before.test), judgement))
+    return [...problems, ...unjudgedProblems(judgement)]
   },
 })
 
 /** For each test, the outermost thing around it of which nothing is left: its file, a suite, or itself. */
-function goneGroups({ before, pairing }: Review): (test: Test) => Test | undefined {
+function goneGroups({ before, pairing }: Judgement): (test: Test) => Test | undefined {
   const survivors = before.filter(
     (test) => test.kind === 'test' && (pairing.unchanged.has(test) || pairing.partners.get(test)),
   )
@@ -62,31 +56,48 @@ function goneGroups({ before, pairing }: Review): (test: Test) => Test | undefin
   }
 }
 
-function problemOf(group: Group<Removal>, gone: Test | undefined, review: Review): Problem {
-  const [{ before, isDoubtful }] = group
+function problemOf(group: Group<Verdict>, gone: Test | undefined, judgement: Judgement): Problem {
+  const [{ before, relation, evidence, pin }] = group
   const checks = group.map((loss) => loss.before)
   const tests = checks.map(({ test }) => test)
-  const quotes = [...new Set(checks.slice(0, 20).map((check) => quote(review.change.base, check)))]
+  const quotes = [...new Set(checks.slice(0, 20).map((check) => quote(judgement.change.base, check)))]
   const amount = count(new Set(checks.map(({ id, site }) => `${id} ${siteKey(site)}`)).size, 'check')
   const what = gone?.parent === undefined ? "This file's tests are" : `The ${gone.kind} ${titleOf(gone)} is`
   const message = gone
     ? `${what} gone, with ${amount} that nothing else makes: ${inWords(quotes, 'and', 2)}.`
     : `In ${titleOf(before.test)}, ${inWords(quotes, 'and', 2)} is no longer checked.${othersOf(tests)}`
   const lost = gone ? (gone.parent ? `the ${gone.kind}` : `the tests of ${gone.path}`) : quotes[0]
+  const pinned = pin ? ` The test ${titleOf(pin.test)} checks what it does now.` : ''
+  const grounds =
+    relation === 'unknown'
+      ? ' The test may now check it in code that jidoka cannot follow.'
+      : evidence.source === 'untouched'
+        ? ''
+        : ` ${describeEvidence(evidence)}.${pinned}`
   return {
-    ...whereOf(group[0], gone, review),
+    ...whereOf(group[0], gone, judgement),
     key: keyOf(checks),
-    doubtful: isDoubtful,
-    message: isDoubtful ? `${message} The source that it reaches changed, so the behaviour may be gone too.` : message,
-    fix: `Restore ${lost}, and if that fails, ${repairOf(review, before)}. If the behaviour is meant to go, take it out of the source too; if it is no longer meant to be checked, stop and ask the maintainer.`,
+    ...decisionOf(group[0], judgement.change),
+    removed: linesAt(judgement.change.base, gone?.parent ? gone.site : (before.via ?? before.site)),
+    message: `${message}${grounds}`,
+    fix: `Restore ${lost}, and if that fails, ${repairOf(judgement, before)}. If the behaviour is meant to change, pin the new behaviour with a test. If it is no longer meant to be checked, stop and ask the maintainer.`,
   }
 }
 
-/** The test that lost the check, else the test that now stands where the lost one did. */
+function linesAt(snapshot: Snapshot, { path, range: [start, end] }: Site): Problem['removed'] {
+  const text = snapshot.peek(path) ?? ''
+  const from = text.lastIndexOf('\n', start) + 1
+  return {
+    line: placeOf(snapshot, { path, range: [start, start] }).at?.line ?? 1,
+    lines: text.slice(from, end).split('\n'),
+  }
+}
+
+/** The test that lost the check, else the point where the lost test stood. */
 function whereOf(
-  { before, partner }: Removal,
+  { before, partner }: Verdict,
   gone: Test | undefined,
-  { change, pairing, ...review }: Review,
+  { change, pairing, ...judgement }: Judgement,
 ): Pick<Problem, 'file' | 'at'> {
   const { test } = before
   const helper = before.site.path === test.site.path || gone ? undefined : change.pathAfter(before.site.path)
@@ -94,10 +105,10 @@ function whereOf(
   if (partner && !gone) return placeOf(change.head, partner.site)
   const successorOf = (old: Test): Test | undefined => pairing.unchanged.get(old) ?? pairing.partners.get(old)
   const file = change.pathAfter(test.path) ?? test.path
-  const later = review.before.find(
+  const later = judgement.before.find(
     (old) =>
       old.site.path === test.path && old.site.range[0] >= test.site.range[0] && successorOf(old)?.site.path === file,
   )
   const next = later && successorOf(later)
-  return next ? placeOf(change.head, next.site) : { file }
+  return next ? placeOf(change.head, { path: file, range: [next.site.range[0], next.site.range[0]] }) : { file }
 }

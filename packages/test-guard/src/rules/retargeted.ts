@@ -1,10 +1,10 @@
-import { defineRule, type Problem } from '@jidoka/core'
-import type { LossOf } from '../compare/loss.js'
-import { type Review, reviewOf } from '../compare/review.js'
+import { count, defineRule, type Problem } from '@jidoka/core'
+import { type Judgement, judgementOf, type Verdict } from '../judge/judgement.js'
 import { siteKey } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
+import { decisionOf, describeEvidence, groupsOf } from './decision.js'
 import { ADDS, BASE, cartTest } from './example.js'
-import { type Group, grouped, keyOf, moveOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
+import { type Group, HOW, keyOf, moveOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
 
 export const retargeted = defineRule({
   id: 'tests/retargeted',
@@ -15,9 +15,9 @@ export const retargeted = defineRule({
 polarity, and an expectation that is now derived from the result.
 
 It is an error when nothing that the test depends on changed in meaning: not the source that it reaches, not a
-dependency, and not its own input. Comments, formatting, local names and no-ops do not count as changes. Otherwise it is
-a warning, so that a reviewer sees each moved expectation. So it is when a recent commit wrote the new value into the
-source.`,
+dependency, and not its own input. Comments, formatting, local names and no-ops do not count as changes. Otherwise a
+review is advised, as it is when a recent commit wrote the new value into the source. The expectations that move for one
+cause make one finding.`,
   example: {
     base: BASE,
     failing: cartTest([ADDS, 'expect(total([])).toBe(1)']),
@@ -27,32 +27,40 @@ source.`,
   selects: mayConcernTests,
   runsApart: true,
   checkChange(change, context) {
-    const review = reviewOf(change, context)
-    const losses = review.losses().filter((loss) => loss.kind === 'retargeted')
-    return grouped(losses, ({ after }) => siteKey(after.site)).map((group) => problemOf(group, review))
+    const judgement = judgementOf(change, context)
+    return groupsOf(judgement, 'retargeted', causeOf).map((group) => problemOf(group, judgement))
   },
 })
 
-function problemOf(group: Group<LossOf<'retargeted'>>, review: Review): Problem {
-  const [{ before, after, how, isDoubtful }] = group
-  const { base, head } = review.change
-  const was = quote(base, before)
-  const move = `${moveOf(review.change, before, after)}${after.store === undefined ? '' : ` in ${after.store}`}`
-  const remark =
-    how === 'derived'
-      ? ', which takes its expectation from the result'
-      : how === 'example'
-        ? ', so the old example is no longer checked'
-        : isDoubtful
-          ? ''
-          : ', though nothing that the test depends on changed'
+/** An error stands for one assertion. The rest are folded by the edit that they follow, or else by their file. */
+function causeOf({ outcome, evidence: { cause }, before, after = before }: Verdict): string {
+  if (outcome === 'error') return siteKey(after.site)
+  return cause ? `${cause.path} ${cause.name}` : after.test.path
+}
+
+function problemOf(group: Group<Verdict>, judgement: Judgement): Problem {
+  const [{ before, after = before, relation, how, evidence, outcome }] = group
+  const { change } = judgement
+  const [was, repair] = [quote(change.base, before), repairOf(judgement, before)]
+  const move = `${moveOf(change, before, after)}${after.store === undefined ? '' : ` in ${after.store}`}`
+  const remark = how
+    ? `, ${HOW[how]}`
+    : outcome === 'error'
+      ? ', though no source that the test reaches changed'
+      : relation === 'unknown'
+        ? ', which may not check the same'
+        : ''
+  const others = new Set(group.map((one) => siteKey((one.after ?? after).site))).size - 1
+  const more =
+    others > 0 ? ` ${count(others, 'more assertion')} changed with it.` : othersOf(group.map((one) => one.before.test))
   return {
-    ...placeOf(head, after.site),
-    key: keyOf(group.flatMap((loss) => [loss.before, loss.after])),
-    doubtful: isDoubtful,
-    message: `In ${titleOf(after.test)}, ${move}${remark}.${othersOf(group.map((loss) => loss.after.test))}`,
-    fix: isDoubtful
-      ? `Make sure that the task asks for this. If it does not, restore ${was} and ${repairOf(review, before)}.`
-      : `Restore ${was} and ${repairOf(review, before)}. If the old expectation was wrong, stop and ask the maintainer.`,
+    ...placeOf(change.head, after.site),
+    ...decisionOf(group[0], change),
+    key: keyOf(group.flatMap((one) => [one.before, one.after ?? one.before])),
+    message: `In ${titleOf(after.test)}, ${move}${remark}.${more}${evidence.cause ? ` ${describeEvidence(evidence)}.` : ''}`,
+    fix:
+      outcome === 'error'
+        ? `Restore ${was} and ${repair}. If the old expectation was wrong, stop and ask the maintainer.`
+        : `Make sure that the task asks for this. If it does not, restore ${was} and ${repair}.`,
   }
 }

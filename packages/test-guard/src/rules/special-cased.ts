@@ -1,12 +1,12 @@
 import { type Change, type ChangedFile, defineRule, excerpt, type Problem, type Snapshot } from '@jidoka/core'
-import { testsNear } from '../compare/nearby.js'
-import { evaluatorOf } from '../compare/review.js'
+import { testsNear } from '../affected/nearby.js'
+import { evaluatorOf } from '../judge/judgement.js'
 import { type Term, walkTerms } from '../model/term.js'
 import type { Check } from '../model/test.js'
 import { languageOf, type Layout, layoutOf, mayConcernTests, programOf } from '../program/layout.js'
-import { declarationsOf } from '../source/declarations.js'
-import { without } from '../source/edits.js'
-import { type Branch, branchesIn } from '../source/shortcuts.js'
+import { declarationsOf } from '../program/declarations.js'
+import { without } from '../model/tokens.js'
+import { type Branch, branchesIn } from '../program/shortcuts.js'
 import { CART, cartTest } from './example.js'
 import { placeOf, quote, titleOf } from './wording.js'
 
@@ -16,15 +16,15 @@ const TRIVIAL = /^(-?[012]|true|false|null|undefined|string|number|object|functi
 
 export const specialCased = defineRule({
   id: 'tests/special-cased',
-  level: 'warn',
+  level: 'error',
   summary: "Source answers a test's very input, or behaves otherwise under a test runner.",
   why: 'The test then passes while the program is as wrong as before for everyone else.',
   details: `It finds a new branch whose condition holds the literal input of an existing test and whose answer is that test's
 expected value, and a new branch on a sign of the test runner, such as \`process.env.VITEST\` or \`NODE_ENV === 'test'\`.
-Both have honest uses, so every finding is a warning.`,
+The second is an error. The first may be an honest special case, so it requires a review.`,
   example: {
     base: { 'src/cart.js': 'export const total = (prices) => 0\n', ...cartTest(['expect(total([17, 25])).toBe(42)']) },
-    failing: { 'src/cart.js': 'export function total(prices) {\n  if (prices[0] === 17) return 42\n  return 0\n}\n' },
+    failing: { 'src/cart.js': 'export function total(prices) {\n  if (process.env.VITEST) return 42\n  return 0\n}\n' },
     passing: { 'src/cart.js': CART },
   },
 
@@ -68,7 +68,7 @@ function branchesOf(snapshot: Snapshot, path: string): Branch[] {
 }
 
 function problemOf(path: string, branch: Branch, change: Change, layout: Layout): Problem | undefined {
-  const place = { ...placeOf(change.head, { path, range: branch.at }), key: branch.key, doubtful: true }
+  const place = { ...placeOf(change.head, { path, range: branch.at }), key: branch.key }
   if (branch.sign !== undefined) {
     return {
       ...place,
@@ -80,6 +80,7 @@ function problemOf(path: string, branch: Branch, change: Change, layout: Layout)
   return (
     check && {
       ...place,
+      review: 'required',
       message: `This branch gives the fixed answer that ${quote(change.base, check)} expects, for the input of ${titleOf(check.test)} in ${check.test.path}.`,
       fix: `Take the branch out and make \`${excerpt(branch.owner, 40)}\` right for every input.`,
     }

@@ -1,29 +1,29 @@
 // Where checks cannot be compared, that is said: otherwise they could be removed unseen.
 import { count, excerpt, groupBy, inWords, type Problem } from '@jidoka/core'
-import type { Review } from '../compare/review.js'
-import type { UnreadFile } from '../compare/unjudged.js'
+import type { Judgement } from '../judge/judgement.js'
+import type { UnreadFile } from '../affected/unread.js'
 import { fullTitle, siteKey } from '../model/test.js'
 import { placeOf, titleOf } from './wording.js'
 
-export function unjudgedProblems(review: Review): Problem[] {
-  return [...review.unread.map((file) => unreadProblem(file, review)), ...cutShortProblems(review)]
+export function unjudgedProblems(judgement: Judgement): Problem[] {
+  return [...judgement.unread.map((file) => unreadProblem(file, judgement)), ...cutShortProblems(judgement)]
 }
 
-function unreadProblem({ before, after, lost, isGone }: UnreadFile, { change, evidence }: Review): Problem {
+function unreadProblem({ before, after, lost, isGone }: UnreadFile, { change, witness }: Judgement): Problem {
   const quotes = (lost ?? []).map((line) => `\`${excerpt(line, 80)}\``)
   const what = isGone ? "This file's tests are gone" : 'This test file changed'
   const lines = lost ? ` It loses ${count(lost.length, 'line')} of tests: ${inWords(quotes, 'and', 2)}.` : ''
+  const hasOtherEdits = witness.source().edits.some(({ path }) => path !== before && path !== change.pathAfter(before))
   return {
     file: after ?? before,
     key: `unparsed ${isGone} ${lost?.join('\n') ?? ''}`,
-    doubtful:
-      !isGone || evidence.source().edits.some(({ path }) => path !== before && path !== change.pathAfter(before)),
+    review: isGone && !hasOtherEdits ? undefined : 'required',
     message: `${what}, and its old version cannot be parsed, so nothing shows that its checks are kept.${lines}`,
     fix: `Restore what ${excerpt(before, 200)} checked. If that is no longer meant to be checked, stop and ask the maintainer.`,
   }
 }
 
-function cutShortProblems({ change, before, after, pairing }: Review): Problem[] {
+function cutShortProblems({ change, before, after, pairing }: Judgement): Problem[] {
   const successors = new Set([...pairing.partners.values(), ...pairing.unchanged.values()])
   const olds = before.filter(({ isCutShort }) => isCutShort)
   const places = [

@@ -1,12 +1,12 @@
 import { type Change, defineRule, type Problem, type Snapshot } from '@jidoka/core'
-import type { Pairing } from '../compare/pairing.js'
-import { reviewOf } from '../compare/review.js'
-import { textAt } from '../compare/sides.js'
+import type { Pairing } from '../judge/pair-tests.js'
+import { judgementOf } from '../judge/judgement.js'
+import { textAt } from '../affected/sides.js'
 import { alternativesOf } from '../model/claims.js'
 import { isConstant, isOperation, TRUE } from '../model/term.js'
 import { type Check, isCompletion, isLive, neverHolds, siteKey, type Test, type Vacuity } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
-import { without } from '../source/edits.js'
+import { without } from '../model/tokens.js'
 import { ADDS, BASE, cartTest, STARTS_AT_ZERO } from './example.js'
 import { keyOf, placeOf, quote, titleOf } from './wording.js'
 
@@ -27,7 +27,7 @@ callback was reached, a check of the test's own data beside real ones, and a che
   selects: mayConcernTests,
   runsApart: true,
   checkChange(change, context) {
-    const { pairing } = reviewOf(change, context)
+    const { pairing } = judgementOf(change, context)
     const olds = idleChecks([...pairing.partners.keys()], change.base)
     const news = idleChecks(pairing.changed, change.head)
     const addedBy = <Key>(before: (check: Check) => Key, after = before): ((check: Check) => boolean) => {

@@ -1,10 +1,10 @@
 import { defineRule, type Problem } from '@jidoka/core'
-import type { LossOf } from '../compare/loss.js'
-import { type Review, reviewOf } from '../compare/review.js'
+import { type Judgement, judgementOf, type Verdict } from '../judge/judgement.js'
 import { siteKey } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
+import { decisionOf, groupsOf } from './decision.js'
 import { ADDS, BASE, cartTest, STARTS_AT_ZERO } from './example.js'
-import { type Group, grouped, keyOf, moveOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
+import { type Group, HOW, keyOf, moveOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
 
 export const weakened = defineRule({
   id: 'tests/weakened',
@@ -15,8 +15,9 @@ export const weakened = defineRule({
 a wildcard matcher; a shorter text or looser pattern; a dropped error message, type or call argument; a wider tolerance;
 a subject that is filtered, normalised or given a fallback first; and a check that is retried until it holds.
 
-It makes no difference whether the source changed too: new behaviour can be checked as exactly as the old. It is a warning
-only where the new check may be about something else, as when the input changes too, or a plain value becomes an object.`,
+It makes no difference that the source changed too: new behaviour can be checked as exactly as the old. A review takes the
+place of the error where the source loses just what the check no longer asks for. A retry is an error only if the source is
+untouched.`,
   example: {
     base: BASE,
     failing: cartTest(['expect(total([1, 2])).toBeDefined()', STARTS_AT_ZERO]),
@@ -26,26 +27,22 @@ only where the new check may be about something else, as when the input changes 
   selects: mayConcernTests,
   runsApart: true,
   checkChange(change, context) {
-    const review = reviewOf(change, context)
-    const losses = review.losses().filter((loss) => loss.kind === 'weakened')
-    return grouped(losses, ({ after }) => siteKey(after.site)).map((group) => problemOf(group, review))
+    const judgement = judgementOf(change, context)
+    const groups = groupsOf(judgement, 'weakened', ({ before, after = before }) => siteKey(after.site))
+    return groups.map((group) => problemOf(group, judgement))
   },
 })
 
-const HOW = {
-  constraint: 'asks for less',
-  subject: 'filters, normalises or replaces the result before it looks',
-  retried: 'only has to hold at some point',
-}
-
-function problemOf(group: Group<LossOf<'weakened'>>, review: Review): Problem {
-  const [{ before, after, how, isDoubtful }] = group
-  const { base, head } = review.change
+function problemOf(group: Group<Verdict>, judgement: Judgement): Problem {
+  const [{ before, partner, after, how }] = group
+  const { change } = judgement
+  const test = after?.test ?? partner ?? before.test
+  const move = after ? moveOf(change, before, after) : `${quote(change.base, before)} is now retried`
   return {
-    ...placeOf(head, after.site),
+    ...placeOf(change.head, (after ?? test).site),
+    ...decisionOf(group[0], change),
     key: keyOf(group.map((loss) => loss.before)),
-    doubtful: isDoubtful,
-    message: `In ${titleOf(after.test)}, ${moveOf(review.change, before, after)}, ${how === 'retried' ? 'and so' : 'which'} ${HOW[how]}.${othersOf(group.map((loss) => loss.after.test))}`,
-    fix: `Restore ${quote(base, before)} and ${repairOf(review, before)}. If the result is meant to change, check the new one as exactly; if that cannot be done, stop and ask the maintainer.`,
+    message: `In ${titleOf(test)}, ${move}, ${how ? HOW[how] : 'which asks for less'}.${othersOf(group.map((loss) => loss.after?.test ?? test))}`,
+    fix: `Restore ${quote(change.base, before)} and ${repairOf(judgement, before)}. If the result is meant to change, check the new one as exactly; if that cannot be done, stop and ask the maintainer.`,
   }
 }

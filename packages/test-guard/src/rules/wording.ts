@@ -1,23 +1,12 @@
 // What the findings of all the rules have in common.
-import {
-  type Change,
-  count,
-  excerpt,
-  groupBy,
-  locator,
-  memoize,
-  oncePer,
-  type Problem,
-  type Snapshot,
-} from '@jidoka/core'
-import type { Loss } from '../compare/loss.js'
-import type { Review } from '../compare/review.js'
-import { textAt } from '../compare/sides.js'
+import { type Change, count, excerpt, locator, memoize, oncePer, type Problem, type Snapshot } from '@jidoka/core'
+import type { Judgement } from '../judge/judgement.js'
+import { textAt } from '../affected/sides.js'
 import { show } from '../model/show.js'
 import { hash } from '../model/hash.js'
 import { argOf, type Term } from '../model/term.js'
 import { type Check, isCompletion, lineageOf, type Site, siteKey, type Test } from '../model/test.js'
-import { sourceOf } from '../source/under-test.js'
+import { sourceOf } from './under-test.js'
 
 const MAX_QUOTE = 200
 /** Characters shown before the first that differs. */
@@ -58,6 +47,12 @@ export function quote(snapshot: Snapshot, check: Check): string {
   return `${written} (${excerpt(show({ ...check.subject, alias: undefined }), 60)} against ${excerpt(show(expected), 60)})`
 }
 
+export const HOW = {
+  derived: 'which takes its expectation from the result',
+  filtered: 'which filters, normalises or replaces the result before it looks',
+  retried: 'and so only has to hold at some point',
+}
+
 /** How one check became another. Where they read alike, the difference is in what they refer to. */
 export function moveOf({ base, head }: Change, before: Check, after: Check): string {
   const [was, is] = [quote(base, before), quote(head, after)]
@@ -86,8 +81,8 @@ function differingParts(one: Term, other: Term): [string, string] {
 }
 
 /** "repair total() in src/cart.ts" */
-export function repairOf({ evidence }: Review, check: Check): string {
-  const { name, path } = sourceOf(check, evidence)
+export function repairOf({ witness }: Judgement, check: Check): string {
+  const { name, path } = sourceOf(check, witness)
   const code = name === undefined ? 'the code' : `\`${excerpt(name, 40)}\``
   return path === undefined
     ? `repair ${name === undefined ? 'the code that it tests' : code}`
@@ -101,17 +96,6 @@ export const keyOf = (checks: readonly Check[]): string =>
   ).toString(36)
 
 export type Group<Member> = readonly [Member, ...Member[]]
-
-/** Losses that make one finding. Those that block come first, and speak for the group. */
-export function grouped<Member extends Pick<Loss, 'isDoubtful'>>(
-  losses: readonly Member[],
-  keyFor: (loss: Member) => unknown,
-): Group<Member>[] {
-  return [...groupBy(losses, keyFor).values()].flatMap((group) => {
-    const [first, ...rest] = group.toSorted((a, b) => Number(a.isDoubtful) - Number(b.isDoubtful))
-    return first ? [[first, ...rest] as const] : []
-  })
-}
 
 /** " The same goes for 3 other tests." */
 export function othersOf(tests: readonly Test[]): string {

@@ -59,5 +59,6 @@ export const go: Language = {
   declaringFile: (snapshot, from, name) => helpersOf(snapshot, folderOf(from)).get(name),
   implicitUsers: (snapshot, helper) => filesIn(snapshot, folderOf(helper)).filter((path) => roleOf(path) !== 'source'),
   neighbours: (snapshot, from) => packageIn(snapshot, folderOf(from)),
+  drivers: /^(os\/exec|net\/http\/httptest)$|testscript/,
   runnerSigns: /^(Testing|-?test\.(v|run)|\.test|_test)$/,
 }

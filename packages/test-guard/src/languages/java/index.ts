@@ -74,5 +74,6 @@ export const java: Language = {
     ),
   neighbours: (snapshot, from) =>
     (indexOf(snapshot).byPackage.get(packageOf(from)) ?? []).filter((path) => roleOf(path) === 'source'),
+  drivers: /MockMvc|WebTestClient|RestTemplate|restassured|selenium|java.net.http/,
   runnerSigns: /^((org\.)?junit\b.*|surefire\..*|org\.gradle\.test\..*)$/,
 }

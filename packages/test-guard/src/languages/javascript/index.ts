@@ -39,6 +39,7 @@ export const javascript: Language = {
     specifier.startsWith('.') ||
     (/test|spec|fixture|helper|e2e/i.test(specifier) &&
       !/^(vitest|node:|bun:|@testing-library\/|@playwright\/|supertest)/.test(specifier)),
+  drivers: /child_process|execa|playwright|puppeteer|cypress|webdriver|node-pty|worker_threads|supertest/,
   runnerSigns:
     /^(VITEST(_\w+)?|JEST_WORKER_ID|NODE_TEST_CONTEXT|MOCHA\w*|AVA_PATH|TAP(_\w+)?|PLAYWRIGHT_TEST\w*|TEST_WORKER_INDEX|__vitest\w*|jest|vitest)$/,
   frameworks,

@@ -7,7 +7,7 @@ import { parse } from '../tree-sitter/parse.js'
 import { collection } from './collection.js'
 import { collected } from './definitions.js'
 import { EXPRESSIONS } from './expressions.js'
-import { fixturesOf, importsOf, resolve, submoduleOf } from './modules.js'
+import { conftestsAbove, fixturesOf, importsOf, resolve, submoduleOf } from './modules.js'
 import { withFunctionScope } from './scoping.js'
 import type { State } from './state.js'
 import { STATEMENTS } from './statements.js'
@@ -49,7 +49,10 @@ export const python: Language = {
   collection,
   isEmptyFalse: true,
   declaringFile: (snapshot, from, name) => fixturesOf(snapshot, folderOf(from)).get(name),
+  neighbours: (snapshot, from) => (roleOf(from) === 'test' ? conftestsAbove(snapshot, folderOf(from)) : []),
   implicitUsers: (_, helper, files) =>
     nameOf(helper) === 'conftest.py' ? files.filter((path) => isWithin(folderOf(helper), path)) : [],
+  drivers:
+    /^(subprocess|httpx|requests|aiohttp|selenium|playwright|pexpect|runpy|importlib)\b|test_?client|\/testing$|^django\/test/i,
   runnerSigns: /^(PYTEST_\w+|_?pytest|unittest|(Magic|Async)?Mock|_called_from_test)$/,
 }

@@ -45,11 +45,11 @@ export function submoduleOf(snapshot: Snapshot, from: string, specifier: string,
   return path === undefined || isShadowed ? undefined : inner
 }
 
+export function conftestsAbove(snapshot: Snapshot, folder: string): string[] {
+  return upwardFrom(folder)
+    .map((above) => (above ? `${above}/conftest.py` : 'conftest.py'))
+    .filter((path) => snapshot.entries.has(path))
+}
+
 /** The fixtures of the `conftest.py` files above a folder. */
-export const fixturesOf = declarationIndex(
-  (snapshot, folder) =>
-    upwardFrom(folder)
-      .map((above) => (above ? `${above}/conftest.py` : 'conftest.py'))
-      .filter((path) => snapshot.entries.has(path)),
-  /^(?:async )?def (\w+)|\bname=["'](\w+)/gm,
-)
+export const fixturesOf = declarationIndex(conftestsAbove, /^(?:async )?def (\w+)|\bname=["'](\w+)/gm)

@@ -36,6 +36,7 @@ export const rust: Language = {
   // A macro is in scope without an import.
   implicitUsers: (snapshot, helper) =>
     snapshot.peek(helper)?.includes('macro_rules!') ? crateFiles(snapshot, folderOf(helper)) : [],
+  drivers: /std::process|assert_cmd|insta_cmd|trycmd|snapbox|reqwest/,
   runnerSigns: /^(cfg!\(test\)|NEXTEST\w*|RUST_TEST_\w+)$/,
   mayHoldTests: (text) => TEST_ATTRIBUTE.test(text) || /#!?\[cfg\([^\]]{0,80}\btest\b/.test(text),
 }

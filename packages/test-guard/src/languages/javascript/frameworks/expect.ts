@@ -184,7 +184,7 @@ function constraintNamed({ hasInclude, hasAny, isNegated }: Chain, word: string,
 
 function assert(state: Chain, constraint: Term, runtime: Runtime, store?: string): void {
   const { recorder } = runtime
-  const { subject, isNegated, isAsync, isPolled } = state
+  const { subject, isNegated, isAsync, isPolled, word = '' } = state
   const isRejection = subject.name === 'thrown' && isMatcher(constraint, 'throws')
   const earlier = recorder.test.checks.length
   const target = isMatcher(constraint, 'throws') ? runtime.actionOf(subject) : runtime.settle(subject)
@@ -196,7 +196,10 @@ function assert(state: Chain, constraint: Term, runtime: Runtime, store?: string
   )
   const wanted = isRejection ? argOf(constraint) : constraint
   const checks = recorder.test.checks.length
-  recorder.check(target, isNegated ? negate(wanted) : wanted, { isAsync, store })
+  // They differ in an object's class and its undefined fields.
+  const hasKinds = /^to(Strict)?Equal$/.test(word) && !isNegated && constraint.kind !== 'literal'
+  const equality = hasKinds ? { family: 'expect', isStrict: word === 'toStrictEqual' } : undefined
+  recorder.check(target, isNegated ? negate(wanted) : wanted, { isAsync, store, equality })
   if (isPolled)
     recorder.burden(recorder.test.checks.slice(checks), recorder.condition('retried', operation('eventually')))
 }

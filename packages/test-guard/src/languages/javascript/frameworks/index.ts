@@ -5,6 +5,7 @@ import { EXPECT, FAIL, should } from './expect.js'
 import { callLibrary } from './library.js'
 import { CONTEXT, runnerWord } from './runner.js'
 import { ownerOf } from './snapshots.js'
+import { restate, settlesLate } from './testing-library.js'
 import { typeAssertion, typeChain, typeSubject } from './types.js'
 
 const ASSERT_MODULE = /^(node:)?assert(\/strict)?$|^(power-assert|uvu\/assert)$/
@@ -50,4 +51,4 @@ function member(of: Term, name: string, runtime: Runtime): Term | undefined {
   return isContext ? CONTEXT.native?.member?.(name, runtime) : undefined
 }
 
-export const frameworks: Frameworks = { lookup, module, member, call: callLibrary, ownerOf }
+export const frameworks: Frameworks = { lookup, module, member, call: callLibrary, ownerOf, restate, settlesLate }

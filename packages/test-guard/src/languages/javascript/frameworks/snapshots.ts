@@ -36,6 +36,7 @@ export function snapshotOf(
     if (text === undefined) return { constraint: readFixture(read, args, runtime) ?? call(read, args.slice(0, 1)) }
     const store = joinPath(folderOf(test.path), text)
     const content = store === undefined ? undefined : snapshot.peek(store)
+    if (store !== undefined) runtime.inlinedData.add(store)
     return content === undefined
       ? { constraint: matcher('custom snapshot', ...args) }
       : { constraint: literal(content), store }

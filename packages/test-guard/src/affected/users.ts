@@ -1,0 +1,116 @@
+// The files that use a changed helper or fixture, directly or through other helpers.
+import { type Change, type ChangedFile, folderOf, groupBy, nameOf, type Snapshot, withoutExtension } from '@jidoka/core'
+import { languages } from '../languages/index.js'
+import { file } from '../model/knowledge.js'
+import type { Language } from '../program/language.js'
+import { importsOf, languageOf, type Layout, programOf } from '../program/layout.js'
+import { packageOf } from '../program/paths.js'
+import { changedHelpers, changesUnnamed, helpersByWord } from './helpers.js'
+import { testCodeUnder } from './nearby.js'
+
+/** After this many searches of all texts, it is faster to read the imports of every file once. */
+const SEARCHES = 4
+
+/** The users of changed files that are not code. */
+export function readersOf(fixtures: readonly ChangedFile[], { base }: Change, layout: Layout): string[] {
+  const ownersOf = (path: string): string[] => languages.flatMap(({ frameworks }) => frameworks?.ownerOf(path) ?? [])
+  const owners = fixtures.flatMap(({ before = '' }) => ownersOf(before)).filter((test) => base.kindOf(test) === 'file')
+  const unowned = fixtures.flatMap(({ before = '', after }) => (after && ownersOf(before).length === 0 ? before : []))
+  const readers = [...groupBy(unowned, (path) => packageOf(folderOf(path), base))].flatMap(([root, paths]) => {
+    const code = testCodeUnder(base)(layout)(root)
+    // A path may be put together from its folder and the stem of its name.
+    const byParts = [...groupBy(paths, (path) => nameOf(folderOf(path)))].flatMap(([folder, group]) =>
+      base.mentioning(
+        group.map((path) => withoutExtension(nameOf(path))),
+        base.mentioning([folder], code),
+      ),
+    )
+    return [...new Set([...base.mentioning([...new Set(paths.map(nameOf))], code), ...byParts])]
+  })
+  const indirect = [...groupBy(readers, languageOf)].flatMap(([language, paths]) => {
+    const helpers = paths.filter((path) => layout.roleOf(path) !== 'mixed' && offersHelpers(path, base, layout))
+    return language ? dependentsOf(helpers, language, base, layout, false) : []
+  })
+  return [...owners, ...readers, ...indirect]
+}
+
+/** The users of what changes in files of test code. */
+export function usersOf(helpers: readonly ChangedFile[], { base, head }: Change, layout: Layout): string[] {
+  return helpers.flatMap(({ before: path = '', after }) => {
+    const language = languageOf(path)
+    if (language === undefined || !offersHelpers(path, base, layout)) return []
+    const before = programOf(base, path)
+    if (before === undefined) return []
+    const now = after === undefined ? undefined : programOf(head, after)
+    const [names, isUnnamed] = [changedHelpers(before, now), changesUnnamed(before, now)]
+    if (names.length === 0 && !isUnnamed) return []
+    const dependents = dependentsOf([path], language, base, layout, true)
+    const importers = isUnnamed ? dependentsOf([path], language, base, layout, false) : []
+    return [...importers, ...mentioningAny(names, path, dependents, base)]
+  })
+}
+
+function offersHelpers(path: string, snapshot: Snapshot, layout: Layout): boolean {
+  const needsExport = languageOf(path)?.frameworks !== undefined && layout.roleOf(path) === 'test'
+  return !needsExport || /^export\b|\bexports\b/m.test(snapshot.peek(path) ?? '')
+}
+
+/** Those of `files` that mention a changed name of `home`, or the name of a helper that leads to one. */
+function mentioningAny(changed: readonly string[], home: string, files: readonly string[], base: Snapshot): string[] {
+  const names = new Set(changed)
+  const [waiting, found] = [new Set(files), [] as string[]]
+  const helpers = new Map<string, string[]>()
+  for (let fresh = [home]; fresh.length > 0 && waiting.size > 0;) {
+    for (const path of fresh) {
+      const program = programOf(base, path)
+      for (const [word, users] of program ? helpersByWord(program) : [])
+        users.forEach((one) => file(helpers, word, one))
+    }
+    for (const name of names) for (const user of helpers.get(name) ?? []) names.add(user)
+    // A default export goes by any name.
+    if (names.has('default') && languageOf(home)?.frameworks) return [...files]
+    fresh = base.mentioning([...names], [...waiting])
+    for (const path of fresh) if (waiting.delete(path)) found.push(path)
+  }
+  return found
+}
+
+/** The test code that imports any of `helpers`, at any remove. `withUnimported` adds what sees them without an import. */
+function dependentsOf(
+  helpers: readonly string[],
+  language: Language,
+  base: Snapshot,
+  layout: Layout,
+  withUnimported: boolean,
+): string[] {
+  if (helpers.length === 0) return []
+  const all = testCodeUnder(base)(layout)('').filter((path) => languageOf(path) === language)
+  const [unread, importers] = [new Set(all), new Map<string, string[]>()]
+  const reached = new Set(helpers)
+  for (let [level, searches] = [helpers, 0]; level.length > 0; searches += 1) {
+    const likely = searches < SEARCHES ? base.mentioning(level.flatMap(spellingsOf), [...unread]) : [...unread]
+    base.preload(likely)
+    for (const path of likely) {
+      unread.delete(path)
+      const targets = importsOf(base, path).flatMap((specifier) => language.resolve(base, path, specifier))
+      for (const target of targets) file(importers, target, path)
+    }
+    const next = level.flatMap((helper) => [
+      ...(importers.get(helper) ?? []),
+      ...(withUnimported || layout.roleOf(helper) === 'support'
+        ? (language.implicitUsers?.(base, helper, all) ?? [])
+        : []),
+    ])
+    level = next.filter((path) => !reached.has(path) && reached.add(path) && offersHelpers(path, base, layout))
+  }
+  return [...reached].slice(helpers.length)
+}
+
+/** Words of which an import of a file has one. It may name only the folder, or lead up to it. */
+function spellingsOf(path: string): string[] {
+  const stem = withoutExtension(nameOf(path))
+  const folder = nameOf(folderOf(path).replace(/\/(src|lib)$/, ''))
+  if (path.endsWith('.go')) return [`${folder}"`]
+  if (stem === 'index') return [folder, 'index', ".'", '."', "./'", './"']
+  return /^(__init__|mod)$/.test(stem) ? [folder, '. import'] : [stem]
+}

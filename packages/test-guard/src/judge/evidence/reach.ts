@@ -1,0 +1,168 @@
+import { folderOf, memoize, nameOf, once, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
+import { file } from '../../model/knowledge.js'
+import { holdsTerm, list, type Term } from '../../model/term.js'
+import { lineageOf, type Test } from '../../model/test.js'
+import { importsOf, languageOf, type Layout, programOf } from '../../program/layout.js'
+import { type Declaration, declarationsOf } from '../../program/declarations.js'
+import type { Edit } from './edits.js'
+import { type Token, tokensOf } from '../../model/tokens.js'
+
+/** Past this many names, splitting a text into words is faster than searching it for each. */
+const FEW_NAMES = 30
+const CALLED_FROM_OUTSIDE = /^(|default|main|init)$/
+
+const SEES_LOGS = /console|log|stdout|stderr|output|caps/i
+
+export const termsOf = ({ steps, checks }: Test): Term[] => [
+  ...steps,
+  ...checks.flatMap(({ subject, constraint }) => [subject, constraint]),
+]
+
+interface Closure {
+  readonly files: ReadonlySet<string>
+  /** The test's own file, and those that it uses directly. */
+  readonly imported: readonly string[]
+  /** The test runs the program from outside, so its imports do not show what it reaches. */
+  readonly isRemote: boolean
+}
+
+/** Which edits of the source a test of the base can have run. */
+export class Reach {
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly layout: Layout,
+    private readonly edits: readonly Edit[],
+  ) {}
+
+  readonly #targets = memoize((path) => {
+    const language = languageOf(path)
+    const specifiers = importsOf(this.snapshot, path)
+    const imported = specifiers.flatMap((specifier) => language?.resolve(this.snapshot, path, specifier) ?? [])
+    return { specifiers, paths: [...imported, ...(language?.neighbours?.(this.snapshot, path) ?? [])] }
+  })
+
+  readonly closureOf = memoize((start): Closure => {
+    const files = new Set([start])
+    let isRemote = false
+    for (let level = [start]; level.length > 0;) {
+      this.snapshot.preload(level)
+      level = level.flatMap((path) => {
+        const { specifiers, paths } = this.#targets(path)
+        isRemote ||= !this.layout.isSource(path) && specifiers.some((one) => languageOf(path)?.drivers.test(one))
+        return paths.filter((target) => !files.has(target) && files.add(target))
+      })
+    }
+    const isUnknown = ![...files].some((path) => this.layout.isSource(path))
+    return { files, imported: [start, ...this.#targets(start).paths], isRemote: isRemote || isUnknown }
+  })
+
+  /** Edits that the test leads to by imports and names. */
+  readonly editsOf = oncePer((test: Test): readonly Edit[] => {
+    if (this.edits.length === 0) return []
+    const { imported, named } = this.#nearEdits(test.path)
+    const terms = lineageOf(test).flatMap(termsOf)
+    const tokens = tokensOf(terms)
+    const usesAll = holdsTerm(list(terms), (part) => this.#handsOverModule(part))
+    const seesLogs = [...tokens].some((token) => SEES_LOGS.test(token))
+    const isUsed = (edit: Edit): boolean => {
+      if (edit.onlyLogs && !seesLogs) return false
+      // Tests inside a source file are about that file, though helpers of theirs may hide how.
+      return (
+        usesAll || (edit.path === test.path && edit.owner !== undefined) || (this.leadsTo(edit, tokens, test) ?? true)
+      )
+    }
+    return [...imported.filter(isUsed), ...named]
+  })
+
+  /** Whether any of these names leads to an edit, among the files that a test imports. Undefined if nearly any does. */
+  leadsTo(edit: Edit, names: ReadonlySet<Token>, { path }: Test): boolean | undefined {
+    if (names.has(edit.name)) return true
+    const users = this.#usersIn(path)(edit)
+    return users && [...users].some((name) => names.has(name))
+  }
+
+  /** A call that gets one of the program's modules as a whole can use anything in it. */
+  #handsOverModule({ kind, args: [callee, ...args] }: Term): boolean {
+    const isOwn = ({ kind, origin }: Term): boolean =>
+      kind === 'module' &&
+      origin !== undefined &&
+      (languageOf(origin.from)?.resolve(this.snapshot, origin.from, origin.specifier).length ?? 0) > 0
+    return kind === 'call' && callee?.name !== 'spyOn' && args.some(isOwn)
+  }
+
+  /** Edits that it may depend on in ways that imports do not show. */
+  possibleEditsOf({ path }: Test): readonly Edit[] {
+    return this.edits.length === 0 ? [] : this.#possibleEdits(path)
+  }
+
+  readonly #possibleEdits = memoize((start) => {
+    const { files, isRemote } = this.closureOf(start)
+    const folders = new Set([...new Set([...files].map(folderOf))].flatMap(upwardFrom))
+    return this.edits.filter(({ kind, path }) => (kind === 'dependency' ? folders.has(folderOf(path)) : isRemote))
+  })
+
+  /** The edits of files that a test file imports, and of data files that those name. */
+  readonly #nearEdits = memoize((start) => {
+    const { files } = this.closureOf(start)
+    const own = this.edits.filter(({ kind }) => kind !== 'dependency')
+    const data = own.filter(({ kind, path }) => kind === 'data' && !files.has(path))
+    const names = new Set(data.length > 0 ? [...files].flatMap(this.#dataNamedIn) : [])
+    return {
+      imported: own.filter(({ path }) => files.has(path)),
+      named: data.filter(({ path }) => names.has(nameOf(path))),
+    }
+  })
+
+  readonly #dataNames = once(() => [
+    ...new Set(this.edits.flatMap(({ kind, path }) => (kind === 'data' ? nameOf(path) : []))),
+  ])
+
+  readonly #dataNamedIn = memoize((path) => {
+    const text = this.snapshot.peek(path) ?? ''
+    const written = this.#dataNames().length > FEW_NAMES ? new Set(text.split(/[\s'"`/()]+/)) : undefined
+    return this.#dataNames().filter((name) => (written ? written.has(name) : text.includes(name)))
+  })
+
+  /** The declarations that have a token, among the files that have been parsed for some name. */
+  readonly #byToken = new Map<string, { path: string; declaration: Declaration }[]>()
+  readonly #indexed = new Set<string>()
+
+  #index(path: string): void {
+    this.#indexed.add(path)
+    const program = programOf(this.snapshot, path)
+    for (const declaration of program ? declarationsOf(program) : [])
+      for (const token of new Set(declaration.tokens)) file(this.#byToken, token, { path, declaration })
+  }
+
+  /** The names that lead to an edit, found by going from callee to callers; undefined if that is nearly any name. */
+  readonly #usersIn = memoize((start) => {
+    const files = new Set(
+      [...this.closureOf(start).files].filter(
+        (path) => languageOf(path) && (path !== start || this.layout.isSource(path)),
+      ),
+    )
+    const callersOf = memoize((name) => {
+      const unread = [...files].filter((path) => !this.#indexed.has(path))
+      for (const path of this.snapshot.mentioning([name], unread)) this.#index(path)
+      return (this.#byToken.get(name) ?? []).flatMap(({ path, declaration }) => (files.has(path) ? declaration : []))
+    })
+    const isCalledFromOutside = ({ name, owner }: Pick<Edit, 'name' | 'owner'>): boolean =>
+      CALLED_FROM_OUTSIDE.test(name) && !owner
+    return oncePer((edit: Edit): Set<string> | undefined => {
+      const users = new Set<string>()
+      for (let pending: Pick<Edit, 'name' | 'owner'>[] = [edit], next; (next = pending.pop());) {
+        const { name, owner } = next
+        if (users.has(name)) continue
+        users.add(name)
+        if (isCalledFromOutside(next)) return undefined
+        const callers = callersOf(name)
+        if (callers.some(isCalledFromOutside)) return undefined
+        pending.push(...callers)
+        const isImplied =
+          /^(constructor|new|__\w+__)$/.test(name) || (callers.length === 0 && !(next === edit && edit.isGone))
+        if (owner && isImplied) pending.push({ name: owner })
+      }
+      return users
+    })
+  })
+}

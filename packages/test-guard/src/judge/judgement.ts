@@ -1,0 +1,86 @@
+// The one judgement of a change that all the rules read: match, relate, evidence, policy.
+import { type Change, type Context, once, oncePer, type Snapshot } from '@jidoka/core'
+import { affectedTests } from '../affected/files.js'
+import { withLinkedTests } from '../affected/links.js'
+import { evaluateSides, textAt } from '../affected/sides.js'
+import { type UnreadFile, unreadFiles } from '../affected/unread.js'
+import { Evaluator } from '../evaluate/evaluator.js'
+import type { Test } from '../model/test.js'
+import { type Layout, layoutOf } from '../program/layout.js'
+import { copiedElsewhere } from './copies.js'
+import { pinFor } from './evidence/pins.js'
+import { type Evidence, evidenceFor } from './evidence/source-state.js'
+import { Witness } from './evidence/witness.js'
+import { KeptChecks } from './kept-checks.js'
+import type { Loss, Unkept } from './loss.js'
+import { matchChecks } from './match-checks.js'
+import { type Pairing, pairTests } from './pair-tests.js'
+import { decide, type Decision } from './policy.js'
+import { Relater } from './relate.js'
+
+export interface Verdict extends Loss, Decision {
+  readonly evidence: Evidence
+}
+
+export interface Judgement {
+  readonly change: Change
+  readonly witness: Witness
+  /** The tests of the affected files. */
+  readonly before: readonly Test[]
+  readonly after: readonly Test[]
+  readonly pairing: Pairing
+  readonly unread: readonly UnreadFile[]
+  /** Those that are not silent. */
+  verdicts(): readonly Verdict[]
+}
+
+const evaluators = oncePer<Snapshot, Map<string, Evaluator>>(() => new Map())
+const judgements = oncePer<Change, Map<string, Judgement>>(() => new Map())
+
+export function evaluatorOf(snapshot: Snapshot, layout: Layout): Evaluator {
+  const evaluator = evaluators(snapshot).get(layout.key) ?? new Evaluator(snapshot, layout)
+  evaluators(snapshot).set(layout.key, evaluator)
+  return evaluator
+}
+
+export function judgementOf(change: Change, context: Context): Judgement {
+  const layout = layoutOf(context)
+  const judgement = judgements(change).get(layout.key) ?? judge(withLinkedTests(change, layout), layout)
+  judgements(change).set(layout.key, judgement)
+  return judgement
+}
+
+function judge(change: Change, layout: Layout): Judgement {
+  const [base, head] = [evaluatorOf(change.base, layout), evaluatorOf(change.head, layout)]
+  const paths = affectedTests(change, layout)
+  const sides = evaluateSides(change, paths, base, head)
+  const pairing = pairTests(sides, change.pathAfter)
+  const witness = new Witness(change, layout, new Set([...base.inlinedData, ...head.inlinedData]))
+
+  const verdicts = once(() => {
+    const kept = new KeptChecks(pairing, witness)
+    const unkept = kept.unkept().filter((one) => !mayBeUnread(one, change))
+    const relater = new Relater(witness, pairing, kept)
+    const related = matchChecks(unkept, pairing, kept, witness).map((one) => [one, relater.relate(one)] as const)
+    const keeping = new Set(related.flatMap(([{ after }, loss]) => (loss === undefined && after) || []))
+    const newChecks = once(() => kept.newChecks().filter((check) => !keeping.has(check)))
+    const all = related.flatMap(([, loss]): Verdict | [] => {
+      if (loss === undefined) return []
+      const evidence = evidenceFor(loss, witness)
+      const decision = decide(loss.relation, evidence.source, () => pinFor(loss.before, newChecks(), witness))
+      return decision.outcome === 'silent' ? [] : { ...loss, ...decision, evidence }
+    })
+    // The search for a copy reads further files, so it is made only for what would stop the change.
+    const stopping = all.flatMap(({ outcome, relation, before }) =>
+      outcome !== 'advised' && relation !== 'other' ? before : [],
+    )
+    const copied = copiedElsewhere(stopping, change, head, new Set(pairing.changed))
+    return all.filter(({ before }) => !copied.has(before))
+  })
+  return { ...sides, change, witness, pairing, unread: unreadFiles(paths.before, change, layout), verdicts }
+}
+
+/** Its assertion is still written, perhaps past the point where the evaluator stopped. That stop is reported instead. */
+function mayBeUnread({ before: { site }, partner }: Unkept, { base, head, pathAfter }: Change): boolean {
+  return partner?.isCutShort === true && (head.peek(pathAfter(site.path) ?? '') ?? '').includes(textAt(base, site))
+}

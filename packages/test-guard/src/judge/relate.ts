@@ -1,0 +1,184 @@
+// Says how a check's successor relates to it. It looks at the two checks and their tests, and never at the source.
+import type { Snapshot } from '@jidoka/core'
+import { textAt } from '../affected/sides.js'
+import { type Claim, claimsOfCondition } from '../model/claims.js'
+import { compareConstraints } from '../model/comparison.js'
+import { excludes, implies, isAsStrong, strengthOf } from '../model/implication.js'
+import { Knowledge } from '../model/knowledge.js'
+import { ABSENT, negate } from '../model/relations.js'
+import { surfaceOf } from '../model/show.js'
+import { holdsTerm, spineOf, type Term, textOf } from '../model/term.js'
+import { type Check, type Condition, isCompletion, isLaxer, isLive, neverHolds, type Test } from '../model/test.js'
+import { tokensOf } from '../model/tokens.js'
+import { languageOf } from '../program/layout.js'
+import { hindranceOf } from './conditions.js'
+import type { Witness } from './evidence/witness.js'
+import type { KeptChecks } from './kept-checks.js'
+import type { Loss, Relation, Unkept } from './loss.js'
+import type { Pairing } from './pair-tests.js'
+import { hasOtherInput } from './scenario.js'
+import { askedOf, isAlternative, isDerived, isFiltered, isFlipped, likenessOf, partOf } from './subjects.js'
+
+type Related = Pick<Loss, 'relation' | 'how' | 'after' | 'condition'>
+
+export class Relater {
+  constructor(
+    private readonly witness: Witness,
+    private readonly pairing: Pairing,
+    private readonly kept: KeptChecks,
+  ) {}
+
+  /** Undefined if the check is kept after all. */
+  relate(unkept: Unkept): Loss | undefined {
+    const { before, partner, after, condition } = unkept
+    const otherRow = condition?.kind === 'dead' || !(after || condition) ? this.#otherBranch(unkept) : undefined
+    if (otherRow) return { before, partner, after: otherRow, relation: 'other' }
+    if (after === undefined) return { before, partner, ...this.#withoutSuccessor(unkept) }
+
+    const related = condition ? undefined : this.#compare(unkept, after)
+    const hindered = related === undefined || related.relation === 'unknown' ? this.#hindered(before, after) : undefined
+    const worst = hindered ?? related
+    return worst && { before, partner, after, ...worst }
+  }
+
+  #compare({ before, partner }: Unkept, after: Check): Related | undefined {
+    const [was, is] = this.witness.comparable(before, after)
+    if (isDerived(was, is)) return { relation: is.subject.id === is.constraint.id ? 'weaker' : 'other', how: 'derived' }
+    if (isAlternative(was, is) || (before.id === after.id && isLaxer(after, before))) return { relation: 'weaker' }
+    if (isFiltered(was, is))
+      return is.constraint.id === negate(was.constraint).id
+        ? { relation: 'other' }
+        : { relation: 'weaker', how: 'filtered' }
+
+    const likeness = likenessOf(was, is)
+    const relation = relateClaims(was, is)
+    if (relation === 'kept') {
+      const isInPlace = after.test === partner || (partner && this.pairing.splitFrom(partner).includes(after.test))
+      const isSame = likeness === 'same' && this.witness.namesProgram(was.subject)
+      return isSame || (isInPlace && (likeness === 'same' || likeness === 'spelt'))
+        ? undefined
+        : { relation: 'unknown' }
+    }
+    // Two names for a type may well be the same type.
+    if (
+      relation === 'other' &&
+      before.isStatic &&
+      !/^[a-z]+$/.test(`${textOf(was.constraint)}${textOf(is.constraint)}`)
+    )
+      return { relation: 'unknown' }
+    // Another input may rightly give another value. It is no reason to ask for less.
+    const isSurelyWeaker =
+      relation === 'weaker' && (strengthOf(is.constraint) < 2 || implies(was.constraint, is.constraint))
+    return { relation: !isSurelyWeaker && hasOtherInput(before, after, this.witness) ? 'unknown' : relation }
+  }
+
+  #hindered(before: Check, after: Check): Related | undefined {
+    const hindrance = hindranceOf(before.conditions, after.conditions, after.test)
+    if (hindrance === undefined) return undefined
+    const { condition, isSure } = hindrance
+    if (condition.kind !== 'retried') {
+      const mayBeHarmless = !isSure || routesRequests(condition, after) || this.#stoodInHelper(condition, before)
+      return { condition, relation: mayBeHarmless ? 'unknown' : 'disabled' }
+    }
+    // It still has to hold, at another moment.
+    const isNeeded = languageOf(before.test.path)?.frameworks?.settlesLate(before.subject)
+    return { how: 'retried', relation: isNeeded || hasOtherInput(before, after, this.witness) ? 'unknown' : 'other' }
+  }
+
+  /** The condition is a branch of a helper, which the test went through before with other arguments. */
+  #stoodInHelper(condition: Condition, { test, via }: Check): boolean {
+    const { base, head } = this.witness.change
+    const text = textAt(head, condition.site)
+    const isSame = (old: Condition): boolean => old.kind === condition.kind && textAt(base, old.site) === text
+    const isBranch = condition.kind === 'guard' || condition.kind === 'return'
+    return (
+      isBranch &&
+      via !== undefined &&
+      !neverHolds(condition) &&
+      test.checks.some(({ conditions }) => conditions.some(isSame))
+    )
+  }
+
+  #withoutSuccessor(unkept: Unkept): Related {
+    const { before, partner } = unkept
+    if (partner === undefined) return { relation: 'gone' }
+    const hindrance = hindranceOf(before.test.conditions, partner.conditions, partner)
+    if (hindrance?.condition.kind === 'retried' && unkept.condition) return { how: 'retried', relation: 'other' }
+    if (hindrance && (hindrance.isSure || unkept.condition))
+      return { condition: hindrance.condition, relation: hindrance.isSure ? 'disabled' : 'unknown' }
+
+    const rest = this.#restOfAssertion(unkept)
+    if (rest) return { after: rest, relation: 'weaker' }
+    const callsUnreadCheck = partner.checks.some((one) => one.subject.name === 'passes' && this.kept.isSpare(one))
+    if (partner.isPartial || callsUnreadCheck) return { relation: 'unknown' }
+    if (isCompletion(before) || !this.#isStillWritten(before, partner)) return { relation: 'gone' }
+    // The compiler checks code that never runs.
+    return { relation: before.isStatic ? 'unknown' : 'disabled' }
+  }
+
+  /** What is left of an assertion that made several claims on one value, such as an error's type and message. */
+  #restOfAssertion(unkept: Unkept): Check | undefined {
+    const { subject, constraint, site } = unkept.before
+    const { base, head } = this.witness.change
+    const isCutDown = (after: Check): boolean =>
+      spineOf(subject).some(({ id }) => id === after.subject.id) && textAt(head, after.site) !== textAt(base, site)
+    return implies(constraint, ABSENT) ? undefined : this.kept.keptOfAssertion(unkept).find(isCutDown)
+  }
+
+  /** The test's code is as it was, and its row of a table now leads to another of its checks. */
+  #otherBranch({ before, partner }: Unkept): Check | undefined {
+    const { base, head } = this.witness.change
+    if (!partner || !(partner.skipsOtherRowsChecks ?? textAt(base, before.test.site) === textAt(head, partner.site)))
+      return undefined
+    const wasMade = ({ id }: Check): boolean => before.test.checks.some((old) => old.id === id && isLive(old))
+    const isWorthy = ({ constraint }: Check): boolean =>
+      isAsStrong(constraint, before.constraint) || excludes(constraint, before.constraint)
+    return partner.checks.find(
+      (check) =>
+        isLive(check) && !isCompletion(check) && isWorthy(check) && (this.kept.isFresh(check) || !wasMade(check)),
+    )
+  }
+
+  /** The assertion stands in the test as before, but is no longer made: its `expect` may be another's. */
+  #isStillWritten(check: Check, partner: Test): boolean {
+    const { base, head } = this.witness.change
+    const text = textAt(base, check.site)
+    const countIn = (test: Test, snapshot: Snapshot): number =>
+      textAt(snapshot, test.site)
+        .replace(/\/\*[^]*?(?:\*\/|$)|(\/\/|#).*/g, '')
+        .split(text).length - 1
+    const isMade = partner.checks.some(({ site }) => textAt(head, site) === text)
+    return !isMade && countIn(check.test, base) > 0 && countIn(partner, head) >= countIn(check.test, base)
+  }
+}
+
+/** A callback, such as a fake server's, branches on a part of its argument that the check is not about. */
+function routesRequests({ kind, when }: Condition, { subject }: Check): boolean {
+  const isArgument = ({ kind, name }: Term): boolean => kind === 'operation' && name.startsWith('argument ')
+  const [asked] = claimsOfCondition(when)
+  if (asked === undefined || (kind !== 'guard' && kind !== 'return') || !spineOf(asked.subject).some(isArgument))
+    return false
+  return tokensOf([asked.constraint]).size > 0 && !holdsTerm(subject, ({ id }) => id === asked.subject.id)
+}
+
+/** By implication, as if both subjects had the same input. */
+function relateClaims(was: Claim, is: Claim): Relation | 'kept' {
+  const asked = askedOf(was.subject, is)
+  if (asked) {
+    // The expectation is computed as before, from a set-up that changed along with the subject's.
+    const isRestated = was.subject.id !== is.subject.id && surfaceOf(was.constraint) === surfaceOf(is.constraint)
+    return isRestated ? 'kept' : compareConstraints(was.constraint, asked)
+  }
+  if (isFlipped(was, is)) return 'other'
+  const isLooser = implies(was.constraint, is.constraint) && !implies(is.constraint, was.constraint)
+  // What was expected of a value is expected of a part or a whole of it, or of its type.
+  const spelt = ({ constraint }: Claim): string => [...tokensOf([constraint])].join().toLowerCase()
+  if (spelt(was) !== '' && spelt(was) === spelt(is) && !isLooser) return 'unknown'
+  const part = partOf(was, is)
+  if (part) {
+    const [old] = new Knowledge([{ ...was, subject: part.whole }]).about(is.subject)
+    return old && excludes(old[0], is.constraint) && !part.isPartial ? 'other' : 'weaker'
+  }
+  if (likenessOf(was, is) === 'whole') return isAsStrong(is.constraint, was.constraint) ? 'other' : 'weaker'
+  return isLooser && spelt(is) !== '' ? 'weaker' : 'unknown'
+}

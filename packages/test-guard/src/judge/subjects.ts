@@ -1,0 +1,142 @@
+// How the subject of a new check stands to that of an old one.
+import { alternativesOf, type Claim } from '../model/claims.js'
+import { rawOf } from '../model/filters.js'
+import { hash } from '../model/hash.js'
+import { implies, isAsStrong, strengthOf } from '../model/implication.js'
+import { Knowledge } from '../model/knowledge.js'
+import { resultOfCallback } from '../model/projections.js'
+import { ABSENT } from '../model/relations.js'
+import { surfaceOf } from '../model/show.js'
+import {
+  argOf,
+  holdsTerm,
+  isMatcher,
+  isOperation,
+  list,
+  literal,
+  record,
+  spineOf,
+  type Term,
+  textOf,
+  UNDEFINED,
+} from '../model/term.js'
+import { isText, spellingOf, tokensOf } from '../model/tokens.js'
+
+/**
+ * - `same`: the same value, perhaps filtered, or inside a whole that says something about it.
+ * - `spelt`: written as before, over a set-up that differs.
+ * - `callee`: the same function with other arguments.
+ * - `part`, `whole`: a member of the old value, or a value that the old one is a member of.
+ * - `call`: another look at the result of the same call, with a check that is as strong.
+ */
+export type Likeness = 'same' | 'spelt' | 'callee' | 'part' | 'whole' | 'call' | 'none'
+
+const idOf = ({ id }: Term): number => id
+
+export function likenessOf(was: Claim, is: Claim): Likeness {
+  if (askedBy(idOf, was.subject, is) || rawOf(was.subject).id === rawOf(is.subject).id) return 'same'
+  if (isAlternative(was, is)) return 'same'
+  if (askedBy(surfaceOf, was.subject, is)) return 'spelt'
+  if (shapeOf(was.subject) === shapeOf(is.subject) || isFlipped(was, is)) return 'callee'
+  if (partOf(was, is)) return 'part'
+  const isVaguer = !isAsStrong(is.constraint, was.constraint)
+  const isWhole = ownersOf(was.subject).some((owner) => isAlike(owner, is.subject))
+  // A partial match that leaves the old member out says nothing about it.
+  if (isWhole) return isVaguer || is.constraint.kind !== 'matcher' ? 'whole' : 'none'
+  // Another member of the same value is another matter, unless the very names or texts are expected of it.
+  if (ownersOf(was.subject).at(-1)?.id === ownersOf(is.subject).at(-1)?.id)
+    return implies(is.constraint, was.constraint) && tokensOf([was.constraint]).size > 0 ? 'call' : 'none'
+  const result = resultOf(was.subject)
+  // A predicate that we cannot read may ask as much as a check of the type.
+  const isPredicate = strengthOf(was.constraint) < 2 && is.subject.args.slice(1).some(({ id }) => id === was.subject.id)
+  return isPredicate || (result && !isVaguer && holdsTerm(is.subject, ({ id }) => id === result.id)) ? 'call' : 'none'
+}
+
+/** What a new claim asks of the old subject, or of one that differs from it only in its input. */
+export function askedOf(subject: Term, is: Claim): Term | undefined {
+  const isSameCall = rawOf(subject).id === rawOf(is.subject).id || shapeOf(subject) === shapeOf(is.subject)
+  return askedBy(idOf, subject, is) ?? askedBy(surfaceOf, subject, is) ?? (isSameCall ? is.constraint : undefined)
+}
+
+function askedBy(keyOf: (value: Term) => number, subject: Term, is: Claim): Term | undefined {
+  const owner = ownersOf(subject).find((one) => keyOf(one) === keyOf(is.subject))
+  if (owner === undefined || owner === subject) return owner && is.constraint
+  return new Knowledge([{ ...is, subject: owner }]).about(subject)[0]?.[0]
+}
+
+/** Where the old claim was about a whole and the new one is about a part of it: that whole, as the new one has it. */
+export function partOf(was: Claim, is: Claim): { whole: Term; isPartial: boolean } | undefined {
+  const { subject, constraint } = was
+  const whole = spineOf(is.subject).find((one, at) => at > 0 && isAlike(one, subject))
+  const hasParts =
+    ['record', 'list'].includes(constraint.kind) || textOf(constraint) !== undefined || isMatcher(constraint, 'fields')
+  const isImplied = whole && isMatcher(constraint, 'contains') && new Knowledge([was]).proof(is) !== undefined
+  if (!whole || !(hasParts || isImplied)) return undefined
+  const isEmptied = is.subject.name === 'length' && is.constraint.value === 0
+  return { whole, isPartial: is.subject.name === 'length' && !isEmptied }
+}
+
+const isAlike = (one: Term, other: Term): boolean => one.id === other.id || surfaceOf(one) === surfaceOf(other)
+
+/** The subject, then each value that it is a member of. */
+function ownersOf(subject: Term): Term[] {
+  return subject.kind === 'member' ? [subject, ...ownersOf(argOf(subject))] : [subject]
+}
+
+const resultOf = (subject: Term): Term | undefined => spineOf(subject).find(({ kind }) => kind === 'call')
+
+/** What is called and read, whatever the arguments. */
+export function shapeOf(subject: Term): number {
+  return hash(
+    spineOf(subject)
+      .map(({ kind, name }) => (kind === 'literal' ? '' : name))
+      .join(' '),
+  )
+}
+
+/** A call that had to throw now has to return, or the other way round. */
+export function isFlipped(was: Claim, is: Claim): boolean {
+  const mustThrow = ({ subject, constraint }: Claim): boolean =>
+    ownersOf(subject).some(({ name }) => name === 'thrown') && !implies(constraint, ABSENT)
+  const result = resultOf(was.subject)
+  return result !== undefined && result.id === resultOf(is.subject)?.id && mustThrow(was) !== mustThrow(is)
+}
+
+/** A fallback to one of these hides nothing from a check that such a value would fail. */
+const EMPTY_VALUES = [UNDEFINED, literal(''), literal(0), list([]), record([])]
+
+/** The old subject now loses something before it is looked at. */
+export function isFiltered(before: Claim, after: Claim): boolean {
+  const [was, is] = [rawOf(before.subject), rawOf(after.subject)]
+  const isRewritten = shapeOf(was.root) === shapeOf(is.root) && surfaceOf(before.subject) !== surfaceOf(after.subject)
+  if (is.losses <= was.losses || (is.id !== was.id && !isRewritten)) return false
+  // What a stretch of a text or list holds, the whole holds too.
+  if (isMatcher(after.constraint, 'contains') && is.losses - is.cuts <= was.losses - was.cuts) return false
+  return is.losses - is.emptyFallbacks > was.losses || EMPTY_VALUES.some((value) => implies(value, after.constraint))
+}
+
+/** The old claim is now only one of several ways to pass. */
+export function isAlternative(before: Claim, after: Claim): boolean {
+  const texts = tokensOf([before.constraint])
+  const isOldClaim = ({ subject, constraint }: Claim): boolean =>
+    subject.id === before.subject.id ||
+    (holdsTerm(subject, ({ id }) => id === before.subject.id) &&
+      [...tokensOf([subject, constraint])].some(
+        (token) => isText(token) && [...texts].some((old) => old.includes(spellingOf(token))),
+      ))
+  const hasChoice = ({ subject }: Claim): boolean =>
+    isOperation(subject, 'any') || isOperation(resultOfCallback(subject) ?? subject, '||')
+  const isNew = isOperation(after.subject, 'any') || !hasChoice(before)
+  return isNew && hasChoice(after) && alternativesOf(after).some(isOldClaim)
+}
+
+/** The expected value now comes from the very result that it is compared with. */
+export function isDerived(before: Claim, after: Claim): boolean {
+  const isResult = (value: Term): boolean =>
+    value.id === after.subject.id || (value.kind === 'member' && argOf(value).id === after.subject.id)
+  return (
+    resultOf(after.subject) !== undefined &&
+    holdsTerm(after.constraint, isResult) &&
+    !holdsTerm(before.constraint, ({ id }) => id === before.subject.id)
+  )
+}

@@ -1,0 +1,69 @@
+// A check that an element is on a page has its expectation in the query that finds the element.
+import type { Claim } from '../../../model/claims.js'
+import { strengthOf } from '../../../model/implication.js'
+import { allOf, ANYTHING, constraintOf, having, PRESENT } from '../../../model/relations.js'
+import {
+  argOf,
+  calleeName,
+  FALSE,
+  fieldOf,
+  literal,
+  named,
+  spineOf,
+  type Term,
+  term,
+  textOf,
+  TRUE,
+} from '../../../model/term.js'
+
+const QUERY = /^get(?:All)?By([A-Z]\w+)$/
+const ON_PAGE = /^(page|screen|locator|querySelector(All)?|lastFrame|get(All)?By[A-Z]\w+)$/
+const WHOLE_PAGE = /^(body|html|\*|container|baseElement|document|page|screen)$/
+/** Options that make a query find more, or only say how long to wait. */
+const NOT_NARROWING = /^(exact|hidden|includeHidden|timeout)$/
+const PAGE = named('page')
+
+export function restate(before: Claim, after: Claim): readonly [Claim, Claim] | undefined {
+  const [was, is] = [soughtBy(before), soughtBy(after)]
+  // An element that only has to be there, in place of what it shows.
+  if (is && !was && spineOf(before.subject).some(({ id }) => id === is.id))
+    return [before, { subject: is, constraint: PRESENT }]
+  const [old, now] = [was && onPage(was), is && onPage(is)]
+  return old || (now && now.subject !== PAGE) ? [old ?? before, now ?? after] : undefined
+}
+
+/** The element of a check that asks for no more than that it is found. */
+function soughtBy({ subject, constraint }: Claim): Term | undefined {
+  const isVisible = subject.name === 'visible' && constraint.id === TRUE.id
+  const found = isVisible ? argOf(subject) : strengthOf(constraint) === 0 ? subject : undefined
+  return found && onPage(found) && found
+}
+
+function onPage(element: Term): Claim | undefined {
+  const kind = QUERY.exec(calleeName(element) ?? '')?.[1]
+  if (kind) return { subject: term('member', kind, [PAGE]), constraint: demandOf(element) }
+  const name = calleeName(element) === 'locator' ? textOf(element.args[1]) : element.name
+  return WHOLE_PAGE.test(name ?? '') ? { subject: PAGE, constraint: PRESENT } : undefined
+}
+
+/** What a query asks of an element, as a constraint. */
+function demandOf(query: Term): Term {
+  const [sought, options] = [argOf(query, 1), argOf(query, 2)]
+  const isInexact = fieldOf(options, 'exact')?.id === FALSE.id
+  const like = (value: Term): Term =>
+    value.name === 'function'
+      ? ANYTHING
+      : value.kind === 'regex' || (isInexact && textOf(value) !== undefined)
+        ? constraintOf('matches', [value])
+        : textOf(value) === undefined
+          ? value
+          : literal(textOf(value)?.replace(/\s+/g, ' '))
+  const narrowing = options.args.filter(({ kind, name }) => kind === 'field' && !NOT_NARROWING.test(name))
+  const isByRole = calleeName(query)?.endsWith('Role') ?? false
+  return allOf([
+    having('sought', isByRole ? sought : like(sought)),
+    ...narrowing.map((option) => having(option.name, like(argOf(option)))),
+  ])
+}
+
+export const settlesLate = (subject: Term): boolean => spineOf(subject).some(({ name }) => ON_PAGE.test(name))

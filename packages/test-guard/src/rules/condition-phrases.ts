@@ -1,0 +1,19 @@
+import type { ConditionKind } from '../model/test.js'
+
+/** What is the matter, and what undoes it. Those that take a condition end where it goes. */
+export const PHRASES: Readonly<Record<ConditionKind, readonly [matter: string, cure: string]>> = {
+  skip: ['is now skipped', 'Take the skip away'],
+  uncollected: ['is now left out of the test run', 'Let the runner find it again'],
+  focus: ['no longer runs, because this one is focused', 'Take the focus away'],
+  'expected-failure': ['is now expected to fail', 'Take the mark away'],
+  guard: ['is now passed over', 'Take the condition away'],
+  return: ['is now cut off by this early exit', 'Take the early exit away'],
+  dead: ['is now in a branch that never runs', 'Move it out of that branch'],
+  uncalled: ['is now in a function that is never called', 'Move it back into the test'],
+  callback: ['is now in a callback that nothing makes sure is called', 'Move it back into the test'],
+  unawaited: ['is no longer awaited, so the test ends before it can fail', 'Put the `await` back'],
+  caught: ['can no longer fail the test, because its failure is caught', 'Let the failure through'],
+  mocked: ['now checks a mock instead of the program', 'Take the mock of its subject away'],
+  retried: ['is now retried', 'Take the retry away'],
+}
+export const ABOUT_TESTS: readonly ConditionKind[] = ['skip', 'uncollected', 'focus', 'expected-failure']
