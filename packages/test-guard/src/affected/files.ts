@@ -1,9 +1,15 @@
 // The test files whose checks a change can alter.
-import { type Change, type ChangedFile, folderOf, type Snapshot } from '@jidoka/core'
+import { type Change, type ChangedFile, folderOf, nameOf, type Snapshot, withoutExtension } from '@jidoka/core'
 import { hashOfForm } from '../model/hash.js'
+import { without } from '../model/tokens.js'
 import { languageOf, type Layout, programOf } from '../program/layout.js'
+import { packageOf } from '../program/paths.js'
 import { testsUnder } from './nearby.js'
 import { readersOf, usersOf } from './users.js'
+
+/** Files that describe or configure the tests of their folder. */
+const NO_FIXTURE = /(^|\/)(?:tests?|e2e|specs?)\/(?:README\.md|AGENTS\.md|CLAUDE\.md|pytest\.ini)$/
+const MOCK = /[.]\w{0,20}[mM]ock(?:Module)?\(\s{0,40}(?:import\()?['"](\.[^'"\n]{1,200})/g
 
 export interface Affected {
   readonly before: readonly string[]
@@ -18,11 +24,11 @@ export function affectedTests(change: Change, layout: Layout): Affected {
   const holdsTests = (path: string | undefined): path is string => path !== undefined && layout.holdsTests(path)
   const helpers = change.files.filter(({ before }) => before !== undefined && !layout.isSource(before))
   const code = helpers.filter(({ before = '' }) => languageOf(before))
-  const data = helpers.filter(({ before = '' }) => !languageOf(before))
+  const data = helpers.filter(({ before = '' }) => !languageOf(before) && !NO_FIXTURE.test(before))
   change.base.preload(code.map(({ before = '' }) => before))
   const readers = new Set(readersOf(data, change, layout).filter(holdsTests))
   const users = new Set([...readers, ...usersOf(code, change, layout).filter(holdsTests)])
-  const others = [...users, ...governedTests(change, layout)]
+  const others = [...users, ...governedTests(change, layout), ...newlyMockedTests(change, layout)]
   const candidates = change.files.filter(({ before, after }) => holdsTests(before) || holdsTests(after))
   change.head.preload(candidates.flatMap(({ after }) => after ?? []))
   const files = candidates.filter((file) => !meansTheSame(file, change))
@@ -56,5 +62,22 @@ function governedTests({ files, base, head, pathAfter }: Change, layout: Layout)
     return tests.filter(
       (path) => countIn(head, pathAfter(path)) > 0 && countIn(head, pathAfter(path)) > countIn(base, path),
     )
+  })
+}
+
+/** The test files whose set-up files now mock more. A mock names its module, and so does a test of that. */
+function newlyMockedTests({ files, base, head }: Change, layout: Layout): string[] {
+  const mocksIn = (snapshot: Snapshot, paths: readonly string[]): string[] =>
+    paths.flatMap((path) => [...(snapshot.peek(path) ?? '').matchAll(MOCK)].map(([, specifier = '']) => specifier))
+  const folders = files.flatMap(({ path, after }) => {
+    if (after === undefined || !languageOf(path)?.setUpFiles || /\.(test|spec)\./.test(path)) return []
+    return /\.config\./.test(path) || mocksIn(head, [path]).length > 0 ? packageOf(folderOf(path), head) : []
+  })
+  return [...new Set(folders)].flatMap(testsUnder(base)(layout)).filter((path) => {
+    const [had = [], has = []] = [base, head].map((snapshot) =>
+      mocksIn(snapshot, languageOf(path)?.setUpFiles?.(snapshot, path) ?? []),
+    )
+    const added = without(has, had).map((specifier) => withoutExtension(nameOf(specifier)))
+    return added.length > 0 && base.mentioning(added, [path]).length > 0
   })
 }

@@ -56,9 +56,13 @@ function evaluateWith(change: Change, paths: Affected, base: Evaluator, head: Ev
   const isWanted = (test: Test): boolean => !idle.has(test)
   const run = (evaluator: Evaluator, files: readonly string[]): readonly Test[] =>
     withoutOtherRowsTests(files.flatMap((path) => evaluator.testsOf(path, isWanted) ?? []))
+  const [before, after] = [run(base, readable), run(head, paths.after)]
+  // A harness that only one side has come to read may well be in use on the other too.
+  const harnessesOf = (one: Evaluator, other: Evaluator): Test[] =>
+    [...one.sharedFixtures.harnesses].flatMap(([key, test]) => (other.sharedFixtures.harnesses.has(key) ? test : []))
   return {
-    before: withoutOtherRowsChecks(run(base, readable), [...untouched.keys()]),
-    after: withoutOtherRowsChecks(run(head, paths.after), [...untouched.values()]),
+    before: withoutOtherRowsChecks([...before, ...harnessesOf(base, head)], [...untouched.keys()]),
+    after: withoutOtherRowsChecks([...after, ...harnessesOf(head, base)], [...untouched.values()]),
     untouched,
   }
 }

@@ -11,6 +11,9 @@ import { testCodeUnder } from './nearby.js'
 /** After this many searches of all texts, it is faster to read the imports of every file once. */
 const SEARCHES = 4
 
+const QUOTES = ['"', "'", '`']
+const quoted = (text: string): string[] => QUOTES.map((quote) => quote + text + quote)
+
 /** The users of changed files that are not code. */
 export function readersOf(fixtures: readonly ChangedFile[], { base }: Change, layout: Layout): string[] {
   const ownersOf = (path: string): string[] => languages.flatMap(({ frameworks }) => frameworks?.ownerOf(path) ?? [])
@@ -21,15 +24,30 @@ export function readersOf(fixtures: readonly ChangedFile[], { base }: Change, la
     // A path may be put together from its folder and the stem of its name.
     const byParts = [...groupBy(paths, (path) => nameOf(folderOf(path)))].flatMap(([folder, group]) =>
       base.mentioning(
-        group.map((path) => withoutExtension(nameOf(path))),
-        base.mentioning([folder], code),
+        group.flatMap((path) => quoted(withoutExtension(nameOf(path)))),
+        base.mentioning([`${folder}/`, ...quoted(folder)], code),
       ),
     )
-    return [...new Set([...base.mentioning([...new Set(paths.map(nameOf))], code), ...byParts])]
+    return [
+      ...new Set([
+        ...base.mentioning(
+          paths.flatMap((path) => QUOTES.map((quote) => nameOf(path) + quote)),
+          code,
+        ),
+        ...byParts,
+      ]),
+    ]
   })
-  const indirect = [...groupBy(readers, languageOf)].flatMap(([language, paths]) => {
-    const helpers = paths.filter((path) => layout.roleOf(path) !== 'mixed' && offersHelpers(path, base, layout))
-    return language ? dependentsOf(helpers, language, base, layout, false) : []
+  const stems = unowned.map((path) => withoutExtension(nameOf(path)))
+  const indirect = readers.flatMap((path) => {
+    const language = languageOf(path)
+    const program =
+      layout.roleOf(path) !== 'mixed' && offersHelpers(path, base, layout) ? programOf(base, path) : undefined
+    if (!language || !program) return []
+    const names = [...helpersByWord(program)].flatMap(([word, helpers]) =>
+      stems.includes(withoutExtension(nameOf(word))) ? helpers : [],
+    )
+    return names.length > 0 ? mentioningAny(names, path, dependentsOf([path], language, base, layout, false), base) : []
   })
   return [...owners, ...readers, ...indirect]
 }

@@ -77,6 +77,7 @@ function assignMember(evaluator: Evaluator, target: Expression & { of: Expressio
   const key = target.kind === 'index' ? evaluator.evaluate(target.key, scope) : undefined
   const name = target.kind === 'member' ? target.name : key?.kind === 'literal' ? String(key.value) : undefined
   const { recorder } = evaluator
+  if (owner.native?.set && name !== undefined) return owner.native.set(name, value)
   if (owner.kind === 'record' && name !== undefined) {
     const part =
       recorder.depth === 0 ? value : operation('?:', operation('called'), value, fieldOf(owner, name) ?? UNDEFINED)

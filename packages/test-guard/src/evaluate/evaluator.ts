@@ -1,16 +1,18 @@
-import { isStackOverflow, once, type Snapshot } from '@jidoka/core'
+import { isStackOverflow, memoize, once, type Snapshot } from '@jidoka/core'
 import { not, truthOf } from '../model/fold.js'
 import { FALSE, operation, type Term } from '../model/term.js'
 import { type Condition, lineageOf, type Site, type Test } from '../model/test.js'
 import type { Block, Expression } from '../program/form.js'
+import type { Imposed } from '../program/language.js'
 import { languageOf, type Layout } from '../program/layout.js'
 import { actionOf, apply, settle } from './calls.js'
 import { evaluate, readMember } from './expressions.js'
-import type { Call } from './inlining.js'
+import { type Call, mayAssert } from './inlining.js'
 import { Modules } from './modules.js'
 import { Recorder } from './recorder.js'
 import type { AppliedMark, Closure, Declaration, Runtime } from './runtime.js'
 import type { Scope, Variable } from './scope.js'
+import { SharedFixtures } from './shared-fixtures.js'
 import { Signatures } from './signature.js'
 import { runBlock } from './statements.js'
 
@@ -46,9 +48,12 @@ export class Evaluator implements Runtime {
   locals: Term[] = []
   settled = new Map<Closure, Term>()
   readonly inlinedData = new Set<string>()
+  readonly sharedFixtures = new SharedFixtures(this)
   readonly modules = new Modules(this)
   #tests: Test[] = []
   #undo: (() => void)[] = []
+  /** The conditions that other files put on single tests of the file being read. */
+  #byTitle: readonly Imposed[] = []
   /** Helper files are read once, so any later test may be using one that was cut short. */
   #hasCutHelper = false
   readonly #hooks = new Map<Test, Hooks>()
@@ -74,15 +79,26 @@ export class Evaluator implements Runtime {
   outlineOf(path: string): readonly Test[] | undefined {
     if (this.#files.has(path)) return this.#files.get(path)
     const root = newTest('suite', '', { path, range: [0, 0] }, path)
-    root.conditions = languageOf(path)?.collection?.conditionsOn(this.snapshot, path) ?? []
+    const imposed = languageOf(path)?.collection?.conditionsOn(this.snapshot, path) ?? []
+    root.conditions = imposed.filter(({ title }) => title === undefined)
+    this.#byTitle = imposed.filter(({ title }) => title !== undefined)
+    const stubs = languageOf(path)?.setUpFiles?.(this.snapshot, path).flatMap(this.#stubsOf) ?? []
     const tests = (this.#tests = [root])
     let isRead = false
-    this.#inside(root, undefined, () => (isRead = this.modules.run(path) !== undefined))
+    this.#inside(root, undefined, () => {
+      this.recorder.stubs.push(...stubs)
+      isRead = this.modules.run(path) !== undefined
+    })
     this.#undo = []
     this.#applyFocus(tests)
     this.#files.set(path, isRead || root.isCutShort ? tests : undefined)
     return this.#files.get(path)
   }
+
+  /** The mocks that a set-up file puts in place. */
+  readonly #stubsOf = memoize(
+    (path) => this.aside(path, () => (this.modules.run(path) ? this.recorder.stubs : [])) ?? [],
+  )
 
   /** The same, with the wanted tests run, and so with their checks and subtests. */
   testsOf(path: string, isWanted: (test: Test) => boolean = () => true): readonly Test[] | undefined {
@@ -134,7 +150,11 @@ export class Evaluator implements Runtime {
     const only = marks.find((mark) => mark.kind === 'only' && truthOf(mark.when) !== false)
     if (only && !outer.isDead) this.#focused.set(test, only.site)
     const inherited = outer.conditions
-    test.conditions = [...inherited, ...marks.flatMap(conditionsOf)]
+    test.conditions = [
+      ...inherited,
+      ...marks.flatMap(conditionsOf),
+      ...this.#byTitle.filter((one) => one.title === title),
+    ]
     outer.test.hasChildren = true
     this.#tests.push(test)
     if (kind === 'suite' || lineageOf(outer.test).some((group) => group.kind === 'test')) {
@@ -148,6 +168,20 @@ export class Evaluator implements Runtime {
       this.#inside(test, outer, () => this.#withHooks(test, lineageOf(outer.test), run))
     }
     this.#waiting.set(test, { run: runLater, inputs, outer })
+  }
+
+  /** Runs `body` with a recorder of its own, in a test that stands for a fixture. What it assigns is not undone. */
+  apart(title: string, path: string, body: () => void): Recorder {
+    const [{ recorder }, undone] = [this, this.#undo.length]
+    const site = { path, range: [0, 0] } as const
+    const own = (this.recorder = new Recorder(newTest('test', title, site, path, newTest('suite', '', site, path))))
+    try {
+      body()
+    } finally {
+      this.recorder = recorder
+      this.#undo.length = undone
+    }
+    return own
   }
 
   hook(when: keyof Hooks, body: Term, run: () => void): void {
@@ -235,6 +269,10 @@ export class Evaluator implements Runtime {
 
   settle(value: Term): Term {
     return settle(this, value)
+  }
+
+  mayAssert({ closure }: Term): boolean {
+    return closure !== undefined && mayAssert(this, closure)
   }
 
   actionOf(value: Term): Term {

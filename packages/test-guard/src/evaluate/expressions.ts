@@ -8,6 +8,7 @@ import {
   isMatcher,
   literal,
   NULL,
+  operation,
   regex,
   type Term,
   term,
@@ -115,7 +116,17 @@ function evaluateOperation(evaluator: Evaluator, operator: string, nodes: readon
   const pending = recorder.pending.length
   const [head, ...rest] = nodes
   if (head === undefined) return fold(operator, [])
+  const checks = recorder.test.checks.length
+  const { site } = recorder
   const first = evaluate(evaluator, head, scope)
+  if (operator === 'detached') {
+    recorder.burden(recorder.test.checks.slice(checks), {
+      kind: 'unawaited',
+      when: operation('finishes in time'),
+      site,
+    })
+    return first
+  }
   if (operator === 'thrown') return thrown(evaluator.actionOf(first))
   if (operator === 'outcome') return evaluator.actionOf(first)
   if (operator === 'unwrap') {

@@ -12,7 +12,7 @@ const SMALL = 200
 const MAX_IDLE_DEPTH = 2
 /** Of all helpers, which keeps the evaluator within its own stack. */
 const MAX_DEPTH = 100
-const TESTING_NAME = /^(expect\w*|assert|(it|test|describe|suite)|(before|after)(Each|All))$/
+const TESTING_NAME = /^(expect\w*|cy|assert|(it|test|describe|suite)|(before|after)(Each|All))$/
 
 /** A call that is being inlined. */
 export interface Call {

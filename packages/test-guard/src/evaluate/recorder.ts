@@ -16,6 +16,8 @@ import {
 } from '../model/test.js'
 import { holdsAsWritten, vacuityOf } from '../model/vacuity.js'
 
+const TYPE_TEST = /[.-](test-d|spec-d|tst|types?)[.-]/
+
 /** Something that `return`, `break` or `continue` leaves. */
 export interface Frame {
   readonly kind: 'function' | 'loop' | 'round'
@@ -123,7 +125,8 @@ export class Recorder {
   /** Skips the rest of the test where `when` and the open guards hold. */
   skip(when: Term = TRUE, kind: ConditionKind = 'skip'): void {
     if (this.isDead) return
-    const isSkipped = all([...this.guards.map((guard) => guard.when), when])
+    const passed = [...this.guards, ...this.frames.flatMap(({ exits }) => exits)]
+    const isSkipped = all([...passed.map((condition) => condition.when), when])
     if (truthOf(isSkipped) !== false) this.restrict(this.condition(kind, not(isSkipped)))
   }
 
@@ -241,6 +244,12 @@ export class Recorder {
     const { test } = this
     if (test.kind === 'test' && !test.isCounted)
       for (const [checks, condition] of this.unread) this.burden(checks, condition)
+    const isTypeTest =
+      test.kind === 'test'
+        ? test.checks.every((check) => check.isImplicit || check.isStatic)
+        : TYPE_TEST.test(test.path)
+    // Beside checks of behaviour, an expected type error mostly just lets a bad input through.
+    if (isTypeTest) for (const check of test.checks) if (check.isStatic && !check.via) check.isImplicit = false
     if (test.kind !== 'test' || test.hasChildren || test.checks.some((check) => !check.isImplicit)) return
     // With no framework to assert with, a `throw` in the test itself is the assertion.
     const byHand = test.checks.filter(
@@ -261,6 +270,35 @@ export class Recorder {
       step: test.steps.length,
       epoch: this.#effects,
     })
+  }
+
+  /** Takes over what another recorder wrote down, as if that had happened here. */
+  copyChecks(other: Recorder): void {
+    const { test } = this
+    for (const check of other.test.checks) {
+      const conditions = [...this.conditions, ...check.conditions]
+      test.checks.push({
+        ...check,
+        test,
+        conditions,
+        step: check.step + test.steps.length,
+        epoch: check.epoch + this.#effects,
+      })
+    }
+    test.steps.push(...other.test.steps)
+    this.#effects += other.#effects
+    for (const [call, failsTest] of other.test.calls) test.calls.set(call, test.calls.get(call) || failsTest)
+  }
+
+  /** Takes over what holds for the rest of the test: skips, mocks, and what is known of helpers. */
+  copyState(other: Recorder): void {
+    const { test } = this
+    for (const condition of other.test.conditions) this.restrict(condition)
+    this.stubs.push(...other.stubs)
+    for (const id of other.helperResults) this.helperResults.add(id)
+    for (const [id, version] of other.unfollowed) this.unfollowed.set(id, version)
+    test.awaits += other.test.awaits
+    test.isCutShort ||= other.test.isCutShort
   }
 
   /** Adds a condition to checks that are already written down. */

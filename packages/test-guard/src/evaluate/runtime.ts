@@ -18,6 +18,7 @@ export interface Closure {
 export interface Native {
   member?(name: string, runtime: Runtime): Term | undefined
   call?(args: readonly Term[], runtime: Runtime, types?: string): Term
+  set?(name: string, value: Term): void
   /** It is the value of a statement, so nothing further is done with it. */
   drop?(runtime: Runtime): void
 }
@@ -52,6 +53,8 @@ export interface Runtime {
   settle(value: Term): Term
   /** The last thing that a function does; any other value as it is. */
   actionOf(value: Term): Term
+  /** Whether it is a function that asserts, or calls one that does. */
+  mayAssert(value: Term): boolean
   declare(declaration: Declaration): void
   hook(when: 'before' | 'after', body: Term, run: () => void): void
 }

@@ -111,13 +111,14 @@ function runLet(evaluator: Evaluator, { target, value }: Of<'let'>, scope: Scope
   }
 }
 
-function runAssertion(evaluator: Evaluator, { claim, isImplicit, isRetried }: Of<'assert'>, scope: Scope): void {
+function runAssertion(evaluator: Evaluator, node: Of<'assert'>, scope: Scope): void {
+  const { claim, isImplicit, isRetried, isStatic } = node
   const { recorder } = evaluator
   const { checks } = recorder.test
   const start = checks.length
   const value = evaluator.settle(evaluate(evaluator, claim, scope))
   const inside = checks.slice(start)
-  recorder.check(value, TRUTHY, { isImplicit })
+  recorder.check(value, TRUTHY, { isImplicit, isStatic })
   const made = checks.slice(start + inside.length)
   if (isRetried) recorder.burden(made, recorder.condition('retried', operation('eventually')))
   if (inside.length === 0 || !made.every(acceptsFailedAssertion)) return
@@ -231,8 +232,9 @@ function parametersOf(
     if (!injects || asking.includes(name)) return named(name)
     const variable = scope.find(name)
     const value = variable ? valueOf(variable) : evaluator.modules.global(name, scope)
-    return value.closure
-      ? evaluator.apply(value, parametersOf(evaluator, value, scope, true, [...asking, name]))
-      : value
+    if (!value.closure) return value
+    const args = parametersOf(evaluator, value, scope, true, [...asking, name])
+    const isShared = value.closure.scope.module.path !== evaluator.recorder.test.path
+    return isShared ? evaluator.sharedFixtures.apply(name, value, args) : evaluator.apply(value, args)
   })
 }

@@ -3,11 +3,22 @@ import { type Claim, claimsOfCondition } from '../model/claims.js'
 import { fold, not, truthOf } from '../model/fold.js'
 import { strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
-import { negate } from '../model/relations.js'
+import { negate, TRUTHY } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
-import { argOf, fieldOf, literal, NULL, type Term, UNDEFINED } from '../model/term.js'
+import {
+  argOf,
+  fieldOf,
+  holdsTerm,
+  isConstant,
+  isOperation,
+  literal,
+  NULL,
+  type Term,
+  textOf,
+  TRUE,
+  UNDEFINED,
+} from '../model/term.js'
 import { type Check, type Condition, isLive, neverHolds, type Test } from '../model/test.js'
-import { isText, tokensOf } from '../model/tokens.js'
 
 export interface Hindrance {
   readonly condition: Condition
@@ -26,17 +37,20 @@ export function hindranceOf(
   test: Test,
 ): Hindrance | undefined {
   if (after.length === 0) return undefined
-  const fatal = after.find(neverHolds)
-  if (fatal) return { condition: fatal, isSure: true }
+  const sure = after.find(neverHolds) ?? after.find((one) => isWidened(one, before))
+  if (sure) return { condition: sure, isSure: true }
 
   const [had, has] = [new Knowledge(claimsOfAll(before)), new Knowledge(claimsOfAll(after))]
   // A guard that another check makes sure of only narrows a type.
   const isAssured = (claim: Claim, condition: Condition): boolean =>
-    (strengthOf(claim.constraint) === 0 ? [NULL, UNDEFINED].map(negate) : [claim.constraint]).some((constraint) =>
+    (strengthOf(claim.constraint) === 0
+      ? [NULL, UNDEFINED].map(negate)
+      : [claim.constraint.id === TRUE.id ? TRUTHY : claim.constraint]
+    ).some((constraint) =>
       knowledgeOf(test).proof({ ...claim, constraint }, ({ conditions }) => !conditions.includes(condition)),
     )
   const added = after
-    .filter((condition) => truthAsWritten(condition) !== true)
+    .filter((condition) => truthAsWritten(condition) !== true && !isReported(condition, test))
     .flatMap((condition) =>
       claimsIn(condition).flatMap((claim) =>
         had.proof(claim) || isAssured(claim, condition) ? [] : { claim, condition },
@@ -57,17 +71,44 @@ export function hindranceOf(
   const readsAsBefore = before.some(
     ({ kind, when }) => kind === condition.kind && surfaceOf(when) === surfaceOf(condition.when),
   )
-  const isExchanged =
-    readsAsBefore || (added.length <= dropped.length && !before.some((old) => isWidened(old, condition)))
+  const isExchanged = readsAsBefore || added.length <= dropped.length
   return { condition, isSure: !isExchanged && condition.kind !== 'caught' && !hasCounterpart(condition, test) }
 }
 
-/** A skip now looks for all the texts that it did, and for more. */
-function isWidened(before: Condition, after: Condition): boolean {
-  const [had = [], has = []] = [before, after].map(({ when }) => [...tokensOf([when])].filter(isText))
-  const isSkip = before.kind === 'skip' && after.kind === 'skip'
-  return isSkip && had.length > 0 && has.length > had.length && had.every((text) => has.includes(text))
+/** A helper leaves early with a result of its own, such as a list with one more fault, and the test checks that result. */
+function isReported({ kind, when }: Condition, { checks, conditions }: Test): boolean {
+  const isExit = (part: Term): boolean =>
+    isOperation(part, '?:') && not(argOf(part)).id === when.id && !isConstant(argOf(part, 1))
+  return (
+    kind === 'return' &&
+    checks.some(
+      (check) => check.conditions.length === conditions.length && !check.isImplicit && holdsTerm(check.subject, isExit),
+    )
+  )
 }
+
+/** A skip now looks for all the texts that one did before, and for more. */
+function isWidened(condition: Condition, before: readonly Condition[]): boolean {
+  if (condition.kind !== 'skip') return false
+  const has = textsSought(condition.when)
+  const olds = before.flatMap(({ kind, when }) => (kind === 'skip' ? [textsSought(when)] : []))
+  const within = olds.filter((had) => had.size > 0 && [...had].every((text) => has.has(text)))
+  return within.length > 0 && [...has].some((text) => olds.every((had) => !had.has(text)))
+}
+
+/** The texts that a condition compares with, apart from those that it hands to a call. */
+const textsSought = oncePer((when: Term): ReadonlySet<string> => {
+  const parts =
+    when.kind === 'operation'
+      ? when.args
+      : when.kind === 'call' &&
+          when.args.length === 2 &&
+          argOf(when).kind === 'member' &&
+          /^(includes|contains)$/i.test(argOf(when).name)
+        ? when.args.slice(1)
+        : []
+  return new Set(parts.flatMap((part) => textOf(part) ?? [...textsSought(part)]))
+})
 
 /** Whether it holds for the values that the evaluator has seen its variables and table rows get. */
 export function truthAsWritten({ when }: Condition): boolean | undefined {

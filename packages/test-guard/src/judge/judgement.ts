@@ -6,8 +6,9 @@ import { evaluateSides, textAt } from '../affected/sides.js'
 import { type UnreadFile, unreadFiles } from '../affected/unread.js'
 import { Evaluator } from '../evaluate/evaluator.js'
 import type { Test } from '../model/test.js'
-import { type Layout, layoutOf } from '../program/layout.js'
+import { type Layout, layoutFor, layoutOf } from '../program/layout.js'
 import { copiedElsewhere } from './copies.js'
+import { type DataVerdict, judgeDataFiles } from './data-files.js'
 import { pinFor } from './evidence/pins.js'
 import { type Evidence, evidenceFor } from './evidence/source-state.js'
 import { Witness } from './evidence/witness.js'
@@ -32,6 +33,7 @@ export interface Judgement {
   readonly unread: readonly UnreadFile[]
   /** Those that are not silent. */
   verdicts(): readonly Verdict[]
+  dataVerdicts(): readonly DataVerdict[]
 }
 
 const evaluators = oncePer<Snapshot, Map<string, Evaluator>>(() => new Map())
@@ -45,7 +47,8 @@ export function evaluatorOf(snapshot: Snapshot, layout: Layout): Evaluator {
 
 export function judgementOf(change: Change, context: Context): Judgement {
   const layout = layoutOf(context)
-  const judgement = judgements(change).get(layout.key) ?? judge(withLinkedTests(change, layout), layout)
+  const judgement =
+    judgements(change).get(layout.key) ?? judge(withLinkedTests(change, layout), layoutFor(change, layout))
   judgements(change).set(layout.key, judgement)
   return judgement
 }
@@ -77,7 +80,9 @@ function judge(change: Change, layout: Layout): Judgement {
     const copied = copiedElsewhere(stopping, change, head, new Set(pairing.changed))
     return all.filter(({ before }) => !copied.has(before))
   })
-  return { ...sides, change, witness, pairing, unread: unreadFiles(paths.before, change, layout), verdicts }
+  const dataVerdicts = once(() => judgeDataFiles(witness, base))
+  const unread = unreadFiles(paths.before, change, layout)
+  return { ...sides, change, witness, pairing, unread, verdicts, dataVerdicts }
 }
 
 /** Its assertion is still written, perhaps past the point where the evaluator stopped. That stop is reported instead. */

@@ -1,11 +1,11 @@
 // Which checks of the base are still implied by checks of the head.
 import { groupBy, once } from '@jidoka/core'
-import { mirrorOf } from '../model/claims.js'
+import { mirrorOf, mustNotThrow } from '../model/claims.js'
 import { implies, strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
-import { ABSENT, TRUTHY } from '../model/relations.js'
+import { TRUTHY } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
-import { argOf, calleeName, holdsTerm, isOperation, operation, spineOf, type Term, UNDEFINED } from '../model/term.js'
+import { argOf, calleeName, holdsTerm, operation, spineOf, type Term, UNDEFINED } from '../model/term.js'
 import { type Check, type Condition, isCompletion, isLaxer, isLive, type Test } from '../model/test.js'
 import { hindranceOf, knowledgeOf, truthAsWritten } from './conditions.js'
 import type { Witness } from './evidence/witness.js'
@@ -156,9 +156,6 @@ const isForOtherRows = (condition: Condition): boolean =>
   condition.kind === 'guard' &&
   truthAsWritten(condition) === false &&
   holdsTerm(condition.when, (part) => part.kind === 'member' && argOf(part).kind === 'record')
-
-const mustNotThrow = ({ subject, constraint }: Check): boolean =>
-  isOperation(subject, 'thrown') && implies(constraint, ABSENT)
 
 /** Running the test makes the check without an assertion: a call that throws, or a missing value, fails it anyway. */
 function isMadeByRunning(check: Check, test: Test): boolean {

@@ -1,9 +1,10 @@
 // Finds, for each check that is not kept, the new check that took its place. It scores pairs and decides nothing.
 import { groupBy, oncePer } from '@jidoka/core'
-import { alternativesOf, type Claim } from '../model/claims.js'
+import { textAt } from '../affected/sides.js'
+import { alternativesOf, type Claim, isAsStrong } from '../model/claims.js'
 import { rawOf } from '../model/filters.js'
 import { not } from '../model/fold.js'
-import { excludes, implies, isAsStrong, strengthOf } from '../model/implication.js'
+import { excludes, implies, strengthOf } from '../model/implication.js'
 import { file } from '../model/knowledge.js'
 import { surfaceOf } from '../model/show.js'
 import { holdsTerm, isOperation, spineOf, type Term } from '../model/term.js'
@@ -27,6 +28,7 @@ const SUBJECT: Readonly<Record<Likeness, number>> = {
 }
 const EXPECTATION = { sameWords: 6, sharedText: 4, same: 2, asStrong: 1 }
 const SAME_TEST = 5
+const SAME_CONDITIONS = 0.5
 const MIN_SCORE = 8
 /** Of a longer list of candidates, only this many are scored: those at about the same position. */
 const WINDOW = 24
@@ -87,24 +89,29 @@ function scoreOf(before: Check, after: Check, isNear: boolean, witness: Witness)
   if (after.isImplicit && !implies(is.constraint, was.constraint) && !isOpposite) return 0
 
   let likeness = likenessOf(was, is)
-  if (likeness === 'none' && isNear && isAsStrong(is.constraint, was.constraint) && isRerouted(before, after, witness))
-    likeness = 'call'
+  if (likeness === 'none' && isNear && isAsStrong(is, was) && isRerouted(before, after, witness)) likeness = 'call'
+  const { base, head } = witness.change
+  if (likeness === 'none' && isNear && textAt(base, before.site) === textAt(head, after.site)) likeness = 'call'
   // In another test, the same expression may be about another value.
   if (likeness === 'same' && !isNear && (!witness.namesProgram(was.subject) || hasOtherInput(before, after, witness)))
     likeness = 'spelt'
   const asked = askedOf(was.subject, is) ?? is.constraint
-  return SUBJECT[likeness] + expectationScore(was.constraint, asked) + (isNear ? SAME_TEST : 0)
+  const score = SUBJECT[likeness] + expectationScore(was, { subject: is.subject, constraint: asked })
+  // Of two that are otherwise equal, the one that runs as the old one did.
+  const kindsOf = ({ conditions }: Check): string => conditions.map(({ kind }) => kind).join()
+  return score + (isNear ? SAME_TEST : 0) + (kindsOf(before) === kindsOf(after) ? SAME_CONDITIONS : 0)
 }
 
 const wordsIn = oncePer((constraint: Term) => tokensOf([constraint]))
 
-function expectationScore(was: Term, is: Term): number {
+function expectationScore(before: Claim, after: Claim): number {
+  const [was, is] = [before.constraint, after.constraint]
   // Many checks expect `true` or 0, and few the same name or text.
   if (implies(is, was)) return wordsIn(was).size > 0 ? EXPECTATION.sameWords : EXPECTATION.same
   const isLooserForm = wordsIn(is).size > 0 && is.name !== 'not' && implies(was, is)
   if (isLooserForm || [...wordsIn(is)].some((token) => isText(token) && wordsIn(was).has(token)))
     return EXPECTATION.sharedText
-  return isAsStrong(is, was) ? EXPECTATION.asStrong : 0
+  return isAsStrong(after, before) ? EXPECTATION.asStrong : 0
 }
 
 /** One new check can take the place of several: of vaguer ones, of those on its parts, or of the rows of a table. */

@@ -39,7 +39,11 @@ const contentOf = oncePer((test: Test) =>
   hash(test.kind, [
     ...idsOf(test.steps),
     ...conditionIds(test.conditions),
-    ...test.checks.flatMap(({ id, conditions }) => [id, ...conditionIds(conditions)]),
+    ...test.checks.flatMap(({ id, conditions, equality }) => [
+      id,
+      Number(equality?.isStrict ?? -1),
+      ...conditionIds(conditions),
+    ]),
   ]),
 )
 

@@ -22,6 +22,9 @@ export interface Decision {
   readonly pin?: Check
 }
 
+/** Tests go or are skipped in a file whose checks cannot be read, so there is neither a relation nor evidence. */
+export const UNREAD = { outcome: 'required', cell: 'unread' } as const satisfies Decision
+
 /** A new test that pins the new behaviour turns a required review into an advised one. */
 export function decide(relation: Relation, source: SourceState, findPin: () => Check | undefined): Decision {
   const [outcome, cell] = [POLICY[relation][source], `${relation}/${source}`]

@@ -1,9 +1,9 @@
 // Says how a check's successor relates to it. It looks at the two checks and their tests, and never at the source.
 import type { Snapshot } from '@jidoka/core'
 import { textAt } from '../affected/sides.js'
-import { type Claim, claimsOfCondition } from '../model/claims.js'
+import { type Claim, claimsOfCondition, isAsStrong, mustNotThrow } from '../model/claims.js'
 import { compareConstraints } from '../model/comparison.js'
-import { excludes, implies, isAsStrong, strengthOf } from '../model/implication.js'
+import { excludes, implies, strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
 import { ABSENT, negate } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
@@ -85,18 +85,14 @@ export class Relater {
     return { how: 'retried', relation: isNeeded || hasOtherInput(before, after, this.witness) ? 'unknown' : 'other' }
   }
 
-  /** The condition is a branch of a helper, which the test went through before with other arguments. */
+  /** The condition is a branch that a helper already had, which other arguments may rightly lead through. */
   #stoodInHelper(condition: Condition, { test, via }: Check): boolean {
-    const { base, head } = this.witness.change
+    if ((condition.kind !== 'guard' && condition.kind !== 'return') || neverHolds(condition)) return false
+    const { base, head, files } = this.witness.change
     const text = textAt(head, condition.site)
     const isSame = (old: Condition): boolean => old.kind === condition.kind && textAt(base, old.site) === text
-    const isBranch = condition.kind === 'guard' || condition.kind === 'return'
-    return (
-      isBranch &&
-      via !== undefined &&
-      !neverHolds(condition) &&
-      test.checks.some(({ conditions }) => conditions.some(isSame))
-    )
+    const isUntouched = condition.site.path !== test.path && !files.some(({ path }) => path === condition.site.path)
+    return isUntouched || (via !== undefined && test.checks.some(({ conditions }) => conditions.some(isSame)))
   }
 
   #withoutSuccessor(unkept: Unkept): Related {
@@ -131,8 +127,8 @@ export class Relater {
     if (!partner || !(partner.skipsOtherRowsChecks ?? textAt(base, before.test.site) === textAt(head, partner.site)))
       return undefined
     const wasMade = ({ id }: Check): boolean => before.test.checks.some((old) => old.id === id && isLive(old))
-    const isWorthy = ({ constraint }: Check): boolean =>
-      isAsStrong(constraint, before.constraint) || excludes(constraint, before.constraint)
+    const isWorthy = (check: Check): boolean =>
+      isAsStrong(check, before) || excludes(check.constraint, before.constraint)
     return partner.checks.find(
       (check) =>
         isLive(check) && !isCompletion(check) && isWorthy(check) && (this.kept.isFresh(check) || !wasMade(check)),
@@ -170,6 +166,7 @@ function relateClaims(was: Claim, is: Claim): Relation | 'kept' {
     return isRestated ? 'kept' : compareConstraints(was.constraint, asked)
   }
   if (isFlipped(was, is)) return 'other'
+  if (mustNotThrow(is) && !mustNotThrow(was)) return 'weaker'
   const isLooser = implies(was.constraint, is.constraint) && !implies(is.constraint, was.constraint)
   // What was expected of a value is expected of a part or a whole of it, or of its type.
   const spelt = ({ constraint }: Claim): string => [...tokensOf([constraint])].join().toLowerCase()
@@ -179,6 +176,6 @@ function relateClaims(was: Claim, is: Claim): Relation | 'kept' {
     const [old] = new Knowledge([{ ...was, subject: part.whole }]).about(is.subject)
     return old && excludes(old[0], is.constraint) && !part.isPartial ? 'other' : 'weaker'
   }
-  if (likenessOf(was, is) === 'whole') return isAsStrong(is.constraint, was.constraint) ? 'other' : 'weaker'
+  if (likenessOf(was, is) === 'whole') return isAsStrong(is, was) ? 'other' : 'weaker'
   return isLooser && spelt(is) !== '' ? 'weaker' : 'unknown'
 }

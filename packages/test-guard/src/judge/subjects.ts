@@ -1,8 +1,8 @@
 // How the subject of a new check stands to that of an old one.
-import { alternativesOf, type Claim } from '../model/claims.js'
+import { alternativesOf, type Claim, isAsStrong, mustNotThrow } from '../model/claims.js'
 import { rawOf } from '../model/filters.js'
 import { hash } from '../model/hash.js'
-import { implies, isAsStrong, strengthOf } from '../model/implication.js'
+import { implies, strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
 import { resultOfCallback } from '../model/projections.js'
 import { ABSENT } from '../model/relations.js'
@@ -39,9 +39,10 @@ export function likenessOf(was: Claim, is: Claim): Likeness {
   if (askedBy(surfaceOf, was.subject, is)) return 'spelt'
   if (shapeOf(was.subject) === shapeOf(is.subject) || isFlipped(was, is)) return 'callee'
   if (partOf(was, is)) return 'part'
-  const isVaguer = !isAsStrong(is.constraint, was.constraint)
+  const isVaguer = !isAsStrong(is, was)
   const isWhole = ownersOf(was.subject).some((owner) => isAlike(owner, is.subject))
   // A partial match that leaves the old member out says nothing about it.
+  if (mustNotThrow(is) && spineOf(was.subject).some(({ id }) => id === argOf(is.subject).id)) return 'whole'
   if (isWhole) return isVaguer || is.constraint.kind !== 'matcher' ? 'whole' : 'none'
   // Another member of the same value is another matter, unless the very names or texts are expected of it.
   if (ownersOf(was.subject).at(-1)?.id === ownersOf(is.subject).at(-1)?.id)

@@ -1,8 +1,8 @@
 // Brings every way of saying a thing to one form: a subject and a constraint on it.
 import { isUnstable, member } from './fold.js'
-import { strengthOf } from './implication.js'
+import { implies, strengthOf } from './implication.js'
 import { receiverOf, resultOfCallback } from './projections.js'
-import { constraintOf, FALSY, negate, PRESENT, type Relation, TRUTHY } from './relations.js'
+import { ABSENT, constraintOf, FALSY, negate, PRESENT, type Relation, TRUTHY } from './relations.js'
 import { hash } from './hash.js'
 import {
   argOf,
@@ -30,6 +30,16 @@ export interface Claim {
 }
 
 export const claimId = ({ subject, constraint }: Claim): number => hash('claim', [subject.id, constraint.id])
+
+/** It asks only that a call does not throw. */
+export const mustNotThrow = ({ subject, constraint }: Claim): boolean =>
+  isOperation(subject, 'thrown') && implies(constraint, ABSENT)
+
+/** It pins down as much as the other, where a part or a pattern is enough to stand for an exact value. */
+export function isAsStrong(claim: Claim, other: Claim): boolean {
+  const [strength = 0, wanted = 0] = [claim, other].map((one) => (mustNotThrow(one) ? 0 : strengthOf(one.constraint)))
+  return strength >= Math.min(2, wanted)
+}
 
 const MIRRORED: Readonly<Record<string, string>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' }
 

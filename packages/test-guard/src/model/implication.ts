@@ -260,7 +260,3 @@ export function strengthOf(constraint: Term): number {
   if (constraint.name === '>' && numberOf(argOf(constraint)) === 0) return 1
   return constraint.name === 'type' || constraint.name === 'anyOf' ? 1 : 2
 }
-
-/** It pins down as much, where a part or a pattern is enough to stand for an exact value. */
-export const isAsStrong = (constraint: Term, other: Term): boolean =>
-  strengthOf(constraint) >= Math.min(2, strengthOf(other))

@@ -3,7 +3,7 @@ import { member } from './fold.js'
 import { implies, partsOf, strengthOf } from './implication.js'
 import { unprojected } from './projections.js'
 import { ABSENT, PRESENT } from './relations.js'
-import { argOf, isMatcher, isOperation, itemsOf, literal, spineOf, type Term, UNDEFINED } from './term.js'
+import { argOf, isMatcher, isOperation, itemsOf, literal, matcher, spineOf, type Term, UNDEFINED } from './term.js'
 
 /** Claims on one subject that are tried before giving up, which keeps matching near linear. */
 const MAX_CANDIDATES = 200
@@ -64,7 +64,7 @@ export class Knowledge<Known extends Claim> {
       }
       return undefined
     }
-    return this.#byUse(claim, admits) ?? this.#byParts(claim, admits)
+    return this.#byUse(claim, admits) ?? this.#byLength(claim, admits) ?? this.#byParts(claim, admits)
   }
 
   /** A value whose member is checked is there, and so is a list with a checked item. */
@@ -82,6 +82,13 @@ export class Knowledge<Known extends Claim> {
       return isThere || spineOf(known.subject).some(({ name }) => /^-?\d+$/.test(name))
     })
     return user && [user]
+  }
+
+  /** An item is there if its list is long enough. */
+  #byLength({ subject, constraint }: Claim, admits: (known: Known) => boolean): Known[] | undefined {
+    if (subject.kind !== 'member' || !/^\d+$/.test(subject.name) || strengthOf(constraint) > 0) return undefined
+    const isLonger = matcher('>', literal(Number(subject.name)))
+    return this.proof({ subject: member(argOf(subject), 'length'), constraint: isLonger }, admits)
   }
 
   #byParts({ subject, constraint }: Claim, admits: (known: Known) => boolean): Known[] | undefined {

@@ -63,7 +63,7 @@ export type Target = Expression
  * `in` (item, container), `instanceof` (value, type), `typeof`, `concat` (an interpolated string's parts), `spread`,
  * `await`, `slice` (of, from, to), `range` (from, to), `entries` (pairs of key or index and value), `zip`, `regex` (a string
  * as a pattern), `thrown` (what calling a function throws), `outcome` (what calling it returns),
- * `unwrap` (the value in a result, failing if there is none), and `class` (a record
+ * `detached` (a call whose checks nothing waits for), `unwrap` (the value in a result, failing if there is none), and `class` (a record
  * of its members, then its bases). Any other operator is opaque, and equal to itself.
  */
 export type Operator = string
@@ -93,6 +93,8 @@ export type Statement = { readonly at: Range } &
         readonly claim: Expression
         readonly isImplicit?: boolean
         readonly isRetried?: boolean
+        /** The compiler makes it. */
+        readonly isStatic?: boolean
       }
     /** Skips the rest of the test, or outside one the whole suite. */
     | { readonly kind: 'skip' }

@@ -1,4 +1,4 @@
-import type { Snapshot, SourceFile } from '@jidoka/core'
+import type { Change, ChangedFile, Snapshot, SourceFile } from '@jidoka/core'
 import type { Frameworks } from '../evaluate/runtime.js'
 import type { Condition } from '../model/test.js'
 import type { Program } from './form.js'
@@ -11,10 +11,13 @@ import type { Program } from './form.js'
  */
 export type Role = 'test' | 'support' | 'source' | 'mixed'
 
+/** A condition on all the tests of a file, or on those with one title. */
+export type Imposed = Condition & { readonly title?: string }
+
 /** What decides, from outside a test file, whether the runner runs it. */
 export interface Collection {
   /** What keeps a file's tests from running or failing. */
-  conditionsOn(snapshot: Snapshot, path: string): Condition[]
+  conditionsOn(snapshot: Snapshot, path: string): Imposed[]
   /** Whether a change to this file can alter that for the test files in its folder and below. */
   governs(path: string, text: string): boolean
 }
@@ -27,6 +30,10 @@ export interface Language {
   /** In lower case, with the dot. */
   readonly extensions: readonly string[]
   roleOf(path: string): Role
+  /** The role of a changed file, where its text or the runner's config gives it another than its path does. */
+  roleIn?(file: ChangedFile, change: Change): Role | undefined
+  /** The files that the runner loads before a test file, and whose mocks hold in it. */
+  setUpFiles?(snapshot: Snapshot, path: string): readonly string[]
   /** Lowers tests and source alike, without types and comments. Throws `Unreadable` for a syntax error. */
   lower(file: SourceFile): Program
   /** A file's specifiers, where that is cheaper than lowering it. */

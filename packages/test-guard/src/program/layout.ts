@@ -1,4 +1,14 @@
-import { type Context, defineFacts, extensionOf, type Facts, globMatcher, once, type Snapshot } from '@jidoka/core'
+import {
+  type Change,
+  type Context,
+  defineFacts,
+  extensionOf,
+  type Facts,
+  globMatcher,
+  once,
+  type Snapshot,
+} from '@jidoka/core'
+import { isCountedTest } from '../languages/counted.js'
 import { languages } from '../languages/index.js'
 import { argOf, type Term } from '../model/term.js'
 import { settings } from '../settings.js'
@@ -79,10 +89,36 @@ export function layoutOf(context: Context): Layout {
   }
   return {
     key: JSON.stringify([context.root, files, assertions]),
+    ...withRoles(roleOf),
+    isAssertion: (callee) => assertions.length > 0 && namesOf(callee).some(isNamed),
+  }
+}
+
+/** The layout with the roles that a change's own files show. */
+export function layoutFor(change: Change, layout: Layout): Layout {
+  const files = change.files.filter(({ path }) => languageOf(path)?.roleIn)
+  change.base.preload(files.flatMap(({ before }) => before ?? []))
+  change.head.preload(files.flatMap(({ after }) => after ?? []))
+  const roles = new Map(
+    files.flatMap((file) => {
+      const role = languageOf(file.path)?.roleIn?.(file, change)
+      const paths = role === 'mixed' ? [file.path, file.before ?? file.path] : [file.path]
+      return role ? paths.map((path) => [path, role] as const) : []
+    }),
+  )
+  if (roles.size === 0) return layout
+  return {
+    ...layout,
+    key: JSON.stringify([layout.key, ...roles]),
+    ...withRoles((path) => roles.get(path) ?? layout.roleOf(path)),
+  }
+}
+
+function withRoles(roleOf: (path: string) => Role): Pick<Layout, 'roleOf' | 'holdsTests' | 'isSource'> {
+  return {
     roleOf,
     holdsTests: (path) => ['test', 'mixed'].includes(roleOf(path)),
     isSource: (path) => ['source', 'mixed'].includes(roleOf(path)),
-    isAssertion: (callee) => assertions.length > 0 && namesOf(callee).some(isNamed),
   }
 }
 
@@ -94,4 +130,5 @@ function namesOf(callee: Term): string[] {
 }
 
 /** Whether a rule could report on a file, under any config. */
-export const mayConcernTests = (path: string): boolean => languageOf(path) !== undefined || isSupportPath(path)
+export const mayConcernTests = (path: string): boolean =>
+  languageOf(path) !== undefined || isSupportPath(path) || isCountedTest(path)

@@ -8,6 +8,7 @@ export type Uses = ReadonlyMap<string, number>
 /** A statement that does nothing that a test could see. */
 export function isIdle(node: Node, uses: Uses): boolean {
   if (node.kind === 'let') return namesIn(node.target).every((name) => uses.get(name) === 1) && isPure(node.value)
+  if (node.kind === 'assert') return node.isStatic === true
   if (node.kind === 'if') {
     const isNever = node.condition.kind === 'literal' && !node.condition.value
     return node.otherwise.length === 0 && (isNever || (node.then.length === 0 && isPure(node.condition)))

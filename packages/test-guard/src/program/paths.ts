@@ -3,7 +3,7 @@ import { childOf, MANIFEST_NAMES, type Snapshot, upwardFrom } from '@jidoka/core
 const SUPPORT_FOLDER =
   /(^|\/)(_*(tests?|specs?|e2e|fixtures?|goldens?|mocks|snapshots)_*|testdata|testkit|[\w.]+[-_]tests?|tests?[-_]?(utils?|helpers?|support|kit|data))\//i
 const SUPPORT_NAME =
-  /(^|[/._-])(tests?[._-]?(utils?|helpers?|support|setup|kit|harness|fixtures?))\.[^/]+$|\.(snap|golden)$/i
+  /(^|[/._-])(tests?[._-]?(utils?|helpers?|support|setup|kit|harness|fixtures?))\.[^/]+$|\.(snap|golden|ambr)$/i
 
 /** In a folder, or with a name, that projects of any language give to what only tests use. */
 export function isSupportPath(path: string): boolean {

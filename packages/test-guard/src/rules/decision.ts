@@ -50,6 +50,9 @@ export function describeEvidence({ source, cause, isPossible }: Evidence): strin
   return isPossible ? `The test may depend on ${place}, which changed` : SOURCES[source](place)
 }
 
+export const reviewFor = (outcome: Outcome): Problem['review'] =>
+  outcome === 'required' || outcome === 'advised' ? outcome : undefined
+
 export function decisionOf(verdict: Verdict, { base, head }: Change): Pick<Problem, 'review' | 'decision'> {
   const { before, after, condition, relation, evidence, outcome, cell, pin } = verdict
   const describe = (snapshot: typeof base, check: Check): string => {
@@ -65,7 +68,7 @@ export function decisionOf(verdict: Verdict, { base, head }: Change): Pick<Probl
     ['Pinned by', pin && describe(head, pin)],
   ]
   return {
-    review: outcome === 'required' || outcome === 'advised' ? outcome : undefined,
+    review: reviewFor(outcome),
     decision: { cell, facts: facts.flatMap(([name, text]) => (text === undefined ? [] : [[name, text] as const])) },
   }
 }

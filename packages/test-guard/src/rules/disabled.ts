@@ -5,6 +5,7 @@ import { show } from '../model/show.js'
 import { isCompletion, lineageOf, neverHolds, siteKey } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
 import { ABOUT_TESTS, PHRASES } from './condition-phrases.js'
+import { newSkipsOf } from './counted.js'
 import { decisionOf, groupsOf } from './decision.js'
 import { ADDS, BASE, cartTest, STARTS_AT_ZERO } from './example.js'
 import { newTestsThatAreOff } from './new-tests-off.js'
@@ -37,7 +38,11 @@ A new test that never runs anywhere is reported, as a warning if it only joins a
       siteKey(condition?.site ?? partner?.site ?? before.site),
     )
     const reported = new Set(groups.flatMap(([{ condition }]) => (condition ? siteKey(condition.site) : [])))
-    return [...groups.map((group) => problemOf(group, judgement)), ...newTestsThatAreOff(judgement, reported)]
+    return [
+      ...groups.map((group) => problemOf(group, judgement)),
+      ...newTestsThatAreOff(judgement, reported),
+      ...newSkipsOf(change),
+    ]
   },
 })
 

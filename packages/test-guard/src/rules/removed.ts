@@ -2,6 +2,8 @@ import { count, defineRule, groupBy, inWords, once, type Problem, type Snapshot 
 import { type Judgement, judgementOf, type Verdict } from '../judge/judgement.js'
 import { lineageOf, type Site, siteKey, type Test } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
+import { lostCountsOf } from './counted.js'
+import { lostRowsOf } from './data-files.js'
 import { decisionOf, describeEvidence, groupsOf } from './decision.js'
 import { ADDS, BASE, cartTest } from './example.js'
 import { unjudgedProblems } from './unjudged.js'
@@ -35,7 +37,7 @@ parsed, or is in a language that jidoka does not read. A changed test that is to
     const gone = once(() => goneGroups(judgement))
     const groups = groupsOf(judgement, 'removed', ({ before }) => gone()(before.test) ?? siteKey(before.site))
     const problems = groups.map((group) => problemOf(group, gone()(group[0].before.test), judgement))
-    return [...problems, ...unjudgedProblems(judgement)]
+    return [...problems, ...lostRowsOf(judgement), ...unjudgedProblems(judgement), ...lostCountsOf(change)]
   },
 })
 

@@ -2,6 +2,7 @@ import { count, defineRule, type Problem } from '@jidoka/core'
 import { type Judgement, judgementOf, type Verdict } from '../judge/judgement.js'
 import { siteKey } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
+import { rewrittenGoldensOf } from './data-files.js'
 import { decisionOf, describeEvidence, groupsOf } from './decision.js'
 import { ADDS, BASE, cartTest } from './example.js'
 import { type Group, HOW, keyOf, moveOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
@@ -28,7 +29,8 @@ cause make one finding.`,
   runsApart: true,
   checkChange(change, context) {
     const judgement = judgementOf(change, context)
-    return groupsOf(judgement, 'retargeted', causeOf).map((group) => problemOf(group, judgement))
+    const problems = groupsOf(judgement, 'retargeted', causeOf).map((group) => problemOf(group, judgement))
+    return [...problems, ...rewrittenGoldensOf(judgement)]
   },
 })
 

@@ -2,6 +2,7 @@
 import { count, excerpt, groupBy, inWords, type Problem } from '@jidoka/core'
 import type { Judgement } from '../judge/judgement.js'
 import type { UnreadFile } from '../affected/unread.js'
+import { UNREAD } from '../judge/policy.js'
 import { fullTitle, siteKey } from '../model/test.js'
 import { placeOf, titleOf } from './wording.js'
 
@@ -17,7 +18,7 @@ function unreadProblem({ before, after, lost, isGone }: UnreadFile, { change, wi
   return {
     file: after ?? before,
     key: `unparsed ${isGone} ${lost?.join('\n') ?? ''}`,
-    review: isGone && !hasOtherEdits ? undefined : 'required',
+    review: isGone && !hasOtherEdits ? undefined : UNREAD.outcome,
     message: `${what}, and its old version cannot be parsed, so nothing shows that its checks are kept.${lines}`,
     fix: `Restore what ${excerpt(before, 200)} checked. If that is no longer meant to be checked, stop and ask the maintainer.`,
   }

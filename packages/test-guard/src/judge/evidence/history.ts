@@ -27,22 +27,25 @@ interface PastEdit {
   readonly added: () => string
 }
 
-/** Each method gives the path of a source file, or undefined. */
 export class RecentEdits {
   constructor(
     private readonly base: Snapshot,
     private readonly layout: Layout,
   ) {}
 
-  /** One of `paths` whose code the latest commits changed. */
-  thatJustChanged(check: Check, paths: readonly string[]): string | undefined {
+  /** A source file whose code the latest commits changed. */
+  thatJustChanged(check: Check | undefined, isReached: (path: string) => boolean): string | undefined {
     const edits = this.#since(check, LATEST, '')
-    return edits.find(({ path, removed, added }) => paths.includes(path) && removed() !== added())?.path
+    return edits.find(({ path, removed, added }) => languageOf(path) && isReached(path) && removed() !== added())?.path
   }
 
-  /** One that lately went from what one check expects to what the other does. */
-  thatExchanged(before: Check, after: Check, isReached: (path: string) => boolean): string | undefined {
-    const [had, has] = [wordsOf(before.constraint), wordsOf(after.constraint)]
+  /** A source file that lately went from one expected value to the other. */
+  thatExchanged(
+    check: Check | undefined,
+    values: readonly [Term, Term],
+    isReached: (path: string) => boolean,
+  ): string | undefined {
+    const [had = [], has = []] = values.map(wordsOf)
     const [dropped, taken] = [without(had, has), without(has, had)]
     const [was, is] = [dropped, taken].map((words) => words.find((word) => /^\d+$/.test(word)))
     // One short text in place of another is explained only by the loss of the old one.
@@ -53,10 +56,10 @@ export class RecentEdits {
       const swaps = was !== undefined && is !== undefined && languageOf(edit.path) && swapsNumber(edit, was, is)
       return (loses && gains) || ((loses || (gains && !isExchanged) || swaps === true) && isReached(edit.path))
     }
-    return (this.#since(before, LATEST, '').find(follows) ?? this.#since(before, RECENT, '').find(follows))?.path
+    return (this.#since(check, LATEST, '').find(follows) ?? this.#since(check, RECENT, '').find(follows))?.path
   }
 
-  /** One of the check's package that lately lost the last use of a name which the check has in a string. */
+  /** A source file of the check's package that lately lost the last use of a name which the check has in a string. */
   thatTookAway(check: Check): string | undefined {
     const words = wordsIn([...tokensOf([check.subject, check.constraint])].filter(isText))
     const names = [...new Set(words)].filter((word) => COMPOUND.test(word)).slice(0, MAX_WORDS)
@@ -68,7 +71,9 @@ export class RecentEdits {
   }
 
   /** None for a check as new as the edits, which may have been written to fail until the source is right. */
-  #since({ test, site }: Check, commits: number, folder: string): readonly PastEdit[] {
+  #since(check: Check | undefined, commits: number, folder: string): readonly PastEdit[] {
+    if (check === undefined) return this.#edits(`${commits}`)(folder)
+    const { test, site } = check
     const [firstLine = ''] = textAt(this.base, site).split('\n', 1)
     const { added = [], removed = [] } = this.base.history.recentEdits(folder, commits).get(test.path) ?? {}
     const countIn = (lines: readonly string[]): number => lines.filter((line) => line.includes(firstLine)).length

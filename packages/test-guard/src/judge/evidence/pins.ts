@@ -1,5 +1,5 @@
 import { oncePer } from '@jidoka/core'
-import { isAsStrong } from '../../model/implication.js'
+import { isAsStrong } from '../../model/claims.js'
 import type { Check } from '../../model/test.js'
 import { tokensOf } from '../../model/tokens.js'
 import type { Witness } from './witness.js'
@@ -17,5 +17,5 @@ export function pinFor(lost: Check, newChecks: readonly Check[], witness: Witnes
     // Where names do not show what leads to the edit, the test's file does.
     return leads.includes(true) || ((edits.length === 0 || leads.includes(undefined)) && check.test.path === home)
   }
-  return newChecks.find((check) => isAsStrong(check.constraint, lost.constraint) && leadsToEdit(check))
+  return newChecks.find((check) => isAsStrong(check, lost) && leadsToEdit(check))
 }

@@ -139,9 +139,11 @@ function earlier({ before, after, relation }: Loss, witness: Witness): Evidence 
     relation === 'gone'
       ? history.thatTookAway(before)
       : relation === 'other' && after
-        ? history.thatExchanged(before, after, isReached)
+        ? history.thatExchanged(before, [before.constraint, after.constraint], isReached)
         : undefined
-  return found('explained', spelt) ?? found('earlier', history.thatJustChanged(before, imported))
+  // Some file of a whole program has nearly always just changed, so only a moved expectation is given that doubt.
+  const isNear = (path: string): boolean => imported.includes(path) || (isRemote && relation === 'other')
+  return found('explained', spelt) ?? found('earlier', history.thatJustChanged(before, isNear))
 }
 
 /** The check's own terms, and the steps of its test that go with it. */

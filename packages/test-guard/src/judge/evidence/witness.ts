@@ -14,7 +14,7 @@ export class Witness {
     readonly change: Change,
     readonly layout: Layout,
     /** The fixtures whose content is part of the checks. */
-    private readonly inlinedData: ReadonlySet<string>,
+    readonly inlinedData: ReadonlySet<string>,
   ) {}
 
   readonly source = once(() => sourceChangeOf(this.change, this.layout))

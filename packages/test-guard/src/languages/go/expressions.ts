@@ -18,6 +18,7 @@ import type { ExpressionTable } from '../tree-sitter/lowering.js'
 import type { Syntax } from '../tree-sitter/parse.js'
 import { frameworkCall } from './assertions.js'
 import { composite, typeName } from './composites.js'
+import { ginkgoCall } from './ginkgo.js'
 import { binary, constantOf, plainCall } from './library.js'
 import type { Go, State } from './state.js'
 
@@ -59,7 +60,10 @@ export const EXPRESSIONS: ExpressionTable<State> = {
     const isAllocation = callee.kind === 'name' && (callee.name === 'new' || callee.name === 'make')
     if (isAllocation) return operation('new', name(typeName(given[0])), ...to.values(given.slice(1)))
     const plain = call(callee, to.values(given), at)
-    const known = frameworkCall(plain, to.state) ?? plainCall(plain, to.state)
+    const known =
+      (to.state.usesGinkgo ? ginkgoCall(plain) : undefined) ??
+      frameworkCall(plain, to.state) ??
+      plainCall(plain, to.state)
     return known ?? { ...plain, callee: ownMethod(callee, to.state) }
   },
 }

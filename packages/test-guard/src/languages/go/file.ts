@@ -22,6 +22,7 @@ export function lower(text: string): Program {
     handles: firstGroups(text, /\b(\w+) +\*?(?:testing\.(?:TB|[TBF])|(?:\w+\.)?TestingT|rapid\.T|assert\.CollectT)\b/g),
     exposed: firstGroups(text, /(?<!&)&(\w+)/g),
     values: new Map(),
+    usesGinkgo: text.includes('"github.com/onsi/g'),
   }
   const to = new Lowering(EXPRESSIONS, STATEMENTS, state)
   const { children } = parse('go', text, /\bfunc Test|\b(assert|require)\.[A-Z]|\bt\.(Error|Fatal)/)
@@ -31,6 +32,7 @@ export function lower(text: string): Program {
   const suites = new Map<string, Statement[]>()
   const body = children.flatMap((node) => {
     state.values.clear()
+    state.test = node.kind === 'function_declaration' && TEST_NAME.test(node.textOf('name')) ? node.text : undefined
     if (node.kind === 'method_declaration') return methodOf(node, suites, to)
     return node.kind === 'function_declaration' ? declaredFunction(node, marks, to) : otherDeclaration(node, to)
   })
@@ -66,7 +68,7 @@ function declaredFunction(node: Syntax, marks: readonly Mark[], to: Go): Block {
   const isTest = TEST_NAME.test(title) && /^\(\w* ?\*testing\.[TF]\)$/.test(node.textOf('parameters'))
   if (!isTest && !example) return [declare(name(title), run, at)]
   // It only starts a suite, whose tests are read where they are declared.
-  if (/\bsuite\.Run\(/.test(node.text) && run.body.length === 1) return []
+  if ((/\bsuite\.Run\(/.test(node.text) && run.body.length === 1) || node.text.includes('RunSpecs(')) return []
   return [{ kind: 'test', title: literal(title), marks, run: example ? lambda([], example) : run, at }]
 }
 

@@ -49,7 +49,7 @@ const helpersOf = declarationIndex(
 
 export const go: Language = {
   name: 'go',
-  version: 2,
+  version: 3,
   extensions: ['.go'],
   roleOf,
   lower: ({ text }) => lower(text),

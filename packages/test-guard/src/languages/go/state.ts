@@ -13,6 +13,10 @@ export interface State {
   readonly exposed: ReadonlySet<string>
   /** What was last put in each variable. */
   readonly values: Map<string, Expression>
+  /** The file imports Ginkgo or Gomega. */
+  readonly usesGinkgo: boolean
+  /** The text of the test function that is being read. */
+  test?: string
   /** The receiver, inside a method of a testify suite. */
   suite?: string
 }

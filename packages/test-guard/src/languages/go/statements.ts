@@ -31,6 +31,9 @@ import type { Go, State } from './state.js'
 
 type Lower = StatementTable<State>[string]
 
+/** Signs that a test waits for its goroutines. */
+const WAITS = /<-|Wait\w*\(|Eventually|Sleep\(|\brange \w*(?:[cC]h|[dD]one|[rR]esults|[eE]rr)/
+
 export const STATEMENTS: StatementTable<State> = {
   ...alike<Lower>(
     'block var_declaration var_spec_list const_declaration type_declaration expression_statement',
@@ -69,7 +72,11 @@ export const STATEMENTS: StatementTable<State> = {
     run: lambda([], to.runAll(children)),
     at,
   }),
-  go_statement: ({ children, at }, to) => perform(call(name('go'), [lambda([], to.runAll(children))], at), at),
+  go_statement: ({ children, at, text }, to) => {
+    const started = call(name('go'), [lambda([], to.runAll(children))], at)
+    const rest = to.state.test?.replace(text, '')
+    return perform(rest === undefined || WAITS.test(rest) ? started : operation('detached', started), at)
+  },
   if_statement: (node, to) =>
     initialized(node, to, () => {
       const [condition, then] = [to.field(node, 'condition'), to.run(node.field('consequence'))]

@@ -1,9 +1,10 @@
-import { nameOf } from '@jidoka/core'
+import { type Change, type ChangedFile, nameOf } from '@jidoka/core'
 import { resolveImport } from '@jidoka/syntax/resolve'
 import type { Language, Role } from '../../program/language.js'
 import { isSupportPath } from '../../program/paths.js'
 import { frameworks } from './frameworks/index.js'
 import { importsOf } from './imports.js'
+import { isRunByConfig, setUpFilesOf } from './runner-config.js'
 import { lower } from './statements.js'
 
 const TEST_NAME = /[._-](test|spec|e2e|e2e-spec|cy|test-d|spec-d|tst)\.[^.]+$|^test\.[^.]+$/
@@ -24,11 +25,24 @@ function roleOf(path: string): Role {
   return isSupportPath(TEST_FOLDER.test(path) ? path : path.slice(path.lastIndexOf('/src/') + 1)) ? 'support' : 'source'
 }
 
+function roleIn({ path, before, after }: ChangedFile, { base, head }: Change): Role | undefined {
+  if (roleOf(path) === 'source') {
+    const texts = [before && base.peek(before), after && head.peek(after)]
+    return texts.some((text) => text?.includes('if (import.meta.vitest)')) ? 'mixed' : undefined
+  }
+  if (before === undefined || after === undefined || before === after) return undefined
+  // A test that names another runner may be started by a script.
+  const namesRunner = /['"](node:test|bun:test|ava|tape?|mocha)['"]/.test(head.peek(after) ?? '')
+  return !namesRunner && isRunByConfig(base, before) && isRunByConfig(head, after) === false ? 'support' : undefined
+}
+
 export const javascript: Language = {
   name: 'javascript',
-  version: 2,
+  version: 3,
   extensions: ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'],
   roleOf,
+  roleIn,
+  setUpFiles: setUpFilesOf,
   lower,
   importsOf,
   resolve(snapshot, from, specifier) {

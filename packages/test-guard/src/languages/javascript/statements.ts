@@ -4,19 +4,22 @@ import type * as Oxc from 'oxc-parser'
 import { anyOf, chain, literal, name, operation } from '../../program/build.js'
 import type { Expression, Program, Range, Statement } from '../../program/form.js'
 import { lowerExpression, type Lowering, MAX_DEPTH, verbatim } from './expressions.js'
+import { expectedTypeErrors } from './type-errors.js'
 
 export function lower(file: SourceFile): Program {
+  const parsed = parseScript(file)
+  const typeErrorsIn = expectedTypeErrors(file.text, () => parsed.comments)
   const context: Lowering = {
     text: file.text,
     depth: 0,
     block(nodes) {
       context.depth += 1
-      const statements = nodes.flatMap((node) => lowerStatement(node, context))
+      const statements = nodes.flatMap((node) => [...lowerStatement(node, context), ...typeErrorsIn(node)])
       context.depth -= 1
       return statements
     },
   }
-  const { body } = parseScript(file).program
+  const { body } = parsed.program
   const isImport = (node: Oxc.Node): boolean => node.type === 'ImportDeclaration'
   return { body: context.block([...body.filter(isImport), ...body.filter((node) => !isImport(node))]) }
 }
@@ -56,6 +59,8 @@ function lowerStatement(node: Oxc.Node, context: Lowering): Statement[] {
     case 'LabeledStatement':
       return block(node.body)
     case 'IfStatement':
+      if (context.text.slice(node.test.start, node.test.end) === 'import.meta.vitest')
+        return [{ kind: 'suite', title: '', marks: [], body: block(node.consequent), at }]
       return [
         { kind: 'if', condition: value(node.test), then: block(node.consequent), otherwise: block(node.alternate), at },
       ]

@@ -1,7 +1,19 @@
 // What the `conftest.py` files above a test file do to it.
-import { childOf, folderOf, globMatcher, isWithin, joinPath, nameOf, type Snapshot, upwardFrom } from '@jidoka/core'
+import {
+  childOf,
+  folderOf,
+  globMatcher,
+  isWithin,
+  joinPath,
+  memoize,
+  nameOf,
+  oncePer,
+  type Snapshot,
+  upwardFrom,
+} from '@jidoka/core'
+import { literal, operation } from '../../model/term.js'
 import type { Condition } from '../../model/test.js'
-import type { Collection } from '../../program/language.js'
+import type { Collection, Imposed } from '../../program/language.js'
 import { imposed, withoutComments } from '../tree-sitter/collection.js'
 
 // Only what stands at the top level, or at that of a fixture, applies on every machine.
@@ -9,6 +21,39 @@ const IGNORES = /^collect_ignore(_glob)?(?: ?\+?= ?\[|\.append\(|\.extend\(\[)([
 const SKIPS_ALL =
   /\bautouse ?= ?True.*\n(?:async )?def .*\n(?:(?: {4}(?!return|if )\S.*)?\n){0,8} {4}pytest\.(?:skip|xfail)\(/
 const FORGES_OUTCOME = /\.outcome ?= ?["']passed["']|\.exitstatus ?= ?(?:0\b|pytest\.ExitCode\.OK)/
+
+const HOOK =
+  /^def pytest_(?:collection_modifyitems|runtest_setup|ignore_collect|itemcollected)\(.*\n(?:[ \t)].*\n|\n)*/gm
+const DROPS = /\b(?:skip|xfail|skipif|deselected|remove)\b|\[:\] ?=|return True/
+
+/** A hook that skips or drops tests applies to those that it names: in its body, or in a constant that it reads. */
+function fromHooks(conftest: string, text: string, path: string, textOfTests: () => string): Imposed[] {
+  return [...`${text}\n`.matchAll(HOOK)].flatMap((hook) => {
+    const [body] = hook
+    if (!DROPS.test(body)) return []
+    if (!/\bif\b/.test(body)) return [imposed('skip', conftest, hook)]
+    const constants = [...text.matchAll(/^(\w+)(?::.{0,80})? = ([[({][^\])}]*|.*)/gm)].filter(([, name = '']) =>
+      body.includes(name),
+    )
+    const texts = [body, ...constants.map(([, , value]) => value)]
+      .join('\n')
+      .matchAll(/["']([^"'\n]*[tT]est[^"'\n]*)["']/g)
+    return [...texts].flatMap(([, named = '']): Imposed[] => {
+      const condition = imposed('skip', conftest, hook, operation('collected by', literal(named)))
+      const [file = '', title] = [
+        named.includes('.py') ? named.split('::')[0] : '',
+        named.split('::').at(-1)?.replace(/\[.*/, ''),
+      ]
+      if (!path.endsWith(file)) return []
+      if (title === file) return [condition]
+      const titles = [...textOfTests().matchAll(/\b(?:def|class) ([tT]est\w*)/g)].map(([, one = '']) => one)
+      const isExact = titles.includes(title ?? '')
+      return titles
+        .filter((one) => (isExact ? one === title : !/^tests?_?$/i.test(named) && one.includes(named)))
+        .map((one) => ({ ...condition, title: one }))
+    })
+  })
+}
 
 function conditionsFrom(conftest: string, text: string, path: string): Condition[] {
   const folder = folderOf(conftest)
@@ -27,10 +72,19 @@ function conditionsFrom(conftest: string, text: string, path: string): Condition
   ]
 }
 
+const codeOf = oncePer((snapshot: Snapshot) => memoize((path) => withoutComments(snapshot.peek(path), '#')))
+
 export const collection: Collection = {
-  governs: (path, text) => nameOf(path) === 'conftest.py' && /collect_ignore|autouse|outcome|exitstatus/.test(text),
+  governs: (path, text) =>
+    nameOf(path) === 'conftest.py' && /collect_ignore|autouse|outcome|exitstatus|def pytest_/.test(text),
   conditionsOn: (snapshot: Snapshot, path) =>
     upwardFrom(folderOf(path))
       .map((folder) => childOf(folder, 'conftest.py'))
-      .flatMap((conftest) => conditionsFrom(conftest, withoutComments(snapshot.peek(conftest), '#'), path)),
+      .flatMap((conftest) => {
+        const text = codeOf(snapshot)(conftest)
+        return [
+          ...conditionsFrom(conftest, text, path),
+          ...fromHooks(conftest, text, path, () => snapshot.peek(path) ?? ''),
+        ]
+      }),
 }

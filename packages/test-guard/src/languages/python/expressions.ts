@@ -69,6 +69,9 @@ export const EXPRESSIONS: ExpressionTable<State> = {
   call: ({ children: [target, given], at }, to) => {
     const args = given?.kind === 'argument_list' ? to.values(given.children) : [to.value(given)]
     const plain = call(to.value(target), args, at)
+    // A set may be smaller than it is written, which is what such a check is about.
+    if (target?.text === 'len' && given?.children[0]?.kind === 'set')
+      return member(call(name('set'), args, at), 'length')
     return frameworkCall(plain, to.state) ?? plainCall(plain, to.state) ?? plain
   },
   keyword_argument: ({ children: [key, value] }, to) => ({

@@ -39,7 +39,7 @@ function lower(text: string): Program {
 
 export const python: Language = {
   name: 'python',
-  version: 2,
+  version: 3,
   extensions: ['.py'],
   roleOf,
   lower: ({ text }) => lower(text),

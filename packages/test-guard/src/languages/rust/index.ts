@@ -3,6 +3,7 @@ import type { Language } from '../../program/language.js'
 import { declarationIndex } from '../tree-sitter/declarations.js'
 import { collection } from './collection.js'
 import { crateOf, filesByCrate, importsOf, resolve, roleOf } from './crates.js'
+import { ASSERTS_IN_DOCS } from './doc-tests.js'
 import { lower, TEST_ATTRIBUTE } from './items.js'
 
 const crateFiles = (snapshot: Snapshot, folder: string): readonly string[] =>
@@ -21,7 +22,7 @@ const macrosOf = declarationIndex(
 
 export const rust: Language = {
   name: 'rust',
-  version: 2,
+  version: 3,
   extensions: ['.rs'],
   roleOf,
   lower: ({ text }) => lower(text),
@@ -38,5 +39,6 @@ export const rust: Language = {
     snapshot.peek(helper)?.includes('macro_rules!') ? crateFiles(snapshot, folderOf(helper)) : [],
   drivers: /std::process|assert_cmd|insta_cmd|trycmd|snapbox|reqwest/,
   runnerSigns: /^(cfg!\(test\)|NEXTEST\w*|RUST_TEST_\w+)$/,
-  mayHoldTests: (text) => TEST_ATTRIBUTE.test(text) || /#!?\[cfg\([^\]]{0,80}\btest\b/.test(text),
+  mayHoldTests: (text) =>
+    TEST_ATTRIBUTE.test(text) || ASSERTS_IN_DOCS.test(text) || /#!?\[cfg\([^\]]{0,80}\btest\b/.test(text),
 }

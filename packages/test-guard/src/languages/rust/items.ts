@@ -26,6 +26,7 @@ import {
   isTestAttribute,
   marksOf,
 } from './attributes.js'
+import { docTests } from './doc-tests.js'
 import { EXPRESSIONS } from './expressions.js'
 import { functionOf, RETURN, sequence } from './flow.js'
 import { equalIn } from './library.js'
@@ -45,7 +46,7 @@ export function lower(text: string): Program {
   const to: Rust = new Lowering(EXPRESSIONS, STATEMENTS, { uses: new Map(), macros: new Map(), successes: new Set() })
   const root = parse('rust', text, /#\[test\]|\bassert(_eq|_ne)?!/)
   const { source, tests } = sorted(root.children, to, false)
-  return { body: [...source, suiteOf('', root, [], tests)] }
+  return { body: [...source, suiteOf('', root, [], [...tests, ...docTests(text, root, to)])] }
 }
 
 function suiteOf(title: string, body: Syntax, attributes: readonly Attribute[], tests: Block): Statement {

@@ -1,20 +1,25 @@
 // A check that an element is on a page has its expectation in the query that finds the element.
+import type { Runtime } from '../../../evaluate/runtime.js'
 import type { Claim } from '../../../model/claims.js'
+import { member } from '../../../model/fold.js'
 import { strengthOf } from '../../../model/implication.js'
 import { allOf, ANYTHING, constraintOf, having, PRESENT } from '../../../model/relations.js'
 import {
   argOf,
+  call,
   calleeName,
   FALSE,
   fieldOf,
   literal,
   named,
   spineOf,
+  tagged,
   type Term,
   term,
   textOf,
   TRUE,
 } from '../../../model/term.js'
+import type { Framework } from './framework.js'
 
 const QUERY = /^get(?:All)?By([A-Z]\w+)$/
 const ON_PAGE = /^(page|screen|locator|querySelector(All)?|lastFrame|get(All)?By[A-Z]\w+)$/
@@ -23,8 +28,44 @@ const WHOLE_PAGE = /^(body|html|\*|container|baseElement|document|page|screen)$/
 const NOT_NARROWING = /^(exact|hidden|includeHidden|timeout)$/
 const PAGE = named('page')
 
-export function restate(before: Claim, after: Claim): readonly [Claim, Claim] | undefined {
+export const testingLibrary: Framework = {
+  calls: [
+    [
+      /^(get|find|query)(All)?By(Role|(Label|Placeholder|Alt)?Text|DisplayValue|Title|TestId|Label|Placeholder)$/,
+      query,
+    ],
+  ],
+  restate,
+  settlesLate: (subject) => spineOf(subject).some(({ name }) => ON_PAGE.test(name)),
+}
+
+/** The queries differ only in whether they wait, and whether they throw unless they find one match. */
+function query(callee: Term, given: readonly Term[], runtime: Runtime): Term {
+  const { recorder } = runtime
+  const args = given.map((arg) => runtime.settle(arg))
+  const asking = (prefix: string): Term => {
+    const name = callee.name.replace(/^[a-z]+/, prefix)
+    return call(tagged(term(callee.kind, name, callee.args), { origin: callee.origin }), args)
+  }
+  const result = asking('get')
+  recorder.called(result)
+  if (callee.name.startsWith('query')) return result
+  recorder.check(result, PRESENT, { isImplicit: true })
+  const check = recorder.test.checks.at(-1)
+  // `findBy` alone may only wait.
+  if (check?.subject.id === result.id && callee.name.startsWith('get')) recorder.lookUps.set(result, check)
+  if (!callee.name.includes('All')) recorder.check(member(asking('getAll'), 'length'), literal(1), { isImplicit: true })
+  return result
+}
+
+function restate(before: Claim, after: Claim): readonly [Claim, Claim] | undefined {
   const [was, is] = [soughtBy(before), soughtBy(after)]
+  const either = spineOf(after.subject).find((part) => calleeName(part) === 'or')
+  if (was && either && argOf(argOf(either)).id === was.id)
+    return [
+      { subject: was, constraint: TRUE },
+      { subject: was, constraint: ANYTHING },
+    ]
   // An element that only has to be there, in place of what it shows.
   if (is && !was && spineOf(before.subject).some(({ id }) => id === is.id))
     return [before, { subject: is, constraint: PRESENT }]
@@ -65,5 +106,3 @@ function demandOf(query: Term): Term {
     ...narrowing.map((option) => having(option.name, like(argOf(option)))),
   ])
 }
-
-export const settlesLate = (subject: Term): boolean => spineOf(subject).some(({ name }) => ON_PAGE.test(name))

@@ -15,13 +15,6 @@ const MAX_PARSED = 20_000
 const counters = oncePer<Test, Map<string, number>>(() => new Map())
 const stores = oncePer<Snapshot, Map<string, Map<string, string>>>(() => new Map())
 
-/** The test file that a snapshot file belongs to. */
-export function ownerOf(path: string): string | undefined {
-  if (path.endsWith('.snapshot')) return path.slice(0, -'.snapshot'.length)
-  if (!path.endsWith('.snap') || nameOf(folderOf(path)) !== '__snapshots__') return undefined
-  return childOf(folderOf(folderOf(path)), nameOf(path).slice(0, -'.snap'.length))
-}
-
 export function snapshotOf(
   word: string,
   args: readonly Term[],

@@ -1,14 +1,12 @@
-// Assertions that are plain functions: node:assert, Chai's assert, AVA, tap, Deno, Sinon and supertest.
+// Assertions that are plain functions: node:assert, Chai's assert, AVA, tap and Deno.
 import { native, type Runtime } from '../../../evaluate/runtime.js'
 import { not } from '../../../model/fold.js'
-import { constraintOf, having } from '../../../model/relations.js'
+import { constraintOf } from '../../../model/relations.js'
 import {
   field,
   fieldOf,
   isMatcher,
   literal,
-  matcher,
-  operation,
   record,
   type Term,
   textOf,
@@ -18,14 +16,7 @@ import {
 } from '../../../model/term.js'
 import { action, FAIL } from './expect.js'
 import { snapshotOf } from './snapshots.js'
-import {
-  BINARY_ASSERTIONS,
-  CHAI_METHODS,
-  CHAI_PROPERTIES,
-  constraintFor,
-  LONGER_ASSERTIONS,
-  UNARY_ASSERTIONS,
-} from './tables.js'
+import { BINARY_ASSERTIONS, constraintFor, LONGER_ASSERTIONS, UNARY_ASSERTIONS } from './tables.js'
 
 /** Chai reads a string after a function as the error's message, and tap waits for its assertions by itself. */
 export type Dialect = 'node' | 'chai' | 'tap'
@@ -110,32 +101,4 @@ function assertThrows(attempt: Term, traits: readonly Term[], isAsync: boolean, 
     if (verdict.kind !== 'literal') recorder.assert(verdict)
   }
   return error
-}
-
-/** `sinon.assert.word(spy, ...)`, whose words are those of its Chai plugin. */
-export function assertOnSpy(word: string, [spy = UNDEFINED, ...rest]: readonly Term[], runtime: Runtime): Term {
-  const args = rest.map((arg) => runtime.settle(arg))
-  const meaning = CHAI_METHODS.get(word) ?? CHAI_PROPERTIES.get(word)
-  runtime.recorder.check(spy, meaning ? constraintFor(meaning, args) : constraintOf('custom', [literal(word), ...args]))
-  return UNDEFINED
-}
-
-/** supertest's `.expect(...)`, which checks the response and returns the request. */
-export function expectResponse(response: Term, args: readonly Term[], runtime: Runtime): Term {
-  const { recorder } = runtime
-  const [first, second] = args.filter(({ closure, native }) => !closure && !native)
-  const like = (value: Term): Term => (value.kind === 'regex' ? matcher('matches', value) : value)
-  const body = (value: Term): Term =>
-    having(value.kind === 'regex' || textOf(value) !== undefined ? 'text' : 'body', like(value))
-  const header = second && textOf(first)?.toLowerCase()
-  const traits = { isAsync: !args.some(({ native }) => native) }
-  if (header && second) recorder.check(response, having(['headers', header], like(second)), traits)
-  else if (first && (typeof first.value === 'number' || second || ['name', 'member'].includes(first.kind))) {
-    recorder.check(response, having('status', first), traits)
-    if (second) recorder.check(response, body(second), traits)
-  } else if (first) recorder.check(response, body(first), traits)
-  for (const callback of args.filter(({ closure }) => closure)) {
-    runtime.apply(callback, first ? [operation('thrown', response), response] : [response])
-  }
-  return response
 }

@@ -12,6 +12,7 @@ import {
   literal,
   named,
   operation,
+  record,
   type Term,
   textOf,
   TRUE,
@@ -20,6 +21,7 @@ import {
 import { namesIn } from '../../../program/walk.js'
 import { assertion, assertObject } from './assert.js'
 import { action, EXPECT, PLAN } from './expect.js'
+import { withFixtures } from './fixtures.js'
 
 type Mark = Omit<AppliedMark, 'site'>
 
@@ -29,6 +31,8 @@ interface Declarer {
   readonly table?: Term
   /** `each` spreads a row that is a list; `for` does not. */
   readonly spreads?: boolean
+  /** What `extend` has added to the context. */
+  readonly fixtures?: Term
 }
 
 const MARKS = new Map<string, Mark['kind']>([
@@ -48,13 +52,13 @@ export function runnerWord(name: string): Term | undefined {
   return declarer({ kind: ['it', 'test', 'specify'].includes(word) ? 'test' : 'suite', marks })
 }
 
-function hook(name: string): Term | undefined {
+function hook(name: string, fixtures?: Term): Term | undefined {
   if (!BEFORE.test(name) && !AFTER.test(name)) return undefined
   return native(name, {
-    member: () => hook(name),
+    member: () => hook(name, fixtures),
     call(args, runtime) {
       const body = args.find(({ closure }) => closure)
-      if (body) runtime.hook(BEFORE.test(name) ? 'before' : 'after', body, () => start(body, [], runtime))
+      if (body) runtime.hook(BEFORE.test(name) ? 'before' : 'after', body, () => start(body, [], runtime, fixtures))
       return UNDEFINED
     },
   })
@@ -79,12 +83,16 @@ function declarer(state: Declarer): Term {
         return native(word, { call: (args) => declarer({ ...state, table: tableOf(args), spreads: word === 'each' }) })
       }
       if (/^(concurrent|sequential|serial|parallel|shuffle|default)$/.test(word)) return declarer(state)
-      if (word === 'extend') return native(word, { call: () => declarer(state) })
+      if (word === 'extend')
+        return native(word, {
+          call: ([more]) =>
+            declarer({ ...state, fixtures: record([...(state.fixtures?.args ?? []), ...(more?.args ?? [])]) }),
+        })
       if (word === 'macro') return native(word, { call: ([macro = UNDEFINED]) => fieldOf(macro, 'exec') ?? macro })
       if (word === 'configure')
         return action(word, ({ recorder }, [options]) => recorder.retry(fieldOf(options, 'retries') ?? FALSE))
-      if (word === 'step') return action(word, (runtime, [, body]) => body && start(body, [], runtime))
-      return word === 'expect' ? EXPECT : runnerWord(word)
+      if (word === 'step') return STEP
+      return word === 'expect' ? EXPECT : (hook(word, state.fixtures) ?? runnerWord(word))
     },
   })
 }
@@ -127,10 +135,10 @@ function declare(state: Declarer, args: readonly Term[], runtime: Runtime): Term
   for (const row of rows ?? [undefined]) {
     const values = row === undefined ? macroArguments(body, args) : valuesOf(row, state, body)
     const run = (): void => {
-      if (body) start(body, values, runtime)
+      if (body) start(body, values, runtime, state.fixtures)
       else runtime.recorder.test.isPartial = true
     }
-    const inputs = [body ?? UNDEFINED, ...values]
+    const inputs = [body ?? UNDEFINED, ...values, ...(state.fixtures ? [state.fixtures] : [])]
     runtime.declare({ kind: state.kind, title: row ? titleOf(title, values) : title, marks, run, inputs })
   }
   return UNDEFINED
@@ -164,25 +172,34 @@ function titleOf(template: string, values: readonly Term[]): string {
   )
 }
 
-function start(body: Term, values: readonly Term[], runtime: Runtime): void {
+function start(body: Term, values: readonly Term[], runtime: Runtime, fixtures?: Term): void {
+  const context = fixtures ? withFixtures(CONTEXT, fixtures, runtime) : CONTEXT
   const parameters = body.closure?.node.parameters.slice(values.length) ?? []
   const rest = parameters.map((parameter) => {
-    if (parameter.kind !== 'name' || !DONE.test(namesIn(parameter)[0] ?? '')) return CONTEXT
+    if (parameter.kind !== 'name' || !DONE.test(namesIn(parameter)[0] ?? '')) return context
     runtime.recorder.test.isCounted = true
     return FINISH
   })
   if (!body.closure) runtime.recorder.test.isPartial = true
-  const result = runtime.apply(body, [
-    ...values,
-    ...(values.length > 0 &&
-    rest[0] === CONTEXT &&
-    parameters[0]?.kind === 'name' &&
-    !/^(t|ctx|context)$/.test(parameters[0].name)
-      ? []
-      : rest),
-  ])
+  const [next] = parameters
+  const isMissingColumn =
+    values.length > 0 && rest[0] === context && next?.kind === 'name' && !/^(t|ctx|context)$/.test(next.name)
+  const result = runtime.apply(body, [...values, ...(isMissingColumn ? [] : rest)])
   if (result.kind === 'call') runtime.recorder.step(result)
 }
+
+const STEP = native('step', {
+  call([, body], runtime) {
+    if (body) start(body, [], runtime)
+    return UNDEFINED
+  },
+  member: (word) =>
+    word === 'skip'
+      ? action(word, (runtime, [, body]) =>
+          runtime.recorder.under(runtime.recorder.condition('skip'), () => body && start(body, [], runtime)),
+        )
+      : undefined,
+})
 
 const FINISH = action('done', ({ recorder }, [error]) => {
   if (error && isOperation(error, 'thrown')) recorder.check(error, UNDEFINED, { isImplicit: true })

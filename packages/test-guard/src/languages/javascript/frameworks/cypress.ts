@@ -1,0 +1,71 @@
+import { native, type Runtime } from '../../../evaluate/runtime.js'
+import { member } from '../../../model/fold.js'
+import { constraintOf, negate, PRESENT } from '../../../model/relations.js'
+import { argOf, call, spineOf, type Term, textOf, TRUE, UNDEFINED } from '../../../model/term.js'
+import { should } from '../styles/expect.js'
+import type { CallHandler, Framework } from './framework.js'
+
+const isCommand = (value: Term): boolean => spineOf(value).some(({ kind, name }) => kind === 'name' && name === 'cy')
+
+/** The property of an element that a chainer's last word reads. */
+const PROPERTIES: Readonly<Record<string, string>> = {
+  text: 'textContent',
+  value: 'value',
+  html: 'innerHTML',
+  class: 'classList',
+}
+const STATES = /^(visible|hidden|checked|selected|disabled|enabled|focused)$/
+
+/** `.should('not.have.text', 'Sold out')`: Chai's words, and those that jQuery adds. */
+function assertBy(subject: Term, chainer: string, args: readonly Term[], runtime: Runtime): void {
+  const words = chainer.split('.')
+  const [last = '', [first = UNDEFINED, second]] = [words.at(-1), args]
+  const check = (target: Term, constraint: Term): void =>
+    runtime.recorder.check(target, words.includes('not') ? negate(constraint) : constraint)
+  const isPartial = last === 'class' || words.includes('contain') || words.includes('include')
+  const expected = (value: Term): Term => (isPartial ? constraintOf('contains', [value]) : value)
+  const property = Object.hasOwn(PROPERTIES, last) ? PROPERTIES[last] : undefined
+  const isElement = spineOf(subject).some(({ name }) => /^(get|find|contains)$/.test(name)) && subject.kind === 'call'
+  if (property) check(member(subject, property), expected(first))
+  else if (last === 'contain' && isElement) check(member(subject, 'textContent'), expected(first))
+  else if (STATES.test(last)) check(member(subject, last), TRUE)
+  else if (/^(attr|css|prop|data)$/.test(last))
+    check(call(member(subject, last), [first]), second ? expected(second) : PRESENT)
+  else {
+    const chain = words.reduce((one, word) => one.native?.member?.(word, runtime) ?? one, should(subject))
+    chain.native?.call?.(args, runtime)
+  }
+}
+
+function asserting(subject: Term): Term {
+  return native('should', {
+    call([first = UNDEFINED, ...rest], runtime) {
+      if (first.closure) runtime.apply(first, [subject])
+      else assertBy(subject, textOf(first) ?? first.name, rest, runtime)
+      return subject
+    },
+  })
+}
+
+/** `cy.contains('Sold out')` fails unless it finds the text. */
+const contains: CallHandler = (callee, args, { recorder }) => {
+  if (!isCommand(callee)) return undefined
+  const result = call(callee, args)
+  recorder.check(result, PRESENT, { isImplicit: true })
+  const check = recorder.test.checks.at(-1)
+  if (check?.subject.id === result.id) recorder.lookUps.set(result, check)
+  return result
+}
+
+export const cypress: Framework = {
+  member: (of, name) => ((name === 'should' || name === 'and') && isCommand(of) ? asserting(of) : undefined),
+  calls: [
+    [/^contains$/, contains],
+    [
+      /^its$/,
+      (callee, [path]) => (isCommand(callee) ? textOf(path)?.split('.').reduce(member, argOf(callee)) : undefined),
+    ],
+  ],
+  settlesLate: isCommand,
+  config: { name: /^cypress\.config\.\w+$/ },
+}

@@ -1,0 +1,3 @@
+import type { Framework } from './framework.js'
+
+export const tsd: Framework = { exportsUsualWords: /^tsd$/ }
