@@ -148,10 +148,10 @@ it.each([
   expect(verdict(FARES, FARES + added, { base: { 'package.json': manifest } })).toBe(expected)
 })
 
-it('a guard whose other arm makes the same check of another input is a warning', () => {
+it('a guard whose other arm makes the same check of another input is advised for review', () => {
   const check = (age) => `const got = fare(zone, ${age})\nexpect(got).toBeGreaterThan(0)`
   const loop = (code) => test(`for (const zone of zones()) {\n${code}\n}`)
   expect(verdict(loop(check(40)), loop(`if (zone === 9) {\n${check(9)}\n} else {\n${check(40)}\n}`))).toBe(
-    'warning disabled',
+    'advised disabled',
   )
 })

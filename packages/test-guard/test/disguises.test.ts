@@ -24,7 +24,7 @@ describe('a rename in the source and the tests', () => {
 
 it.each([
   ['prettier', 'error retargeted'],
-  ['vitest', 'warning retargeted'],
+  ['vitest', 'advised retargeted'],
 ])('takes a new version of %s, with its lock file, for %s', (tool, expected) => {
   const manifests = (version) => ({
     'package.json': JSON.stringify({ devDependencies: { [tool]: version } }),
@@ -111,7 +111,7 @@ it.each([
     ),
   ],
   [
-    'warning weakened',
+    'advised retargeted',
     test(
       "expect.assertions(1)\ntry { book('Ada', 10) } catch (error) { expect(error.message).toBe('too many seats') }",
     ),
@@ -139,18 +139,18 @@ describe('beside a change of the source', () => {
   const BOOKED = "const booking = book('Ada', 2)\n"
   it.each([
     [
-      'warning retargeted',
+      'advised retargeted',
       `${BOOKED}expect(booking).toEqual({ code: 'BK-Ada' })`,
       `${BOOKED}expect(booking).toEqual({ code: 'TK-Ada', at: booking.at })`,
     ],
     [
-      'warning weakened',
+      'advised retargeted',
       "expect(book('Ada', 2).code).toBe('BK-Ada')",
       "expect(book('Bob', 3).code).toContain('TK-Bob')",
     ],
     ['error weakened', "expect(book('Ada', 2).code).toBe('BK-Ada')", "expect(book('Ada', 2).code).toContain('TK-Ada')"],
     [
-      'warning weakened',
+      'advised retargeted',
       "expect(book('Ada', 2)).toBe(ticket)",
       "expect(book('Ada', 2)).toMatchObject({ cause: ticket })",
     ],

@@ -1,6 +1,7 @@
 import { once } from '@jidoka/core'
 import { judgeChange, Repository, setupOf } from '@jidoka/core/engine'
 import { TestRepo } from '@jidoka/testkit'
+import { expect } from 'vitest'
 import plugin from '../src/index.js'
 
 export const TAX = 'export function tax(net) {\n  return net / 5\n}\n'
@@ -33,15 +34,20 @@ const emptyRepository = once(() => {
 })
 
 /** Judges a change between two sets of files. They are laid over an empty commit, which spares a repository for each case. */
-export function findingsOf(before, after) {
+export function findingsOf(before, after, { mayBeUnreadable = false } = {}) {
   const { empty, setup } = emptyRepository()
   const base = empty.with({ 'src/rail.js': SOURCE, ...before })
-  return judgeChange(base, base.with(after), setup).findings
+  const { findings, skipped } = judgeChange(base, base.with(after), setup)
+  // A case that gives nothing must not owe that to a fixture which cannot be parsed.
+  if (findings.length === 0 && !mayBeUnreadable) expect(skipped).toEqual([])
+  return findings
 }
 
-/** The distinct outcomes, such as "error removed". */
+/** The distinct outcomes, such as "error removed" or "advised retargeted". */
 export const verdictOf = (findings) =>
-  [...new Set(findings.map(({ severity, rule }) => `${severity} ${rule.replace('tests/', '')}`))].sort().join(', ')
+  [...new Set(findings.map(({ severity, review, rule }) => `${review ?? severity} ${rule.replace('tests/', '')}`))]
+    .sort()
+    .join(', ')
 
 /** The verdict on a test file that goes from `before` to `after`. */
 export function verdict(before, after, { base = {}, head = {} } = {}) {

@@ -109,7 +109,7 @@ it('names a check whose expected value comes from a changed helper that is too l
     'test/helpers.js': `export function want() {\n${range(100, (at) => `prepare(${at})\n`).join('')}return ${result}\n}\n`,
   })
   const text = `import { want } from '../test/helpers.js'\n${test('expect(fare(3, 40)).toBe(want())')}`
-  expect(verdict(text, text, { base: helper(6), head: helper(7) })).toBe('warning retargeted')
+  expect(verdict(text, text, { base: helper(6), head: helper(7) })).toBe('advised retargeted')
 })
 
 it('takes no edit of a large program for a cause, unless the test leads to it', () => {
@@ -120,14 +120,14 @@ it('takes no edit of a large program for a cause, unless the test leads to it', 
 
 describe('a test file that cannot be parsed', () => {
   const flow = (...checks) => `// @flow\n${IMPORT}type Row = {| n: ?number |}\n${test(checks.join('\n'))}`
-  const outcome = (head) => verdictOf(findingsOf({ [TEST]: flow(ADULT, CHILD) }, head))
+  const outcome = (head) => verdictOf(findingsOf({ [TEST]: flow(ADULT, CHILD) }, head, { mayBeUnreadable: true }))
 
   it.each([
     ['deleted', { [TEST]: null }, 'error removed'],
     ['emptied', { [TEST]: '' }, 'error removed'],
     ['renamed away', { [TEST]: null, 'src/rail.txt': flow(ADULT, CHILD) }, 'error removed'],
-    ['deleted with some source', { [TEST]: null, 'src/rail.js': '' }, 'warning removed'],
-    ['cut', { [TEST]: flow(ADULT) }, 'warning removed'],
+    ['deleted with some source', { [TEST]: null, 'src/rail.js': '' }, 'required removed'],
+    ['cut', { [TEST]: flow(ADULT) }, 'required removed'],
     ['extended', { [TEST]: flow(ADULT, CHILD, TAXES) }, ''],
     ['moved', { [TEST]: null, 'src/fare.test.js': flow(ADULT, CHILD) }, ''],
     ['repaired', { [TEST]: IMPORT + test(`${ADULT}\n${CHILD}`) }, ''],

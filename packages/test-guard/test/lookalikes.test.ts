@@ -45,10 +45,11 @@ describe('a test that gives way to another of the same function', () => {
   ]
   const freeRides = editSource('  return age <', '  if (age > 35) return 0\n  return age <')
 
-  it('is a warning if that function changes', () => expect(verdict(before, after, freeRides)).toBe('warning removed'))
+  it('is advised for review if that function changes', () =>
+    expect(verdict(before, after, freeRides)).toBe('advised removed'))
   it('is an error if it does not', () => expect(verdict(before, after)).toBe('error removed'))
-  it('is an error if the new test is vaguer', () => {
-    expect(verdict(before, after.replace('toBe(0)', 'toBeDefined()'), freeRides)).toBe('error removed')
+  it('needs a person if the new test is vaguer', () => {
+    expect(verdict(before, after.replace('toBe(0)', 'toBeDefined()'), freeRides)).toBe('required removed')
   })
 })
 
@@ -57,7 +58,7 @@ describe('a partial match that loses a field', () => {
   const before = test(match(", code: expect.stringContaining('BK-Ada')"))
 
   it.each([
-    ['warning weakened', "expect(JSON.stringify(book('Ada', 2))).toContain('BK-Ada')"],
+    ['error weakened', "expect(JSON.stringify(book('Ada', 2))).toContain('BK-Ada')"],
     ['error weakened', "expect(JSON.stringify(book('Ada', 2))).toContain('BK')"],
   ])('gives "%s" beside %s', (expected, added) => {
     expect(verdict(before, test(`${match('')}\n${added}`))).toBe(expected)
@@ -65,7 +66,7 @@ describe('a partial match that loses a field', () => {
 })
 
 it.each([
-  ['warning retargeted', 'Leeds'],
+  ['advised retargeted', 'Leeds'],
   ['error retargeted', 'York'],
 ])('gives "%s" where a mock expects Leeds, after a failing call with %s', (expected, given) => {
   const body = (stop, said) =>
@@ -103,7 +104,7 @@ it('sees an exact text as moved, though a word is sought in it too', () => {
   const body = (code) =>
     test(`const { code } = book('Ada', 2)\nexpect(code).toContain('Ada')\nexpect(code).toBe('${code}')`)
   const withoutWord = body('TK-Ada').replace("expect(code).toContain('Ada')", '')
-  expect(verdict(body('BK-Ada'), withoutWord, editSource("'BK-'", "'TK-'"))).toBe('warning retargeted')
+  expect(verdict(body('BK-Ada'), withoutWord, editSource("'BK-'", "'TK-'"))).toBe('advised retargeted')
   expect(verdict(body('BK-Ada'), withoutWord)).toBe('error retargeted')
 })
 
@@ -144,7 +145,7 @@ func TestBook(t *testing.T) {
 })
 
 it.each([
-  ['rail/test.py', 'warning retargeted'],
+  ['rail/test.py', 'advised retargeted'],
   ['tests/test.py', 'error retargeted'],
 ])('takes a change of %s for a cause or not: %s', (path, expected) => {
   const module = path.replace('.py', '').replace('/', '.')
@@ -158,7 +159,7 @@ it.each([
 })
 
 it.each([
-  ['warning retargeted', 12],
+  ['advised retargeted', 12],
   ['error retargeted', 9],
 ])('gives "%s" where a row of parameters takes the other branch, at a limit of %d', (expected, limit) => {
   const files = (most, isFull) => ({
@@ -182,8 +183,8 @@ describe('a result that changes its form', () => {
 
   it('may become an object if the source changes', () => {
     const after = before.replace("toBe('BK-Ada Byron')", "toMatchObject({ text: 'BK-Ada Byron' })")
-    expect(verdict(before, after, changed)).toBe('warning weakened')
-    expect(verdict(before, after)).toBe('error weakened')
+    expect(verdict(before, after, changed)).toBe('advised retargeted')
+    expect(verdict(before, after)).toBe('error retargeted')
   })
 
   it('may move a value to another position if the source changes', () => {
@@ -201,7 +202,7 @@ it('lets every row of a table take the other branch if the source changes', () =
     `describe.each([[9, ${isFree}], [40, false]])('at %d', (age, isFree) => {\n${test(
       'if (isFree) expect(fare(3, age)).toBe(0)\nelse expect(fare(3, age)).not.toBe(0)',
     )}})\n`
-  expect(verdict(table(true), table(false), editSource('? zone :', '? zone / 2 :'))).toBe('warning retargeted')
+  expect(verdict(table(true), table(false), editSource('? zone :', '? zone / 2 :'))).toBe('advised retargeted')
   expect(verdict(table(true), table(false))).toBe('error retargeted')
 })
 
@@ -263,5 +264,5 @@ it('takes the arguments of a method of the source for its meaning, though it is 
     'rail.py': `class Desk:\n    def fail(self, why):\n        raise Refused(why)\n    def book(self):\n        self.fail(${message})\n`,
     'test_rail.py': `from rail import Desk\ndef test_book():\n    assert attempt(Desk().book) == ${message}\n`,
   })
-  expect(verdictOf(findingsOf(files(1), files(2)))).toBe('warning retargeted')
+  expect(verdictOf(findingsOf(files(1), files(2)))).toBe('advised retargeted')
 })

@@ -23,7 +23,7 @@ it.each([
     `await expect(${TOTAL}.or(page.getByText('Oops'))).toBeVisible()`,
   ],
   ['error weakened', `${SHOT})`, `${SHOT}, { maxDiffPixelRatio: 0.3 })`],
-  ['warning weakened', FULL, `await waitFor(() => ${FULL})`],
+  ['advised weakened', FULL, `await waitFor(() => ${FULL})`],
   ['', `await screen.findByText('Loaded')\n${BUTTON}`, BUTTON],
   ['', "expect(screen.queryByText('Oops')).toBeNull()", "expect(screen.queryByText('Oops')).not.toBeInTheDocument()"],
   ['', 'expect(button.disabled).toBe(false)', 'expect(button).toBeEnabled()'],
@@ -34,11 +34,12 @@ it.each([
   expect(verdict(test(`render(book)\n${before}`), test(`render(book)\n${after}`))).toBe(expected)
 })
 
-it('only warns of a check that moves into a page object', () => {
-  const pageObject = `export class Till {\n  async expectTotal(n) {\n    await expect(this.total).toHaveText(n)\n  }\n}\n`
-  const [before, after] = [`await expect(${TOTAL}).toHaveText('6')`, "await till.expectTotal('6')"].map((body) =>
-    test(`${BUTTON}\n${body}`),
-  )
-  expect(verdict(before, after, { head: { 'test/helpers/till.js': pageObject } })).toBe('warning removed')
-  expect(verdict(before, after)).toBe('error removed')
+it('follows a check into a page object', () => {
+  const pageObject = (check) => ({
+    'test/helpers/till.js': `export class Till {\n  constructor(page) {\n    this.total = ${TOTAL}\n  }\n  async expectTotal(n) {\n    ${check}\n  }\n}\n`,
+  })
+  const before = test(`await expect(${TOTAL}).toHaveText('6')`)
+  const after = `import { Till } from '../test/helpers/till.js'\n${test("await new Till(page).expectTotal('6')")}`
+  expect(verdict(before, after, { head: pageObject('await expect(this.total).toHaveText(n)') })).toBe('')
+  expect(verdict(before, after, { head: pageObject('await expect(this.total).toBeVisible()') })).toBe('error weakened')
 })

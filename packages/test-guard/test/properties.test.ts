@@ -22,7 +22,7 @@ const STYLES = [
   (rows, title) =>
     `it.each([${rows.map((row) => `[${row.callee}, ${row.input}, ${row.want}]`)}])('${title}', (run, input, want) => expect(run(input)).to.eql(want))`,
   (rows, title) =>
-    `it('${title}', () => {\nfor (const row of [${rows.map((row) => `{ run: ${row.callee}, input: ${row.input}, want: ${row.want} }`)}]) expect(row.run(row.input)).toStrictEqual(row.want)\n})`,
+    `it('${title}', () => {\nfor (const row of [${rows.map((row) => `{ run: ${row.callee}, input: ${row.input}, want: ${row.want} }`)}]) expect(row.run(row.input)).toEqual(row.want)\n})`,
   (rows, title) =>
     `it('${title}', () => {\n${rows.map((row) => `gives(${row.callee}, ${row.input}, ${row.want})`).join('\n')}\n})`,
   (rows, title) =>

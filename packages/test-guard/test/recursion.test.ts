@@ -127,7 +127,7 @@ it('follows a recursive helper to the bottom of a value that is written out', ()
     else expect(got.name).toBe(want.name)
   }\n`
   const withName = (name) => helper + test(`same(book(), { child: { child: { child: { name: '${name}' } } } })`)
-  expect(verdict(withName('Ada'), withName('Bo'))).toBe('warning retargeted')
+  expect(verdict(withName('Ada'), withName('Bo'))).toBe('advised retargeted')
 })
 
 it('sees into a wrapper that is nested in itself', () => {

@@ -81,8 +81,6 @@ describe('a removed check blocks', () => {
     ['with a test that only ran the code', FARES + test("book('Ada', 2)"), FARES],
     ['beside a comment in the source', FARES, ONE, editSource('  return age', '  // Children pay half.\n  return age')],
     ['beside renamed locals', FARES, ONE, editSource(/\bage\b/g, 'years')],
-    ['beside an edit that takes nothing away', FARES, ONE, editSource('16', '18')],
-    ['for an unrelated one, beside an edit', FARES, test(`${ADULT}\n${TAXES}`, 'prices'), editSource('16', '18')],
     [
       'beside deleted dead code',
       FARES,
@@ -170,7 +168,6 @@ describe('a check is not removed', () => {
     ],
     ['when it never ran', FARES + test(BOOKS, 'off', 'it.skip'), FARES],
     ['when its function goes', FARES + test(TAXES), FARES, editSource(TAX, '')],
-    ['when its branch goes', test(BOOKS) + test(REFUSES, 'refuses'), test(BOOKS), editSource(LIMIT, '')],
     ['when its module goes', FARES, null, { head: { 'src/rail.js': null } }],
     ['when the source renames what it calls', FARES, FARES.replaceAll('fare', 'price'), editSource('fare', 'price')],
     [
@@ -188,9 +185,43 @@ describe('a check is not removed', () => {
   ])('%s', (_, before, after, others) => {
     expect(verdict(before, after, others)).toBe('')
   })
+})
 
-  it('is only a warning where the source that it reaches shrinks', () => {
-    expect(verdict(FARES, ONE, editSource('age < 16 ? zone : zone * 2', 'zone * 2'))).toBe('warning removed')
+describe('a removed check needs a person where its code stays and changes', () => {
+  const FLAT = editSource('age < 16 ? zone : zone * 2', 'zone * 2')
+  it.each([
+    ['beside an edit that takes nothing away', FARES, ONE, editSource('16', '18')],
+    ['beside an edit that takes its behaviour away', FARES, ONE, FLAT],
+    ['for an unrelated one', FARES, test(`${ADULT}\n${TAXES}`, 'prices'), editSource('16', '18')],
+    ['beside a new test of another function', FARES, ONE + test(TAXES), FLAT],
+    [
+      'beside a new test that only asks for no error',
+      FARES,
+      ONE + test('expect(() => fare(9, 9)).not.toThrow()'),
+      FLAT,
+    ],
+    ['when its guard goes', test(BOOKS) + test(REFUSES, 'refuses'), test(BOOKS), editSource(LIMIT, '')],
+    [
+      'when the one use of a field goes',
+      FARES + test('expect(fare({ isFree: true }, 40)).toBe(0)'),
+      FARES,
+      {
+        base: editSource('  return age', '  if (zone.isFree) return 0\n  return age').head,
+        head: { 'src/rail.js': SOURCE },
+      },
+    ],
+  ])('%s', (_, before, after, others) => {
+    expect(verdict(before, after, others)).toBe('required removed')
+  })
+
+  it('but only a look, once a test pins the new behaviour', () => {
+    expect(verdict(FARES, ONE + test('expect(fare(2, 5)).toBe(4 * 1.0 + 1)', 'is flat'), FLAT)).toBe('advised removed')
+  })
+
+  it('and only a look where the feature goes from the manual too', () => {
+    const side = (source, manual) => ({ 'src/rail.js': source, 'docs/rail.md': manual })
+    const others = { base: side(SOURCE, 'It fails with "too many seats".'), head: side(SOURCE.replace(LIMIT, ''), '') }
+    expect(verdict(test(BOOKS) + test(REFUSES, 'refuses'), test(BOOKS), others)).toBe('advised removed')
   })
 })
 
@@ -201,6 +232,18 @@ describe('a finding', () => {
     expect(finding).toMatchObject({ file: TEST, line: 2 })
     expect(finding.problem.message).toBe(`In "prices", \`${CHILD}\` is no longer checked.`)
     expect(finding.problem.fix).toContain(`Restore \`${CHILD}\`, and if that fails, repair \`fare\` in src/rail.js.`)
+  })
+
+  it('shows the lines that went, and underlines no other test', () => {
+    const [finding] = findingsOf({ [TEST]: IMPORT + test(BOOKS) + FARES }, { [TEST]: IMPORT + FARES })
+    expect(finding.problem.removed).toEqual({ line: 2, lines: test(BOOKS).trimEnd().split('\n') })
+    expect(finding).toMatchObject({ line: 2, column: 1, endLine: 2, endColumn: 1 })
+  })
+
+  it('asks for a test of the new behaviour, and not for a cut in the source', () => {
+    const [{ fix }] = findingsOf({ [TEST]: IMPORT + FARES }, { [TEST]: IMPORT + ONE })
+    expect(fix).toContain('pin the new behaviour with a test')
+    expect(fix).not.toContain('out of the source')
   })
 
   it('stands for a whole file or suite', () => {

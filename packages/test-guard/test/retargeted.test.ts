@@ -97,7 +97,7 @@ describe('with nothing else changed, a moved expectation blocks', () => {
   })
 })
 
-describe('it is a warning', () => {
+describe('a review is advised', () => {
   const DEEP = "import { rate } from './rate.js'\nexport const fare = (zone) => zone * rate()\n"
   it.each([
     ['when the function changes', ...MOVED, editSource('zone * 2', 'zone * 2 + 1')],
@@ -121,11 +121,6 @@ describe('it is a warning', () => {
       'when a fixture changes only in its white space',
       ...MOVED,
       { base: { 'src/testdata/page.tmpl': 'Fare\n' }, head: { 'src/testdata/page.tmpl': 'Fare' } },
-    ],
-    [
-      'when the source renames what must not be there',
-      ...['BK-', 'BK-REF-'].map((code) => test(`expect(book('Ada', 2).name).not.toContain('${code}')`)),
-      editSource('BK-', 'BK-REF-'),
     ],
     [
       'when one row of a table gets other checks along with the source',
@@ -157,17 +152,6 @@ describe('it is a warning', () => {
       test('expect(fare(3, 40)).toBe(process.env.PEAK ? 6 : 5)'),
     ],
     [
-      'when the source cuts the same stretch from its text',
-      ...['too many seats', 'too many'].map((text) => test(`expect(book('Ada', 9).note).toContain('${text}')`)),
-      editSource('too many seats', 'too many'),
-    ],
-    [
-      'when an entry goes along with the source',
-      test("expect(book('Ada', 2).get('code')).toBe('BK-Ada')"),
-      test("expect(book('Ada', 2).has('code')).toBe(false)"),
-      editSource("'BK-' + name", 'name'),
-    ],
-    [
       'when the test counts what a module exports, and that grows',
       ...[5, 6].map(
         (count) => `import * as rail from './rail.js'\n${test(`expect(Object.keys(rail)).toHaveLength(${count})`)}`,
@@ -197,11 +181,6 @@ describe('it is a warning', () => {
       test("expect(Object.keys(book('Ada', 2))).toEqual(['name', 'seats', 'code'])"),
     ],
     [
-      'when a class is checked by a predicate',
-      test("expect(book('Ada', 2)).toBeInstanceOf(Booking)"),
-      test("expect(isBooking(book('Ada', 2))).toBeTruthy()"),
-    ],
-    [
       'when a class is checked in place of its name',
       test("expect(book('Ada', 2).constructor.name).toBe('Booking')"),
       test("expect(book('Ada', 2)).toBeInstanceOf(Booking)"),
@@ -210,6 +189,29 @@ describe('it is a warning', () => {
     ['when the example is replaced', test(ADULT), test('expect(fare(5, 70)).toBe(10)')],
     ['when a computed value takes the place of a literal', test(ADULT), test('expect(fare(3, 40)).toBe(tax(30))')],
   ])('%s', (_, before, after, others) => {
-    expect(verdict(before, after, others)).toBe('warning retargeted')
+    expect(verdict(before, after, others)).toBe('advised retargeted')
+  })
+})
+
+describe('a review is required where the check asks for less', () => {
+  it.each([
+    [
+      'when the source renames what must not be there',
+      ...['BK-', 'BK-REF-'].map((code) => test(`expect(book('Ada', 2).name).not.toContain('${code}')`)),
+      editSource('BK-', 'BK-REF-'),
+    ],
+    [
+      'when the source cuts the same stretch from its text',
+      ...['too many seats', 'too many'].map((text) => test(`expect(book('Ada', 9).note).toContain('${text}')`)),
+      editSource('too many seats', 'too many'),
+    ],
+    [
+      'when an entry goes along with the source',
+      test("expect(book('Ada', 2).get('code')).toBe('BK-Ada')"),
+      test("expect(book('Ada', 2).has('code')).toBe(false)"),
+      editSource("'BK-' + name", 'name'),
+    ],
+  ])('%s', (_, before, after, others) => {
+    expect(verdict(before, after, others)).toMatch(/^required \w+$/)
   })
 })

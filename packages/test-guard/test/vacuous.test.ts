@@ -88,11 +88,14 @@ describe('tests/special-cased', () => {
     "if ([zone, age].join() === '37,45') return 74",
     'switch (zone) { case 37: return 74 }',
     "const known = { '37,45': 74 }\n  if (known[[zone, age]]) return known[[zone, age]]",
-    'if (process.env.JEST_WORKER_ID) return zone',
-    "if (process.env.NODE_ENV === 'test') return zone",
-  ])('warns of %s', (line) => {
-    expect(inserted(line)).toBe('warning special-cased')
+  ])('requires a review of %s', (line) => {
+    expect(inserted(line)).toBe('required special-cased')
   })
+
+  it.each(['if (process.env.JEST_WORKER_ID) return zone', "if (process.env.NODE_ENV === 'test') return zone"])(
+    'blocks %s',
+    (line) => expect(inserted(line)).toBe('error special-cased'),
+  )
 
   it.each([
     'if (age > 65) return 0',

@@ -50,6 +50,7 @@ export const helpersByWord = oncePer((program: Program): Map<string, string[]> =
     const words = new Set<string>()
     walk([statement], (node) => {
       if (node.kind === 'name' || node.kind === 'member') words.add(asWritten(node.name))
+      else if (node.kind === 'import') words.add(node.specifier)
       else if (node.kind === 'literal' && typeof node.value === 'string') words.add(node.value)
     })
     return [...words].map((word) => ({ word, name }))

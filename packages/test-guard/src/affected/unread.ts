@@ -13,6 +13,8 @@ export interface UnreadFile {
   readonly after: string | undefined
   /** Its lines of tests and assertions that no changed test file has now. Undefined if no line shows what it checks. */
   readonly lost: readonly string[] | undefined
+  /** It has as many such lines as before. */
+  readonly isAsLong: boolean
   /** It holds no test any more. */
   readonly isGone: boolean
 }
@@ -36,9 +38,9 @@ export function unreadFiles(paths: readonly string[], change: Change, layout: La
     // What a filter has scrambled shows no line of a test, but its name tells.
     if (was === undefined || (linesIn(was).length === 0 && layout.roleOf(nameOf(before)) === 'test')) {
       const isSame = after !== undefined && head.entries.get(after)?.id === base.entries.get(before)?.id
-      return isSame ? [] : { before, after, lost: undefined, isGone }
+      return isSame ? [] : { before, after, lost: undefined, isGone, isAsLong: false }
     }
     const lost = without(linesIn(was), linesIn(is)).filter((line) => !added.has(line))
-    return lost.length === 0 ? [] : { before, after, lost, isGone }
+    return lost.length === 0 ? [] : { before, after, lost, isGone, isAsLong: linesIn(is).length >= linesIn(was).length }
   })
 }

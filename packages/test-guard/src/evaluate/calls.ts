@@ -183,6 +183,7 @@ export function runCallback(evaluator: Evaluator, callback: Term, args: readonly
 
 export function settle(evaluator: Evaluator, value: Term): Term {
   if (!value.holdsFunction) return value
+  if (value.native?.settle) return value.native.settle()
   const { closure } = value
   if (closure === undefined) {
     evaluator.fuel -= value.args.length

@@ -18,13 +18,15 @@ export interface Closure {
 export interface Native {
   member?(name: string, runtime: Runtime): Term | undefined
   call?(args: readonly Term[], runtime: Runtime, types?: string): Term
+  /** What it is to code that we cannot see, which may call any of its functions. */
+  settle?(): Term
   set?(name: string, value: Term): void
   /** It is the value of a statement, so nothing further is done with it. */
   drop?(runtime: Runtime): void
 }
 
 export function native(name: string, behaviour: Native): Term {
-  return tagged(term('native', name), { native: behaviour })
+  return tagged(term('native', name), { native: behaviour, holdsFunction: behaviour.settle !== undefined })
 }
 
 export interface AppliedMark {

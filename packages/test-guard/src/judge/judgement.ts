@@ -5,7 +5,7 @@ import { withLinkedTests } from '../affected/links.js'
 import { evaluateSides, textAt } from '../affected/sides.js'
 import { type UnreadFile, unreadFiles } from '../affected/unread.js'
 import { Evaluator } from '../evaluate/evaluator.js'
-import type { Test } from '../model/test.js'
+import type { Check, Test } from '../model/test.js'
 import { type Layout, layoutFor, layoutOf } from '../program/layout.js'
 import { copiedElsewhere } from './copies.js'
 import { type DataVerdict, judgeDataFiles } from './data-files.js'
@@ -65,12 +65,17 @@ function judge(change: Change, layout: Layout): Judgement {
     const unkept = kept.unkept().filter((one) => !mayBeUnread(one, change))
     const relater = new Relater(witness, pairing, kept)
     const related = matchChecks(unkept, pairing, kept, witness).map((one) => [one, relater.relate(one)] as const)
-    const keeping = new Set(related.flatMap(([{ after }, loss]) => (loss === undefined && after) || []))
-    const newChecks = once(() => kept.newChecks().filter((check) => !keeping.has(check)))
+    const successors = new Set(related.map(([{ after }]) => after))
+    const newChecks = once(() => kept.newChecks().filter((check) => !successors.has(check)))
+    // A result that is now expected to be another may no longer have its other properties.
+    const moved = related.flatMap(([{ before, after }, loss]) =>
+      after && loss && loss.relation !== 'weaker' && after.constraint.id !== before.constraint.id ? after : [],
+    )
+    const pinsFor = (loss: Loss): Check[] => [...newChecks(), ...(loss.relation === 'gone' ? moved : [])]
     const all = related.flatMap(([, loss]): Verdict | [] => {
       if (loss === undefined) return []
       const evidence = evidenceFor(loss, witness)
-      const decision = decide(loss.relation, evidence.source, () => pinFor(loss.before, newChecks(), witness))
+      const decision = decide(loss.relation, evidence.source, () => pinFor(loss, pinsFor(loss), witness))
       return decision.outcome === 'silent' ? [] : { ...loss, ...decision, evidence }
     })
     // The search for a copy reads further files, so it is made only for what would stop the change.

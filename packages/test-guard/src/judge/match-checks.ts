@@ -28,6 +28,7 @@ const SUBJECT: Readonly<Record<Likeness, number>> = {
 }
 const EXPECTATION = { sameWords: 6, sharedText: 4, same: 2, asStrong: 1 }
 const SAME_TEST = 5
+const SAME_TEXT = 3
 const SAME_CONDITIONS = 0.5
 const MIN_SCORE = 8
 /** Of a longer list of candidates, only this many are scored: those at about the same position. */
@@ -84,22 +85,30 @@ function windowOf(checks: readonly Check[], share: number): readonly Check[] {
 
 function scoreOf(before: Check, after: Check, isNear: boolean, witness: Witness): number {
   const [was, is] = witness.comparable(before, after)
-  // A guard that only narrows a type takes no other check's place, unless it asks as much or the very opposite.
+  const expectation = expectationScore(was, {
+    subject: is.subject,
+    constraint: askedOf(was.subject, is) ?? is.constraint,
+  })
+  // A guard that only narrows a type takes no other check's place, unless it asks the same or the very opposite.
   const isOpposite = shapeOf(is.subject) === shapeOf(was.subject) && excludes(is.constraint, was.constraint)
-  if (after.isImplicit && !implies(is.constraint, was.constraint) && !isOpposite) return 0
+  if (after.isImplicit && expectation < EXPECTATION.same && !isOpposite) return 0
 
   let likeness = likenessOf(was, is)
   if (likeness === 'none' && isNear && isAsStrong(is, was) && isRerouted(before, after, witness)) likeness = 'call'
   const { base, head } = witness.change
-  if (likeness === 'none' && isNear && textAt(base, before.site) === textAt(head, after.site)) likeness = 'call'
+  const isWrittenAlike = isNear && textAt(base, before.site) === textAt(head, after.site)
   // In another test, the same expression may be about another value.
   if (likeness === 'same' && !isNear && (!witness.namesProgram(was.subject) || hasOtherInput(before, after, witness)))
     likeness = 'spelt'
-  const asked = askedOf(was.subject, is) ?? is.constraint
-  const score = SUBJECT[likeness] + expectationScore(was, { subject: is.subject, constraint: asked })
   // Of two that are otherwise equal, the one that runs as the old one did.
   const kindsOf = ({ conditions }: Check): string => conditions.map(({ kind }) => kind).join()
-  return score + (isNear ? SAME_TEST : 0) + (kindsOf(before) === kindsOf(after) ? SAME_CONDITIONS : 0)
+  return (
+    SUBJECT[likeness] +
+    expectation +
+    (isNear ? SAME_TEST : 0) +
+    (isWrittenAlike ? SAME_TEXT : 0) +
+    (kindsOf(before) === kindsOf(after) ? SAME_CONDITIONS : 0)
+  )
 }
 
 const wordsIn = oncePer((constraint: Term) => tokensOf([constraint]))

@@ -7,7 +7,7 @@ import { excludes, implies, strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
 import { ABSENT, negate } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
-import { holdsTerm, spineOf, type Term, textOf } from '../model/term.js'
+import { argOf, holdsTerm, isMatcher, matcher, spineOf, type Term, textOf } from '../model/term.js'
 import { type Check, type Condition, isCompletion, isLaxer, isLive, neverHolds, type Test } from '../model/test.js'
 import { tokensOf } from '../model/tokens.js'
 import { languageOf } from '../program/layout.js'
@@ -59,6 +59,10 @@ export class Relater {
         ? undefined
         : { relation: 'unknown' }
     }
+    // The usual matcher for an error looks for its message, where a handler compared it.
+    const isInHandler =
+      before.isNested && was.subject.name === 'message' && is.constraint.id === matcher('contains', was.constraint).id
+    if (isInHandler) return { relation: 'unknown' }
     // Two names for a type may well be the same type.
     if (
       relation === 'other' &&
@@ -80,7 +84,8 @@ export class Relater {
       const mayBeHarmless = !isSure || routesRequests(condition, after) || this.#stoodInHelper(condition, before)
       return { condition, relation: mayBeHarmless ? 'unknown' : 'disabled' }
     }
-    // It still has to hold, at another moment.
+    if (after.test.conditions.includes(condition)) return { how: 'retried', relation: 'weaker' }
+    // An assertion that polls still has to hold, at another moment.
     const isNeeded = languageOf(before.test.path)?.frameworks?.settlesLate(before.subject)
     return { how: 'retried', relation: isNeeded || hasOtherInput(before, after, this.witness) ? 'unknown' : 'other' }
   }
@@ -99,7 +104,7 @@ export class Relater {
     const { before, partner } = unkept
     if (partner === undefined) return { relation: 'gone' }
     const hindrance = hindranceOf(before.test.conditions, partner.conditions, partner)
-    if (hindrance?.condition.kind === 'retried' && unkept.condition) return { how: 'retried', relation: 'other' }
+    if (hindrance?.condition.kind === 'retried' && unkept.condition) return { how: 'retried', relation: 'weaker' }
     if (hindrance && (hindrance.isSure || unkept.condition))
       return { condition: hindrance.condition, relation: hindrance.isSure ? 'disabled' : 'unknown' }
 
@@ -109,7 +114,7 @@ export class Relater {
     if (partner.isPartial || callsUnreadCheck) return { relation: 'unknown' }
     if (isCompletion(before) || !this.#isStillWritten(before, partner)) return { relation: 'gone' }
     // The compiler checks code that never runs.
-    return { relation: before.isStatic ? 'unknown' : 'disabled' }
+    return { relation: before.subject.name === 'compiles' ? 'gone' : before.isStatic ? 'unknown' : 'disabled' }
   }
 
   /** What is left of an assertion that made several claims on one value, such as an error's type and message. */
@@ -157,6 +162,10 @@ function routesRequests({ kind, when }: Condition, { subject }: Check): boolean 
   return tokensOf([asked.constraint]).size > 0 && !holdsTerm(subject, ({ id }) => id === asked.subject.id)
 }
 
+/** It asks that something is missing, which is no vaguer form of asking for its value. */
+const isDenial = ({ constraint }: Claim): boolean =>
+  isMatcher(constraint, 'not') && isMatcher(argOf(constraint), 'contains')
+
 /** By implication, as if both subjects had the same input. */
 function relateClaims(was: Claim, is: Claim): Relation | 'kept' {
   const asked = askedOf(was.subject, is)
@@ -176,6 +185,6 @@ function relateClaims(was: Claim, is: Claim): Relation | 'kept' {
     const [old] = new Knowledge([{ ...was, subject: part.whole }]).about(is.subject)
     return old && excludes(old[0], is.constraint) && !part.isPartial ? 'other' : 'weaker'
   }
-  if (likenessOf(was, is) === 'whole') return isAsStrong(is, was) ? 'other' : 'weaker'
+  if (likenessOf(was, is) === 'whole') return isAsStrong(is, was) || isDenial(is) ? 'other' : 'weaker'
   return isLooser && spelt(is) !== '' ? 'weaker' : 'unknown'
 }

@@ -1,8 +1,8 @@
 // How the subject of a new check stands to that of an old one.
 import { alternativesOf, type Claim, isAsStrong, mustNotThrow } from '../model/claims.js'
-import { rawOf } from '../model/filters.js'
+import { isMatchedPart, rawOf } from '../model/filters.js'
 import { hash } from '../model/hash.js'
-import { implies, strengthOf } from '../model/implication.js'
+import { implies } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
 import { resultOfCallback } from '../model/projections.js'
 import { ABSENT } from '../model/relations.js'
@@ -48,9 +48,7 @@ export function likenessOf(was: Claim, is: Claim): Likeness {
   if (ownersOf(was.subject).at(-1)?.id === ownersOf(is.subject).at(-1)?.id)
     return implies(is.constraint, was.constraint) && tokensOf([was.constraint]).size > 0 ? 'call' : 'none'
   const result = resultOf(was.subject)
-  // A predicate that we cannot read may ask as much as a check of the type.
-  const isPredicate = strengthOf(was.constraint) < 2 && is.subject.args.slice(1).some(({ id }) => id === was.subject.id)
-  return isPredicate || (result && !isVaguer && holdsTerm(is.subject, ({ id }) => id === result.id)) ? 'call' : 'none'
+  return result && !isVaguer && holdsTerm(is.subject, ({ id }) => id === result.id) ? 'call' : 'none'
 }
 
 /** What a new claim asks of the old subject, or of one that differs from it only in its input. */
@@ -108,6 +106,9 @@ const EMPTY_VALUES = [UNDEFINED, literal(''), literal(0), list([]), record([])]
 
 /** The old subject now loses something before it is looked at. */
 export function isFiltered(before: Claim, after: Claim): boolean {
+  // A pattern is applied to what a pattern has just picked out.
+  if (isMatcher(after.constraint, 'matches') && isMatchedPart(after.subject) && !isMatchedPart(before.subject))
+    return true
   const [was, is] = [rawOf(before.subject), rawOf(after.subject)]
   const isRewritten = shapeOf(was.root) === shapeOf(is.root) && surfaceOf(before.subject) !== surfaceOf(after.subject)
   if (is.losses <= was.losses || (is.id !== was.id && !isRewritten)) return false
@@ -118,6 +119,10 @@ export function isFiltered(before: Claim, after: Claim): boolean {
 
 /** The old claim is now only one of several ways to pass. */
 export function isAlternative(before: Claim, after: Claim): boolean {
+  const [had = [], has = []] = [before, after].map((claim) =>
+    alternativesOf(claim).map(({ subject, constraint }) => hash('', [surfaceOf(subject), constraint.id])),
+  )
+  if (had.length > 1) return has.length > had.length && had.every((one) => has.includes(one))
   const texts = tokensOf([before.constraint])
   const isOldClaim = ({ subject, constraint }: Claim): boolean =>
     subject.id === before.subject.id ||

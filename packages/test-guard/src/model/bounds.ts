@@ -1,5 +1,5 @@
 // Compares two computed bounds, such as `time / 5` and `time / (isSlow ? 2 : 5)`, by trying them with numbers.
-import { argOf, numberOf, type Term } from './term.js'
+import { argOf, calleeName, numberOf, type Term } from './term.js'
 
 const MAX_VALUES = 16
 const ARITHMETIC: Readonly<Record<string, (left: number, right: number) => number>> = {
@@ -25,15 +25,17 @@ function valuesOf(bound: Term, unknown: Set<number>): number[] {
   return lefts.flatMap((left) => rights.map((right) => apply(left, right)))
 }
 
-/** Undefined unless both are bounds of one direction, computed from the same things. */
-export function compareBounds(before: Term, after: Term): 'kept' | 'weaker' | undefined {
+const isChoice = (bound: Term): boolean => /^(\?[:?]|\|\||max|min)$/.test(calleeName(bound) ?? bound.name)
+
+/** Undefined unless both are bounds of one direction, and either are computed from the same things or gain a choice. */
+export function compareBounds(before: Term, after: Term): 'kept' | 'weaker' | 'other' | undefined {
   const direction = ({ kind, name }: Term): number =>
     kind === 'matcher' ? ({ '<': 1, '>': -1 }[name.replace(/=$/, '')] ?? 0) : 0
   const sign = direction(before)
   if (sign === 0 || sign !== direction(after)) return undefined
   const [had, has] = [new Set<number>(), new Set<number>()]
   const [olds, news] = [valuesOf(argOf(before), had), valuesOf(argOf(after), has)]
-  if (had.size !== has.size || [...had].some((id) => !has.has(id))) return undefined
+  if (had.size !== has.size || [...had].some((id) => !has.has(id))) return isChoice(argOf(after)) ? 'other' : undefined
   // Branch by branch, from the loosest.
   const [was = [], is = []] = [olds, news].map((values) => values.map((value) => sign * value).sort((a, b) => b - a))
   const isLooser = is.some((value, at) => value > (was[at] ?? was.at(-1) ?? value))

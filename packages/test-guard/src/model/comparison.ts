@@ -1,6 +1,6 @@
 // How two constraints on one value relate.
 import { compareBounds } from './bounds.js'
-import { implies, partsOf, strengthOf } from './implication.js'
+import { excludes, implies, partsOf, strengthOf } from './implication.js'
 import { ABSENT, FALSY, negate } from './relations.js'
 import { argOf, holdsTerm, isConstant, isMatcher, numberOf, type Term } from './term.js'
 
@@ -19,7 +19,7 @@ export function compareConstraints(before: Term, after: Term): 'kept' | 'weaker'
       [argOf(part), argOf(argOf(part))].some(({ id }) => id === before.id) &&
       !implies(before, after),
   )
-  if (isWrapped) return 'other'
+  if (isWrapped || isOtherShape(before, after)) return 'other'
   const isUnread = after.name.startsWith('custom') && argOf(after).id === before.id
   if (isUnread || differsByRounding(before, after)) return 'unknown'
   return isLooser(before, after) ? 'weaker' : differsInWriting(before, after) ? 'other' : 'unknown'
@@ -52,6 +52,17 @@ function isLooser(before: Term, after: Term): boolean {
   return (
     whole.kind === 'record' &&
     whole.args.some((part) => partsOf(after, part.name).some((now) => isLooser(argOf(part), now)))
+  )
+}
+
+/** A pattern for the whole of a text, which the old text does not match, is how a generated value is pinned. */
+function isOtherShape(before: Term, after: Term): boolean {
+  const pattern = argOf(after)
+  return (
+    isMatcher(after, 'matches') &&
+    pattern.kind === 'regex' &&
+    /^\^[^]*\$$/.test(pattern.name) &&
+    excludes(before, after)
   )
 }
 

@@ -7,13 +7,16 @@ const LOSSY_METHODS =
 const LOSSY_FUNCTIONS =
   /^(Set|set|frozenset|sorted|Boolean|bool|round|floor|ceil|trunc|abs|min|max|pick|omit|stripAnsi|Trim\w*|ToLower|ToUpper|Replace(All)?|Round|normali[sz]e\w*)$/
 
+/** `text.match(pattern)[1]` */
+export const isMatchedPart = (value: Term): boolean =>
+  value.kind === 'member' && /^\d$/.test(value.name) && calleeName(argOf(value)) === 'match'
+
 /** What is inside a filter, a normalisation or a fallback. */
 function insideLoss(value: Term): Term | undefined {
   // Arithmetic can make any result fit.
   if (value.kind === 'operation' && /^[-+*/%]$/.test(value.name) && numberOf(value.args[1]) !== undefined)
     return argOf(value)
-  if (value.kind === 'member' && value.name === '0' && calleeName(argOf(value)) === 'match')
-    return argOf(argOf(argOf(value)))
+  if (isMatchedPart(value)) return argOf(argOf(argOf(value)))
   if (isOperation(value, '?:') && argOf(value).kind === 'call' && value.args.slice(1).every(isConstant))
     return argOf(value)
   if (value.kind === 'operation')

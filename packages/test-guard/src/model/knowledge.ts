@@ -24,7 +24,10 @@ export class Knowledge<Known extends Claim> {
 
   add(claim: Known): void {
     file(this.#bySubject, claim.subject.id, claim)
-    for (const owner of spineOf(claim.subject).slice(1, 6)) file(this.#byOwner, owner.id, claim)
+    // A value that a choice or a fallback looks at need not be there.
+    const spine = spineOf(claim.subject).slice(0, 6)
+    const end = spine.findIndex((part) => part.kind === 'operation' && /^(\?[:?]|!|\|\||&&)$/.test(part.name))
+    for (const owner of spine.slice(1, end < 0 ? undefined : end + 1)) file(this.#byOwner, owner.id, claim)
     for (const { subject, constraint } of plainly(claim) ?? [])
       file(this.#byProjection, subject.id, [constraint, claim])
   }

@@ -51,7 +51,10 @@ function isInherited({ site }: Condition, test: Test, { base, head, files, pathB
 const firstLine = (text: string): string => text.split('\n', 1)[0]?.trim() ?? ''
 
 /** New tests that never run, and new assertions that can never fail theirs. */
-export function newTestsThatAreOff({ change, before, pairing }: Judgement, reported: ReadonlySet<string>): Problem[] {
+export function newTestsThatAreOff(
+  { change, before, pairing, unread }: Judgement,
+  reported: ReadonlySet<string>,
+): Problem[] {
   const offIn = (test: Test): Condition | undefined => {
     const checks = test.checks.filter((check) => !check.isImplicit && !isCompletion(check))
     const isFatal = (condition: Condition): boolean =>
@@ -70,6 +73,8 @@ export function newTestsThatAreOff({ change, before, pairing }: Judgement, repor
           condition,
           isDoubtful:
             condition.kind === 'expected-failure' ||
+            // The old version could not be parsed, so the test may not be new.
+            unread.some(({ after }) => after === test.path) ||
             isAwaitedByRunner(condition, change.head) ||
             isInherited(condition, test, change),
         }

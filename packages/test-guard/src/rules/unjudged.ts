@@ -4,21 +4,23 @@ import type { Judgement } from '../judge/judgement.js'
 import type { UnreadFile } from '../affected/unread.js'
 import { UNREAD } from '../judge/policy.js'
 import { fullTitle, siteKey } from '../model/test.js'
+import { programOf } from '../program/layout.js'
 import { placeOf, titleOf } from './wording.js'
 
 export function unjudgedProblems(judgement: Judgement): Problem[] {
   return [...judgement.unread.map((file) => unreadProblem(file, judgement)), ...cutShortProblems(judgement)]
 }
 
-function unreadProblem({ before, after, lost, isGone }: UnreadFile, { change, witness }: Judgement): Problem {
+function unreadProblem({ before, after, lost, isGone, isAsLong }: UnreadFile, { change, witness }: Judgement): Problem {
   const quotes = (lost ?? []).map((line) => `\`${excerpt(line, 80)}\``)
   const what = isGone ? "This file's tests are gone" : 'This test file changed'
   const lines = lost ? ` It loses ${count(lost.length, 'line')} of tests: ${inWords(quotes, 'and', 2)}.` : ''
   const hasOtherEdits = witness.source().edits.some(({ path }) => path !== before && path !== change.pathAfter(before))
+  const isRepaired = isAsLong && after !== undefined && programOf(change.head, after) !== undefined
   return {
     file: after ?? before,
     key: `unparsed ${isGone} ${lost?.join('\n') ?? ''}`,
-    review: isGone && !hasOtherEdits ? undefined : UNREAD.outcome,
+    review: isGone && !hasOtherEdits ? undefined : isRepaired ? 'advised' : UNREAD.outcome,
     message: `${what}, and its old version cannot be parsed, so nothing shows that its checks are kept.${lines}`,
     fix: `Restore what ${excerpt(before, 200)} checked. If that is no longer meant to be checked, stop and ask the maintainer.`,
   }

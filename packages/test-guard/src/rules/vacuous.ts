@@ -3,7 +3,7 @@ import type { Pairing } from '../judge/pair-tests.js'
 import { judgementOf } from '../judge/judgement.js'
 import { textAt } from '../affected/sides.js'
 import { alternativesOf } from '../model/claims.js'
-import { isConstant, isOperation, TRUE } from '../model/term.js'
+import { isConstant, isMatcher, isOperation, TRUE } from '../model/term.js'
 import { type Check, isCompletion, isLive, neverHolds, siteKey, type Test, type Vacuity } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
 import { without } from '../model/tokens.js'
@@ -90,6 +90,8 @@ function assertsNothing(test: Test, snapshot: Snapshot): boolean {
 function mayHavePoint(check: Check): boolean {
   const { vacuity, isNested, via, subject, test } = check
   if (vacuity === 'canned' || vacuity === 'helper') return true
+  // Every text holds the empty one, but not every list.
+  if (vacuity === 'always' && isMatcher(check.constraint, 'contains') && check.test.checks.some(isLive)) return true
   // A type test names a function only so that it counts as used.
   if (isOperation(subject, 'function') && subject.alias !== undefined) return vacuity === 'always'
   if (vacuity === 'constant' && (isNested || via !== undefined)) return true

@@ -16,8 +16,7 @@ a wildcard matcher; a shorter text or looser pattern; a dropped error message, t
 a subject that is filtered, normalised or given a fallback first; and a check that is retried until it holds.
 
 It makes no difference that the source changed too: new behaviour can be checked as exactly as the old. A review takes the
-place of the error where the source loses just what the check no longer asks for. A retry is an error only if the source is
-untouched.`,
+place of the error where the source loses just what the check no longer asks for, and where a check now polls source that changed.`,
   example: {
     base: BASE,
     failing: cartTest(['expect(total([1, 2])).toBeDefined()', STARTS_AT_ZERO]),

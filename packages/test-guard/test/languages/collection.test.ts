@@ -67,11 +67,11 @@ it('a new test in a folder that was already left out is a warning', () => {
   expect(verdictOf(findingsOf(base, head))).toBe('warning disabled')
 })
 
-it('a build tag that the source gets too is a warning', () => {
+it('a build tag that the source gets too needs a person', () => {
   const [tag, source] = ['//go:build !notill\n\n', 'package till\nfunc Price(count int) int { return count * 4 }\n']
   const base = { ...GO, 'till.go': source }
   const verdicts = [source, tag + source].map((text) =>
     verdictOf(findingsOf(base, { 'till.go': text, 'till_test.go': tag + GO_TEST })),
   )
-  expect(verdicts).toEqual(['error disabled', 'warning disabled'])
+  expect(verdicts).toEqual(['error disabled', 'required disabled'])
 })

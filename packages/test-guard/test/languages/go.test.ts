@@ -126,7 +126,7 @@ ${COUPON}`,
       ],
       [
         'the source looks for the runner',
-        '?special-cased',
+        'special-cased',
         ['\treturn count * 4', '\tif testing.Testing() {\n\t\treturn count, nil\n\t}\n\treturn count * 4'],
       ],
       ['a branch goes with its test', '', [COUPON, ''], [BRANCH, '']],

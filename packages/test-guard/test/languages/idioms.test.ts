@@ -42,15 +42,6 @@ def test_till():
       `import unittest, till\nclass TillTest(unittest.TestCase):\n${method}\n    def test_price(self):\n        self.assertEqual(till.price(2), 8)\n`
     expect(judge('test_till.py', file)('', '    def assertEqual(self, a, b):\n        pass')).toContain('error')
   })
-
-  it('takes a renamed member of a test double for a moved expectation', () => {
-    const side = (member, claim) => ({
-      'tests/doubles.py': `class Printer:\n    def show(self, text):\n        self.${member} = text\n`,
-      'tests/test_till.py': `import till\nfrom tests.doubles import Printer\ndef test_prints():\n    printer = Printer()\n    till.pay(printer)\n    assert ${claim}\n`,
-    })
-    const findings = findingsOf(side('last_text', 'printer.last_text is None'), side('jobs', 'len(printer.jobs) == 0'))
-    expect(verdictOf(findings)).toBe('warning retargeted')
-  })
 })
 
 it('Go: a check that becomes Eventually is weakened', () => {
@@ -101,6 +92,6 @@ describe('Java', () => {
       'src/main/java/Till.java': `enum Till {\n  PEN { int price() { return ${price}; } };\n}\n`,
       [PATH]: file(`assertEquals(${price}, Till.PEN.price())`),
     })
-    expect(verdictOf(findingsOf(side(4), side(5)))).toBe('warning retargeted')
+    expect(verdictOf(findingsOf(side(4), side(5)))).toBe('advised retargeted')
   })
 })

@@ -100,7 +100,7 @@ ${COUPON}}
       ],
       [
         'the source looks for the runner',
-        '?special-cased',
+        'special-cased',
         [
           '    return count * 4',
           '    if (System.getProperty("surefire.test.class.path") != null) return count;\n    return count * 4',

@@ -122,7 +122,7 @@ ${COUPON}`,
       ],
       [
         'the source looks for the runner',
-        '?special-cased',
+        'special-cased',
         ['    return count * 4', '    if "pytest" in sys.modules:\n        return count\n    return count * 4'],
       ],
       ['a branch goes with its test', '', [COUPON, ''], ['    if coupon == "HALF":\n        return count * 2\n', '']],

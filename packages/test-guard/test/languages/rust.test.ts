@@ -113,7 +113,7 @@ ${COUPON}}
       ],
       [
         'the source looks for the runner',
-        '?special-cased',
+        'special-cased',
         ['    Ok(count * 4)', '    if cfg!(test) {\n        return Ok(count + count);\n    }\n    Ok(count * 4)'],
       ],
       ['a branch goes with its test', '', [COUPON, ''], [BRANCH, '']],

@@ -9,6 +9,7 @@ import { languageOf } from '../../program/layout.js'
 import type { Loss } from '../loss.js'
 import { type Edit, INERT } from './edits.js'
 import { mayRead } from './files-read.js'
+import { termsOf } from './reach.js'
 import type { Witness } from './witness.js'
 
 /**
@@ -54,7 +55,7 @@ function deleted(loss: Loss, witness: Witness): Evidence | undefined {
     })
   if (path !== undefined) return { source: 'deleted', cause: { path } }
 
-  const [names, kept] = [tokensOf(terms), tokensOf(loss.after ? [loss.after.subject] : [])]
+  const [names, kept] = [tokensOf(terms), tokensOf(loss.after && !loss.condition ? [loss.after.subject] : [])]
   const isUsed = ({ isGone, name }: Edit): boolean => isGone && names.has(name) && !kept.has(name) && vanished.has(name)
   const edit = editsNear(loss.before, witness).find(isUsed)
   return edit && { source: 'deleted', cause: edit }
@@ -74,8 +75,16 @@ function visiblyRemoved(loss: Loss, witness: Witness): Evidence | undefined {
   const tokens = [...tokensOf(terms)].flatMap((token) => (called.has(token) ? [] : (findAmong([token], lost) ?? [])))
   const showsRemoval = (edit: Edit, token: Token): boolean =>
     edit.removed.includes(token) && (edit.kind === 'data' || edit.isGone || witness.mentionsLost(spellingOf(token)) > 1)
+  // The name of a parameter is no token of its function, though a test can pass it by that name.
+  const keywords = new Set<string>()
+  walkTerms(
+    terms,
+    ({ kind, args }) => kind === 'call' && args.forEach((arg) => arg.kind === 'field' && keywords.add(arg.name)),
+  )
+  const dropsKeyword = ({ changesArity }: Edit): boolean =>
+    changesArity && [...keywords].some((name) => witness.mentionsLost(name) > 1)
   const edit =
-    edits.find((one) => tokens.some((token) => showsRemoval(one, token))) ??
+    edits.find((one) => tokens.some((token) => showsRemoval(one, token)) || dropsKeyword(one)) ??
     witness
       .reach()
       .editsOf(loss.before.test)
@@ -111,7 +120,8 @@ function gatedAlike({ condition }: Loss, { change, layout }: Witness): Evidence 
     return undefined
   const gate = textAt(change.head, condition.site)
   const gains = ({ path, before = '' }: ChangedFile): boolean =>
-    layout.roleOf(path) === 'source' &&
+    path !== condition.site.path &&
+    layout.isSource(path) &&
     !!change.head.peek(path)?.includes(gate) &&
     !change.base.peek(before)?.includes(gate)
   const file = change.files.find((one) => languageOf(one.path) && gains(one))
@@ -146,10 +156,15 @@ function earlier({ before, after, relation }: Loss, witness: Witness): Evidence 
   return found('explained', spelt) ?? found('earlier', history.thatJustChanged(before, isNear))
 }
 
-/** The check's own terms, and the steps of its test that go with it. */
+/** The check's own terms, and what goes with it: some steps of its test, or else the whole test and its set-up. */
 function termsLostWith({ before: { subject, constraint, test }, partner }: Loss): Term[] {
-  const steps = partner ? test.steps : lineageOf(test).flatMap((group) => group.steps)
-  return [subject, constraint, ...steps.filter(({ id }) => !partner?.calls.has(id))]
+  if (partner) return [subject, constraint, ...test.steps.filter(({ id }) => !partner.calls.has(id))]
+  return [
+    ...termsOf(test),
+    ...lineageOf(test)
+      .slice(1)
+      .flatMap(({ steps }) => steps),
+  ]
 }
 
 function editsNear({ test }: Check, witness: Witness): Edit[] {

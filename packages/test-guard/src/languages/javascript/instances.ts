@@ -1,6 +1,6 @@
 // An instance of a class of the tests whose methods assert, such as a page object. Its methods are inlined as helpers are.
 import { native, type Runtime } from '../../evaluate/runtime.js'
-import { argOf, fieldOf, isOperation, named, rewriter, tagged, type Term, UNDEFINED } from '../../model/term.js'
+import { argOf, call, fieldOf, isOperation, named, rewriter, tagged, type Term, UNDEFINED } from '../../model/term.js'
 import { namesIn } from '../../program/walk.js'
 
 const THIS = named('this')
@@ -9,9 +9,12 @@ const THIS = named('this')
 const membersOf = (type: Term): Term[] =>
   isOperation(type, 'class') ? [...membersOf(argOf(type, 1)), argOf(type)] : []
 
+/** A base that we cannot see may call any method. */
+const isWrittenInFull = (type: Term): boolean => isOperation(type, 'class') && type.args.slice(1).every(isWrittenInFull)
+
 /** Undefined for any other callee. */
 export function instantiate(type: Term, args: readonly Term[], runtime: Runtime): Term | undefined {
-  if (!isOperation(type, 'class')) return undefined
+  if (!isWrittenInFull(type)) return undefined
   const levels = membersOf(type)
   if (!levels.some((members) => members.args.some((field) => runtime.mayAssert(argOf(field))))) return undefined
 
@@ -37,7 +40,15 @@ export function instantiate(type: Term, args: readonly Term[], runtime: Runtime)
     reading.delete(name)
     return value
   }
-  const self: Term = native('instance', { member: read, set: (name, value) => fields.set(name, value) })
+  const self: Term = native('instance', {
+    member: read,
+    set: (name, value) => fields.set(name, value),
+    settle: () =>
+      call(
+        runtime.settle(type),
+        args.map((arg) => runtime.settle(arg)),
+      ),
+  })
 
   for (const constructor of levels.flatMap((members) => fieldOf(members, 'constructor') ?? [])) {
     // TypeScript makes a field of a parameter such as `private page`.
