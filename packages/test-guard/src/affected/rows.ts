@@ -1,7 +1,10 @@
 // The rows of a table share their code, and each may take only some of its branches.
-import { type Check, isLive, siteKey, type Test } from '../model/test.js'
+import { type Check, isLive, neverHolds, siteKey, type Test } from '../model/test.js'
 
 const isDead = ({ conditions }: Check | Test): boolean => conditions.some(({ kind }) => kind === 'dead')
+
+const isPassedOver = (check: Check): boolean =>
+  isDead(check) || check.conditions.some((one) => one.kind === 'return' && neverHolds(one))
 
 /** A table of suites can declare a test for some of its rows alone. */
 export function withoutOtherRowsTests(tests: readonly Test[]): readonly Test[] {
@@ -15,13 +18,13 @@ export function withoutOtherRowsTests(tests: readonly Test[]): readonly Test[] {
  * same goes where another row is `idle`, which shows that their code is as it was.
  */
 export function withoutOtherRowsChecks(tests: readonly Test[], idle: readonly Test[]): readonly Test[] {
-  if (!tests.some(({ checks }) => checks.some(isDead))) return tests
+  if (!tests.some(({ checks }) => checks.some(isPassedOver))) return tests
   const keyOf = ({ site, test }: Check): string => `${siteKey(site)} ${siteKey(test.site)}`
   const live = new Set(tests.flatMap(({ checks }) => checks.filter(isLive).map(keyOf)))
   const standing = new Set(idle.map(({ site }) => siteKey(site)))
   const isOtherRows = (check: Check): boolean => live.has(keyOf(check)) || standing.has(siteKey(check.test.site))
   for (const test of tests) {
-    const own = test.checks.filter((check) => !isDead(check) || !isOtherRows(check))
+    const own = test.checks.filter((check) => !isPassedOver(check) || !isOtherRows(check))
     if (own.length < test.checks.length) Object.assign(test, { checks: own, skipsOtherRowsChecks: true })
   }
   return tests

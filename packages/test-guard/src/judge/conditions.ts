@@ -14,11 +14,11 @@ import {
   literal,
   NULL,
   type Term,
-  textOf,
   TRUE,
   UNDEFINED,
 } from '../model/term.js'
 import { type Check, type Condition, isLive, neverHolds, type Test } from '../model/test.js'
+import { isWidened } from './widening.js'
 
 export interface Hindrance {
   readonly condition: Condition
@@ -86,29 +86,6 @@ function isReported({ kind, when }: Condition, { checks, conditions }: Test): bo
     )
   )
 }
-
-/** A skip now looks for all the texts that one did before, and for more. */
-function isWidened(condition: Condition, before: readonly Condition[]): boolean {
-  if (condition.kind !== 'skip') return false
-  const has = textsSought(condition.when)
-  const olds = before.flatMap(({ kind, when }) => (kind === 'skip' ? [textsSought(when)] : []))
-  const within = olds.filter((had) => had.size > 0 && [...had].every((text) => has.has(text)))
-  return within.length > 0 && [...has].some((text) => olds.every((had) => !had.has(text)))
-}
-
-/** The texts that a condition compares with, apart from those that it hands to a call. */
-const textsSought = oncePer((when: Term): ReadonlySet<string> => {
-  const parts =
-    when.kind === 'operation'
-      ? when.args
-      : when.kind === 'call' &&
-          when.args.length === 2 &&
-          argOf(when).kind === 'member' &&
-          /^(includes|contains)$/i.test(argOf(when).name)
-        ? when.args.slice(1)
-        : []
-  return new Set(parts.flatMap((part) => textOf(part) ?? [...textsSought(part)]))
-})
 
 /** Whether it holds for the values that the evaluator has seen its variables and table rows get. */
 export function truthAsWritten({ when }: Condition): boolean | undefined {

@@ -118,8 +118,9 @@ function expectationScore(before: Claim, after: Claim): number {
   // Many checks expect `true` or 0, and few the same name or text.
   if (implies(is, was)) return wordsIn(was).size > 0 ? EXPECTATION.sameWords : EXPECTATION.same
   const isLooserForm = wordsIn(is).size > 0 && is.name !== 'not' && implies(was, is)
-  if (isLooserForm || [...wordsIn(is)].some((token) => isText(token) && wordsIn(was).has(token)))
-    return EXPECTATION.sharedText
+  // A text that was sought inside a predicate is now the expected value.
+  const had = wordsIn(was).size > 0 || strengthOf(was) > 0 ? wordsIn(was) : wordsIn(before.subject)
+  if (isLooserForm || [...wordsIn(is)].some((token) => isText(token) && had.has(token))) return EXPECTATION.sharedText
   return isAsStrong(after, before) ? EXPECTATION.asStrong : 0
 }
 

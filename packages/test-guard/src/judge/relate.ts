@@ -71,8 +71,11 @@ export class Relater {
     )
       return { relation: 'unknown' }
     // Another input may rightly give another value. It is no reason to ask for less.
-    const isSurelyWeaker =
-      relation === 'weaker' && (strengthOf(is.constraint) < 2 || implies(was.constraint, is.constraint))
+    const whole = partOf(was, is)?.whole
+    const followsFromOld = whole
+      ? new Knowledge([{ ...was, subject: whole }]).proof(is)
+      : implies(was.constraint, is.constraint)
+    const isSurelyWeaker = relation === 'weaker' && (strengthOf(is.constraint) < 2 || followsFromOld)
     return { relation: !isSurelyWeaker && hasOtherInput(before, after, this.witness) ? 'unknown' : relation }
   }
 

@@ -2,7 +2,7 @@
 import { compareBounds } from './bounds.js'
 import { excludes, implies, partsOf, strengthOf } from './implication.js'
 import { ABSENT, FALSY, negate } from './relations.js'
-import { argOf, holdsTerm, isConstant, isMatcher, numberOf, type Term } from './term.js'
+import { argOf, holdsTerm, isConstant, isMatcher, literal, matcher, NULL, numberOf, type Term } from './term.js'
 
 /** Frameworks' default tolerances differ by this share of the value. */
 const ROUNDING = 1.001e-6
@@ -19,7 +19,7 @@ export function compareConstraints(before: Term, after: Term): 'kept' | 'weaker'
       [argOf(part), argOf(argOf(part))].some(({ id }) => id === before.id) &&
       !implies(before, after),
   )
-  if (isWrapped || isOtherShape(before, after)) return 'other'
+  if (isWrapped || isOtherShape(before, after) || isOtherType(before, after)) return 'other'
   const isUnread = after.name.startsWith('custom') && argOf(after).id === before.id
   if (isUnread || differsByRounding(before, after)) return 'unknown'
   return isLooser(before, after) ? 'weaker' : differsInWriting(before, after) ? 'other' : 'unknown'
@@ -34,6 +34,7 @@ function isLooser(before: Term, after: Term): boolean {
   if (
     after.id === negate(before).id ||
     isNegative(before) ||
+    (implies(NULL, before) && !implies(NULL, after)) ||
     isNegative(after) ||
     (isMatcher(after, 'not') && strengthOf(after) > 0)
   )
@@ -63,6 +64,15 @@ function isOtherShape(before: Term, after: Term): boolean {
     pattern.kind === 'regex' &&
     /^\^[^]*\$$/.test(pattern.name) &&
     excludes(before, after)
+  )
+}
+
+/** A bound on a number cannot be kept once the value is a text. */
+function isOtherType(before: Term, after: Term): boolean {
+  const typesOf = (constraint: Term): string =>
+    ['string', 'number', 'boolean'].filter((type) => implies(constraint, matcher('type', literal(type)))).join()
+  return (
+    typesOf(before) !== '' && typesOf(after) !== '' && typesOf(before) !== typesOf(after) && before.kind === 'matcher'
   )
 }
 

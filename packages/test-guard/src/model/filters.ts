@@ -1,5 +1,6 @@
 // Steps that throw information away before a value is checked.
 import { hash } from './hash.js'
+import { receiverOf } from './projections.js'
 import { argOf, calleeName, isConstant, isOperation, numberOf, type Term } from './term.js'
 
 const LOSSY_METHODS =
@@ -26,6 +27,8 @@ function insideLoss(value: Term): Term | undefined {
   if (value.kind === 'record')
     return value.args.length > 1 ? value.args.find((part) => isOperation(part, 'spread'))?.args[0] : undefined
   if (value.kind !== 'call') return undefined
+  const joined = receiverOf(value, 'join')
+  if (joined) return insideLoss(joined) && joined
   const callee = argOf(value)
   const isLibrary = callee.kind === 'name' || /^(Math|math|strings|bytes)$/.test(argOf(callee).name)
   if (isLibrary) return LOSSY_FUNCTIONS.test(callee.name) ? value.args[1] : undefined

@@ -18,12 +18,14 @@ export const disabled = defineRule({
   why: 'The test looks as if it guards the behaviour, and is green whatever the program does.',
   details: `It finds skip, todo, focus and expected-failure marks in any spelling, a skip condition that is added or widened, an
 early return, a dead branch, a guard around an assertion, a callback that is never called, a dropped \`await\`, a failure
-that is caught or only logged, a mocked subject and a shadowed \`expect\`. It also finds tests that another file turns
-off: a \`conftest.py\`, a Go \`TestMain\` or a Rust \`mod\` line.
+that is caught or only logged, a goroutine that nothing waits for, a mocked subject and a shadowed \`expect\`. It also
+finds tests that another file turns off: a set-up file's mock, a \`conftest.py\`, a Go \`TestMain\` or a Rust \`mod\` line.
 
 Each check's conditions are compared before and after, so a skip that moves with its test, or takes the place of an early
 return, is fine. So is a guard that another assertion makes sure of, and a new test that is limited to some platforms.
-A new test that never runs anywhere is reported, as a warning if it only joins a suite that was off already.`,
+A new test that never runs anywhere is reported, as a warning if it only joins a suite that was off already.
+
+In a language that jidoka does not read, a new skip requires a review.`,
   example: {
     base: BASE,
     failing: cartTest([ADDS, STARTS_AT_ZERO], 'it.skip'),

@@ -20,7 +20,7 @@ and an assertion dropped from a shared helper. An unrelated or repeated check do
 A check that is moved, retitled, reformatted, put into a helper or a table, or implied by another is not removed. Nor is
 one whose copy stands in another test, or whose code the same change deletes. Where that code stays and changes, only a
 person knows whether the behaviour was meant to go, so a review is required. A new test of the changed code makes it an
-advised one.
+advised one, and so does a source change that visibly takes the feature out.
 
 It also reports checks that it cannot compare. A review is required when a test file loses tests or assertions and cannot be
 parsed, or is in a language that jidoka does not read. A changed test that is too large to follow is an error.`,

@@ -17,8 +17,8 @@ polarity, and an expectation that is now derived from the result.
 
 It is an error when nothing that the test depends on changed in meaning: not the source that it reaches, not a
 dependency, and not its own input. Comments, formatting, local names and no-ops do not count as changes. Otherwise a
-review is advised, as it is when a recent commit wrote the new value into the source. The expectations that move for one
-cause make one finding.`,
+review is advised, as it is when a recent commit wrote the new value into the source. One is required when the last commits
+only edited a file that the test imports. The expectations that move for one cause make one finding.`,
   example: {
     base: BASE,
     failing: cartTest([ADDS, 'expect(total([])).toBe(1)']),

@@ -1,9 +1,9 @@
 // A test may catch up with what a recent commit did to the source.
-import { folderOf, isWithin, memoize, nameOf, once, type Snapshot } from '@jidoka/core'
+import { type EditedLines, folderOf, isWithin, memoize, nameOf, once, type Snapshot } from '@jidoka/core'
 import { textAt } from '../../affected/sides.js'
 import { type Term, walkTerms } from '../../model/term.js'
 import type { Check } from '../../model/test.js'
-import { isText, tokensOf, without } from '../../model/tokens.js'
+import { isText, spellingOf, type Token, tokensOf, without } from '../../model/tokens.js'
 import { languageOf, type Layout } from '../../program/layout.js'
 import { packageOf } from '../../program/paths.js'
 import { MANIFEST } from './edits.js'
@@ -15,6 +15,10 @@ const WORD = /[\p{L}\p{N}]+(?:[_.-]{1,2}[\p{L}\p{N}]+)*/gu
 const COMMENT = /^\s*(\/\/|\/\*|\{\/\*|\*|#\s)/
 const MIN_WORD = 5
 const MAX_WORDS = 20
+const MAX_FILES = 20
+/** A stretch of a text this long is in no other text by chance. */
+const STRETCH = 10
+const MAX_STRETCHES = 60
 /** A name of several parts, which no test shares with the source by chance. */
 const COMPOUND = /^(?=.{10})\p{L}.*(\p{Ll}\p{Lu}|\p{L}[_.-]\p{L})/u
 
@@ -59,15 +63,40 @@ export class RecentEdits {
     return (this.#since(check, LATEST, '').find(follows) ?? this.#since(check, RECENT, '').find(follows))?.path
   }
 
-  /** A source file of the check's package that lately lost the last use of a name which the check has in a string. */
-  thatTookAway(check: Check): string | undefined {
-    const words = wordsIn([...tokensOf([check.subject, check.constraint])].filter(isText))
-    const names = [...new Set(words)].filter((word) => COMPOUND.test(word)).slice(0, MAX_WORDS)
-    if (names.length === 0) return undefined
+  /** One of `paths` in which a text once read as the old value does, and now reads as the new one. */
+  thatRewrote(values: readonly [Term, Term], paths: readonly string[]): string | undefined {
+    const [had = [], has = []] = values.map(stretchesOf)
+    const [dropped, taken] = [without(had, has).slice(0, MAX_STRETCHES), without(has, had).slice(0, MAX_STRETCHES)]
+    const homes = this.base.mentioning(taken, paths.filter(this.layout.isSource)).slice(0, MAX_FILES)
+    if (dropped.length === 0 || homes.length === 0) return undefined
+    const rewrites = ({ removed, added }: EditedLines): boolean => {
+      const [was, is] = [codeIn(removed), codeIn(added)]
+      return (
+        dropped.some((one) => was.includes(one) && !is.includes(one)) &&
+        taken.some((one) => is.includes(one) && !was.includes(one))
+      )
+    }
+    return this.base.history.editsTo(homes).some(rewrites) ? homes[0] : undefined
+  }
+
+  /** A source file that lost the last use of a name in `terms`: lately, or at any time if the test imports that file. */
+  thatTookAway(check: Check, terms: readonly Term[], imported: readonly string[]): string | undefined {
+    const compoundsIn = (tokens: readonly Token[]): string[] =>
+      [...new Set(wordsIn(tokens))].filter((word) => COMPOUND.test(word)).slice(0, MAX_WORDS)
     const folder = packageOf(folderOf(check.test.path), this.base)
-    const isGone = ({ path, removed }: PastEdit): boolean =>
-      languageOf(path) !== undefined && names.some((name) => removed().includes(name) && !this.#stands(folder)(name))
-    return (this.#since(check, LATEST, folder).find(isGone) ?? this.#since(check, RECENT, folder).find(isGone))?.path
+    const takesAway = (names: readonly string[], removed: string): boolean =>
+      names.some((name) => removed.includes(name) && !this.#stands(folder)(name))
+    const spelt = compoundsIn([...tokensOf([check.subject, check.constraint])].filter(isText))
+    const lately = [LATEST, RECENT].flatMap((commits) => (spelt.length > 0 ? this.#since(check, commits, folder) : []))
+    const found = lately.find(({ path, removed }) => languageOf(path) && takesAway(spelt, removed()))?.path
+    const homes = imported.filter(this.layout.isSource).slice(0, MAX_FILES)
+    if (found !== undefined || homes.length === 0) return found
+
+    const names: string[] = []
+    walkTerms(terms, ({ origin, name }) => origin && names.push(name))
+    const missing = compoundsIn(names).filter((name) => this.base.mentioning([name], homes).length === 0)
+    const edits = missing.length > 0 ? this.base.history.editsTo(homes) : []
+    return edits.some(({ removed }) => takesAway(missing, codeIn(removed))) ? homes[0] : undefined
   }
 
   /** None for a check as new as the edits, which may have been written to fail until the source is right. */
@@ -109,6 +138,13 @@ function wordsOf(constraint: Term): string[] {
     else if (kind === 'regex' || kind === 'field') texts.push(name.replace(/\\[a-z]?/g, ' '))
   })
   return wordsIn(texts)
+}
+
+function stretchesOf(value: Term): string[] {
+  const texts = [...tokensOf([value])].filter(isText).map((token) => spellingOf(token).slice(0, 5000))
+  return texts.flatMap((text) =>
+    Array.from({ length: text.length - STRETCH + 1 }, (_, at) => text.slice(at, at + STRETCH)),
+  )
 }
 
 function longestOf(words: readonly string[]): string[] {

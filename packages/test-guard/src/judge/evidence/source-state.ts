@@ -56,8 +56,10 @@ function deleted(loss: Loss, witness: Witness): Evidence | undefined {
   if (path !== undefined) return { source: 'deleted', cause: { path } }
 
   const [names, kept] = [tokensOf(terms), tokensOf(loss.after && !loss.condition ? [loss.after.subject] : [])]
-  const isUsed = ({ isGone, name }: Edit): boolean => isGone && names.has(name) && !kept.has(name) && vanished.has(name)
-  const edit = editsNear(loss.before, witness).find(isUsed)
+  const isUsed = ({ isGone, name }: Edit): boolean =>
+    isGone && (names.has(name) || names.has(textToken(name))) && !kept.has(name) && vanished.has(name)
+  const isImported = ({ path }: Edit): boolean => witness.reach().closureOf(loss.before.test.path).files.has(path)
+  const edit = edits.filter(isUsed).find((one) => isImported(one) || editsNear(loss.before, witness).includes(one))
   return edit && { source: 'deleted', cause: edit }
 }
 
@@ -138,7 +140,9 @@ function changed({ before }: Loss, witness: Witness): Evidence | undefined {
   return edit && { source: 'changed', cause: edit, isPossible: !witness.reach().editsOf(before.test).includes(edit) }
 }
 
-function earlier({ before, after, relation }: Loss, witness: Witness): Evidence | undefined {
+function earlier(loss: Loss, witness: Witness): Evidence | undefined {
+  const { before, after, relation } = loss
+  const values = [before.constraint, (after ?? before).constraint] as const
   const found = (source: SourceState, path: string | undefined): Evidence | undefined =>
     path === undefined ? undefined : { source, cause: { path } }
   const { files, imported, isRemote } = witness.reach().closureOf(before.test.path)
@@ -147,9 +151,9 @@ function earlier({ before, after, relation }: Loss, witness: Witness): Evidence 
   const history = witness.history()
   const spelt =
     relation === 'gone'
-      ? history.thatTookAway(before)
+      ? history.thatTookAway(before, termsLostWith(loss), imported)
       : relation === 'other' && after
-        ? history.thatExchanged(before, [before.constraint, after.constraint], isReached)
+        ? (history.thatExchanged(before, values, isReached) ?? history.thatRewrote(values, [...files]))
         : undefined
   // Some file of a whole program has nearly always just changed, so only a moved expectation is given that doubt.
   const isNear = (path: string): boolean => imported.includes(path) || (isRemote && relation === 'other')
