@@ -6,8 +6,8 @@
   en: 8f31b0a975897972
   zh: f8a65966c2e7309f
 /jidoka/limits:
-  en: 0552f6e17ffc393f
-  zh: 855afdfd626f57a6
+  en: af790c9ae2aad1fc
+  zh: fbd71271ce4287e7
 /jidoka/docs:
-  en: 1ae4a8f0794023e9
-  zh: 8f816f9871593eda
+  en: f5c4dee9211ef26d
+  zh: c05c4370686f42f0
