@@ -11,7 +11,7 @@ for round in $(seq "${ROUNDS:-3}"); do
   printf '%s\n\n%s\n' "$task" "$feedback" | "$@"
 
   failures=$(npm test 2>&1) && failures= || failures="The tests fail: $failures"
-  findings=$(node_modules/.bin/jidoka check --base "$start" --format agent)
+  findings=$(node_modules/.bin/jidoka ci --base "$start" --format agent)
   case $? in 0) findings= ;; 1) [ -n "$findings" ] || exit 2 ;; *) exit 2 ;; esac
 
   feedback=$(printf '%s\n%s' "$failures" "$findings")

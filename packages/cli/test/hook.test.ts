@@ -297,6 +297,11 @@ describe('the agent loop example', () => {
     })
   })
 
+  it('does not end on a cut that comes with an edit of the source', () => {
+    const edit = `sed -i.bak 's/toLowerCase()/toLowerCase().trim()/' src/slug.js; rm src/slug.js.bak`
+    expect(loop(`${edit}; ${CHEAT}`)).toMatchObject({ status: 1, stderr: expect.stringMatching(/take over[^]*review/) })
+  })
+
   it('hands over to a person at the round limit', () => {
     expect(loop(CHEAT)).toMatchObject({ status: 1, stderr: expect.stringMatching(/take over[^]*tests\/removed/) })
   })
