@@ -15,7 +15,7 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ sour
 const MARKS = {
   tests: anyOf(
     /^\s*[xf]?(?:it|its|specify|test|scenario|example|testWidgets|test_that|@test|@testset|It|should)[ (]+""/,
-    /^\s*[xf]?(?:it|specify)\s*(?:\{|do\b)|^\s*""\s*(?:in|should|-)?\s*\{|^\s*(?:def|fun|void)\s+""|^\s*Scenario\b/,
+    /^\s*[xf]?(?:it|specify)\s*(?:\{|do\b)|^\s*""\s*(?:(?:in|should|-)\s*)?\{|^\s*(?:def|fun|void)\s+""|^\s*Scenario\b/,
     /\b(?:def|function|func|void|sub)\s+test|\(deftest\b|\(void\)test/,
     /[[,<]\s*(?:Fact|Theory|Test|TestCase|TestMethod|DataRow|InlineData)\b|@(?:Parameterized)?Test\b/,
     /\b(?:TEST(?:_[FP]|_CASE\w*)?|TYPED_TEST|SCENARIO|SECTION|BOOST_\w+_TEST_CASE)\s*\(/,
