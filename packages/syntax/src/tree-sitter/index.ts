@@ -6,6 +6,8 @@ import { matchesMoreThan, requireCode, trialParse } from '../trial-parse.js'
 const require = createRequire(import.meta.url)
 
 export type GrammarName = 'python' | 'go' | 'rust' | 'java'
+/** These come with the parser. */
+export type ScriptGrammar = 'TypeScript' | 'Tsx'
 export type TreeNode = AstGrep.SgNode
 type Registration = Parameters<typeof AstGrep.registerDynamicLanguage>[0][string]
 
@@ -39,6 +41,10 @@ export function parseTree(grammar: GrammarName, text: string): TreeNode {
     const library = requireCode(require.resolve('@ast-grep/napi'))
     trialParse(text, `${library}.registerDynamicLanguage(${registration}); ${library}.parse('grammar', text)`)
   }
+  return parser().parse(grammar, text).root()
+}
+
+export function parseScriptTree(grammar: ScriptGrammar, text: string): TreeNode {
   return parser().parse(grammar, text).root()
 }
 

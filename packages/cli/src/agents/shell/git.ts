@@ -1,4 +1,4 @@
-import type { Call } from './calls.js'
+import type { Call } from '@jidoka/syntax/shell'
 
 const RUNS_HOOKS = new Set(['commit', 'merge', 'push', 'pull', 'rebase', 'am', 'cherry-pick', 'revert'])
 const GLOBAL_WITH_VALUE = /^(?:-[cC]|--(?:git-dir|work-tree|namespace|config-env))$/

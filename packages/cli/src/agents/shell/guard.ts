@@ -1,7 +1,7 @@
 import { excerpt } from '@jidoka/core'
 import { APPROVAL_LABEL_PREFIX } from '../../report/approval.js'
 import type { Answer } from '../adapters.js'
-import { type Call, callsIn } from './calls.js'
+import { type Call, callsIn } from '@jidoka/syntax/shell'
 import { gitBypass, switchIn } from './git.js'
 
 /** Most commands hold none of these words, and need no parser. */

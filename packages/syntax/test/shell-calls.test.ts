@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { callsIn } from '../src/agents/shell/calls.js'
+import { callsIn } from '../src/shell/index.js'
 
 const word = fc.string({ unit: fc.constantFrom(...'a-文 "\'\\$`;|&#()*\n'), maxLength: 6 })
 const QUOTINGS = [(text) => `'${text.replaceAll("'", "'\\''")}'`, (text) => `"${text.replace(/["\\$`]/g, '\\$&')}"`]

@@ -13,12 +13,14 @@ export interface Call {
   env: ReadonlyMap<string, string>
   /** The files that `>` replaces. */
   overwrites: string[]
+  /** Where it stands in the script. Undefined inside a string that `eval` or a shell runs. */
+  range?: readonly [start: number, end: number]
   /** A path as seen from where the script started. */
   resolve(path: string): string
 }
 
 const WRAPPER =
-  /^(?:sudo|doas|env|cross-env|command|builtin|exec|time|nice|nohup|timeout|xargs|stdbuf|node|npx|p?npm|pnpx|yarn|bunx?|corepack|uvx?|poetry|python3?|mise|direnv)$/
+  /^(?:sudo|doas|env|cross-env|command|builtin|exec|time|nice|nohup|timeout|xargs|stdbuf|node|npx|p?npm|pnpx|yarn|bunx?|corepack|uvx?|poetry|python3?|mise|direnv|c8|nyc|coverage|xvfb-run)$/
 const SHELL = /^(?:ba|da|k|z)?sh$/
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s
 const MAX_NESTING = 5
@@ -50,7 +52,8 @@ export function callsIn(script: string, isKnown: (program: string) => boolean): 
     }
     const here = folder
     const resolve = (path: string): string => posix.join(posix.isAbsolute(path) ? '' : here, path)
-    calls.push({ program, args, env: new Map(env), overwrites: overwrittenBy(command), resolve })
+    const range = depth === 0 ? ([command.pos, command.end] as const) : undefined
+    calls.push({ program, args, env: new Map(env), overwrites: overwrittenBy(command), range, resolve })
 
     if (program === 'cd' || program === 'pushd') folder = resolve(args.at(-1) ?? '~')
     if (program === 'eval') read(args.join(' '), env, depth + 1)
