@@ -8,11 +8,13 @@ export const CACHE_FLAG = {
   'no-cache': { type: 'boolean', description: 'Neither read nor write the cache in the git directory' },
 } as const satisfies Flags
 
+export const cacheKeyFor = (cache: boolean): string | undefined =>
+  cache && !process.env.JIDOKA_NO_CACHE ? BUILD : undefined
+
 export function openRepository(cwd = process.cwd(), { cache = true } = {}): Repository {
   tuneForShortRuns()
-  const cacheKey = cache && !process.env.JIDOKA_NO_CACHE ? BUILD : undefined
   const repository = new Repository(cwd, {
-    cacheKey,
+    cacheKey: cacheKeyFor(cache),
     workerScript: process.argv[1],
     servesRules: true,
     beforeThreadStarts: untune,

@@ -1,13 +1,24 @@
 import { Refusal } from '@jidoka/core'
 import { check, type CheckResult } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
-import { defineCommand, wholeNumber } from '../command.js'
+import type { EvidenceFor } from '@jidoka/prove/run'
+import { defineCommand, type ExitCode, type Flags, type Values, wholeNumber } from '../command.js'
 import { applyFixes } from '../fix.js'
 import { narrow } from '../narrow.js'
-import { CACHE_FLAG, openRepository } from '../open-repository.js'
+import { CACHE_FLAG, cacheKeyFor, openRepository } from '../open-repository.js'
+import { withProof } from '../proving.js'
 import { exitCodeOf, FORMAT_FLAG, printReport, reporterFor } from '../report/index.js'
 import { requireKnownRules, RULE_FLAG, ruleFilter } from '../rule-filter.js'
 import { SCOPE_FLAGS, scopeOf } from '../scope.js'
+
+const FLAGS = {
+  ...SCOPE_FLAGS,
+  ...RULE_FLAG,
+  fix: { type: 'boolean', description: 'Apply safe edits to the working tree, then report what remains' },
+  'max-warnings': { type: 'string', value: 'N', description: 'Exit 1 with more warnings than this' },
+  ...CACHE_FLAG,
+  ...FORMAT_FLAG,
+} as const satisfies Flags
 
 export const checkCommand = defineCommand({
   name: 'check',
@@ -15,31 +26,45 @@ export const checkCommand = defineCommand({
   summary: 'Report what a change introduces',
   details:
     'With no flag, judges the working tree against its merge base with the default branch.\nPaths narrow what is reported.',
-  flags: {
-    ...SCOPE_FLAGS,
-    ...RULE_FLAG,
-    fix: { type: 'boolean', description: 'Apply safe edits to the working tree, then report what remains' },
-    'max-warnings': { type: 'string', value: 'N', description: 'Exit 1 with more warnings than this' },
-    ...CACHE_FLAG,
-    ...FORMAT_FLAG,
-  },
-  run(flags, operands) {
-    const scope = scopeOf(flags)
-    const reporter = reporterFor(flags.format)
-    const maxWarnings =
-      flags['max-warnings'] === undefined ? Infinity : wholeNumber('--max-warnings', flags['max-warnings'])
-    if (flags.fix && scope.head !== undefined)
-      throw new Refusal('--fix edits the working tree, so it does not go with --head.')
-    const repository = openRepository(process.cwd(), { cache: !flags['no-cache'] })
-    const judge = (): CheckResult =>
-      narrow(check(repository, { ...scope, plugins, only: ruleFilter(flags.rule) }), repository, operands)
-
-    const first = judge()
-    requireKnownRules(flags.rule, first.config.rules)
-    const result = flags.fix ? applyFixes(repository, first, scope.staged ? undefined : judge) : first
-    const hasTooMany = exitCodeOf(result) === 0 && result.findings.length > maxWarnings
-    if (hasTooMany) result.notes.push(`The check fails, because --max-warnings allows ${maxWarnings}.`)
-    printReport(reporter, result)
-    return hasTooMany ? 1 : exitCodeOf(result)
-  },
+  flags: FLAGS,
+  run: (flags, operands) => run(flags, operands),
 })
+
+export const proveCommand = defineCommand({
+  name: 'prove',
+  operands: '[PATH...]',
+  summary: 'Check, with runs of the old and new tests as further evidence',
+  details: 'It runs code of the repository, in scratch copies. Its report and exit codes are those of check.',
+  flags: {
+    ...FLAGS,
+    seconds: { type: 'string', value: 'N', description: "The time budget, in place of the config's" },
+  },
+  run: ({ seconds, ...flags }, operands) =>
+    run(flags, operands, { seconds: seconds === undefined ? undefined : wholeNumber('--seconds', seconds, 1) }),
+})
+
+async function run(flags: Values<typeof FLAGS>, operands: string[], proving?: { seconds?: number }): Promise<ExitCode> {
+  const scope = scopeOf(flags)
+  const reporter = reporterFor(flags.format)
+  const maxWarnings =
+    flags['max-warnings'] === undefined ? Infinity : wholeNumber('--max-warnings', flags['max-warnings'])
+  if (flags.fix && scope.head !== undefined)
+    throw new Refusal('--fix edits the working tree, so it does not go with --head.')
+  const cache = !flags['no-cache']
+  const repository = openRepository(process.cwd(), { cache })
+  const judge = (evidenceFor?: EvidenceFor): CheckResult => {
+    const judged = check(repository, { ...scope, plugins, only: ruleFilter(flags.rule), evidenceFor })
+    requireKnownRules(flags.rule, judged.config.rules)
+    return narrow(judged, repository, operands)
+  }
+
+  const fixed = flags.fix ? applyFixes(repository, judge(), scope.staged ? undefined : judge) : undefined
+  const result = proving
+    ? await withProof(repository, judge, { ...proving, cacheKey: cacheKeyFor(cache) })
+    : (fixed ?? judge())
+  if (proving && fixed) result.notes = [...new Set([...fixed.notes, ...result.notes])]
+  const hasTooMany = exitCodeOf(result) === 0 && result.findings.length > maxWarnings
+  if (hasTooMany) result.notes.push(`The check fails, because --max-warnings allows ${maxWarnings}.`)
+  printReport(reporter, result)
+  return hasTooMany ? 1 : exitCodeOf(result)
+}

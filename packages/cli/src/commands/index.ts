@@ -1,6 +1,6 @@
 import type { Command } from '../command.js'
 import { briefCommand } from './brief.js'
-import { checkCommand } from './check.js'
+import { checkCommand, proveCommand } from './check.js'
 import { ciCommand } from './ci.js'
 import { confirmCommand } from './confirm.js'
 import { drillCommand } from './drill.js'
@@ -16,6 +16,7 @@ import { waiveCommand } from './waive.js'
 /** In the order of the help. */
 export const commands: readonly Command[] = [
   checkCommand,
+  proveCommand,
   explainCommand,
   initCommand,
   drillCommand,

@@ -9,7 +9,7 @@ import { judgeChange, type JudgeOptions, judgeSnapshot, type Verdict } from './j
 import { branchPointOf, headOf, type Scope } from './scope.js'
 import { judgeStaged } from './staged.js'
 
-export interface CheckOptions extends Scope, Pick<JudgeOptions, 'only' | 'honours' | 'now'> {
+export interface CheckOptions extends Scope, Pick<JudgeOptions, 'only' | 'honours' | 'now' | 'evidenceFor'> {
   plugins: readonly Plugin[]
   /** The folder on disk from which the config's plugins and presets are loaded, in place of the working tree. */
   top?: string
@@ -29,9 +29,16 @@ export function setupOf(repository: Repository, plugins: readonly Plugin[]): Set
 /** Does what `jidoka check` does. Throws `Refusal` where that exits with 2. */
 export function check(
   repository: Repository,
-  { plugins, top, only, honours, now, ...scope }: CheckOptions,
+  { plugins, top, only, honours, now, evidenceFor, ...scope }: CheckOptions,
 ): CheckResult {
-  const options = { ...setupOf(repository, plugins), ...(top !== undefined && { top }), only, honours, now }
+  const options = {
+    ...setupOf(repository, plugins),
+    ...(top !== undefined && { top }),
+    only,
+    honours,
+    now,
+    evidenceFor,
+  }
   if (scope.all) {
     const verdict = judgeSnapshot(repository.workingTree(), options)
     return { ...verdict, subject: count(verdict.head.files.length, 'file') }

@@ -2,6 +2,7 @@ import { findLoosenings } from '../config/compare.js'
 import type { Config } from '../config/config.js'
 import type { ConfigPair } from '../config/load.js'
 import { once } from '../memo.js'
+import type { Evidence } from '../rule/evidence.js'
 import type { ChangeContext } from '../rule/rule.js'
 import type { Change } from '../snapshot/change.js'
 import { folderOf, joinPath } from '../text/paths.js'
@@ -13,10 +14,15 @@ export interface ConfiguredChange {
   /** The config is the base's and the change edits it, so that its globs name files by their old paths. */
   isOutdated: boolean
   configChange: ChangeContext['config']
+  evidence?: Evidence
 }
 
 /** The base's config first. */
-export function underEachConfig(change: Change, configs: ConfigPair): [ConfiguredChange, ...ConfiguredChange[]] {
+export function underEachConfig(
+  change: Change,
+  configs: ConfigPair,
+  evidence?: Evidence,
+): [ConfiguredChange, ...ConfiguredChange[]] {
   const { before, after } = configs
   const configChange: ChangeContext['config'] = {
     before: before.file,
@@ -28,6 +34,6 @@ export function underEachConfig(change: Change, configs: ConfigPair): [Configure
     ),
     loosenings: once(() => findLoosenings(configs, change)),
   }
-  const byBase = { change, config: before, isOutdated: before !== after, configChange }
-  return before === after ? [byBase] : [byBase, { change, config: after, isOutdated: false, configChange }]
+  const byBase = { change, config: before, isOutdated: before !== after, configChange, evidence }
+  return before === after ? [byBase] : [byBase, { change, config: after, isOutdated: false, configChange, evidence }]
 }

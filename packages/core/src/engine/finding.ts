@@ -68,7 +68,7 @@ export function toFindings(
       column,
       endLine,
       endColumn,
-      message: printable(problem.message),
+      message: printable(problem.witness ? `${problem.message} ${problem.witness}` : problem.message),
       why: printable(problem.why ?? rule.why),
       fix: printable(problem.fix),
       fingerprint: createHash('sha256').update(`${rule.id}\0${identity}\0${ordinal}`).digest('hex').slice(0, 16),

@@ -1,4 +1,5 @@
 import { oncePer } from '../memo.js'
+import type { EvidenceKind } from '../rule/evidence.js'
 import type { Problem } from '../rule/problem.js'
 import type { Rule } from '../rule/rule.js'
 import type { Change } from '../snapshot/change.js'
@@ -51,6 +52,7 @@ export function changeFindings(run: ConfiguredChange, rule: Rule, hostOptions?: 
     judges: (path: string) => byOldPath.levelOf(rule, path) !== 'off',
     change,
     config: configChange,
+    evidence: <Value>(kind: EvidenceKind<Value>) => run.evidence?.get(kind) as Value | undefined,
   }
   const suspects = (): string[] =>
     change.files.map(({ path }) => path).filter((path) => (rule.selects?.(path) ?? true) && context.judges(path))

@@ -1,6 +1,7 @@
 import { describeLoosening } from '../config/compare.js'
 import type { Config } from '../config/config.js'
 import { ALWAYS_LOADED, loadConfig, loadConfigPair, type Setup } from '../config/load.js'
+import type { Evidence } from '../rule/evidence.js'
 import type { Rule } from '../rule/rule.js'
 import { type Change, compareSnapshots } from '../snapshot/change.js'
 import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
@@ -22,6 +23,8 @@ const SMALL_CHANGE = 100
 export interface JudgeOptions extends Setup, LedgerOptions {
   /** Runs only some of the rules. */
   only?(rule: Rule): boolean
+  /** Called for each change that is judged, with the base's config. */
+  evidenceFor?(change: Change, config: Config): Evidence | undefined
 }
 
 export interface Verdict extends Excused {
@@ -65,10 +68,10 @@ export function judgeChange(base: ListedSnapshot, head: ListedSnapshot, options:
   if (change.files.length <= SMALL_CHANGE) base.preload(change.files.flatMap(({ before }) => before ?? []))
   const ledger = new Ledger(head, config.root, { merged: () => base, ...options })
   const isEmpty = change.files.length === 0 && change.removedPaths.length === 0
-  const runs = underEachConfig(change, configs)
+  const runs = underEachConfig(change, configs, isEmpty ? undefined : options.evidenceFor?.(change, config))
   const [byBase = [], byHead = []] = (isEmpty ? [] : runs).map((run) => {
     const rules = rulesOf(run.config, options)
-    return findIntroduced(run, rules, runs.length === 1 ? startApart(run, rules, options) : undefined)
+    return findIntroduced(run, rules, runs.length === 1 && !run.evidence ? startApart(run, rules, options) : undefined)
   })
 
   // Once a person has waived what the change does to the config, its own config is the one that applies.

@@ -19,6 +19,8 @@ export interface Problem {
   at?: Partial<Span> & { line: number }
   /** What is wrong, with the specifics. */
   message: string
+  /** What running the tests showed, in a sentence that follows the message. */
+  witness?: string
   /** Why it matters, where the rule's own `why` does not fit. */
   why?: string
   /** What to do. Never a waiver, a suppression or a higher limit. */

@@ -2,6 +2,7 @@ import type { Loosening } from '../config/compare.js'
 import type { Change } from '../snapshot/change.js'
 import type { Facts } from '../snapshot/facts.js'
 import type { Snapshot } from '../snapshot/snapshot.js'
+import type { EvidenceKind } from './evidence.js'
 import type { Option, Options } from './option.js'
 import type { Problem, Wording } from './problem.js'
 
@@ -36,6 +37,8 @@ export interface Context<Values = unknown> {
   judges(path: string): boolean
   /** The path under which the config knows a file: its old one, if the change renames it and edits the config. */
   configPath(path: string): string
+  /** What `jidoka prove` found out about the change. A plain check has none. */
+  evidence?<Value>(kind: EvidenceKind<Value>): Value | undefined
 }
 
 export interface ChangeContext<Values = unknown> extends Context<Values> {
@@ -67,6 +70,8 @@ export interface Rule<Values = unknown> {
   readonly defaultsFor?: readonly { files: readonly string[]; options: Partial<NoInfer<Values>> }[]
   /** Rules with the same concern give one finding for a file: the most severe, else that of the rule listed first. */
   readonly concern?: string
+  /** It reports what `jidoka prove` found out, and nothing in a plain check. */
+  readonly needsRuns?: boolean
   /** Its findings count outside the project's folder too, as those on a CI workflow must. */
   readonly reachesOutside?: boolean
   /** It judges jidoka's own config: no `ignore` hides its findings, and waiving them lets the new config apply. */

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import type { GitHistory } from '../git/history.js'
 import { once, oncePer } from '../memo.js'
-import { amend } from './amended.js'
+import { amend, type Amendments } from './amended.js'
 import type { Blobs, Located } from './blobs.js'
 import { entryOfBytes } from './disk.js'
 import type { Listing, StoredEntry } from './entry.js'
@@ -71,7 +71,11 @@ export class ListedSnapshot implements Snapshot {
   with(files: Readonly<Record<string, string | null>>): ListedSnapshot {
     const entryOf = (text: string | null): StoredEntry | undefined =>
       text === null ? undefined : entryOfBytes(Buffer.from(text), this.stores.blobs.hash)
-    const amendments = new Map(Object.entries(files).map(([path, text]) => [path, entryOf(text)]))
+    return this.withEntries(new Map(Object.entries(files).map(([path, text]) => [path, entryOf(text)])))
+  }
+
+  /** The same, for files as another snapshot has them. */
+  withEntries(amendments: Amendments): ListedSnapshot {
     return new ListedSnapshot(amend(this.entries, amendments), this.history, this.stores)
   }
 

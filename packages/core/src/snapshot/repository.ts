@@ -12,6 +12,7 @@ import {
   WORKING_TREE_COMMANDS,
 } from '../git/listings.js'
 import { locateRepository, type Location } from '../git/locate.js'
+import { once } from '../memo.js'
 import { Blobs } from './blobs.js'
 import type { Listing } from './entry.js'
 import { FactCache } from './fact-cache.js'
@@ -106,6 +107,12 @@ export class Repository {
         ? reference.listing
         : listCommitByDifference(location, id, reference)
     return this.#snapshot(listing, { listing, commit: id })
+  }
+
+  /** From now on the index and the working tree stay as they are first read, whatever happens on disk. */
+  freeze(): void {
+    this.index = once(this.index.bind(this))
+    this.workingTree = once(this.workingTree.bind(this))
   }
 
   index(): ListedSnapshot {

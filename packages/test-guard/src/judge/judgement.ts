@@ -1,6 +1,6 @@
 // The one judgement of a change that all the rules read: match, relate, evidence, policy.
 import { type Change, type Context, once, oncePer, type Snapshot } from '@jidoka/core'
-import { affectedTests } from '../affected/files.js'
+import { type Affected, affectedTests } from '../affected/files.js'
 import { withLinkedTests } from '../affected/links.js'
 import { evaluateSides, textAt } from '../affected/sides.js'
 import { type UnreadFile, unreadFiles } from '../affected/unread.js'
@@ -10,13 +10,14 @@ import { type Layout, layoutFor, layoutOf } from '../program/layout.js'
 import { copiedElsewhere } from './copies.js'
 import { type DataVerdict, judgeDataFiles } from './data-files.js'
 import { pinFor } from './evidence/pins.js'
+import { observationOf, type Runs, testRuns } from './evidence/runs.js'
 import { type Evidence, evidenceFor } from './evidence/source-state.js'
 import { Witness } from './evidence/witness.js'
 import { KeptChecks } from './kept-checks.js'
 import type { Loss, Unkept } from './loss.js'
 import { matchChecks } from './match-checks.js'
 import { type Pairing, pairTests } from './pair-tests.js'
-import { decide, type Decision } from './policy.js'
+import { decide, type Decision, withRuns } from './policy.js'
 import { Relater } from './relate.js'
 
 export interface Verdict extends Loss, Decision {
@@ -26,11 +27,13 @@ export interface Verdict extends Loss, Decision {
 export interface Judgement {
   readonly change: Change
   readonly witness: Witness
+  readonly paths: Affected
   /** The tests of the affected files. */
   readonly before: readonly Test[]
   readonly after: readonly Test[]
   readonly pairing: Pairing
   readonly unread: readonly UnreadFile[]
+  allVerdicts(): readonly Verdict[]
   /** Those that are not silent. */
   verdicts(): readonly Verdict[]
   dataVerdicts(): readonly DataVerdict[]
@@ -48,19 +51,20 @@ export function evaluatorOf(snapshot: Snapshot, layout: Layout): Evaluator {
 export function judgementOf(change: Change, context: Context): Judgement {
   const layout = layoutOf(context)
   const judgement =
-    judgements(change).get(layout.key) ?? judge(withLinkedTests(change, layout), layoutFor(change, layout))
+    judgements(change).get(layout.key) ??
+    judge(withLinkedTests(change, layout), layoutFor(change, layout), context.evidence?.(testRuns))
   judgements(change).set(layout.key, judgement)
   return judgement
 }
 
-function judge(change: Change, layout: Layout): Judgement {
+function judge(change: Change, layout: Layout, runs: Runs | undefined): Judgement {
   const [base, head] = [evaluatorOf(change.base, layout), evaluatorOf(change.head, layout)]
   const paths = affectedTests(change, layout)
   const sides = evaluateSides(change, paths, base, head)
   const pairing = pairTests(sides, change.pathAfter)
   const witness = new Witness(change, layout, new Set([...base.inlinedData, ...head.inlinedData]))
 
-  const verdicts = once(() => {
+  const allVerdicts = once(() => {
     const kept = new KeptChecks(pairing, witness)
     const unkept = kept.unkept().filter((one) => !mayBeUnread(one, change))
     const relater = new Relater(witness, pairing, kept)
@@ -75,19 +79,21 @@ function judge(change: Change, layout: Layout): Judgement {
     const all = related.flatMap(([, loss]): Verdict | [] => {
       if (loss === undefined) return []
       const evidence = evidenceFor(loss, witness)
-      const decision = decide(loss.relation, evidence.source, () => pinFor(loss, pinsFor(loss), witness))
-      return decision.outcome === 'silent' ? [] : { ...loss, ...decision, evidence }
+      const read = decide(loss.relation, evidence.source, () => pinFor(loss, pinsFor(loss), witness))
+      const observation = observationOf(loss.before, change.base, runs)
+      return { ...loss, ...withRuns(read, loss.relation, evidence.source, observation), evidence }
     })
     // The search for a copy reads further files, so it is made only for what would stop the change.
     const stopping = all.flatMap(({ outcome, relation, before }) =>
-      outcome !== 'advised' && relation !== 'other' ? before : [],
+      (outcome === 'error' || outcome === 'required') && relation !== 'other' ? before : [],
     )
     const copied = copiedElsewhere(stopping, change, head, new Set(pairing.changed))
     return all.filter(({ before }) => !copied.has(before))
   })
+  const verdicts = once(() => allVerdicts().filter(({ outcome }) => outcome !== 'silent'))
   const dataVerdicts = once(() => judgeDataFiles(witness, base))
   const unread = unreadFiles(paths.before, change, layout)
-  return { ...sides, change, witness, pairing, unread, verdicts, dataVerdicts }
+  return { ...sides, change, witness, paths, pairing, unread, allVerdicts, verdicts, dataVerdicts }
 }
 
 /** Its assertion is still written, perhaps past the point where the evaluator stopped. That stop is reported instead. */

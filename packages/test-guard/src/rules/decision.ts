@@ -3,7 +3,7 @@ import { type Change, excerpt, groupBy, type Problem } from '@jidoka/core'
 import type { Evidence, SourceState } from '../judge/evidence/source-state.js'
 import type { Judgement, Verdict } from '../judge/judgement.js'
 import type { Relation } from '../judge/loss.js'
-import type { Outcome } from '../judge/policy.js'
+import { type Outcome, OUTCOMES } from '../judge/policy.js'
 import { textAt } from '../affected/sides.js'
 import type { Check } from '../model/test.js'
 import { type Group, placeOf, quote, titleOf } from './wording.js'
@@ -16,13 +16,11 @@ function ruleOf({ relation, how, after, condition }: Verdict): RuleName {
   return relation === 'weaker' ? 'weakened' : after ? 'retargeted' : 'removed'
 }
 
-const GRAVITY: readonly Outcome[] = ['error', 'required', 'advised']
-
 /** A rule's verdicts, in groups that make one finding each. The gravest of a group comes first, and speaks for it. */
 export function groupsOf(judgement: Judgement, rule: RuleName, keyFor: (one: Verdict) => unknown): Group<Verdict>[] {
   const verdicts = judgement.verdicts().filter((verdict) => ruleOf(verdict) === rule)
   return [...groupBy(verdicts, keyFor).values()].flatMap((group) => {
-    const [first, ...rest] = group.toSorted((a, b) => GRAVITY.indexOf(a.outcome) - GRAVITY.indexOf(b.outcome))
+    const [first, ...rest] = group.toSorted((a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome))
     return first ? [[first, ...rest] as const] : []
   })
 }
@@ -53,8 +51,8 @@ export function describeEvidence({ source, cause, isPossible }: Evidence): strin
 export const reviewFor = (outcome: Outcome): Problem['review'] =>
   outcome === 'required' || outcome === 'advised' ? outcome : undefined
 
-export function decisionOf(verdict: Verdict, { base, head }: Change): Pick<Problem, 'review' | 'decision'> {
-  const { before, after, condition, relation, evidence, outcome, cell, pin } = verdict
+export function decisionOf(verdict: Verdict, { base, head }: Change): Pick<Problem, 'review' | 'decision' | 'witness'> {
+  const { before, after, condition, relation, evidence, outcome, cell, pin, observation } = verdict
   const describe = (snapshot: typeof base, check: Check): string => {
     const { file, at } = placeOf(snapshot, check.site)
     return `${quote(snapshot, check)} in ${titleOf(check.test)}, ${file}:${at?.line}`
@@ -66,9 +64,11 @@ export function decisionOf(verdict: Verdict, { base, head }: Change): Pick<Probl
     ['Relation', `${relation}: ${RELATIONS[relation]}`],
     ['Evidence', `${evidence.source}: ${describeEvidence(evidence)}`],
     ['Pinned by', pin && describe(head, pin)],
+    ['Runs', observation && `${observation.shown}: ${observation.witness}`],
   ]
   return {
     review: reviewFor(outcome),
+    witness: observation?.witness,
     decision: { cell, facts: facts.flatMap(([name, text]) => (text === undefined ? [] : [[name, text] as const])) },
   }
 }

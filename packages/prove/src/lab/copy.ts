@@ -1,0 +1,87 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { Refusal } from '@jidoka/core'
+import { bytesOfPath, differingPaths, type Git, gitIn, type ListedSnapshot, type Repository } from '@jidoka/core/engine'
+import { type Ignored, shareIgnored } from './installs.js'
+
+/** Nothing of the user's may run, and nothing may outlive the copy. */
+const QUIET = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'gc.auto=0', 'core.sparseCheckout=false']
+const MODES = { file: '100644', symlink: '120000', submodule: '160000' }
+
+/** A scratch repository that can be switched to any version of the project. It only reads the user's objects. */
+export class Copy {
+  readonly top: string
+  /** For reports and logs, outside of `top`. It is emptied by each switch. */
+  readonly outbox: string
+  readonly #git: (args: string[], input?: Uint8Array) => string
+  readonly #stagingGit: Git
+  readonly #executables: ReadonlySet<string>
+  #share: (() => void) | undefined
+
+  /** `home` does not exist yet. `env` has none of the user's git variables. */
+  constructor(
+    home: string,
+    repository: Repository,
+    private readonly base: ListedSnapshot,
+    head: ListedSnapshot,
+    ignored: Ignored,
+    env: NodeJS.ProcessEnv,
+  ) {
+    const { git, commonDir, hash } = repository.requireGit()
+    ;[this.top, this.outbox] = [join(home, 'tree'), join(home, 'out')]
+    mkdirSync(this.top, { recursive: true })
+    const own = gitIn(this.top, { ...env, GIT_LFS_SKIP_SMUDGE: '1' })
+    this.#git = (args, input) => {
+      const { ok, stdout, stderr } = own.run([...QUIET.flatMap((setting) => ['-c', setting]), ...args], input)
+      if (!ok) throw new Refusal(`Could not make a scratch copy for the tests: git ${args[0]} failed: ${stderr}`)
+      return stdout.toString().trim()
+    }
+    this.#stagingGit = gitIn(this.top, { ...env, GIT_INDEX_FILE: join(home, 'index') })
+    this.#git(['init', '--template=', ...(hash === 'sha1' ? [] : [`--object-format=${hash}`])])
+    writeFileSync(join(this.top, '.git/objects/info/alternates'), `${join(commonDir, 'objects')}\n`)
+    mkdirSync(join(this.top, '.git/info'))
+    const excludes = join(commonDir, 'info/exclude')
+    appendFileSync(
+      join(this.top, '.git/info/exclude'),
+      `${existsSync(excludes) ? readFileSync(excludes) : ''}\nnode_modules\n`,
+    )
+
+    const listings = [base, head].map(
+      ({ history }) => git.attempt(['ls-tree', '-rz', '--full-tree', history.revision]) ?? '',
+    )
+    const executables = listings.flatMap((listing) => listing.split('\0').filter((line) => line.startsWith('100755')))
+    this.#executables = new Set(executables.map((line) => line.slice(line.indexOf('\t') + 1)))
+    const { top } = repository
+    this.#share = top === undefined ? undefined : () => shareIgnored(ignored, top, this.top)
+  }
+
+  /** Whatever earlier tests wrote is gone afterwards, unless git ignores it. */
+  switchTo(world: ListedSnapshot): void {
+    this.#git(['read-tree', '--reset', '-u', this.#treeOf(world)])
+    this.#git(['clean', '-fdq'])
+    this.#share?.()
+    this.#share = undefined
+    rmSync(this.outbox, { recursive: true, force: true, maxRetries: 3 })
+    mkdirSync(join(this.outbox, 'tmp'), { recursive: true })
+  }
+
+  #treeOf(world: ListedSnapshot): string {
+    const { revision } = this.base.history
+    const records = differingPaths(this.base.entries, world.entries).map((path) => {
+      const entry = world.entries.get(path)
+      const bytes = entry?.unsaved instanceof Uint8Array ? Buffer.from(entry.unsaved) : undefined
+      // A file that is too large to read is left out.
+      if (entry === undefined || (entry.unsaved && !bytes)) return `0 ${'0'.repeat(revision.length || 40)}\t${path}\0`
+      if (bytes && !this.#stored.has(entry.id)) this.#stored.add(this.#git(['hash-object', '-w', '--stdin'], bytes))
+      const isExecutable =
+        entry.kind === 'file' && (this.#executables.has(path) || bytes?.subarray(0, 2).toString() === '#!')
+      return `${isExecutable ? '100755' : MODES[entry.kind]} ${entry.id}\t${path}\0`
+    })
+    this.#stagingGit.text(['read-tree', revision || '--empty'])
+    // Removals come first, since a file may have become a folder.
+    this.#stagingGit.text(['update-index', '-z', '--index-info'], bytesOfPath(records.sort().join('')))
+    return this.#stagingGit.text(['write-tree', '--missing-ok']).trim()
+  }
+
+  readonly #stored = new Set<string>()
+}

@@ -1,0 +1,9 @@
+import { extensionOf } from '@jidoka/core'
+import { javascript } from './javascript.js'
+import type { Language } from './language.js'
+import { python } from './python.js'
+
+const LANGUAGES: readonly Language[] = [javascript, python]
+
+export const languageOf = (path: string): Language | undefined =>
+  /\.d\.[cm]?ts$/.test(path) ? undefined : LANGUAGES.find(({ extensions }) => extensions.includes(extensionOf(path)))

@@ -1,0 +1,96 @@
+// Which test files are run for a change.
+import { folderOf, inWords, Refusal } from '@jidoka/core'
+import type { Survey } from '@jidoka/test-guard/proof'
+import { isCiFile } from './commands/steps.js'
+import { languageOf } from './languages/index.js'
+import type { Suites } from './suites.js'
+
+/** Of the test files that only reach some source, the nearest are run. */
+export const MAX_REACHING = 20
+
+export interface Plan {
+  /** The test files that the change touches, or runs in another way. */
+  readonly before: readonly string[]
+  readonly after: readonly string[]
+  /** Those of `before` whose config or command changes. */
+  readonly runDifferently: ReadonlySet<string>
+  /** The head's source files that change in meaning and can be mutated. */
+  readonly source: readonly string[]
+  /** The head's test files that import any of them, nearest first. */
+  readonly reaching: readonly string[]
+  readonly gaps: readonly string[]
+}
+
+export function planFor(survey: Survey, suites: Suites): Plan {
+  const { change } = survey
+  const edited = survey.edits.flatMap(({ kind, path }) => (kind === 'code' ? (change.pathAfter(path) ?? path) : []))
+  const source = [...new Set(edited)].filter(
+    (path) => languageOf(path) && change.head.entries.has(path) && !suites.isConfig(path),
+  )
+  const reaching = testsReaching(source, survey, suites)
+  const reconfigured = reconfiguredTests(survey, suites, reaching)
+  const [before, after] = (['base', 'head'] as const).map((side) => {
+    const touched = survey.files[side === 'base' ? 'before' : 'after']
+    return [...new Set([...touched, ...reconfigured.slice(0, MAX_REACHING)])].filter((path) => suites.of(path, side))
+  }) as [string[], string[]]
+
+  // A helper in a folder of tests may hold no test.
+  const holders = new Set([...survey.before, ...survey.after].map(({ path }) => path))
+  const holds = (path: string): boolean => holders.has(path) || reconfigured.includes(path)
+  const unknown = survey.files.after.filter((path) => holders.has(path) && suites.mayRun(path) && !after.includes(path))
+  const cure =
+    'Give a command that writes JUnit XML under `proof.runners` in jidoka.json, or leave them out with `proof.files`.'
+  const lack = `No runner is known for ${inWords(unknown, 'and', 3)}.`
+  if (
+    unknown.length > 0 &&
+    !change.head.files.some((path) => survey.roleOf(path) === 'test' && suites.of(path, 'head'))
+  )
+    throw new Refusal(`${lack} ${cure}`)
+  const gaps = [
+    unknown.length > 0 && lack,
+    reaching.length > MAX_REACHING &&
+      `Of the ${reaching.length} test files that reach the changed source, the nearest ${MAX_REACHING} were run.`,
+    reconfigured.length > MAX_REACHING &&
+      `Of the ${reconfigured.length} test files whose command or config changes, ${MAX_REACHING} were run.`,
+  ]
+  return {
+    before: before.filter(holds),
+    after: after.filter(holds),
+    runDifferently: new Set(reconfigured),
+    source,
+    reaching: reaching.slice(0, MAX_REACHING),
+    gaps: gaps.filter((gap) => gap !== false),
+  }
+}
+
+/** Those that import a file themselves come first. */
+export function testsReaching(paths: readonly string[], survey: Survey, suites: Suites): string[] {
+  const { head } = survey.change
+  const folders = new Map(paths.map((path) => [folderOf(path), path]))
+  const near = [...folders.values()].flatMap((path) =>
+    survey.testsNear(path).map((test, distance) => ({ test, distance })),
+  )
+  const tests = [
+    ...new Set([...survey.files.after, ...near.sort((a, b) => a.distance - b.distance).map(({ test }) => test)]),
+  ]
+  head.preload(tests)
+  const wanted = new Set(paths)
+  const having = (part: 'direct' | 'files'): string[] =>
+    tests.filter((test) => survey.reachOf(head, test)[part].some((path) => wanted.has(path)))
+  return paths.length === 0
+    ? []
+    : [...new Set([...having('direct'), ...having('files')])].filter((test) => suites.of(test, 'head'))
+}
+
+/** Test files that both sides have, and run in different ways. Those that reach changed source come first. */
+function reconfiguredTests(survey: Survey, suites: Suites, reaching: readonly string[]): string[] {
+  const { base, head, files } = survey.change
+  const configs = suites.changedConfigs()
+  const mayBeCommand = (path: string): boolean => isCiFile(path) || path.endsWith('package.json')
+  if (configs.length === 0 && !files.some(({ path }) => mayBeCommand(path))) return []
+  const tests = head.files.filter((path) => survey.roleOf(path) === 'test')
+  head.preload(tests)
+  return [...new Set([...reaching, ...tests])].filter(
+    (path) => base.entries.has(path) && suites.runsDifferently(path, configs),
+  )
+}

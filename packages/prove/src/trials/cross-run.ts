@@ -1,0 +1,144 @@
+// Runs the old tests on the new source and the new tests on the old source, and judges each test by itself.
+import { excerpt, inWords } from '@jidoka/core'
+import type { Shown } from '@jidoka/test-guard/proof'
+import { type Report, type Result, titleOf } from '../lab/report.js'
+import { probed } from '../mutants.js'
+import { subjectOf, type Succession, successionsOf, writtenAs } from './succession.js'
+import { filesOf, statusIn, steadyAmong, type Trial } from './trial.js'
+
+export interface Repinned extends Succession {
+  readonly witness: string
+}
+
+/** The tests that the cross-runs leave for mutants to decide. */
+export interface Undecided {
+  /** They pass in both versions on both sources, or pass and are gone. */
+  readonly passing: readonly Succession[]
+  readonly repinned: readonly Repinned[]
+}
+
+const failureOf = ({ failure }: Result): string => `\`${excerpt(failure?.message ?? '', 140)}\``
+
+/** `head` is the run of the head's tests on its own source. */
+export async function crossRun(head: Report, trial: Trial): Promise<Undecided> {
+  const { survey, plan, worlds, lab } = trial
+  const isAltered = (path: string): boolean =>
+    plan.runDifferently.has(path) || survey.before.some((test) => test.path === path && test.isAltered)
+  const oldFiles = plan.before.filter(isAltered)
+  const crossed = await lab.run(worlds.oldTestsOnNewSource(), oldFiles)
+  noteUnloaded(crossed, 'The old tests did not run on the new source', trial)
+
+  // A test that is still red, or whose file does not load, has won nothing.
+  const isOpen = ({ old, successors }: Succession): boolean =>
+    successors.every(({ status }) => status !== 'failed') &&
+    !head.unloaded.some(([file]) => file === survey.change.pathAfter(old.file) || successors.length === 0)
+  const isExcused = ({ written }: Succession): boolean => {
+    const losses = written.flatMap((test) => test.losses)
+    return losses.length > 0 && losses.every((loss) => loss.isExcused)
+  }
+  const all = successionsOf(crossed, head, survey).filter((one) => isOpen(one) && !isExcused(one))
+  const failing = all.filter(({ old }) => old.status === 'failed')
+  const repinned = failing.length > 0 ? await judgeFailing(failing, trial) : []
+  if (failing.length === 0) await findAlwaysGreen(head, trial)
+  const isChanged = ({ old, written }: Succession): boolean =>
+    plan.runDifferently.has(old.file) || written.length === 0 || written.some((test) => test.isAltered)
+  return { passing: all.filter((one) => one.old.status === 'passed' && isChanged(one)), repinned }
+}
+
+export function noteUnloaded({ unloaded }: Report, what: string, { proof }: Trial): void {
+  const [[, cause] = []] = unloaded
+  const files = [...new Set(unloaded.map(([file]) => file))]
+  if (cause !== undefined) proof.gaps.push(`${what} in ${inWords(files, 'and', 3)}: ${cause.replace(/\.$/, '')}.`)
+}
+
+async function judgeFailing(failing: readonly Succession[], trial: Trial): Promise<Repinned[]> {
+  const { worlds, lab, proof, survey } = trial
+  const liveOf = ({ successors }: Succession): Result[] => successors.filter(({ status }) => status === 'passed')
+  const [base, onOld] = await Promise.all([
+    lab.run(worlds.base, filesOf(failing.map(({ old }) => old))),
+    lab.run(worlds.newTestsOnOldSource(), filesOf(failing.flatMap(liveOf))),
+  ])
+  noteUnloaded(onOld, 'The new tests did not run on the old source', trial)
+  noteUnloaded(base, 'The old tests did not run on the old source', trial)
+  const onOldOf = (one: Succession): Result[] =>
+    onOld.results.filter(({ id }) => liveOf(one).some((now) => now.id === id))
+  const wasRed = ({ old }: Succession): boolean => statusIn(base, old.id) !== 'passed'
+
+  const repinned = failing.flatMap((one) => {
+    const pin = onOldOf(one).find(({ status }) => status === 'failed')
+    const witness =
+      pin &&
+      `On the new source the old test fails with ${failureOf(one.old)}, and on the old source the new one fails with ${failureOf(pin)}.`
+    return witness ? { ...one, witness } : []
+  })
+  let blind = failing.filter(
+    (one) => onOldOf(one).filter(({ status }) => status === 'passed').length === liveOf(one).length,
+  )
+  blind = blind.filter(({ old }) => statusIn(base, old.id) !== undefined)
+  const doubt = blind.some(wasRed) ? await doubtAboutRedBase(blind.filter(wasRed), trial) : undefined
+  if (doubt !== undefined) {
+    const titles = blind.filter(wasRed).map(({ old }) => `"${excerpt(titleOf(old), 60)}"`)
+    proof.gaps.push(
+      `The runs say nothing of ${inWords(titles, 'and', 2)}: the old test fails on the old source too, and ${doubt}.`,
+    )
+    blind = blind.filter((one) => !wasRed(one))
+  }
+
+  const steadyOld = await steadyAmong(
+    blind.map(({ old }) => old),
+    worlds.oldTestsOnNewSource(),
+    trial,
+  )
+  blind = blind.filter(({ old }) => steadyOld.has(old.id))
+  for (const [world, resultsOf] of [
+    [worlds.newTestsOnOldSource(), onOldOf],
+    [worlds.head, liveOf],
+  ] as const) {
+    const steady = await steadyAmong(blind.flatMap(resultsOf), world, trial)
+    blind = blind.filter((one) => resultsOf(one).every(({ id }) => steady.has(id)))
+  }
+  for (const one of blind) {
+    const shown: Shown = one.old.failure?.isAssertion || liveOf(one).length === 0 || wasRed(one) ? 'blind' : 'crashed'
+    const fails = `The old test fails on the new source${wasRed(one) ? ', as it did on the old,' : ''} with ${failureOf(one.old)}.`
+    const rest = liveOf(one).length > 0 ? ' The new one passes on both the old and the new source.' : ''
+    proof.observed.push({ ...subjectOf(one, survey), shown, witness: fails + rest })
+  }
+  return repinned
+}
+
+/** A base can look red because this machine has the head's dependencies, or a build of the head's source. */
+async function doubtAboutRedBase(
+  red: readonly Succession[],
+  { survey, plan, worlds, lab }: Trial,
+): Promise<string | undefined> {
+  if (survey.edits.some(({ kind }) => kind === 'dependency'))
+    return 'the change updates dependencies, which are installed only once'
+  const files = filesOf(red.map(({ old }) => old))
+  const reaches = files.map((file) => survey.reachOf(survey.change.base, file))
+  const source = plan.source.filter((path) => reaches.some((reach) => reach.isRemote || reach.files.includes(path)))
+  if (source.length === 0) return undefined
+  const world = probed(worlds.oldTestsOnNewSource(), source)
+  const { hits } = await lab.run(world, files)
+  return hits.length > 0 ? undefined : 'it may run a build of the changed source and not the source itself'
+}
+
+async function findAlwaysGreen(head: Report, trial: Trial): Promise<void> {
+  const { survey, plan, worlds, lab, proof } = trial
+  const edited = survey.edits.filter(
+    ({ kind, isNew, isGone, name }) => kind === 'code' && !isNew && !isGone && name !== '',
+  )
+  const sourceOf = ({ file }: Result): string | undefined =>
+    edited.find(
+      ({ path }) => plan.source.includes(path) && survey.reachOf(survey.change.head, file).direct.includes(path),
+    )?.path
+  const addedAs = writtenAs(survey.added)
+  const added = head.results.filter((one) => one.status === 'passed' && addedAs(one).length > 0 && sourceOf(one))
+  // With grafts, the old source is no longer without the change.
+  if (added.length === 0 || worlds.newTestsOnOldSource().isGrafted) return
+  const onOld = await lab.run(worlds.newTestsOnOldSource(), plan.after)
+  if (head.results.some(({ id, status, file }) => plan.after.includes(file) && statusIn(onOld, id) !== status)) return
+  for (const one of added) {
+    const line = one.line ?? addedAs(one)[0]?.lines?.[0] ?? 1
+    proof.alwaysGreen.push({ file: one.file, line, title: titleOf(one), source: sourceOf(one) ?? '' })
+  }
+}

@@ -1,0 +1,79 @@
+// Ties what a runner reports to the tests as they are written, and each old result to the new ones that follow it.
+import { groupBy } from '@jidoka/core'
+import type { OldTest, Survey, WrittenTest } from '@jidoka/test-guard/proof'
+import { idOf, type Report, type Result, titleOf } from '../lab/report.js'
+import type { Observed } from '../proof.js'
+
+export interface Succession {
+  /** How the old test did on the new source. */
+  readonly old: Result
+  /** What reading knows it as: several for the rows of a table, and none if it is made at run time. */
+  readonly written: readonly OldTest[]
+  /** How its successors did in the head. */
+  readonly successors: readonly Result[]
+}
+
+/** Go writes a space in a title as `_`, and pytest adds a row in brackets. */
+const plain = (title: string): string => title.replace(/(?<=\w)\[.*\]$/s, '').replace(/[\s_]+/g, ' ')
+
+export function writtenAs<Test extends WrittenTest>(tests: readonly Test[]): (result: Result) => readonly Test[] {
+  const byFile = groupBy(tests, ({ path }) => path)
+  return ({ file, titles, line }) => {
+    const [inFile, names] = [byFile.get(file) ?? [], titles.map(plain)]
+    const titled = (name: string | undefined): Test[] =>
+      inFile.filter((test) => plain(test.titles.at(-1) ?? '') === name)
+    const isAround = ({ lines }: Test): boolean =>
+      line !== undefined && lines !== undefined && lines[0] <= line && line <= lines[1]
+    const same = titled(names.at(-1))
+    const candidates = [
+      same.filter(isAround),
+      same.filter((test) => test.titles.every((title) => names.includes(plain(title)))),
+      same,
+      inFile.filter(isAround),
+      ...names.toReversed().map(titled),
+      // A JUnit report may join the titles into one.
+      inFile.filter((test) => names.at(-1)?.endsWith(plain(test.titles.join(' ')))),
+    ]
+    return candidates.find(({ length }) => length > 0) ?? []
+  }
+}
+
+export function successionsOf(crossed: Report, head: Report, survey: Survey): Succession[] {
+  const { pathAfter } = survey.change
+  const [oldAs, newAs] = [writtenAs(survey.before), writtenAs(survey.after)]
+  const idAfter = ({ id, file, titles }: Result): string =>
+    id.replace(idOf(file, titles), () => idOf(pathAfter(file) ?? file, titles))
+  const [byId, standing] = [new Map(head.results.map((one) => [one.id, one])), new Set(crossed.results.map(idAfter))]
+  const links = head.results.flatMap((result) => newAs(result).map(({ key }) => ({ key, result })))
+  const byKey = groupBy(links, ({ key }) => key)
+  const fresh = head.results.filter(({ id }) => !standing.has(id))
+  return crossed.results.map((old) => {
+    const [written, namesake] = [oldAs(old), byId.get(idAfter(old))]
+    const heirs = written
+      .flatMap(({ successors }) => successors.flatMap(({ key }) => byKey.get(key) ?? []))
+      .map(({ result }) => result)
+    // The other rows of its table are tests of their own.
+    const others = heirs.filter(
+      (heir) =>
+        !standing.has(heir.id) ||
+        !written.some(({ titles }) => newAs(heir).some((one) => one.titles.join() === titles.join())),
+    )
+    const isLost = written.some(({ losses, successors }) => losses.length + successors.length > 0)
+    const successors = namesake ? [namesake, ...others] : isLost ? others : fresh
+    return { old, written, successors: [...new Set(successors)] }
+  })
+}
+
+/** All of an observation but what was shown. */
+export function subjectOf(
+  { old, written, successors: [now] }: Succession,
+  survey: Survey,
+): Omit<Observed, 'shown' | 'witness'> {
+  return {
+    file: now?.file ?? survey.change.pathAfter(old.file) ?? old.file,
+    line: (now && (now.line ?? writtenAs(survey.after)(now)[0]?.lines?.[0])) ?? 1,
+    title: titleOf(old),
+    keys: written.map(({ key }) => key),
+    isJudged: written.some(({ losses }) => losses.length > 0),
+  }
+}
