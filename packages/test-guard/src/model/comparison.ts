@@ -39,6 +39,8 @@ function isLooser(before: Term, after: Term): boolean {
     (isMatcher(after, 'not') && strengthOf(after) > 0)
   )
     return false
+  // A new value that is not whole can only be checked with a tolerance.
+  if (isMatcher(after, 'near') && excludes(before, after)) return false
   if (strengthOf(after) < strengthOf(before)) return true
   if (isMatcher(before, 'near') && isMatcher(after, 'near'))
     return Number(argOf(after, 1).value) > Number(argOf(before, 1).value)

@@ -80,6 +80,7 @@ function declaration(name: string, node: Node, owner?: string): Declaration {
     const token = part.kind === 'literal' && keys.has(part) ? String(part.value) : tokenOf(part)
     tokens.push(token)
     write(token === name ? '' : token)
+    if (part.kind === 'regex') write([...part.flags].sort().join(''))
     return true
   }
   walk([node], visit)

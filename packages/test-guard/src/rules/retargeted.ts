@@ -35,7 +35,8 @@ only edited a file that the test imports. The expectations that move for one cau
 })
 
 /** An error stands for one assertion. The rest are folded by the edit that they follow, or else by their file. */
-function causeOf({ outcome, evidence: { cause }, before, after = before }: Verdict): string {
+function causeOf({ outcome, evidence, before, after = before }: Verdict): string {
+  const cause = evidence.firstEdit ?? evidence.cause
   if (outcome === 'error') return siteKey(after.site)
   return cause ? `${cause.path} ${cause.name}` : after.test.path
 }

@@ -2,7 +2,7 @@
 import { type ChangedFile, oncePer } from '@jidoka/core'
 import { textAt } from '../../affected/sides.js'
 import { strengthOf } from '../../model/implication.js'
-import { calleeName, type Term, walkTerms } from '../../model/term.js'
+import { argOf, calleeName, isMatcher, type Term, textOf, walkTerms } from '../../model/term.js'
 import { type Check, lineageOf, neverHolds } from '../../model/test.js'
 import { isText, spellingOf, textToken, type Token, tokensOf } from '../../model/tokens.js'
 import { languageOf } from '../../program/layout.js'
@@ -25,6 +25,8 @@ export interface Evidence {
   readonly source: SourceState
   /** The file that shows it, and the declaration in that file. */
   readonly cause?: { readonly path: string; readonly name?: string }
+  /** What findings are folded by, where it is not the cause. */
+  readonly firstEdit?: Edit
   /** The test may depend on the cause, in a way that its imports do not show. */
   readonly isPossible?: boolean
 }
@@ -97,10 +99,13 @@ function visiblyRemoved(loss: Loss, witness: Witness): Evidence | undefined {
 /** The source loses a name or text that the check no longer expects, or gains one that it now does. */
 function visiblyExchanged({ before, after, relation }: Loss, witness: Witness): Evidence | undefined {
   if (after === undefined) return undefined
-  // A new value can be checked as exactly as the old one.
-  if (relation === 'weaker' && strengthOf(after.constraint) < strengthOf(before.constraint)) return undefined
   const [had, has] = [tokensOf([before.constraint]), tokensOf([after.constraint])]
   const { lost, gained } = witness.source()
+  // A new value can be checked as exactly as the old one, unless a new type has taken the place of a text.
+  const isVaguer = relation === 'weaker' && strengthOf(after.constraint) < strengthOf(before.constraint)
+  const type = isMatcher(after.constraint, 'type') ? textOf(argOf(after.constraint)) : undefined
+  if (isVaguer && !(type && findAmong([...had], lost) && [...gained].some((name) => name.toLowerCase() === type)))
+    return undefined
   // Where imports fail to show the reach, the very words of the check in some code still do.
   const far = relation === 'weaker' ? [] : witness.source().edits.filter(({ kind }) => kind === 'code')
   const edits = [...editsNear(before, witness), ...far]
@@ -137,7 +142,11 @@ function changed({ before }: Loss, witness: Witness): Evidence | undefined {
   const file = change.files.find(({ path, before: old = path }) => layout.isSource(path) && isSeen(path, old))
   if (file || before.isStatic) return file && { source: 'changed', cause: { path: file.path } }
   const [edit] = editsNear(before, witness)
-  return edit && { source: 'changed', cause: edit, isPossible: !witness.reach().editsOf(before.test).includes(edit) }
+  const reached = witness.reach().editsOf(before.test)
+  // What the check itself calls says most, and an import only changes for the sake of the code that uses it.
+  const [code, names] = [reached.filter(({ isImport }) => !isImport), tokensOf([before.subject])]
+  const cause = code.find(({ name }) => names.has(name)) ?? code[0] ?? edit
+  return edit && { source: 'changed', cause, firstEdit: edit, isPossible: !reached.includes(edit) }
 }
 
 function earlier(loss: Loss, witness: Witness): Evidence | undefined {
@@ -188,7 +197,7 @@ const longTexts = oncePer((tokens: ReadonlySet<Token>) =>
 )
 
 /** The source's token that is one of a check's. A text counts if one holds the other, since messages are built from parts. */
-function findAmong(tokens: readonly Token[], source: ReadonlySet<Token>): Token | undefined {
+export function findAmong(tokens: readonly Token[], source: ReadonlySet<Token>): Token | undefined {
   for (const token of tokens) {
     const text = spellingOf(token)
     const overlaps = (other: Token): boolean => other.includes(text) || text.includes(spellingOf(other).trim())
