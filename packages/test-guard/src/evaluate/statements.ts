@@ -2,7 +2,18 @@ import { member, not, truthOf } from '../model/fold.js'
 import { implies } from '../model/implication.js'
 import { constraintOf, TRUTHY } from '../model/relations.js'
 import { show } from '../model/show.js'
-import { holdsTerm, isOperation, list, named, operation, type Term, textOf, TRUE, UNDEFINED } from '../model/term.js'
+import {
+  holdsTerm,
+  isOperation,
+  list,
+  literal,
+  named,
+  operation,
+  type Term,
+  textOf,
+  TRUE,
+  UNDEFINED,
+} from '../model/term.js'
 import type { Check } from '../model/test.js'
 import type { Block, Expression, Mark, Statement } from '../program/form.js'
 import { namesIn } from '../program/walk.js'
@@ -91,7 +102,7 @@ function run(evaluator: Evaluator, node: Statement, scope: Scope): void {
   }
 }
 
-function runLet(evaluator: Evaluator, { target, value }: Of<'let'>, scope: Scope): void {
+function runLet(evaluator: Evaluator, { target, value, length }: Of<'let'>, scope: Scope): void {
   if (value && isImport(value)) return declareLazily(evaluator, target, value, scope)
   const { recorder } = evaluator
   const pending = recorder.pending.length
@@ -99,6 +110,8 @@ function runLet(evaluator: Evaluator, { target, value }: Of<'let'>, scope: Scope
   const promised = recorder.pending.splice(pending)
   if (content.kind === 'call' && content.alias === undefined) recorder.step(content, true)
   if (content.closure && scope.module.path === recorder.test.path) evaluator.locals.push(content)
+  if (length !== undefined && (content.kind === 'call' || content.kind === 'member'))
+    recorder.check(member(content, 'length'), literal(length), { isImplicit: true })
   declare(evaluator, target, content, scope)
   const variable = target.kind === 'name' && promised.length > 0 ? scope.variables.get(target.name) : undefined
   if (variable === undefined || recorder.callbacks > 0) return

@@ -1,9 +1,20 @@
 import { alternativesOf, type Claim, claimsOf } from './claims.js'
 import { member } from './fold.js'
 import { implies, partsOf, strengthOf } from './implication.js'
-import { unprojected } from './projections.js'
-import { ABSENT, PRESENT } from './relations.js'
-import { argOf, isMatcher, isOperation, itemsOf, literal, matcher, spineOf, type Term, UNDEFINED } from './term.js'
+import { keyedBy, unprojected } from './projections.js'
+import { PRESENT } from './relations.js'
+import {
+  argOf,
+  isMatcher,
+  isOperation,
+  itemsOf,
+  literal,
+  matcher,
+  operation,
+  spineOf,
+  type Term,
+  UNDEFINED,
+} from './term.js'
 
 /** Claims on one subject that are tried before giving up, which keeps matching near linear. */
 const MAX_CANDIDATES = 200
@@ -30,6 +41,11 @@ export class Knowledge<Known extends Claim> {
     for (const owner of spine.slice(1, end < 0 ? undefined : end + 1)) file(this.#byOwner, owner.id, claim)
     for (const { subject, constraint } of plainly(claim) ?? [])
       file(this.#byProjection, subject.id, [constraint, claim])
+    const isSize = claim.subject.kind === 'member' && claim.subject.name === 'length'
+    const keyed = isSize ? (keyedBy(argOf(claim.subject)) ?? argOf(claim.subject)) : keyedBy(claim.subject)
+    if (keyed === undefined) return
+    for (const size of isSize ? [claim.constraint] : partsOf(claim.constraint, 'length'))
+      file(this.#byProjection, keyCountOf(keyed).id, [size, claim])
   }
 
   on(subject: Term): readonly Known[] {
@@ -107,10 +123,16 @@ export class Knowledge<Known extends Claim> {
   }
 }
 
+/** What a claim asks of its subject, or of a member of it at any depth. */
+export const askedOfPart = (claim: Claim, part: Term): Term[] =>
+  new Knowledge([claim]).about(part).map(([constraint]) => constraint)
+
 const plainly = (claim: Claim): Claim[] | undefined =>
   unprojected(claim)?.flatMap(({ subject, constraint }) => claimsOf(subject, constraint))
 
-/** Claims that together say as much. An exact record has none, since it also rules out further fields. */
+const keyCountOf = (value: Term): Term => operation('key count', value)
+
+/** Claims that together say as much. An exact record also rules out further fields. */
 function partClaims(subject: Term, constraint: Term): Claim[] | undefined {
   if (isMatcher(constraint, 'allOf')) return constraint.args.map((part) => ({ subject, constraint: part }))
   if (isMatcher(constraint, 'having')) {
@@ -121,10 +143,11 @@ function partClaims(subject: Term, constraint: Term): Claim[] | undefined {
     const each = items.map((item, at) => ({ subject: member(subject, String(at)), constraint: item }))
     return [{ subject: member(subject, 'length'), constraint: literal(items.length) }, ...each]
   }
-  const fields = isMatcher(constraint, 'fields') ? argOf(constraint) : ABSENT
+  const fields = isMatcher(constraint, 'fields') ? argOf(constraint) : constraint
   if (fields.kind !== 'record' || fields.args.some(({ kind }) => kind !== 'field')) return undefined
-  if (fields.args.length === 0) return [{ subject, constraint: PRESENT }]
-  return fields.args.map((part) => ({ subject: member(subject, part.name), constraint: argOf(part) }))
+  const each = fields.args.map((part) => ({ subject: member(subject, part.name), constraint: argOf(part) }))
+  if (fields === constraint) return [{ subject: keyCountOf(subject), constraint: literal(each.length) }, ...each]
+  return each.length === 0 ? [{ subject, constraint: PRESENT }] : each
 }
 
 export function file<Key, Item>(index: Map<Key, Item[]>, key: Key, item: Item): void {

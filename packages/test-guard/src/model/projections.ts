@@ -1,7 +1,18 @@
 // A list that is mapped or joined before it is compared still says what each of its items is.
 import type { Claim } from './claims.js'
 import { member } from './fold.js'
-import { argOf, isOperation, itemsOf, list, literal, operation, rewriter, type Term, textOf } from './term.js'
+import {
+  argOf,
+  calleeName,
+  isOperation,
+  itemsOf,
+  list,
+  literal,
+  operation,
+  rewriter,
+  type Term,
+  textOf,
+} from './term.js'
 
 const MAX_ITEMS = 50
 
@@ -32,4 +43,13 @@ export function unprojected({ subject, constraint }: Claim): Claim[] | undefined
       constraint: value,
     })),
   ]
+}
+
+/** The record whose keys a value lists, in whatever order. In some languages, to walk a record is to walk its keys. */
+export function keyedBy(value: Term): Term | undefined {
+  const name = calleeName(value) ?? ''
+  if (!/^(keys|sort|sorted|toSorted|[sS]et|list)$/.test(name)) return undefined
+  const inner = name === 'keys' || argOf(value).kind === 'name' ? value.args[1] : undefined
+  const source = inner ?? argOf(argOf(value))
+  return name === 'keys' ? source : (keyedBy(source) ?? inner)
 }

@@ -71,7 +71,13 @@ export type Operator = string
 export type Statement = { readonly at: Range } &
   /** Declares in the enclosing block. Functions are hoisted. An import is a `let` whose value is an `import`. */
   (
-    | { readonly kind: 'let'; readonly target: Target; readonly value?: Expression }
+    | {
+        readonly kind: 'let'
+        readonly target: Target
+        readonly value?: Expression
+        /** The value must have just this many items, or the statement fails. */
+        readonly length?: number
+      }
     /** Makes all of a module's names visible here and to importers: a wildcard import or export. */
     | { readonly kind: 'include'; readonly specifier: string }
     | { readonly kind: 'do'; readonly value: Expression }

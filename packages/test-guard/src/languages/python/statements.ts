@@ -138,9 +138,10 @@ function assignment(node: Syntax, to: Python): Block {
     state.values.set(left.name, value)
   const attribute =
     left.kind === 'name' && state.place === 'test class' ? [declare(name(`self.${left.name}`), left, node.at)] : []
+  const isExact = left.kind === 'list' && left.items.every(({ kind }) => kind !== 'operation')
   return [
     ...earlier,
-    declare(left, value, node.at),
+    { kind: 'let', target: left, value, length: isExact ? left.items.length : undefined, at: node.at },
     ...(/^(pytestmark|__test__)$/.test(lastName(left)) ? [] : attribute),
   ]
 }
