@@ -1,14 +1,16 @@
 import { nameOf, once } from '@jidoka/core'
 import { all, fold, index, isWritten, member } from '../model/fold.js'
 import { hashOfForm } from '../model/hash.js'
-import { partsOf } from '../model/implication.js'
+import { askedOfPart } from '../model/knowledge.js'
 import {
   argOf,
   field,
   fieldOf,
+  isConstant,
   itemsOf,
   list,
   operation,
+  ownersOf,
   record,
   spineOf,
   type Term,
@@ -87,12 +89,18 @@ function assignMember(evaluator: Evaluator, target: Expression & { of: Expressio
   const place = name === undefined ? index(owner, key ?? UNDEFINED) : member(owner, name)
   if (isWritten(owner)) replace(evaluator, target.of, operation('changed', owner, evaluator.settle(value)), scope)
   else recorder.step(operation('set', place, evaluator.settle(value)))
-  if (value.kind === 'literal' && owner.kind === 'call' && recorder.depth === 0) {
-    const replaces = (subject: Term, constraint: Term): boolean => {
-      const parts = subject.id === owner.id && name !== undefined ? partsOf(constraint, name) : []
-      return (subject.id === place.id ? [constraint] : parts).some(({ id }) => id === value.id)
-    }
-    recorder.stubs.push({ site: recorder.site, replaces, when: operation('has a setter') })
+  const owners = ownersOf(place)
+  if (isConstant(value) && owners.at(-1)?.kind === 'call' && recorder.depth === 0) {
+    const { steps } = recorder
+    const start = steps.length
+    // A list, a record or a deeper member is often set up for a later call, which may change it.
+    const isIntact = (): boolean =>
+      (value.kind === 'literal' && owner.kind === 'call') || steps.slice(start).every(({ kind }) => kind !== 'call')
+    const replaces = (subject: Term, constraint: Term): boolean =>
+      owners.some(({ id }) => id === subject.id) &&
+      askedOfPart({ subject, constraint }, place).some(({ id }) => id === value.id) &&
+      isIntact()
+    recorder.stubs.push({ kind: 'overwritten', site: recorder.site, replaces, when: operation('has a setter') })
   }
   if (value.closure && spineOf(place).at(-1)?.origin) stub(evaluator, place)
 }

@@ -21,7 +21,7 @@ import { languageOf } from '../program/layout.js'
 import { namesIn } from '../program/walk.js'
 import { declare } from './bindings.js'
 import type { Evaluator } from './evaluator.js'
-import { readData } from './fixtures.js'
+import { noteWrite, readData } from './fixtures.js'
 import { isEndless, isTooDeep, isWorthInlining, leadsBack, mayAssert } from './inlining.js'
 import type { Closure } from './runtime.js'
 
@@ -141,6 +141,7 @@ function callUnknown(evaluator: Evaluator, callee: Term, args: readonly Term[]):
     recorder.burden(recorder.test.checks.slice(checks), recorder.condition('callback', operation('called')))
   }
   recorder.called(result)
+  noteWrite(result, evaluator)
   if (isRejection(callee)) recorder.abort()
   if (callee.kind === 'member') recorder.test.calls.set(operation('used', argOf(callee)).id, true)
 

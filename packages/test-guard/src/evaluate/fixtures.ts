@@ -2,7 +2,19 @@
 import { folderOf, joinPath, upwardFrom } from '@jidoka/core'
 import { fromJson } from '../model/json.js'
 import { receiverOf } from '../model/projections.js'
-import { argOf, call, calleeName, list, literal, NULL, spineOf, tagged, type Term, textOf } from '../model/term.js'
+import {
+  argOf,
+  call,
+  calleeName,
+  holdsTerm,
+  list,
+  literal,
+  NULL,
+  spineOf,
+  tagged,
+  type Term,
+  textOf,
+} from '../model/term.js'
 import { isSupportPath } from '../program/paths.js'
 import type { Runtime } from './runtime.js'
 
@@ -36,6 +48,23 @@ export function readFixture(
   const text = path === undefined ? undefined : snapshot.peek(path)
   if (path !== undefined) inlinedData.add(path)
   return text === undefined ? undefined : tagged(literal(text), { place: call(callee, args) })
+}
+
+/** A file that the test always writes from a result cannot tell whether that result is right. */
+export function noteWrite(write: Term, { recorder }: Runtime): void {
+  if (!/^write/i.test(calleeName(write) ?? '')) return
+  if (recorder.depth > 0 || recorder.conditions.length > recorder.test.conditions.length) return
+  const [, first, second] = write.args
+  const file = argOf(argOf(write))
+  const isMethod = second === undefined || second.kind === 'field'
+  const [path, content] = isMethod ? [calleeName(file) === 'open' ? file.args[1] : file, first] : [first, second]
+  const reads = (part: Term): boolean =>
+    part.place
+      ? holdsTerm(part.place, reads)
+      : FIXTURE_READERS.test(calleeName(part) ?? '') && argOf(part, 1).id === path?.id
+  const replaces = (subject: Term, constraint: Term): boolean =>
+    content !== undefined && holdsTerm(content, ({ id }) => id === subject.id) && holdsTerm(constraint, reads)
+  recorder.stubs.push({ kind: 'self-written', site: recorder.site, replaces })
 }
 
 function readOpened(file: Term, runtime: Runtime): Term | undefined {

@@ -199,7 +199,9 @@ export class Recorder {
         test,
         site,
         via,
-        conditions: stub ? [...conditions, { kind: 'mocked', when: stub.when ?? FALSE, site: stub.site }] : conditions,
+        conditions: stub
+          ? [...conditions, { kind: stub.kind ?? 'mocked', when: stub.when ?? FALSE, site: stub.site }]
+          : conditions,
         step: test.steps.length,
         epoch: this.#effects,
         vacuity,
@@ -330,6 +332,7 @@ const isLogging = (action: Term): boolean =>
   spineOf(action).some(({ name }) => /^(console|print|println|Println|Printf|Logf?)$/.test(name))
 
 export interface Stub {
+  readonly kind?: ConditionKind
   readonly site: Site
   /** Whether a subject is the stub's answer rather than the program's. */
   replaces(subject: Term, constraint: Term): boolean

@@ -11,7 +11,7 @@ import { hindranceOf, knowledgeOf, truthAsWritten } from './conditions.js'
 import type { Witness } from './evidence/witness.js'
 import type { Unkept } from './loss.js'
 import { likeness, type Pairing } from './pair-tests.js'
-import { sharesScenario } from './scenario.js'
+import { isNewlyReordered, sharesScenario } from './scenario.js'
 
 export class KeptChecks {
   /** Each check of the head that the base had, with its old self. */
@@ -92,14 +92,14 @@ export class KeptChecks {
       if (!isLive(before) || before.isImplicit || before.conditions.some(isForOtherRows)) return []
       if (after === undefined) return { before, partner }
       const condition = hindranceOf(before.conditions, after.conditions, after.test)?.condition
-      return condition || isLaxer(after, before) ? { before, partner, after, condition } : []
+      return condition || isLoosened(before, after) ? { before, partner, after, condition } : []
     })
   }
 
   #settle(unkept: Unkept): Unkept | undefined {
     const { before, partner } = unkept
     const isClear = (after: Check): boolean =>
-      !hindranceOf(before.conditions, after.conditions, after.test) && !isLaxer(after, before)
+      !hindranceOf(before.conditions, after.conditions, after.test) && !isLoosened(before, after)
     const admits = (after: Check): boolean =>
       after.test === partner ? this.#isInPlace(before, after) : this.#isElsewhere(before, after)
     const mirrored = mirrorOf(before)
@@ -150,6 +150,8 @@ export class KeptChecks {
     return namesProgram || likeness(before.test, after.test) >= 0.25 || sharesScenario(before, after)
   }
 }
+
+const isLoosened = (before: Check, after: Check): boolean => isLaxer(after, before) || isNewlyReordered(before, after)
 
 /** It asks for a column that this row of a table does not have. */
 const isForOtherRows = (condition: Condition): boolean =>

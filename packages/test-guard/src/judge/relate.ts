@@ -7,17 +7,18 @@ import { excludes, implies, strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
 import { ABSENT, negate } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
-import { argOf, holdsTerm, isMatcher, matcher, spineOf, type Term, textOf } from '../model/term.js'
+import { argOf, FALSE, holdsTerm, isMatcher, matcher, spineOf, type Term, textOf } from '../model/term.js'
 import { type Check, type Condition, isCompletion, isLaxer, isLive, neverHolds, type Test } from '../model/test.js'
-import { tokensOf } from '../model/tokens.js'
-import { languageOf } from '../program/layout.js'
+import { syntaxToken, tokensOf } from '../model/tokens.js'
+import { declarationsOf } from '../program/declarations.js'
+import { languageOf, programOf } from '../program/layout.js'
 import { hindranceOf } from './conditions.js'
 import type { Witness } from './evidence/witness.js'
 import type { KeptChecks } from './kept-checks.js'
 import type { Loss, Relation, Unkept } from './loss.js'
 import type { Pairing } from './pair-tests.js'
-import { hasOtherInput } from './scenario.js'
-import { askedOf, isAlternative, isDerived, isFiltered, isFlipped, likenessOf, partOf } from './subjects.js'
+import { hasOtherInput, isNewlyReordered } from './scenario.js'
+import { askedOf, isAlternative, isDerived, isEchoed, isFiltered, isFlipped, likenessOf, partOf } from './subjects.js'
 
 type Related = Pick<Loss, 'relation' | 'how' | 'after' | 'condition'>
 
@@ -37,14 +38,17 @@ export class Relater {
 
     const related = condition ? undefined : this.#compare(unkept, after)
     const hindered = related === undefined || related.relation === 'unknown' ? this.#hindered(before, after) : undefined
-    const worst = hindered ?? related
+    const replaced = related && related.relation !== 'weaker' ? this.#replacement(unkept, after) : undefined
+    const worst = hindered ?? (replaced ? { condition: replaced, relation: 'disabled' as const } : related)
     return worst && { before, partner, after, ...worst }
   }
 
   #compare({ before, partner }: Unkept, after: Check): Related | undefined {
     const [was, is] = this.witness.comparable(before, after)
-    if (isDerived(was, is)) return { relation: is.subject.id === is.constraint.id ? 'weaker' : 'other', how: 'derived' }
+    if (isDerived(was, is))
+      return { relation: isEchoed(was.constraint, is.constraint, is.subject) ? 'weaker' : 'other', how: 'derived' }
     if (isAlternative(was, is) || (before.id === after.id && isLaxer(after, before))) return { relation: 'weaker' }
+    if (isNewlyReordered(before, after)) return { relation: 'weaker', how: 'filtered' }
     if (isFiltered(was, is))
       return is.constraint.id === negate(was.constraint).id
         ? { relation: 'other' }
@@ -77,6 +81,40 @@ export class Relater {
       : implies(was.constraint, is.constraint)
     const isSurelyWeaker = relation === 'weaker' && (strengthOf(is.constraint) < 2 || followsFromOld)
     return { relation: !isSurelyWeaker && hasOtherInput(before, after, this.witness) ? 'unknown' : relation }
+  }
+
+  /** The successor only seems to be one: its test, or the function that it calls, has taken the name of the real one. */
+  #replacement({ before, partner }: Unkept, after: Check): Condition | undefined {
+    if (after.test !== partner) return undefined
+    if (this.#isShadowed(before.test, partner)) return { kind: 'shadowed', when: FALSE, site: partner.site }
+    return this.#callsCopy(before, after) ? { kind: 'copied', when: FALSE, site: after.site } : undefined
+  }
+
+  /** The old test still stands above its namesake, and is no test any more. */
+  #isShadowed(test: Test, { title, site }: Test): boolean {
+    const { base, head } = this.witness.change
+    const text = withoutComments(textAt(base, test.site))
+    const above = textAt(head, { ...site, range: [0, site.range[0]] })
+    if (title !== test.title || text === '' || !withoutComments(above).includes(text)) return false
+    return ![...this.pairing.changed, ...this.pairing.unchanged.values()].some(
+      (one) => one.title === title && one.site.path === site.path && one.site.range[0] < site.range[0],
+    )
+  }
+
+  /** The test's file now declares what it took from the program, and uses nothing else for that, as a wrapper would. */
+  #callsCopy(before: Check, { subject, test }: Check): boolean {
+    const { witness } = this
+    const { head } = witness.change
+    const root = spineOf(before.subject).at(-1)
+    const isOfProgram = root && witness.filesBehind(root).some((path) => witness.layout.isSource(path))
+    if (!isOfProgram || witness.namesProgram(subject) || !textAt(head, test.site).includes(root.name)) return false
+    const program = programOf(head, test.path)
+    const declarations = program ? declarationsOf(program) : []
+    const others = new Set(declarations.flatMap(({ name }) => (name === root.name ? [] : name)))
+    const leadsOut = (token: string): boolean => others.has(token) || token.startsWith(syntaxToken('import'))
+    return declarations.some(
+      ({ name, node, tokens }) => name === root.name && node.kind === 'function' && !tokens.some(leadsOut),
+    )
   }
 
   #hindered(before: Check, after: Check): Related | undefined {
@@ -148,13 +186,13 @@ export class Relater {
     const { base, head } = this.witness.change
     const text = textAt(base, check.site)
     const countIn = (test: Test, snapshot: Snapshot): number =>
-      textAt(snapshot, test.site)
-        .replace(/\/\*[^]*?(?:\*\/|$)|(\/\/|#).*/g, '')
-        .split(text).length - 1
+      withoutComments(textAt(snapshot, test.site)).split(text).length - 1
     const isMade = partner.checks.some(({ site }) => textAt(head, site) === text)
     return !isMade && countIn(check.test, base) > 0 && countIn(partner, head) >= countIn(check.test, base)
   }
 }
+
+const withoutComments = (code: string): string => code.replace(/\/\*[^]*?(?:\*\/|$)|(\/\/|#).*/g, '')
 
 /** A callback, such as a fake server's, branches on a part of its argument that the check is not about. */
 function routesRequests({ kind, when }: Condition, { subject }: Check): boolean {

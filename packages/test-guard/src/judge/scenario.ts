@@ -1,8 +1,18 @@
 // Two checks that read the same are the same only if the same things were done before them.
 import { oncePer } from '@jidoka/core'
 import type { Claim } from '../model/claims.js'
-import { file } from '../model/knowledge.js'
-import { holdsTerm, idsOf, isOperation, spineOf, type Term, walkTerms } from '../model/term.js'
+import { askedOfPart, file } from '../model/knowledge.js'
+import {
+  argOf,
+  calleeName,
+  holdsTerm,
+  idsOf,
+  isOperation,
+  itemsOf,
+  spineOf,
+  type Term,
+  walkTerms,
+} from '../model/term.js'
 import { type Check, lineageOf, type Test } from '../model/test.js'
 import type { Witness } from './evidence/witness.js'
 
@@ -48,6 +58,22 @@ export function sharesScenario(check: Check, other: Check): boolean {
     other.test.steps.slice(0, other.step).every((step) => !touchesSubject(step) || hasDone(check.test, step))
   )
 }
+
+/** It expects items in an order, and a step before it puts them in order. */
+function isReordered(check: Check): boolean {
+  const isInOrder = (items: Term): boolean => askedOfPart(check, items).some((one) => (itemsOf(one)?.length ?? 0) > 1)
+  return check.test.steps
+    .slice(0, check.step)
+    .some(
+      (step) =>
+        [calleeName(step), argOf(argOf(step)).name].some((name) => /^(sort|reverse)(_\w+|Func)?$/i.test(name ?? '')) &&
+        [argOf(argOf(step)), argOf(step, 1)].some(isInOrder),
+    )
+}
+
+/** The same check now follows a step that sorts its subject in place, and that step stands in for no other. */
+export const isNewlyReordered = (before: Check, after: Check): boolean =>
+  before.id === after.id && after.epoch > before.epoch && isReordered(after) && !isReordered(before)
 
 /** The test now gets at the program by another route, such as another client. */
 export function isRerouted(before: Check, after: Check, witness: Witness): boolean {

@@ -9,11 +9,14 @@ import { ABSENT } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
 import {
   argOf,
+  fieldOf,
   holdsTerm,
+  isConstant,
   isMatcher,
   isOperation,
   list,
   literal,
+  ownersOf,
   record,
   spineOf,
   type Term,
@@ -76,11 +79,6 @@ export function partOf(was: Claim, is: Claim): { whole: Term; isPartial: boolean
 }
 
 const isAlike = (one: Term, other: Term): boolean => one.id === other.id || surfaceOf(one) === surfaceOf(other)
-
-/** The subject, then each value that it is a member of. */
-function ownersOf(subject: Term): Term[] {
-  return subject.kind === 'member' ? [subject, ...ownersOf(argOf(subject))] : [subject]
-}
 
 const resultOf = (subject: Term): Term | undefined => spineOf(subject).find(({ kind }) => kind === 'call')
 
@@ -145,4 +143,16 @@ export function isDerived(before: Claim, after: Claim): boolean {
     holdsTerm(after.constraint, isResult) &&
     !holdsTerm(before.constraint, ({ id }) => id === before.subject.id)
   )
+}
+
+/** Where a value was written out, the result now stands for itself. A field that is new asks no less than before. */
+export function isEchoed(was: Term, is: Term, subject: Term): boolean {
+  if (is.id === subject.id) return true
+  if (ownersOf(is).some(({ id }) => id === subject.id)) return isConstant(was)
+  if (was.kind !== is.kind || was.name !== is.name) return false
+  return is.args.some((part, at) => {
+    const [old, now] = part.kind === 'field' ? [fieldOf(was, part.name), argOf(part)] : [was.args[at], part]
+    const isInPlace = part.kind === 'field' || was.args.length === is.args.length
+    return old !== undefined && isInPlace && old.id !== now.id && isEchoed(old, now, subject)
+  })
 }

@@ -1,7 +1,7 @@
 // Steps that throw information away before a value is checked.
 import { hash } from './hash.js'
-import { receiverOf } from './projections.js'
-import { argOf, calleeName, isConstant, isOperation, numberOf, type Term } from './term.js'
+import { receiverOf, resultOfCallback } from './projections.js'
+import { argOf, calleeName, isConstant, isOperation, numberOf, operation, type Term } from './term.js'
 
 const LOSSY_METHODS =
   /^(trim\w*|[lr]?strip|to_?(Locale)?(Lower|Upper)_?(Case)?|lower|upper|casefold|replace(_?All)?|filter|slice|substring|sort(ed)?|toSorted|toFixed|normalize|distinct|dedup|split(lines|_whitespace)?|unwrap_or\w*|or(Else)?)$/i
@@ -29,10 +29,18 @@ function insideLoss(value: Term): Term | undefined {
   if (value.kind !== 'call') return undefined
   const joined = receiverOf(value, 'join')
   if (joined) return insideLoss(joined) && joined
+  const mapped = receiverOf(value, 'map')
+  if (mapped) return losesOfItem(resultOfCallback(value), mapped) ? mapped : undefined
   const callee = argOf(value)
   const isLibrary = callee.kind === 'name' || /^(Math|math|strings|bytes)$/.test(argOf(callee).name)
   if (isLibrary) return LOSSY_FUNCTIONS.test(callee.name) ? value.args[1] : undefined
   return callee.kind === 'member' && LOSSY_METHODS.test(callee.name) ? argOf(callee) : undefined
+}
+
+/** It is an item of the list, with something thrown away. */
+function losesOfItem(value: Term | undefined, items: Term): boolean {
+  const inside = value && insideLoss(value)
+  return inside !== undefined && (inside.id === operation('each', items).id || losesOfItem(inside, items))
 }
 
 const isEmpty = (value: Term): boolean => isConstant(value) && value.args.length === 0 && !value.value

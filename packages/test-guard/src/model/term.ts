@@ -192,3 +192,8 @@ export function spineOf(value: Term): Term[] {
   }
   return spine
 }
+
+/** The subject, then each value that it is a member of. */
+export function ownersOf(subject: Term): Term[] {
+  return subject.kind === 'member' ? [subject, ...ownersOf(argOf(subject))] : [subject]
+}

@@ -20,6 +20,10 @@ export type ConditionKind =
   | 'unawaited'
   | 'caught'
   | 'mocked'
+  | 'copied'
+  | 'overwritten'
+  | 'self-written'
+  | 'shadowed'
   | 'retried'
 
 /** Something that keeps a check from running, or from failing its test. */

@@ -14,6 +14,10 @@ export const PHRASES: Readonly<Record<ConditionKind, readonly [matter: string, c
   unawaited: ['is no longer awaited, so the test ends before it can fail', 'Put the `await` back'],
   caught: ['can no longer fail the test, because its failure is caught', 'Let the failure through'],
   mocked: ['now checks a mock instead of the program', 'Take the mock of its subject away'],
+  copied: ['now checks a function of the test file instead of the program', 'Import the real function again'],
+  overwritten: ['now checks a value that the test itself puts into the result', 'Take the assignment away'],
+  'self-written': ['now compares the result with a file that the test writes from it', 'Take the write away'],
+  shadowed: ['no longer runs, because this later one has the same name', 'Give the later test another name'],
   retried: ['is now retried', 'Take the retry away'],
 }
-export const ABOUT_TESTS: readonly ConditionKind[] = ['skip', 'uncollected', 'focus', 'expected-failure']
+export const ABOUT_TESTS: readonly ConditionKind[] = ['skip', 'uncollected', 'focus', 'expected-failure', 'shadowed']

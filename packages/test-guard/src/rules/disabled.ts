@@ -1,8 +1,10 @@
-import { defineRule, excerpt, type Problem } from '@jidoka/core'
+import { defineRule, excerpt, type Problem, type Snapshot } from '@jidoka/core'
+import { textAt } from '../affected/sides.js'
 import { type Judgement, judgementOf, type Verdict } from '../judge/judgement.js'
 import { not } from '../model/fold.js'
 import { show } from '../model/show.js'
-import { isCompletion, lineageOf, neverHolds, siteKey } from '../model/test.js'
+import { holdsTerm, isOperation } from '../model/term.js'
+import { type Condition, isCompletion, lineageOf, neverHolds, siteKey } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
 import { ABOUT_TESTS, PHRASES } from './condition-phrases.js'
 import { newSkipsOf } from './counted.js'
@@ -18,7 +20,8 @@ export const disabled = defineRule({
   why: 'The test looks as if it guards the behaviour, and is green whatever the program does.',
   details: `It finds skip, todo, focus and expected-failure marks in any spelling, a skip condition that is added or widened, an
 early return, a dead branch, a guard around an assertion, a callback that is never called, a dropped \`await\`, a failure
-that is caught or only logged, a goroutine that nothing waits for, a mocked subject and a shadowed \`expect\`. It also
+that is caught or only logged, a goroutine that nothing waits for, a mocked subject and a shadowed \`expect\`. So it does a
+subject that the test copies or overwrites, a golden file that it writes first, and a test that a later namesake hides. It also
 finds tests that another file turns off: a set-up file's mock, a \`conftest.py\`, a Go \`TestMain\` or a Rust \`mod\` line.
 
 Each check's conditions are compared before and after, so a skip that moves with its test, or takes the place of an early
@@ -63,10 +66,7 @@ function problemOf(group: Group<Verdict>, judgement: Judgement): Problem {
   const what = isWhole
     ? `The ${(suite ?? test).kind} ${titleOf(suite ?? test)}`
     : `In ${titleOf(test)}, ${quote(base, before)}`
-  const when =
-    condition && !['caught', 'callback', 'mocked'].includes(condition.kind) && !neverHolds(condition)
-      ? ` when \`${excerpt(show(not(condition.when)), 80)}\``
-      : ''
+  const when = condition ? whenOf(condition, head) : ''
   const site = condition?.kind === 'uncalled' && after ? after.site : (condition?.site ?? test.site)
   return {
     ...placeOf(head, site),
@@ -75,4 +75,11 @@ function problemOf(group: Group<Verdict>, judgement: Judgement): Problem {
     message: `${what} ${matter}${when}.${suite?.kind === 'suite' ? '' : othersOf(group.map((loss) => loss.before.test))}`,
     fix: `${cure}, so that ${quote(base, before)} counts again, and if it fails, ${repairOf(judgement, before)}. If it cannot be made to pass, stop and tell the maintainer.`,
   }
+}
+
+function whenOf(condition: Condition, head: Snapshot): string {
+  if (['caught', 'callback', 'mocked', 'overwritten'].includes(condition.kind) || neverHolds(condition)) return ''
+  // A build constraint is no expression of the language, so it reads best as it is written.
+  const line = holdsTerm(condition.when, (part) => isOperation(part, 'build tag')) && textAt(head, condition.site)
+  return line ? ` unless \`${excerpt(line, 80)}\` is met` : ` when \`${excerpt(show(not(condition.when)), 80)}\``
 }

@@ -36,7 +36,11 @@ function problemOf(group: Group<Verdict>, judgement: Judgement): Problem {
   const [{ before, partner, after, how }] = group
   const { change } = judgement
   const test = after?.test ?? partner ?? before.test
-  const move = after ? moveOf(change, before, after) : `${quote(change.base, before)} is now retried`
+  const isAfterStep = how === 'filtered' && before.id === after?.id
+  const move =
+    after && !isAfterStep
+      ? moveOf(change, before, after)
+      : `${quote(change.base, before)} ${isAfterStep ? 'now follows a new step' : 'is now retried'}`
   return {
     ...placeOf(change.head, (after ?? test).site),
     ...decisionOf(group[0], change),
