@@ -1,9 +1,11 @@
 import { native, type Runtime } from '../../../evaluate/runtime.js'
+import type { Claim } from '../../../model/claims.js'
 import { member } from '../../../model/fold.js'
 import { constraintOf, negate, PRESENT } from '../../../model/relations.js'
-import { argOf, call, spineOf, type Term, textOf, TRUE, UNDEFINED } from '../../../model/term.js'
+import { argOf, call, calleeName, literal, spineOf, type Term, textOf, TRUE, UNDEFINED } from '../../../model/term.js'
+import { holds } from '../../../program/build.js'
 import { should } from '../styles/expect.js'
-import type { CallHandler, Framework } from './framework.js'
+import { type CallHandler, type Framework, ownerName } from './framework.js'
 
 const isCommand = (value: Term): boolean => spineOf(value).some(({ kind, name }) => kind === 'name' && name === 'cy')
 
@@ -57,15 +59,39 @@ const contains: CallHandler = (callee, args, { recorder }) => {
   return result
 }
 
+/** A handler of `fail` that neither throws nor asserts lets every failure pass. */
+const on: CallHandler = (callee, [event, handler], runtime) => {
+  if (!/^(cy|Cypress)$/.test(ownerName(callee)) || textOf(event) !== 'fail' || !handler?.closure) return undefined
+  if (runtime.mayAssert(handler) || holds(handler.closure.node.body, ({ kind }) => kind === 'throw')) return undefined
+  runtime.recorder.skip(TRUE, 'caught')
+  return UNDEFINED
+}
+
+/** A look-up by a part of the old text asks less of the same page. */
+function restate(before: Claim, after: Claim): readonly [Claim, Claim] | undefined {
+  const soughtBy = ({ subject, constraint }: Claim): string | undefined =>
+    calleeName(subject) === 'contains' && constraint.id === PRESENT.id ? textOf(subject.args.at(-1)) : undefined
+  const [was, is] = [soughtBy(before), soughtBy(after)]
+  const placeOf = ({ subject }: Claim): Term => call(argOf(subject), subject.args.slice(1, -1))
+  if (!is || !was?.includes(is) || was === is || placeOf(before).id !== placeOf(after).id) return undefined
+  const showing = (text: string): Claim => ({
+    subject: placeOf(before),
+    constraint: constraintOf('contains', [literal(text)]),
+  })
+  return [showing(was), showing(is)]
+}
+
 export const cypress: Framework = {
   member: (of, name) => ((name === 'should' || name === 'and') && isCommand(of) ? asserting(of) : undefined),
   calls: [
     [/^contains$/, contains],
+    [/^(on|once)$/, on],
     [
       /^its$/,
       (callee, [path]) => (isCommand(callee) ? textOf(path)?.split('.').reduce(member, argOf(callee)) : undefined),
     ],
   ],
+  restate,
   settlesLate: isCommand,
   config: { name: /^cypress\.config\.\w+$/ },
 }

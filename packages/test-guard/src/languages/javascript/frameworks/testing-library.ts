@@ -3,6 +3,7 @@ import type { Runtime } from '../../../evaluate/runtime.js'
 import type { Claim } from '../../../model/claims.js'
 import { member } from '../../../model/fold.js'
 import { strengthOf } from '../../../model/implication.js'
+import { receiverOf } from '../../../model/projections.js'
 import { allOf, ANYTHING, constraintOf, having, PRESENT } from '../../../model/relations.js'
 import {
   argOf,
@@ -12,6 +13,7 @@ import {
   fieldOf,
   literal,
   named,
+  numberOf,
   spineOf,
   tagged,
   type Term,
@@ -59,6 +61,8 @@ function query(callee: Term, given: readonly Term[], runtime: Runtime): Term {
 }
 
 function restate(before: Claim, after: Claim): readonly [Claim, Claim] | undefined {
+  const count = countAskedBy(before, after)
+  if (count) return [before, { subject: before.subject, constraint: count }]
   const [was, is] = [soughtBy(before), soughtBy(after)]
   const either = spineOf(after.subject).find((part) => calleeName(part) === 'or')
   if (was && either && argOf(argOf(either)).id === was.id)
@@ -71,6 +75,16 @@ function restate(before: Claim, after: Claim): readonly [Claim, Claim] | undefin
     return [before, { subject: is, constraint: PRESENT }]
   const [old, now] = [was && onPage(was), is && onPage(is)]
   return old || (now && now.subject !== PAGE) ? [old ?? before, now ?? after] : undefined
+}
+
+/** Where elements were counted and now one has to be visible: what that says of their number. */
+function countAskedBy(before: Claim, { subject, constraint }: Claim): Term | undefined {
+  if (before.subject.name !== 'length' || !numberOf(before.constraint)) return undefined
+  if (subject.name !== 'visible' || constraint.id !== TRUE.id) return undefined
+  const found = argOf(subject)
+  if ((receiverOf(found, 'first', 'last') ?? found).id !== argOf(before.subject).id) return undefined
+  // A locator fails if it finds several.
+  return /^(locator|getBy\w+)$/.test(calleeName(found) ?? '') ? literal(1) : constraintOf('greater', [literal(0)])
 }
 
 /** The element of a check that asks for no more than that it is found. */
