@@ -25,12 +25,21 @@ const MARKS = {
     /\b(?:expect\w*|is_expected|REQUIRE\w*|CHECK\w*|verify|Verify|is_deeply)\s*[({. ]|#require\(/,
     /\b(?:must|wont)_\w+|\b(?:should|must)(?:Be|Not|Equal|Throw|Contain|Have)\w*|\.[sS]hould\w*\b|\bShould -|^\s*(?:\((?:is|are)|ok|is|like|Then)[ (]/,
   ),
+  rows: anyOf(/[[,<]\s*(?:TestCase|DataRow|InlineData)\s*\(/),
   skips: anyOf(
     /^\s*(?:[xf](?:it|describe|context|specify|scenario|test)|skip\w*|pending|ignore)\b(?!\s*[=.])/,
     /\b(?:[sS]kip|focus)\s*(?::|=)\s*(?:""|true)|[, ]:(?:skip|pending|focus)\b|[[,]\s*(?:Ignore|Explicit)\b|\.disabled\(/,
     /@(?:Ignore|Disabled\w*|Skip|PendingFeature|skip|ignore|wip)\b|\b(?:markTest(?:Skipped|Incomplete)|XCTSkip\w*|GTEST_SKIP|DISABLED_\w+|SkipZigTest)\b|->skip\(/,
   ),
 }
+
+/** Assertions that cannot fail. A lone number or text is not enough, since `assertStatus(200)` has its subject elsewhere. */
+const CONSTANT = anyOf(
+  /\b(?:XCT)?(?:[aA]ssert|ASSERT|EXPECT|REQUIRE|CHECK)(?:[._]?(?:Is)?(?:True|TRUE|true))?[ (]+true\s*(?:[),]|$)/,
+  /\b(?:XCT)?(?:[aA]ssert|ASSERT|EXPECT)[._]?(?:Is)?(?:False|FALSE|false)[ (]+false\s*(?:[),]|$)/,
+  /\b(?:XCT)?(?:[aA]ssert|ASSERT|EXPECT)[._]?(?:Are)?(?:[eE]quals?|EQ|Same)[ (]+(\d+|true|false), ?\1\s*(?:\)|$)/,
+  /\bexpect\((?:true|false|\d+)\)\.to\b/,
+)
 
 export type Mark = keyof typeof MARKS
 
@@ -63,11 +72,12 @@ export function linesWith(mark: Mark, path: string, text: string): MarkedLine[] 
     /^["'`]/.test(found) ? '""' : found.replace(/[^\n]+/g, ''),
   )
   const written = text.split('\n')
-  return code
-    .split('\n')
-    .flatMap((line, at) =>
-      /^\s{0,200}(?:import|use|using|require|#include)\b/.test(line)
-        ? []
-        : (line.slice(0, 2000).match(MARKS[mark]) ?? []).map(() => ({ line: at + 1, text: written[at]?.trim() ?? '' })),
-    )
+  return code.split('\n').flatMap((line, at) =>
+    /^\s{0,200}(?:import|use|using|require|#include)\b/.test(line)
+      ? []
+      : (line.slice(0, 2000).replace(CONSTANT, '').match(MARKS[mark]) ?? []).map(() => ({
+          line: at + 1,
+          text: written[at]?.trim() ?? '',
+        })),
+  )
 }

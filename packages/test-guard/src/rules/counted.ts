@@ -8,6 +8,7 @@ import {
   groupBy,
   inWords,
   nameOf,
+  oncePer,
   type Problem,
 } from '@jidoka/core'
 import { UNREAD } from '../judge/policy.js'
@@ -19,7 +20,7 @@ interface Difference {
   readonly added: readonly MarkedLine[]
 }
 
-const NOUNS = { tests: 'test', assertions: 'assertion', skips: 'skip' }
+const NOUNS = { tests: 'test', assertions: 'assertion', rows: 'row', skips: 'skip' }
 
 export function lostCountsOf(change: Change): Problem[] {
   const [assertions, tests] = [netIn(change, 'assertions', 'removed'), netIn(change, 'tests', 'removed')]
@@ -76,7 +77,15 @@ function netIn(
   const files = change.files.filter(
     (file) => [file.before, file.after].some((path) => path && isCountedTest(path)) && !goesWithSource(file, change),
   )
-  const amountOf = (one: Difference): number => (one.removed.length - one.added.length) * (way === 'removed' ? 1 : -1)
+  // Each new row of a table makes the assertions that were rewritten for it once more.
+  const repeatsIn = oncePer(({ file, added }: Difference): number => {
+    const rows = mark === 'assertions' ? differenceIn(file, 'rows', change) : undefined
+    return rows ? Math.max(0, rows.added.length - rows.removed.length) * Math.max(1, added.length) : 0
+  })
+  const amountOf = (one: Difference): number => {
+    const lost = one.removed.length - one.added.length
+    return way === 'added' ? -lost : lost > 0 ? Math.max(0, lost - repeatsIn(one)) : lost
+  }
   return [...groupBy(files, ({ path }) => extensionOf(path)).values()].flatMap((group) => {
     const differences = group.map((file) => differenceIn(file, mark, change))
     if (differences.reduce((sum, one) => sum + amountOf(one), 0) <= 0) return []
