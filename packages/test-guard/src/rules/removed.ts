@@ -62,12 +62,15 @@ function problemOf(group: Group<Verdict>, gone: Test | undefined, judgement: Jud
   const [{ before, relation, evidence, pin }] = group
   const checks = group.map((loss) => loss.before)
   const tests = checks.map(({ test }) => test)
-  const quotes = [...new Set(checks.slice(0, 20).map((check) => quote(judgement.change.base, check)))]
+  const all = [...new Set(checks.slice(0, 20).map((check) => quote(judgement.change.base, check)))]
+  // An assertion that is quoted with a row's values need not be quoted without them too.
+  const quotes = all.filter((one) => !all.some((other) => other.startsWith(`${one} (`)))
+  const fate = relation === 'unknown' ? 'can no longer be found' : 'is no longer checked'
   const amount = count(new Set(checks.map(({ id, site }) => `${id} ${siteKey(site)}`)).size, 'check')
   const what = gone?.parent === undefined ? "This file's tests are" : `The ${gone.kind} ${titleOf(gone)} is`
   const message = gone
     ? `${what} gone, with ${amount} that nothing else makes: ${inWords(quotes, 'and', 2)}.`
-    : `In ${titleOf(before.test)}, ${inWords(quotes, 'and', 2)} is no longer checked.${othersOf(tests)}`
+    : `In ${titleOf(before.test)}, ${inWords(quotes, 'and', 2)} ${fate}.${othersOf(tests)}`
   const lost = gone ? (gone.parent ? `the ${gone.kind}` : `the tests of ${gone.path}`) : quotes[0]
   const pinned = pin ? ` The test ${titleOf(pin.test)} checks what it does now.` : ''
   const grounds =

@@ -4,6 +4,7 @@ import type { Judgement } from '../judge/judgement.js'
 import { textAt } from '../affected/sides.js'
 import { show } from '../model/show.js'
 import { hash } from '../model/hash.js'
+import { negate } from '../model/relations.js'
 import { argOf, type Term } from '../model/term.js'
 import { type Check, isCompletion, lineageOf, type Site, siteKey, type Test } from '../model/test.js'
 import { sourceOf } from './under-test.js'
@@ -59,6 +60,7 @@ export function moveOf({ base, head }: Change, before: Check, after: Check): str
   if (was !== is) return `${was} became ${is}`
   const written = was.replace(/` \(.*/, '`')
   if (before.id === after.id) return `${written} is now retried`
+  if (after.constraint.id === negate(before.constraint).id) return `${written} now expects the opposite`
   const [part, verb] =
     before.constraint.id === after.constraint.id
       ? (['subject', 'looked at'] as const)
