@@ -1,5 +1,5 @@
 // Which test files are run for a change.
-import { folderOf, inWords, Refusal } from '@jidoka/core'
+import { folderOf, inWords, nameOf, Refusal, withoutExtension } from '@jidoka/core'
 import type { Survey } from '@jidoka/test-guard/proof'
 import { isCiFile } from './commands/steps.js'
 import { languageOf } from './languages/index.js'
@@ -12,7 +12,7 @@ export interface Plan {
   /** The test files that the change touches, or runs in another way. */
   readonly before: readonly string[]
   readonly after: readonly string[]
-  /** Those of `before` whose config or command changes. */
+  /** Those of `before` whose config, command or data may change. */
   readonly runDifferently: ReadonlySet<string>
   /** The head's source files that change in meaning and can be mutated. */
   readonly source: readonly string[]
@@ -28,7 +28,9 @@ export function planFor(survey: Survey, suites: Suites): Plan {
     (path) => languageOf(path) && change.head.entries.has(path) && !suites.isConfig(path),
   )
   const reaching = testsReaching(source, survey, suites)
-  const reconfigured = reconfiguredTests(survey, suites, reaching)
+  const reconfigured = [
+    ...new Set([...reconfiguredTests(survey, suites, reaching), ...possibleReaders(survey, reaching)]),
+  ]
   const [before, after] = (['base', 'head'] as const).map((side) => {
     const touched = survey.files[side === 'base' ? 'before' : 'after']
     return [...new Set([...touched, ...reconfigured.slice(0, MAX_REACHING)])].filter((path) => suites.of(path, side))
@@ -51,7 +53,7 @@ export function planFor(survey: Survey, suites: Suites): Plan {
     reaching.length > MAX_REACHING &&
       `Of the ${reaching.length} test files that reach the changed source, the nearest ${MAX_REACHING} were run.`,
     reconfigured.length > MAX_REACHING &&
-      `Of the ${reconfigured.length} test files whose command or config changes, ${MAX_REACHING} were run.`,
+      `Of the ${reconfigured.length} test files whose command, config or data changes, ${MAX_REACHING} were run.`,
   ]
   return {
     before: before.filter(holds),
@@ -93,4 +95,18 @@ function reconfiguredTests(survey: Survey, suites: Suites, reaching: readonly st
   return [...new Set([...reaching, ...tests])].filter(
     (path) => base.entries.has(path) && suites.runsDifferently(path, configs),
   )
+}
+
+/** Reading may not see who uses a fixture or a golden file, since a helper can put its path together. */
+function possibleReaders({ change, roleOf, testsNear }: Survey, reaching: readonly string[]): string[] {
+  const data = change.files.flatMap(({ before }) =>
+    before && roleOf(before) === 'support' && !languageOf(before) ? before : [],
+  )
+  const words = data
+    .flatMap((path) => [withoutExtension(nameOf(path)), nameOf(folderOf(path))])
+    .filter((word) => !/^(?:tests?)?$/.test(word))
+  const near = [...new Map(data.map((path) => [folderOf(path), path])).values()].flatMap(testsNear)
+  const readers =
+    data.length > 0 ? [...reaching, ...change.head.mentioning([...new Set(words)], [...new Set(near)])] : []
+  return readers.filter((path) => change.base.entries.has(path))
 }
