@@ -1,6 +1,7 @@
 import { excerpt, Refusal } from '@jidoka/core'
 import { check, type CheckResult, type Finding, findCommit, type Repository, type Scope } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
+import { lastProof } from './proving.js'
 
 const OLDEST_BASE = 20
 
@@ -27,7 +28,7 @@ export function findByFingerprint(repository: Repository, scope: Scope, prefixes
   }
   const missing = prefixes.find((prefix) => !found.has(prefix))
   throw new Refusal(
-    `No finding has the fingerprint ${missing}. Run the check again, and pass its --base or --staged here too.`,
+    `No finding has the fingerprint ${missing}. Run the check again, and pass its --base or --staged here too. For a proof/ rule, run \`jidoka prove\` first.`,
   )
 }
 
@@ -36,7 +37,8 @@ export function isScopeGiven(scope: Scope): boolean {
 }
 
 function* resultsOf(repository: Repository, scope: Scope): Generator<CheckResult> {
-  const judge = (chosen: Scope): CheckResult => check(repository, { ...chosen, plugins })
+  const evidenceFor = repository.location && lastProof(repository)
+  const judge = (chosen: Scope): CheckResult => check(repository, { ...chosen, plugins, evidenceFor })
   if (isScopeGiven(scope) || !repository.location) return yield judge(isScopeGiven(scope) ? scope : { all: true })
   yield judge({})
   if (repository.location.git.text(['ls-files', '--unmerged']) === '') yield judge({ staged: true })

@@ -1,13 +1,21 @@
-import type { CheckResult, Repository } from '@jidoka/core/engine'
-import { type EvidenceFor, prove, type ProveOptions } from '@jidoka/prove/run'
-import { showProgress } from './progress.js'
+import { count } from '@jidoka/core'
+import type { CheckResult, Repository, RunSummary } from '@jidoka/core/engine'
+import { type EvidenceFor, rememberedEvidence } from '@jidoka/prove/run'
+import { type Flags, wholeNumber } from './command.js'
+import { BUILD } from './version.js'
 
-/** A judgement with the test runs as further evidence, and with notes on those. */
-export async function withProof(
-  repository: Repository,
-  judge: (evidenceFor: EvidenceFor) => CheckResult,
-  options: ProveOptions,
-): Promise<CheckResult> {
-  const { result, notes } = await prove(repository, judge, { onProgress: showProgress, ...options })
-  return { ...result, notes: [...result.notes, ...notes] }
+export const SECONDS_FLAG = {
+  seconds: { type: 'string', value: 'N', description: "The time budget of the test runs, in place of the config's" },
+} as const satisfies Flags
+
+export const secondsOf = (flag: string | undefined): number | undefined =>
+  flag === undefined ? undefined : wholeNumber('--seconds', flag, 1)
+
+/** A result with what a reader should know of the test runs. */
+export function withRuns(result: CheckResult, { runs, seconds, secondsOfOneRun, gaps }: RunSummary): CheckResult {
+  const spent = runs > 0 ? [`Ran the tests ${count(runs, 'time')} in ${seconds.toFixed(1)} s.`] : []
+  return { ...result, proof: { runs, seconds, secondsOfOneRun, gaps }, notes: [...result.notes, ...gaps, ...spent] }
 }
+
+/** Only for finding what a person has named. It never decides a check. */
+export const lastProof = (repository: Repository): EvidenceFor => rememberedEvidence(repository, BUILD)

@@ -8,7 +8,7 @@ export function rulePage(rule: Rule): string {
   const parts = [
     `# ${id}`,
     `${summary} ${why}`,
-    `Default: ${LEVEL_NAMES[level]}.`,
+    `Default: ${LEVEL_NAMES[level]}.${rule.needsRuns ? ' Only `jidoka prove` reports it.' : ''}`,
     details,
     ...optionsOf(rule),
     '## Example',

@@ -1,7 +1,6 @@
 import { type Change, count, excerpt, inWords, Refusal } from '@jidoka/core'
 import { type Config, Policy, type Repository } from '@jidoka/core/engine'
 import { surveyOf } from '@jidoka/test-guard/proof'
-import { MAX_COPIED_MEGABYTES } from './lab/installs.js'
 import { Lab, type LabOptions } from './lab/lab.js'
 import { isGreen, type Report, titleOf } from './lab/report.js'
 import { probed } from './mutants.js'
@@ -25,7 +24,7 @@ export async function proveChange(
   change: Change,
   config: Config,
   options: LabOptions,
-): Promise<{ proof: Proof; runs: number }> {
+): Promise<{ proof: Proof; runs: number; msOfOneRun: number }> {
   const settings = config.settings(proofSettings)
   const survey = surveyOf(change, new Policy(config, change.base).context(blind, change.head))
   const suites = new Suites(change, settings, config.root)
@@ -34,6 +33,7 @@ export async function proveChange(
   const proof = emptyProof()
   const trial: Trial = { survey, suites, plan, worlds: worldsOf(survey, plan, suites), lab, settings, proof }
   proof.gaps.push(...plan.gaps)
+  let msOfOneRun: number
   try {
     const seeksHollow = config.enables(hollow) && plan.reaching.length > 0
     const files = [...new Set([...plan.after, ...(seeksHollow ? plan.reaching : [])])]
@@ -42,6 +42,7 @@ export async function proveChange(
     const watched = await lab.run(world, files)
     // Probes can fail a test, as one of a function's text or of the time that it takes.
     const head = isGreen(watched) ? watched : await lab.run(trial.worlds.head, files)
+    msOfOneRun = Math.min(head.ms, watched.ms)
     await judgeHead(head, files, trial)
     options.onProgress?.(1, 3, 'tests across old and new source')
     const undecided = await crossRun(head, trial)
@@ -52,13 +53,9 @@ export async function proveChange(
     options.onProgress?.(1, 1, '')
     await lab.scratch.remove()
   }
-  const { leftOut } = lab.scratch
-  if (leftOut.length > 0)
-    proof.gaps.push(
-      `The copies lack ${inWords(leftOut, 'and', 3)}, since they take at most ${MAX_COPIED_MEGABYTES} MB of ignored files.`,
-    )
+  proof.gaps.push(...lab.scratch.gaps)
   if (lab.isOutOfTime) proof.gaps.push('The time budget ran out before all runs were made.')
-  return { proof, runs: lab.runs }
+  return { proof, runs: lab.runs, msOfOneRun }
 }
 
 /** Says what is red in the head itself, and refuses if no test runs on either side. */

@@ -1,6 +1,6 @@
 // Runs a change's tests, and judges it again with what they showed.
-import { type Change, count, type Evidence, Refusal } from '@jidoka/core'
-import type { Config, JudgeOptions, Repository, Verdict } from '@jidoka/core/engine'
+import { type Change, type Evidence, Refusal } from '@jidoka/core'
+import type { Config, JudgeOptions, Repository, RunSummary, Verdict } from '@jidoka/core/engine'
 import type { LabOptions } from './lab/lab.js'
 import { Memory, versionOf } from './lab/memory.js'
 import { emptyProof, evidenceOf, type Proof } from './proof.js'
@@ -16,12 +16,10 @@ export interface ProveOptions extends Pick<LabOptions, 'onProgress'> {
   seconds?: number
 }
 
-export interface Proved<Result> {
+export interface Proved<Result> extends RunSummary {
   readonly result: Result
   /** For judging the same change once more. */
   readonly evidenceFor: EvidenceFor
-  /** What was run and what was not, in sentences. */
-  readonly notes: readonly string[]
 }
 
 const keyOf = ({ base, head }: Change): string => `proof ${versionOf(head, base)}`
@@ -46,12 +44,13 @@ export async function prove<Result extends Verdict>(
   const judged = result.change && keyOf(result.change)
   const [memory, startedAt] = [new Memory(repository, cacheKey), performance.now()]
   const deadline = startedAt + 1000 * (seconds ?? result.config.settings(proofSettings).seconds)
-  let runs = 0
+  let [runs, secondsOfOneRun] = [0, 0]
   try {
     // A commit that is staged, or built on a protected branch, is judged against further bases once it has findings.
     for (const [key, [change, config]] of waiting) {
       const made = await proveChange(repository, change, config, { memory, deadline, onProgress })
       runs += made.runs
+      secondsOfOneRun ||= Math.round(made.msOfOneRun) / 1000
       proofs.set(key, made.proof)
       if (Object.entries(made.proof).every(([part, found]) => part === 'gaps' || found.length === 0)) continue
       memory.remember(key, made.proof)
@@ -68,8 +67,14 @@ export async function prove<Result extends Verdict>(
   }
   if (runs > 0) memory.save()
   const gaps = new Set([...proofs.values()].flatMap((proof) => proof.gaps))
-  const spent = `Ran the tests ${count(runs, 'time')} in ${((performance.now() - startedAt) / 1000).toFixed(1)} s.`
-  return { result, evidenceFor, notes: [...gaps, ...(runs > 0 ? [spent] : [])] }
+  return {
+    result,
+    evidenceFor,
+    gaps: [...gaps],
+    runs,
+    seconds: Math.round(performance.now() - startedAt) / 1000,
+    secondsOfOneRun,
+  }
 }
 
 /** What an earlier `prove` found for the same change. It lets a person name such a finding by its fingerprint. */

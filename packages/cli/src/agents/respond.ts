@@ -5,6 +5,7 @@ import { CONFIG_NAME, decodeText, messageOf, type Repository } from '@jidoka/cor
 import { type Answer, encodeAnswer } from './adapters.js'
 import { loadParsersFor, onEdit } from './edit.js'
 import { type AgentEvent, readEvent } from './event.js'
+import { proveWork } from './proof.js'
 import { type AgentName, TIMEOUT_SECONDS } from './registrations.js'
 import { startOfNewWorktree } from './session/baseline.js'
 import { hashOf, readSession, type Session, sessionFile, withSession } from './session/store.js'
@@ -62,11 +63,14 @@ async function respond(event: AgentEvent, hook: HookProcess): Promise<Answer> {
     loadParsersFor(event.files)
     await prepared
   }
-  return withSession(sessionFile(repository.requireGit(), event.session), deadline, (session) => {
+  const file = sessionFile(repository.requireGit(), event.session)
+  const isLastStop = event.moment === 'stop' && event.subagent === undefined
+  const proof = isLastStop ? await proveWork(repository, readSession(file), deadline) : undefined
+  return withSession(file, deadline, (session) => {
     try {
       return beforeDeadline(deadline, () => {
         if (session.start === undefined) followIntoWorktree(event, home, repository, session)
-        if (event.moment === 'stop') return onStop(event, repository, session, hook.startedAt)
+        if (event.moment === 'stop') return onStop(event, repository, session, hook.startedAt, proof)
         if (event.moment === 'edit') return onEdit(event, repository, session)
         if (event.moment === 'start') onStart(event, repository, session)
         else if (event.moment === 'prompt') onPrompt(event, repository, session)

@@ -7,6 +7,7 @@ import { writeAtomically } from '../write.js'
 import type { Answer } from './adapters.js'
 import type { EventAt } from './event.js'
 import { describeLeft, fittingOrders, listed, ordersText } from './orders.js'
+import type { StopProof } from './proof.js'
 import { pauseAt } from './session/baseline.js'
 import { hashOf, type Session, sessionFile } from './session/store.js'
 import { judgeWork, type Order } from './session/work.js'
@@ -14,7 +15,13 @@ import { judgeWork, type Order } from './session/work.js'
 /** How long after one config's answer another config may bring the same stop. */
 const ECHO_MS = 5000
 
-export function onStop(event: EventAt<'stop'>, repository: Repository, session: Session, startedAt: number): Answer {
+export function onStop(
+  event: EventAt<'stop'>,
+  repository: Repository,
+  session: Session,
+  startedAt: number,
+  proof?: StopProof,
+): Answer {
   const sharer = session.subagents.find(({ id }) => id === event.subagent)
   if (sharer) {
     // Its edits cannot be told from those of its parent, which answers for both.
@@ -22,7 +29,7 @@ export function onStop(event: EventAt<'stop'>, repository: Repository, session: 
     return {}
   }
   if (isEcho(event, session, startedAt)) return {}
-  const answer = judgeStop(event, repository, session)
+  const answer = judgeStop(event, repository, session, proof)
   const { via, subagent = '', payload } = event
   session.lastStop = { via, subagent, payload: hashOf(payload), answeredAt: Date.now() }
   return answer
@@ -45,8 +52,8 @@ function isEcho(
   return isSame && lastStop.via !== via && sinceAnswer < ECHO_MS
 }
 
-function judgeStop(event: EventAt<'stop'>, repository: Repository, session: Session): Answer {
-  const { findings, waivers, rounds, baseline, tree } = judgeWork(repository, session)
+function judgeStop(event: EventAt<'stop'>, repository: Repository, session: Session, proof?: StopProof): Answer {
+  const { findings, waivers, rounds, baseline, tree } = judgeWork(repository, session, proof?.evidenceFor)
   const who = event.subagent ?? ''
   const open = findings.filter(({ fingerprint }) => !session.handedOver.includes(fingerprint))
   const errors = open.filter(({ severity }) => severity === 'error')
@@ -82,7 +89,19 @@ function judgeStop(event: EventAt<'stop'>, repository: Repository, session: Sess
   const onErrors =
     errors.length > 0 &&
     `jidoka: ${who === '' ? 'the agent' : 'a subagent'} stopped with ${count(errors.length, 'error')} left:\n${listed(errors.map(describeLeft))}\nRepair them, or make an exception with \`jidoka waive FINGERPRINT --reason TEXT\`.`
-  return { tell: [onErrors, ...reviewLists(reviews), onWaivers].filter(Boolean).join('\n\n') || undefined }
+  return {
+    tell:
+      [onErrors, ...reviewLists(reviews), onProof(proof, open), onWaivers].filter(Boolean).join('\n\n') || undefined,
+  }
+}
+
+function onProof(proof: StopProof | undefined, open: readonly Order[]): string | undefined {
+  if (proof) return proof.gaps.length > 0 ? `jidoka: on running the tests:\n${listed(proof.gaps)}` : undefined
+  const isDecidable = ({ rule, severity, review }: Order): boolean =>
+    rule.startsWith('tests/') && (severity === 'error' || review === 'required')
+  return open.some(isDecidable)
+    ? '`jidoka prove` runs the old and new tests, and may decide this. To run them at each stop, set `proof.atStop` in jidoka.json.'
+    : undefined
 }
 
 const REVIEW_HEADINGS = [

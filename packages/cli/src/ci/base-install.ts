@@ -5,7 +5,7 @@ import { runProgram } from '@jidoka/core/engine'
 
 const NPM = 'npm ci --include=dev'
 const BUN = 'npx --yes bun install --frozen-lockfile'
-const COMMANDS = {
+export const INSTALL_BY_LOCK: Readonly<Record<string, string>> = {
   // It switches to the version that `packageManager` names, as corepack does for Yarn.
   'pnpm-lock.yaml': 'npx --yes pnpm@10 install --frozen-lockfile',
   'yarn.lock': 'npx --yes --package corepack@0.33 corepack yarn install --frozen-lockfile',
@@ -14,11 +14,11 @@ const COMMANDS = {
   'npm-shrinkwrap.json': NPM,
   'package-lock.json': NPM,
 }
-const WITHOUT_LOCK = { 'package.json': 'npm install --include=dev' }
+export const INSTALL_WITHOUT_LOCK = 'npm install --include=dev'
 
 /** Installs the dependencies of the project in `folder`, as its lock file has them. */
 export function installDependencies(top: string, folder: string, given: NodeJS.ProcessEnv): void {
-  const [found] = [COMMANDS, WITHOUT_LOCK].flatMap((commands) =>
+  const [found] = [INSTALL_BY_LOCK, { 'package.json': INSTALL_WITHOUT_LOCK }].flatMap((commands) =>
     upwardFrom(folder).flatMap((home) =>
       Object.entries(commands).flatMap(([file, command]) =>
         existsSync(join(top, home, file)) ? { home, command } : [],

@@ -8,6 +8,9 @@ import {
   setupOf,
 } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
+import { type EvidenceFor, prove, type Proved } from '@jidoka/prove/run'
+import { showProgress } from '../progress.js'
+import { withRuns } from '../proving.js'
 import { BaseCheckout } from './base-checkout.js'
 import { githubRun } from './github.js'
 import { gitlabRun } from './gitlab.js'
@@ -21,6 +24,8 @@ export interface CiOptions {
   approve?: readonly string[]
   /** Installs the base's dependencies, if the config names plugins or presets. */
   install?: boolean
+  /** Runs the tests too. */
+  proving?: { seconds?: number }
 }
 
 /** Judges the change that the CI system in the repository's environment names. */
@@ -44,14 +49,17 @@ export async function judgeInCi(repository: Repository, given: CiOptions = {}): 
       isReviewed: run && isReviewed(run),
       isInFork: run?.isInFork,
     }
-    const pending = checkWithApproval(repository, { ...options, approvals: given.approve })
+    const judge = (evidenceFor?: EvidenceFor, approvals = given.approve): CheckResult =>
+      checkWithApproval(repository, { ...options, evidenceFor, approvals })
+    const proved = given.proving && (await proveInCi(repository, judge, given.proving.seconds))
+    const pending = proved?.result ?? judge()
     const digest = pending.approval?.digest
     const approval =
       digest === undefined
         ? undefined
         : await run?.approvalOf({ digest, takesPlainReview: pending.approval?.waivers.length === 0 })
-    const result =
-      digest && approval?.isGiven ? checkWithApproval(repository, { ...options, approvals: [digest] }) : pending
+    const judged = digest && approval?.isGiven ? judge(proved?.evidenceFor, [digest]) : pending
+    const result = proved ? withRuns(judged, proved) : judged
     return {
       ...result,
       subject: `${count(result.change?.files.length ?? 0, 'changed file')} against ${name}`,
@@ -60,6 +68,19 @@ export async function judgeInCi(repository: Repository, given: CiOptions = {}): 
   } finally {
     checkout.remove()
   }
+}
+
+/** It reads no cache, which earlier tests could have written. Branches decide what counts as approved, so none may move. */
+async function proveInCi(
+  repository: Repository,
+  judge: (evidenceFor: EvidenceFor) => CheckResult,
+  seconds: number | undefined,
+): Promise<Proved<CheckResult>> {
+  const refs = (): string | undefined => repository.requireGit().git.attempt(['show-ref', '--head'])
+  const before = refs()
+  const proved = await prove(repository, judge, { seconds, onProgress: showProgress })
+  if (refs() === before) return proved
+  throw new Refusal("The checkout's branches changed while the tests ran. Find the test that writes to the checkout.")
 }
 
 function scopeOf(repository: Repository, run: CiRun | undefined, { base }: CiOptions): Partial<Range> {

@@ -1,12 +1,13 @@
 import { Refusal } from '@jidoka/core'
 import { check, type CheckResult } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
-import type { EvidenceFor } from '@jidoka/prove/run'
+import { type EvidenceFor, prove } from '@jidoka/prove/run'
 import { defineCommand, type ExitCode, type Flags, type Values, wholeNumber } from '../command.js'
 import { applyFixes } from '../fix.js'
 import { narrow } from '../narrow.js'
 import { CACHE_FLAG, cacheKeyFor, openRepository } from '../open-repository.js'
-import { withProof } from '../proving.js'
+import { showProgress } from '../progress.js'
+import { SECONDS_FLAG, secondsOf, withRuns } from '../proving.js'
 import { exitCodeOf, FORMAT_FLAG, printReport, reporterFor } from '../report/index.js'
 import { requireKnownRules, RULE_FLAG, ruleFilter } from '../rule-filter.js'
 import { SCOPE_FLAGS, scopeOf } from '../scope.js'
@@ -35,12 +36,8 @@ export const proveCommand = defineCommand({
   operands: '[PATH...]',
   summary: 'Check, with runs of the old and new tests as further evidence',
   details: 'It runs code of the repository, in scratch copies. Its report and exit codes are those of check.',
-  flags: {
-    ...FLAGS,
-    seconds: { type: 'string', value: 'N', description: "The time budget, in place of the config's" },
-  },
-  run: ({ seconds, ...flags }, operands) =>
-    run(flags, operands, { seconds: seconds === undefined ? undefined : wholeNumber('--seconds', seconds, 1) }),
+  flags: { ...FLAGS, ...SECONDS_FLAG },
+  run: ({ seconds, ...flags }, operands) => run(flags, operands, { seconds: secondsOf(seconds) }),
 })
 
 async function run(flags: Values<typeof FLAGS>, operands: string[], proving?: { seconds?: number }): Promise<ExitCode> {
@@ -59,10 +56,10 @@ async function run(flags: Values<typeof FLAGS>, operands: string[], proving?: { 
   }
 
   const fixed = flags.fix ? applyFixes(repository, judge(), scope.staged ? undefined : judge) : undefined
-  const result = proving
-    ? await withProof(repository, judge, { ...proving, cacheKey: cacheKeyFor(cache) })
-    : (fixed ?? judge())
-  if (proving && fixed) result.notes = [...new Set([...fixed.notes, ...result.notes])]
+  const proved =
+    proving && (await prove(repository, judge, { ...proving, cacheKey: cacheKeyFor(cache), onProgress: showProgress }))
+  const result = proved ? withRuns(proved.result, proved) : (fixed ?? judge())
+  if (proved && fixed) result.notes = [...new Set([...fixed.notes, ...result.notes])]
   const hasTooMany = exitCodeOf(result) === 0 && result.findings.length > maxWarnings
   if (hasTooMany) result.notes.push(`The check fails, because --max-warnings allows ${maxWarnings}.`)
   printReport(reporter, result)

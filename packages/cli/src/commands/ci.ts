@@ -6,6 +6,7 @@ import { isOnGitHub } from '../ci/github.js'
 import { judgeInCi } from '../ci/judge.js'
 import { defineCommand } from '../command.js'
 import { CACHE_FLAG, openRepository } from '../open-repository.js'
+import { SECONDS_FLAG, secondsOf } from '../proving.js'
 import { exitCodeOf, FORMAT_FLAG, printReport, type Reporter, reporterFor } from '../report/index.js'
 import { stepSummary } from '../report/step-summary.js'
 import { SCOPE_FLAGS } from '../scope.js'
@@ -27,6 +28,8 @@ export const ciCommand = defineCommand({
       type: 'boolean',
       description: "Install the base's dependencies outside the checkout, if the config names plugins or presets",
     },
+    prove: { type: 'boolean', description: 'Run the tests too, as `jidoka prove` does. Give that job no secrets' },
+    ...SECONDS_FLAG,
     ...CACHE_FLAG,
     ...FORMAT_FLAG,
     report: {
@@ -36,12 +39,15 @@ export const ciCommand = defineCommand({
       description: 'Also write a report to a file, such as sarif=jidoka.sarif',
     },
   },
-  async run({ base, approve, install, format, report = [], 'no-cache': noCache }) {
+  async run({ base, approve, install, prove, seconds, format, report = [], 'no-cache': noCache }) {
     const { env } = process
     const onGitHub = isOnGitHub(env)
     const reporter = reporterFor(format ?? (onGitHub ? 'github' : 'text'))
     const files = report.map(parseReportFlag)
-    const result = await judgeInCi(openRepository(process.cwd(), { cache: !noCache }), { base, approve, install })
+    if (seconds !== undefined && !prove) throw new Refusal('--seconds is the time budget of --prove. Pass that too.')
+    const proving = prove ? { seconds: secondsOf(seconds) } : undefined
+    const repository = openRepository(process.cwd(), { cache: !noCache && !prove })
+    const result = await judgeInCi(repository, { base, approve, install, proving })
 
     printReport(reporter, result)
     for (const [file, fileReporter] of files) save(file, fileReporter(result), writeFileSync)

@@ -23,6 +23,7 @@ import { print, printJson } from '../terminal.js'
 import { auditWaivers } from '../waivers/audit.js'
 import { parseExpiry } from '../waivers/expiry.js'
 import { findByFingerprint } from '../find-finding.js'
+import { lastProof } from '../proving.js'
 import { diskPath, requireWritable, trackingChanges, writeFile } from '../write.js'
 
 export const waiveCommand = defineCommand({
@@ -76,7 +77,10 @@ export const waiveCommand = defineCommand({
 })
 
 function findingsIn(repository: Repository, scope: Scope, files: readonly string[]): Finding[] {
-  const findings = files.length > 0 ? check(repository, { ...scope, plugins }).findings : []
+  const findings =
+    files.length > 0
+      ? check(repository, { ...scope, plugins, evidenceFor: repository.location && lastProof(repository) }).findings
+      : []
   return files.flatMap((given) => {
     const path = repositoryPath(repository, given)
     const found = findings.filter(({ file }) => isWithin(path, file))

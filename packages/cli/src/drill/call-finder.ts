@@ -2,7 +2,8 @@ import { childOf, isUnreadable, joinPath, type Snapshot, upwardFrom } from '@jid
 import { CONFIG_NAME } from '@jidoka/core/engine'
 import { readJson, valueAt } from '../init/edit/json.js'
 
-export const CALL = /(?:^|[\s/;&('"])jidoka(?:\.c?js|@\S{1,80})?["']? +ci(?![\w-])/
+/** A job with `--prove` runs the change's code, so it is not the gate that binds. */
+export const CALL = /(?:^|[\s/;&('"])jidoka(?:\.c?js|@\S{1,80})?["']? +ci(?![\w-]|.{0,200} --prove\b)/
 const FROM_CHECKOUT = /node_modules\/|\b(?:npx|npm|pnpm|yarn|bunx?) (?!.*jidoka@)/
 const FAILING = /\bexit(?! +0)|\bfalse\b|\$\?/
 const CLOSING = /^\s*(?:(?:fi|done|esac|[})])\s*)?$/

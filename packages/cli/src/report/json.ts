@@ -1,12 +1,13 @@
 import { type CheckResult, toReported, type Waiver } from '@jidoka/core/engine'
 
-export function jsonReport({ findings, waived, skipped, notes, approval }: CheckResult): string {
+export function jsonReport({ findings, waived, skipped, notes, proof, approval }: CheckResult): string {
   const report = {
     version: 1,
     findings: findings.map(toReported),
     waived: waived.map((finding) => ({ ...toReported(finding), waiver: reportedWaiver(finding.waiver) })),
     skipped,
     notes,
+    proof,
     approval: approval && {
       digest: approval.digest,
       waivers: approval.waivers.map(reportedWaiver),

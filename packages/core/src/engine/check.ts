@@ -15,7 +15,19 @@ export interface CheckOptions extends Scope, Pick<JudgeOptions, 'only' | 'honour
   top?: string
 }
 
+/** What `jidoka prove` ran. */
+export interface RunSummary {
+  /** How many times a runner or a command was started. */
+  readonly runs: number
+  readonly seconds: number
+  /** For the tests that the change touches or reaches, on its own source. */
+  readonly secondsOfOneRun: number
+  /** What did not run or finish, in sentences. */
+  readonly gaps: readonly string[]
+}
+
 export interface CheckResult extends Verdict {
+  proof?: RunSummary
   /** What was judged, for people: "3 changed files against main". */
   subject: string
   /** Set in CI while new waivers or required reviews await a person. `excused` is what the waivers would excuse. */

@@ -8,6 +8,19 @@ import { type Ignored, shareIgnored } from './installs.js'
 const QUIET = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'gc.auto=0', 'core.sparseCheckout=false']
 const MODES = { file: '100644', symlink: '120000', submodule: '160000' }
 
+export type MissingFile = readonly [path: string, id: string]
+
+/** The files whose content a partial clone lacks. */
+export function findMissing(git: Git, snapshots: readonly ListedSnapshot[]): MissingFile[] {
+  const stored = snapshots.flatMap(({ entries }) =>
+    [...entries].filter(([, { kind, unsaved }]) => kind !== 'submodule' && !unsaved),
+  )
+  const roots = snapshots.flatMap(({ history }) => (history.revision ? `${history.revision}^{tree}` : []))
+  const listing = git.attempt(['rev-list', '--objects', '--no-object-names', '--missing=print', ...roots]) ?? ''
+  const ids = new Set(listing.split('\n').filter((line) => line.startsWith('?')))
+  return stored.flatMap(([path, { id }]) => (ids.has(`?${id}`) ? [[path, id] as const] : []))
+}
+
 /** A scratch repository that can be switched to any version of the project. It only reads the user's objects. */
 export class Copy {
   readonly top: string
@@ -25,6 +38,7 @@ export class Copy {
     private readonly base: ListedSnapshot,
     head: ListedSnapshot,
     ignored: Ignored,
+    private readonly missing: readonly MissingFile[],
     env: NodeJS.ProcessEnv,
   ) {
     const { git, commonDir, hash } = repository.requireGit()
@@ -57,12 +71,16 @@ export class Copy {
 
   /** Whatever earlier tests wrote is gone afterwards, unless git ignores it. */
   switchTo(world: ListedSnapshot): void {
-    this.#git(['read-tree', '--reset', '-u', this.#treeOf(world)])
+    this.#git(['read-tree', '--reset', '-u', this.#treeOf(world.withEntries(this.#withoutMissing(world)))])
     this.#git(['clean', '-fdq'])
     this.#share?.()
     this.#share = undefined
     rmSync(this.outbox, { recursive: true, force: true, maxRetries: 3 })
     mkdirSync(join(this.outbox, 'tmp'), { recursive: true })
+  }
+
+  #withoutMissing({ entries }: ListedSnapshot): Map<string, undefined> {
+    return new Map(this.missing.flatMap(([path, id]) => (entries.get(path)?.id === id ? [[path, undefined]] : [])))
   }
 
   #treeOf(world: ListedSnapshot): string {

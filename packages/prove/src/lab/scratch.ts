@@ -1,11 +1,11 @@
 import { mkdtempSync, realpathSync } from 'node:fs'
 import { availableParallelism, tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { type Change, once } from '@jidoka/core'
+import { type Change, inWords, once } from '@jidoka/core'
 import type { ListedSnapshot, Repository } from '@jidoka/core/engine'
-import { Copy } from './copy.js'
+import { Copy, findMissing } from './copy.js'
 import { execute, type Execution, type Exit } from './execute.js'
-import { findIgnored, type Ignored } from './installs.js'
+import { findIgnored, type Ignored, MAX_COPIED_MEGABYTES } from './installs.js'
 import { Reaper, RUN_VARIABLE } from './reaper.js'
 
 /** Credentials, the files through which a step speaks to CI, and what ties a process to the user's git or to a runner. */
@@ -37,8 +37,20 @@ export class Scratch {
       : findIgnored(this.repository.requireGit().git, top)
   })
 
-  get leftOut(): readonly string[] {
-    return this.#site ? this.#ignored().tooLarge : []
+  readonly #missing = once(() =>
+    findMissing(this.repository.requireGit().git, [this.change.base, this.change.head] as ListedSnapshot[]),
+  )
+
+  /** What the copies lack, in sentences. */
+  get gaps(): string[] {
+    if (this.#site === undefined) return []
+    const causes = [
+      [this.#ignored().tooLarge, `they take at most ${MAX_COPIED_MEGABYTES} MB of ignored files`],
+      [[...new Set(this.#missing().map(([path]) => path))], 'this partial clone does'],
+    ] as const
+    return causes.flatMap(([paths, cause]) =>
+      paths.length > 0 ? `The scratch copies lack ${inWords(paths, 'and', 3)}, since ${cause}.` : [],
+    )
   }
 
   #open(): { home: string; reaper: Reaper } {
@@ -69,6 +81,7 @@ export class Scratch {
       base,
       head,
       this.#ignored(),
+      this.#missing(),
       this.env,
     )
     this.#made += 1

@@ -13,6 +13,7 @@ import {
   type Waiver,
 } from '@jidoka/core/engine'
 import { hookSettings, plugins } from '@jidoka/preset'
+import type { EvidenceFor } from '@jidoka/prove/run'
 import { baselineOf } from './baseline.js'
 import { hashOf, type Session } from './store.js'
 
@@ -35,16 +36,23 @@ export interface Work {
 
 export const UNUSABLE_CONFIG = 'hook/config'
 
-export function judgeWork(repository: Repository, { start, folder = repository.folder }: Session): Work {
+/** The two sides of an agent's work, and how to load their config. */
+export function sidesOfWork(
+  repository: Repository,
+  { start, folder = repository.folder }: Session,
+): Pick<Work, 'baseline' | 'tree'> & { base: ListedSnapshot; setup: Setup } {
   const baseline = (start && baselineOf(repository, start)) ?? branchPointOf(repository, {}).commit
   const tree = repository.workingTree()
-  const base = repository.commit(baseline, tree)
-  const setup = { ...setupOf(repository, plugins), folder }
+  return { baseline, tree, base: repository.commit(baseline, tree), setup: { ...setupOf(repository, plugins), folder } }
+}
+
+export function judgeWork(repository: Repository, session: Session, evidenceFor?: EvidenceFor): Work {
+  const { baseline, tree, base, setup } = sidesOfWork(repository, session)
   const workOf = (findings: Order[], waivers: Waiver[], config: Config): Work => {
     return { findings, waivers, rounds: config.settings(hookSettings).rounds, baseline, tree }
   }
   try {
-    const { findings, addedWaivers, config } = judgeChange(base, tree, setup)
+    const { findings, addedWaivers, config } = judgeChange(base, tree, { ...setup, evidenceFor })
     return workOf(findings, addedWaivers, config)
   } catch (error) {
     // What was broken at the start is not the agent's doing: this throws again.

@@ -6,6 +6,7 @@ import type { Project } from '../project.js'
 import { type CiFile, JUDGE, NODE_VERSION } from './ci-file.js'
 import { installCommands, PACKAGE_VARIABLE, type Pin } from './pin.js'
 import { aroundUntouchedJob, sealedJob, sealFor, unsealFile } from './seal.js'
+import { testSetupOf } from './test-setup.js'
 
 /** A workflow file with one job. */
 function workflow(
@@ -38,6 +39,9 @@ function workflow(
 
 export const githubWorkflow = workflow('', gateFrame, gateJob)
 
+/** It runs the change's code, so it is apart from the gate, and gets no secrets. */
+export const githubProofWorkflow = workflow('-prove', gateFrame, proofJob)
+
 /** A run that a review starts is another check than the pull request's. So a review starts that one again instead. */
 export const githubReviewWorkflow = workflow('-review', reviewFrame, reviewJob)
 
@@ -54,9 +58,15 @@ function gateFrame({ location }: Project): object {
   }
 }
 
-function gateJob({ root }: Project, pin: Pin): object {
-  // Text from the repository must not become an expression.
-  const literal = (text: string): string => text.replaceAll('${{', () => "${{ '${{' }}")
+/** Text from the repository must not become an expression. */
+const literal = (text: string): string => text.replaceAll('${{', () => "${{ '${{' }}")
+
+const stepIn = ({ root }: Project, run: string): object => ({
+  run: literal(run),
+  ...(root !== '' && { 'working-directory': literal(root) }),
+})
+
+function gateJob(project: Project, pin: Pin, judge = JUDGE, setUp: readonly object[] = []): object {
   return {
     'runs-on': 'ubuntu-latest',
     'timeout-minutes': 15,
@@ -69,13 +79,21 @@ function gateJob({ root }: Project, pin: Pin): object {
         run: literal(installCommands(pin).join('\n')),
         ...(pin.kind === 'variable' && { env: { [PACKAGE_VARIABLE]: `\${{ vars.${PACKAGE_VARIABLE} }}` } }),
       },
-      {
-        run: JUDGE,
-        ...(root !== '' && { 'working-directory': literal(root) }),
-        env: { GITHUB_TOKEN: '${{ github.token }}' },
-      },
+      ...setUp,
+      { ...stepIn(project, judge), env: { GITHUB_TOKEN: '${{ github.token }}' } },
     ],
   }
+}
+
+/** The runner's image has Python and Rust. */
+function proofJob(project: Project, pin: Pin): object {
+  const { commands, goModule } = testSetupOf(project)
+  return gateJob(project, pin, `${JUDGE} --prove`, [
+    ...(goModule
+      ? [{ uses: 'actions/setup-go@v6', with: { 'go-version-file': literal(goModule), cache: false } }]
+      : []),
+    ...(commands.length > 0 ? [{ name: 'Install what the tests need', ...stepIn(project, commands.join('\n')) }] : []),
+  ])
 }
 
 function reviewFrame(): object {
@@ -87,10 +105,12 @@ function reviewFrame(): object {
 
 function reviewJob({ label }: Project): object {
   const script = [
-    `run=$(gh run list --workflow ${label}.yml --event pull_request --commit "$HEAD_SHA" --limit 1 --json databaseId --jq '.[].databaseId')`,
-    'if [ -z "$run" ]; then exit 0; fi',
-    'if gh run watch "$run" --exit-status > /dev/null && [ "$STATE" = approved ]; then exit 0; fi',
-    'gh run rerun "$run"',
+    `for workflow in ${label}.yml ${label}-prove.yml; do`,
+    `  run=$(gh run list --event pull_request --commit "$HEAD_SHA" --workflow "$workflow" --limit 1 --json databaseId --jq '.[].databaseId') || [ "$workflow" != ${label}.yml ]`,
+    '  if [ -z "$run" ]; then continue; fi',
+    '  if gh run watch "$run" --exit-status > /dev/null && [ "$STATE" = approved ]; then continue; fi',
+    '  gh run rerun "$run"',
+    'done',
   ]
   return {
     // The token of a fork's pull request may not start a run.

@@ -6,39 +6,67 @@ import type { Project } from '../project.js'
 import { type CiFile, JUDGE, NODE_VERSION } from './ci-file.js'
 import { installCommands, type Pin } from './pin.js'
 import { aroundUntouchedJob, sealedJob } from './seal.js'
+import { testSetupOf } from './test-setup.js'
 
 const REPORT = 'gl-code-quality-report.json'
 const SETTINGS = new Set(
   'default stages variables workflow image services cache before_script after_script spec'.split(' '),
 )
 
+/** One job in the pipeline's file. */
+function pipelineJob(suffix: string, jobOf: (project: Project, pin: Pin, pipeline: unknown) => object): CiFile {
+  return {
+    pathOf: () => '.gitlab-ci.yml',
+
+    withJob(text, project, pin) {
+      const name = project.label + suffix
+      const job = sealedJob(writeYaml({ [name]: jobOf(project, pin, readYaml(text)) }))
+      if (valueAt(readYaml(text), [name]) === undefined) return appendBlock(text, hashMarkers(name), job.trimEnd())
+      return aroundUntouchedJob(text, name)?.join(job) ?? text
+    },
+
+    withoutJob(text, { label }) {
+      const markers = hashMarkers(label + suffix)
+      const [before = '', after = ''] = aroundUntouchedJob(text, label + suffix) ?? []
+      if (!before.endsWith(`${markers.begin}\n`)) return text
+      if (after.startsWith(markers.end)) return removeBlock(text, markers)
+      return before.slice(0, -markers.begin.length - 1) + after.replace(`${markers.end}\n`, '')
+    },
+  }
+}
+
 export const gitlabPipeline: CiFile = {
-  pathOf: () => '.gitlab-ci.yml',
-
-  withJob(text, project, pin) {
-    const { label } = project
-    const job = sealedJob(writeYaml({ [label]: jobOf(project, pin, readYaml(text)) }))
-    if (valueAt(readYaml(text), [label]) === undefined) return appendBlock(text, hashMarkers(label), job.trimEnd())
-    return aroundUntouchedJob(text, label)?.join(job) ?? text
-  },
-
-  withoutJob(text, { label }) {
-    const markers = hashMarkers(label)
-    const [before = '', after = ''] = aroundUntouchedJob(text, label) ?? []
-    if (!before.endsWith(`${markers.begin}\n`)) return text
-    if (after.startsWith(markers.end)) return removeBlock(text, markers)
-    return before.slice(0, -markers.begin.length - 1) + after.replace(`${markers.end}\n`, '')
-  },
-
+  ...pipelineJob('', gateJob),
   noteOn: (text, { label }) =>
     valueAt(readYaml(text), [label, 'stage']) === '.post'
       ? 'The job joins each branch and merge request pipeline that your other jobs make, and never makes one alone.'
       : undefined,
 }
 
-function jobOf({ root, label }: Project, pin: Pin, pipeline: unknown): object {
+export const gitlabProofJob = pipelineJob('-prove', proofJob)
+
+function proofJob(project: Project, pin: Pin, pipeline: unknown): object {
+  const { commands, hasPython, hasRust, goModule } = testSetupOf(project)
+  const programs = [hasPython && 'python3-venv pipx', goModule && 'golang-go', hasRust && 'cargo'].filter(Boolean)
+  return {
+    ...gateJob(project, pin, pipeline),
+    // This Debian's Go can fetch the version that a module asks for.
+    image: `node:${NODE_VERSION}-trixie`,
+    script: [
+      ...(programs.length > 0 ? [`apt-get update && apt-get install --yes ${programs.join(' ')}`] : []),
+      ...enter(project),
+      ...commands,
+      `${JUDGE} --prove --report "gitlab=$CI_PROJECT_DIR/${REPORT}"`,
+    ],
+  }
+}
+
+const enter = ({ root }: Project): string[] => (root === '' ? [] : [`cd ${shellWord(`./${root}`)}`])
+
+function gateJob(project: Project, pin: Pin, pipeline: unknown): object {
+  const ours = [project.label, `${project.label}-prove`]
   const names = Object.keys(isRecord(pipeline) ? pipeline : {})
-  const isAlone = names.every((name) => name === label || name.startsWith('.') || SETTINGS.has(name))
+  const isAlone = names.every((name) => ours.includes(name) || name.startsWith('.') || SETTINGS.has(name))
   return {
     ...(isAlone ? startingPipelines(pipeline) : JOINING_PIPELINES),
     image: `node:${NODE_VERSION}`,
@@ -47,10 +75,7 @@ function jobOf({ root, label }: Project, pin: Pin, pipeline: unknown): object {
     // Set so that the pipeline's defaults, which may restore or run the change's code, do not apply.
     cache: [],
     before_script: installCommands(pin),
-    script: [
-      ...(root === '' ? [] : [`cd ${shellWord(`./${root}`)}`]),
-      `${JUDGE} --report "gitlab=$CI_PROJECT_DIR/${REPORT}"`,
-    ],
+    script: [...enter(project), `${JUDGE} --report "gitlab=$CI_PROJECT_DIR/${REPORT}"`],
     after_script: [],
     artifacts: { when: 'always', reports: { codequality: REPORT } },
   }

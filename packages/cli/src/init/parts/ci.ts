@@ -1,6 +1,6 @@
 import { ciCallsIn } from '../../drill/ci-calls.js'
-import { githubReviewWorkflow, githubWorkflow } from '../ci/github.js'
-import { gitlabPipeline } from '../ci/gitlab.js'
+import { githubProofWorkflow, githubReviewWorkflow, githubWorkflow } from '../ci/github.js'
+import { gitlabPipeline, gitlabProofJob } from '../ci/gitlab.js'
 import { findPin, PACKAGE_VARIABLE, type Pin } from '../ci/pin.js'
 import { aroundUntouchedJob } from '../ci/seal.js'
 import type { Plan } from '../plan.js'
@@ -12,7 +12,13 @@ export type CiChoice = (typeof CI_CHOICES)[number]
 
 const FILES = { github: githubWorkflow, gitlab: gitlabPipeline }
 const PURPOSE = 'the gate in CI'
-const REVIEW_PURPOSE = 'runs the gate again after a review'
+const PROOF_PURPOSE = 'runs the old and new tests in CI'
+/** What is written beside a gate that is ours. */
+const COMPANIONS = [
+  [githubWorkflow, githubProofWorkflow, PROOF_PURPOSE],
+  [githubWorkflow, githubReviewWorkflow, 'runs the gate again after a review'],
+  [gitlabPipeline, gitlabProofJob, PROOF_PURPOSE],
+] as const
 
 /** Writes the job, or brings the one that it wrote up to date. Any other is left as it is, since people tune them. */
 export function addCi(plan: Plan, choice: CiChoice | undefined): void {
@@ -30,19 +36,17 @@ export function addCi(plan: Plan, choice: CiChoice | undefined): void {
       return text
     })
   }
-  if (aroundUntouchedJob(plan.read(githubWorkflow.pathOf(project)), project.label))
-    plan.revise(githubReviewWorkflow.pathOf(project), REVIEW_PURPOSE, (before) =>
-      githubReviewWorkflow.withJob(before, project, pin),
-    )
+  for (const [gate, file, purpose] of COMPANIONS)
+    if (aroundUntouchedJob(plan.read(gate.pathOf(project)), project.label))
+      plan.revise(file.pathOf(project), purpose, (before) => file.withJob(before, project, pin))
   for (const { file } of calls.filter(({ isReplaceable }) => isReplaceable))
     plan.notes.add(`${file} runs a jidoka that a change can replace. Delete that job, and run this again.`)
 }
 
 export function removeCi(plan: Plan): void {
   const { project } = plan
-  plan.revise(githubReviewWorkflow.pathOf(project), REVIEW_PURPOSE, (text) =>
-    githubReviewWorkflow.withoutJob(text, project),
-  )
+  for (const [, file, purpose] of COMPANIONS)
+    plan.revise(file.pathOf(project), purpose, (text) => file.withoutJob(text, project))
   const calling = new Set(ciCallsIn(project.workingTree(), project.root).map(({ file }) => file))
   for (const file of Object.values(FILES)) {
     const path = file.pathOf(project)
