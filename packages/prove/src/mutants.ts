@@ -146,7 +146,7 @@ export function probed(world: World, paths: readonly string[]): Probed {
       ...pairs.toReversed().flatMap((pair) => pair.slice(1)),
       ...pairs.flatMap((pair) => pair.slice(0, 1)),
     ]
-    const runtime = languageOf(path)?.probeRuntime(source.root, path)
+    const runtime = languageOf(path)?.probeRuntime(source.root, path, places.push([path, -1]) - 1)
     return [spliced(world.snapshot, path, [...splices, ...(runtime?.splices ?? [])]), runtime?.files ?? {}]
   })
   return {

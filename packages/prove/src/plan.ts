@@ -2,6 +2,7 @@
 import { folderOf, inWords, nameOf, Refusal, withoutExtension } from '@jidoka/core'
 import type { Survey } from '@jidoka/test-guard/proof'
 import { isCiFile } from './commands/steps.js'
+import { interleave } from './interleave.js'
 import { languageOf } from './languages/index.js'
 import type { Suites } from './suites.js'
 
@@ -18,6 +19,9 @@ export interface Plan {
   readonly source: readonly string[]
   /** The head's test files that import any of them, nearest first. */
   readonly reaching: readonly string[]
+  readonly hasMoreReaching: boolean
+  /** For each of `source` that no touched test file reaches, the nearest that does. */
+  readonly nearest: readonly string[]
   readonly gaps: readonly string[]
 }
 
@@ -50,38 +54,50 @@ export function planFor(survey: Survey, suites: Suites): Plan {
     throw new Refusal(`${lack} ${cure}`)
   const gaps = [
     unknown.length > 0 && lack,
-    reaching.length > MAX_REACHING &&
-      `Of the ${reaching.length} test files that reach the changed source, the nearest ${MAX_REACHING} were run.`,
     reconfigured.length > MAX_REACHING &&
       `Of the ${reconfigured.length} test files whose command, config or data changes, ${MAX_REACHING} were run.`,
   ]
+  const nearestTo = (path: string): string[] => {
+    const tests = reaching
+      .slice(0, MAX_REACHING)
+      .filter((test) => survey.reachOf(change.head, test).files.includes(path))
+    return tests.some((test) => after.includes(test)) ? [] : tests.slice(0, 1)
+  }
   return {
     before: before.filter(holds),
     after: after.filter(holds),
     runDifferently: new Set(reconfigured),
     source,
     reaching: reaching.slice(0, MAX_REACHING),
+    hasMoreReaching: reaching.length > MAX_REACHING,
+    nearest: source.flatMap(nearestTo),
     gaps: gaps.filter((gap) => gap !== false),
   }
 }
 
-/** Those that import a file themselves come first. */
+/** Likeliest first: those that the change touches, that are named after a file, that import it, or that name what changes. */
 export function testsReaching(paths: readonly string[], survey: Survey, suites: Suites): string[] {
+  if (paths.length === 0) return []
   const { head } = survey.change
   const folders = new Map(paths.map((path) => [folderOf(path), path]))
-  const near = [...folders.values()].flatMap((path) =>
-    survey.testsNear(path).map((test, distance) => ({ test, distance })),
-  )
-  const tests = [
-    ...new Set([...survey.files.after, ...near.sort((a, b) => a.distance - b.distance).map(({ test }) => test)]),
-  ]
+  const near = interleave([...folders.values()].map(survey.testsNear))
+  const tests = [...new Set([...survey.files.after, ...near])]
   head.preload(tests)
   const wanted = new Set(paths)
-  const having = (part: 'direct' | 'files'): string[] =>
-    tests.filter((test) => survey.reachOf(head, test)[part].some((path) => wanted.has(path)))
-  return paths.length === 0
-    ? []
-    : [...new Set([...having('direct'), ...having('files')])].filter((test) => suites.of(test, 'head'))
+  const has = (test: string, part: 'direct' | 'files'): boolean =>
+    survey.reachOf(head, test)[part].some((path) => wanted.has(path))
+  const reaching = tests.filter((test) => has(test, 'files') && suites.of(test, 'head'))
+  const stemOf = (path: string): string => nameOf(path).replace(/^test_|(?:_test)?\..*/g, '')
+  const stems = new Set(paths.map(stemOf))
+  const names = survey.edits.flatMap(({ path, name }) => (wanted.has(path) && name !== '' ? name : []))
+  const tiers = [
+    reaching.filter((test) => survey.files.after.includes(test)),
+    reaching.filter((test) => stems.has(stemOf(test)) && has(test, 'direct')),
+    reaching.filter((test) => has(test, 'direct')),
+    head.mentioning([...names, ...stems], reaching),
+    reaching,
+  ]
+  return [...new Set(tiers.flat())]
 }
 
 /** Test files that both sides have, and run in different ways. Those that reach changed source come first. */

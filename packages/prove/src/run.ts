@@ -9,7 +9,7 @@ import { proofSettings } from './settings.js'
 
 export type EvidenceFor = NonNullable<JudgeOptions['evidenceFor']>
 
-export interface ProveOptions extends Pick<LabOptions, 'onProgress'> {
+export interface ProveOptions extends Pick<LabOptions, 'onProgress' | 'onRun'> {
   /** Keeps results in the git directory, under this name for the running code. */
   cacheKey?: string
   /** In place of the config's time budget. */
@@ -31,7 +31,7 @@ const keyOf = ({ base, head }: Change): string => `proof ${versionOf(head, base)
 export async function prove<Result extends Verdict>(
   repository: Repository,
   judge: (evidenceFor: EvidenceFor) => Result,
-  { cacheKey, seconds, onProgress }: ProveOptions = {},
+  { cacheKey, seconds, ...listeners }: ProveOptions = {},
 ): Promise<Proved<Result>> {
   repository.freeze()
   const [proofs, waiting] = [new Map<string, Proof>(), new Map<string, readonly [Change, Config]>()]
@@ -44,13 +44,14 @@ export async function prove<Result extends Verdict>(
   const judged = result.change && keyOf(result.change)
   const [memory, startedAt] = [new Memory(repository, cacheKey), performance.now()]
   const deadline = startedAt + 1000 * (seconds ?? result.config.settings(proofSettings).seconds)
-  let [runs, secondsOfOneRun] = [0, 0]
+  const files = new Set<string>()
+  let runs = 0
   try {
     // A commit that is staged, or built on a protected branch, is judged against further bases once it has findings.
     for (const [key, [change, config]] of waiting) {
-      const made = await proveChange(repository, change, config, { memory, deadline, onProgress })
+      const made = await proveChange(repository, change, config, { memory, deadline, ...listeners })
       runs += made.runs
-      secondsOfOneRun ||= Math.round(made.msOfOneRun) / 1000
+      made.files.forEach((file) => files.add(file))
       proofs.set(key, made.proof)
       if (Object.entries(made.proof).every(([part, found]) => part === 'gaps' || found.length === 0)) continue
       memory.remember(key, made.proof)
@@ -73,7 +74,7 @@ export async function prove<Result extends Verdict>(
     gaps: [...gaps],
     runs,
     seconds: Math.round(performance.now() - startedAt) / 1000,
-    secondsOfOneRun,
+    files: [...files],
   }
 }
 

@@ -9,8 +9,7 @@ import {
 } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
 import { type EvidenceFor, prove, type Proved } from '@jidoka/prove/run'
-import { showProgress } from '../progress.js'
-import { withRuns } from '../proving.js'
+import { LISTENERS, withRuns } from '../proving.js'
 import { BaseCheckout } from './base-checkout.js'
 import { githubRun } from './github.js'
 import { gitlabRun } from './gitlab.js'
@@ -78,7 +77,7 @@ async function proveInCi(
 ): Promise<Proved<CheckResult>> {
   const refs = (): string | undefined => repository.requireGit().git.attempt(['show-ref', '--head'])
   const before = refs()
-  const proved = await prove(repository, judge, { seconds, onProgress: showProgress })
+  const proved = await prove(repository, judge, { seconds, ...LISTENERS })
   if (refs() === before) return proved
   throw new Refusal("The checkout's branches changed while the tests ran. Find the test that writes to the checkout.")
 }

@@ -6,8 +6,7 @@ import { defineCommand, type ExitCode, type Flags, type Values, wholeNumber } fr
 import { applyFixes } from '../fix.js'
 import { narrow } from '../narrow.js'
 import { CACHE_FLAG, cacheKeyFor, openRepository } from '../open-repository.js'
-import { showProgress } from '../progress.js'
-import { SECONDS_FLAG, secondsOf, withRuns } from '../proving.js'
+import { LISTENERS, SECONDS_FLAG, secondsOf, withRuns } from '../proving.js'
 import { exitCodeOf, FORMAT_FLAG, printReport, reporterFor } from '../report/index.js'
 import { requireKnownRules, RULE_FLAG, ruleFilter } from '../rule-filter.js'
 import { SCOPE_FLAGS, scopeOf } from '../scope.js'
@@ -56,8 +55,7 @@ async function run(flags: Values<typeof FLAGS>, operands: string[], proving?: { 
   }
 
   const fixed = flags.fix ? applyFixes(repository, judge(), scope.staged ? undefined : judge) : undefined
-  const proved =
-    proving && (await prove(repository, judge, { ...proving, cacheKey: cacheKeyFor(cache), onProgress: showProgress }))
+  const proved = proving && (await prove(repository, judge, { ...proving, cacheKey: cacheKeyFor(cache), ...LISTENERS }))
   const result = proved ? withRuns(proved.result, proved) : (fixed ?? judge())
   if (proved && fixed) result.notes = [...new Set([...fixed.notes, ...result.notes])]
   const hasTooMany = exitCodeOf(result) === 0 && result.findings.length > maxWarnings

@@ -20,8 +20,8 @@ export interface RunSummary {
   /** How many times a runner or a command was started. */
   readonly runs: number
   readonly seconds: number
-  /** For the tests that the change touches or reaches, on its own source. */
-  readonly secondsOfOneRun: number
+  /** The test files that the change touches or reaches. */
+  readonly files: readonly string[]
   /** What did not run or finish, in sentences. */
   readonly gaps: readonly string[]
 }

@@ -29,6 +29,8 @@ export interface LabOptions {
   /** A time of `performance.now()`. */
   readonly deadline: number
   onProgress?(done: number, total: number, activity: string): void
+  /** Gets an account of each run, for finding faults. */
+  onRun?(account: string): void
 }
 
 /** What changes when dependencies are installed. */
@@ -127,6 +129,9 @@ export class Lab {
       env: { ...binsOnPath(copy.top, home, job.env), ...suite.env, ...env, JIDOKA_HITS: hits },
     })
     const ms = performance.now() - startedAt
+    this.options.onRun?.(
+      `${runner.name} ${files.join(' ')}: ${exit} after ${Math.round(ms)} ms\n${textIn(log).slice(-2000)}`,
+    )
     if (exit === 'missing')
       throw new Refusal(`Could not start ${program}, which ${runner.name} needs. Install it, and put it on the PATH.`)
     if (exit === 'timeout') {
@@ -177,5 +182,8 @@ function readReport({ runner }: Suite, job: Job): RunnerReport | undefined {
 
 function lastWordsIn(log: string, top: string): string {
   const text = stripVTControlCharacters(textIn(log).slice(-20_000)).replaceAll(`${top}/`, '').trim()
-  return excerpt(/^.{0,80}\b(?:\w*Error|error)\b.*/m.exec(text)?.[0] ?? text.slice(-200), 200) || 'it printed nothing'
+  return (
+    excerpt(/^.{0,80}(?:Error|\berror)(?: \[\w+\])?: .*/m.exec(text)?.[0] ?? text.slice(-200), 200) ||
+    'it printed nothing'
+  )
 }

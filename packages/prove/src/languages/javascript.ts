@@ -140,7 +140,7 @@ export const javascript: Language = {
       return body && ((id) => [insert(spanOf(body).start, `(__jidoka(${id}),`), insert(spanOf(body).end, ')')])
     },
   },
-  probeRuntime: (root) => ({ splices: [insert(spanOf(root).end, RUNTIME)] }),
+  probeRuntime: (root, _, loaded) => ({ splices: [insert(spanOf(root).end, `${RUNTIME}__jidoka(${loaded})\n`)] }),
   finish: (text) => text.replace(/^(?:#!.*\n)?/, '$&// @ts-nocheck\n'),
   missingFrom: missingByFile((path, text) => parse(path, text).children().flatMap(declarationsOf)),
   keepsStrayFiles: true,

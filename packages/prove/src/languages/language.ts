@@ -38,8 +38,15 @@ export interface Language {
   readonly mutations: ByKind<readonly Mutation[]>
   /** The statements and expressions whose execution can be recorded, each with the splices that do so for a number. */
   readonly probes: ByKind<((id: number) => readonly Splice[]) | undefined>
-  /** What the probes of a file call: it adds each number once, as a line, to the file in `$JIDOKA_HITS`. */
-  probeRuntime(root: TreeNode, path: string): { readonly splices: readonly Splice[]; readonly files?: Files }
+  /**
+   * What the probes of a file call: it adds each number once, as a line, to the file in `$JIDOKA_HITS`.
+   * If it can, it adds `loaded` when the file loads.
+   */
+  probeRuntime(
+    root: TreeNode,
+    path: string,
+    loaded: number,
+  ): { readonly splices: readonly Splice[]; readonly files?: Files }
   /** What any rewritten file needs, such as a comment that turns type checks off. */
   finish?(text: string): string
   /** What the version of a file in `donor` declares, and `target` lacks. */

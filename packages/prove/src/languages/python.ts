@@ -121,10 +121,10 @@ export const python: Language = {
     false: (node) => replace(node, 'True'),
   },
   probes: Object.fromEntries(STATEMENTS.map((kind) => [`${kind}_statement`, probeStatement])),
-  probeRuntime(root) {
+  probeRuntime(root, _, loaded) {
     const mustLead = (node: TreeNode): boolean => isDocstring(node) || /^(?:comment|future_)/.test(String(node.kind()))
     const first = root.children().find((node) => !mustLead(node))
-    return { splices: first ? [insert(spanOf(first).start, RUNTIME)] : [] }
+    return { splices: first ? [insert(spanOf(first).start, `${RUNTIME}_jidoka(${loaded})\n`)] : [] }
   },
   missingFrom: missingByFile((path, text) => parse(path, text).children().flatMap(declarationsOf)),
   keepsStrayFiles: true,

@@ -37,13 +37,15 @@ function problemOf(group: readonly Survivor[]): Problem | [] {
   const { file, line, owner, mutation, isExecuted } = first
   const others = [...new Set(group.map((one) => one.line))].filter((one) => one !== line).sort((a, b) => a - b)
   const place = owner === '' ? 'this line' : `this line of \`${excerpt(owner, 40)}\``
-  const cause = isExecuted ? `The tests run ${place}, but do not check what it does` : `No test runs ${place}`
+  const cause = isExecuted
+    ? `The tests run ${place}, but do not check what it does`
+    : `The nearest tests do not run ${place}`
   const more = `${count(others.length, 'more changed line')}: ${inWords(others.map(String), 'and', 8)}`
   return {
     file,
     at: { line },
     key: JSON.stringify([...new Set(group.map((one) => one.owner))].sort()),
-    message: `${cause}: ${mutation} fails none of them.${others.length > 0 ? ` No test notices a fault in ${more}.` : ''}`,
+    message: `${cause}: ${mutation} fails no test.${others.length > 0 ? ` No test notices a fault in ${more}.` : ''}`,
     fix: 'Add a test that runs this code and checks its exact result. If nothing needs the code, delete it.',
   }
 }

@@ -4,7 +4,7 @@ import type { Shown } from '@jidoka/test-guard/proof'
 import { type Report, type Result, titleOf } from '../lab/report.js'
 import { probed } from '../mutants.js'
 import { subjectOf, type Succession, successionsOf, writtenAs } from './succession.js'
-import { filesOf, statusIn, steadyAmong, type Trial } from './trial.js'
+import { filesOf, limitAfter, noteUnloaded, statusIn, steadyAmong, type Trial } from './trial.js'
 
 export interface Repinned extends Succession {
   readonly witness: string
@@ -25,7 +25,7 @@ export async function crossRun(head: Report, trial: Trial): Promise<Undecided> {
   const isAltered = (path: string): boolean =>
     plan.runDifferently.has(path) || survey.before.some((test) => test.path === path && test.isAltered)
   const oldFiles = plan.before.filter(isAltered)
-  const crossed = await lab.run(worlds.oldTestsOnNewSource(), oldFiles)
+  const crossed = await lab.run(worlds.oldTestsOnNewSource(), oldFiles, { limitMs: limitAfter(head) })
   noteUnloaded(crossed, 'The old tests did not run on the new source', trial)
 
   // A test that is still red, or whose file does not load, has won nothing.
@@ -38,25 +38,19 @@ export async function crossRun(head: Report, trial: Trial): Promise<Undecided> {
   }
   const all = successionsOf(crossed, head, survey).filter((one) => isOpen(one) && !isExcused(one))
   const failing = all.filter(({ old }) => old.status === 'failed')
-  const repinned = failing.length > 0 ? await judgeFailing(failing, trial) : []
+  const repinned = failing.length > 0 ? await judgeFailing(failing, limitAfter(head), trial) : []
   if (failing.length === 0) await findAlwaysGreen(head, trial)
   const isChanged = ({ old, written }: Succession): boolean =>
     plan.runDifferently.has(old.file) || written.length === 0 || written.some((test) => test.isAltered)
   return { passing: all.filter((one) => one.old.status === 'passed' && isChanged(one)), repinned }
 }
 
-export function noteUnloaded({ unloaded }: Report, what: string, { proof }: Trial): void {
-  const [[, cause] = []] = unloaded
-  const files = [...new Set(unloaded.map(([file]) => file))]
-  if (cause !== undefined) proof.gaps.push(`${what} in ${inWords(files, 'and', 3)}: ${cause.replace(/\.$/, '')}.`)
-}
-
-async function judgeFailing(failing: readonly Succession[], trial: Trial): Promise<Repinned[]> {
+async function judgeFailing(failing: readonly Succession[], limitMs: number, trial: Trial): Promise<Repinned[]> {
   const { worlds, lab, proof, survey } = trial
   const liveOf = ({ successors }: Succession): Result[] => successors.filter(({ status }) => status === 'passed')
   const [base, onOld] = await Promise.all([
     lab.run(worlds.base, filesOf(failing.map(({ old }) => old))),
-    lab.run(worlds.newTestsOnOldSource(), filesOf(failing.flatMap(liveOf))),
+    lab.run(worlds.newTestsOnOldSource(), filesOf(failing.flatMap(liveOf)), { limitMs }),
   ])
   noteUnloaded(onOld, 'The new tests did not run on the old source', trial)
   noteUnloaded(base, 'The old tests did not run on the old source', trial)
@@ -135,7 +129,7 @@ async function findAlwaysGreen(head: Report, trial: Trial): Promise<void> {
   const added = head.results.filter((one) => one.status === 'passed' && addedAs(one).length > 0 && sourceOf(one))
   // With grafts, the old source is no longer without the change.
   if (added.length === 0 || worlds.newTestsOnOldSource().isGrafted) return
-  const onOld = await lab.run(worlds.newTestsOnOldSource(), plan.after)
+  const onOld = await lab.run(worlds.newTestsOnOldSource(), plan.after, { limitMs: limitAfter(head) })
   if (head.results.some(({ id, status, file }) => plan.after.includes(file) && statusIn(onOld, id) !== status)) return
   for (const one of added) {
     const line = one.line ?? addedAs(one)[0]?.lines?.[0] ?? 1

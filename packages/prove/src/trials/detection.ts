@@ -1,5 +1,6 @@
 // Puts the same mutants before the old tests and the new ones, to see whether the tests catch less than they did.
 import { count, groupBy } from '@jidoka/core'
+import { interleave } from '../interleave.js'
 import type { LostCheck } from '@jidoka/test-guard/proof'
 import type { World } from '../lab/lab.js'
 import type { Report, Result } from '../lab/report.js'
@@ -8,7 +9,7 @@ import { describeMutant, type Mutant, mutantsIn, mutated, probed } from '../muta
 import { MAX_REACHING, testsReaching } from '../plan.js'
 import type { Repinned, Undecided } from './cross-run.js'
 import { subjectOf, type Succession } from './succession.js'
-import { fateOf, filesOf, interleave, statusIn, steadyAmong, type Trial } from './trial.js'
+import { fateOf, filesOf, statusIn, steadyAmong, type Trial } from './trial.js'
 
 /** How many of the files that a test imports are watched, nearest first. */
 const MAX_WATCHED = 60

@@ -1,16 +1,16 @@
 // Mutates the changed lines of the source, to name those that no test notices.
 import { groupBy } from '@jidoka/core'
-import type { Report } from '../lab/report.js'
-import { type Coverage, describeMutant, type Mutant, mutantsIn, mutated, overlap } from '../mutants.js'
-import { fateOf, interleave, type Trial } from './trial.js'
+import { interleave } from '../interleave.js'
+import { isGreen, type Report } from '../lab/report.js'
+import { describeMutant, type Mutant, mutantsIn, mutated, overlap, type Probed } from '../mutants.js'
+import { MAX_REACHING } from '../plan.js'
+import { fateOf, limitAfter, type Trial } from './trial.js'
 
 /** Each costs a run, and this trial is made for nearly every change. */
 const EXECUTED_MUTANTS = 3
-/** A mutant is first put before this many test files, and only a survivor before the rest. */
-const NEAREST_FILES = 2
 
-/** `baseline` is the run of the head that gave `coverage`. */
-export async function findSurvivors(baseline: Report, coverage: Coverage, trial: Trial): Promise<void> {
+/** `baseline` is a run of the nearest tests in `probed`. */
+export async function findSurvivors(baseline: Report, probed: Probed, trial: Trial): Promise<void> {
   const { survey, plan, worlds, lab, proof } = trial
   const reaching = (path: string): string[] =>
     plan.reaching.filter((test) => survey.reachOf(survey.change.head, test).files.includes(path))
@@ -18,36 +18,47 @@ export async function findSurvivors(baseline: Report, coverage: Coverage, trial:
     ...baseline,
     results: baseline.results.filter(({ file }) => files.includes(file)),
   })
-  // A test that fails or does not load might have noticed.
-  const isSound = (file: string): boolean =>
-    !baseline.unloaded.some(([one]) => one === file) &&
-    within([file]).results.every(({ status }) => status !== 'failed')
-  const paths = plan.source.filter((path) => reaching(path).length > 0 && reaching(path).every(isSound))
+  const coverage = probed.coverageOf(baseline.hits)
+  // A file that was never loaded may be mocked, or be run from a build.
+  const paths = plan.source.filter((path) => coverage.files.has(path))
   const mutants = paths.flatMap((path) => onePerStatement(changedMutants(path, trial)))
-  // Without a hit in a file, the tests may run a build or a mock of it.
-  const watched = mutants.filter(({ path }) => coverage.files.has(path))
-  const executed = watched.filter(coverage.executes)
-  const sample = interleave(groupBy(executed, ({ path, owner }) => `${path} ${owner}`).values()).slice(
-    0,
-    EXECUTED_MUTANTS,
-  )
+  const executed = groupBy(mutants.filter(coverage.executes), ({ path, owner }) => `${path} ${owner}`)
+  const sample = interleave(executed.values()).slice(0, EXECUTED_MUTANTS)
 
   lab.options.onProgress?.(0, sample.length + 1, 'mutants of the changed lines')
-  const nearestTo = ({ path }: Mutant): string[] => reaching(path).slice(0, NEAREST_FILES)
-  const fates = await Promise.all(sample.map((one) => fateOf(mutated(worlds.head, [one]), within(nearestTo(one)), lab)))
+  const fates = await Promise.all(
+    sample.map((one) => fateOf(mutated(worlds.head, [one]), within(reaching(one.path)), lab)),
+  )
   const missed = sample.filter((_, at) => fates[at]?.is === 'missed')
-  const unexecuted = watched.filter((one) => !coverage.executes(one))
+  let suspects = [...missed, ...mutants.filter((one) => !coverage.executes(one))]
 
-  // One run confirms them all. Probes are only a hint, since a test may start a process that does not report its hits.
-  const isMissed = async (suspects: readonly Mutant[]): Promise<boolean> => {
-    const apart = suspects.filter((one, at) => !suspects.slice(0, at).some((other) => overlap(one, other)))
-    const files = [...new Set(suspects.flatMap(({ path }) => reaching(path)))]
-    const isKnown = suspects.every((one) => missed.includes(one) && reaching(one.path).length <= NEAREST_FILES)
-    return isKnown || (await fateOf(mutated(worlds.head, apart), within(files), lab)).is === 'missed'
+  // One run of all the tests that reach them confirms them all. Probes are only a hint: a process may not report its hits.
+  const files = [...new Set(suspects.flatMap(({ path }) => reaching(path)))]
+  const options = { bail: true, limitMs: limitAfter(baseline) }
+  const runWith = (all: readonly Mutant[]): Promise<Report> => {
+    const apart = all.filter((one, at) => !all.slice(0, at).some((other) => overlap(one, other)))
+    return lab.run(mutated(worlds.head, apart), files, options)
   }
-  const all = [...missed, ...unexecuted]
-  const survivors = (await isMissed(all)) ? all : missed.length > 0 && (await isMissed(unexecuted)) ? unexecuted : []
-  for (const mutant of survivors) {
+  if (suspects.length === 0) return
+  const isKnown =
+    suspects.length === missed.length && isGreen(baseline) && files.every((file) => within([file]).results.length > 0)
+  let outcome = isKnown ? baseline : await runWith(suspects)
+  if (!isGreen(outcome) && outcome.cutOffBy === undefined) {
+    // Some test noticed one, or is red anyway. What none of them runs is still certain.
+    outcome = await lab.run(probed, files, options)
+    const { executes } = probed.coverageOf(outcome.hits)
+    const unexecuted = suspects.filter((one) => !executes(one))
+    suspects = unexecuted.length < suspects.length ? unexecuted : []
+    if (isGreen(outcome) && suspects.length > 0) outcome = await runWith(suspects)
+    else if (!isGreen(outcome))
+      proof.gaps.push('No changed line is called untested, since not all the tests that reach it pass.')
+  }
+  if (outcome.cutOffBy === 'limit')
+    proof.gaps.push('No changed line is called untested, since the tests that reach it took too long.')
+  if (!isGreen(outcome)) return
+  if (suspects.length > 0 && plan.hasMoreReaching)
+    proof.gaps.push(`Of the test files that reach the changed source, only the nearest ${MAX_REACHING} were run.`)
+  for (const mutant of suspects) {
     const { path: file, line, owner } = mutant
     proof.survivors.push({ file, line, owner, mutation: describeMutant(mutant), isExecuted: missed.includes(mutant) })
   }

@@ -1,5 +1,5 @@
 // Ties what a runner reports to the tests as they are written, and each old result to the new ones that follow it.
-import { groupBy } from '@jidoka/core'
+import { groupBy, oncePer } from '@jidoka/core'
 import type { OldTest, Survey, WrittenTest } from '@jidoka/test-guard/proof'
 import { idOf, type Report, type Result, titleOf } from '../lab/report.js'
 import type { Observed } from '../proof.js'
@@ -18,7 +18,7 @@ const plain = (title: string): string => title.replace(/(?<=\w)\[.*\]$/s, '').re
 
 export function writtenAs<Test extends WrittenTest>(tests: readonly Test[]): (result: Result) => readonly Test[] {
   const byFile = groupBy(tests, ({ path }) => path)
-  return ({ file, titles, line }) => {
+  return oncePer(({ file, titles, line }: Result) => {
     const [inFile, names] = [byFile.get(file) ?? [], titles.map(plain)]
     const titled = (name: string | undefined): Test[] =>
       inFile.filter((test) => plain(test.titles.at(-1) ?? '') === name)
@@ -35,7 +35,7 @@ export function writtenAs<Test extends WrittenTest>(tests: readonly Test[]): (re
       inFile.filter((test) => names.at(-1)?.endsWith(plain(test.titles.join(' ')))),
     ]
     return candidates.find(({ length }) => length > 0) ?? []
-  }
+  })
 }
 
 export function successionsOf(crossed: Report, head: Report, survey: Survey): Succession[] {
@@ -44,22 +44,29 @@ export function successionsOf(crossed: Report, head: Report, survey: Survey): Su
   const idAfter = ({ id, file, titles }: Result): string =>
     id.replace(idOf(file, titles), () => idOf(pathAfter(file) ?? file, titles))
   const [byId, standing] = [new Map(head.results.map((one) => [one.id, one])), new Set(crossed.results.map(idAfter))]
-  const links = head.results.flatMap((result) => newAs(result).map(({ key }) => ({ key, result })))
+  const links = head.results.flatMap((result) =>
+    [...new Set(newAs(result).map(({ key }) => key))].map((key) => ({ key, result })),
+  )
   const byKey = groupBy(links, ({ key }) => key)
   const fresh = head.results.filter(({ id }) => !standing.has(id))
+  // The rows of a table share their titles, and so their heirs.
+  const heirsByTitles = new Map<string, Result[]>()
+  function heirsOf(written: readonly OldTest[]): Result[] {
+    const titles = new Set(written.map((test) => test.titles.join()))
+    const keys = new Set(written.flatMap(({ successors }) => successors.map(({ key }) => key)))
+    const heirs = new Set([...keys].flatMap((key) => byKey.get(key) ?? []).map(({ result }) => result))
+    // A row that stands is a test of its own.
+    return [...heirs].filter(
+      (heir) => !standing.has(heir.id) || !newAs(heir).some((test) => titles.has(test.titles.join())),
+    )
+  }
   return crossed.results.map((old) => {
     const [written, namesake] = [oldAs(old), byId.get(idAfter(old))]
-    const heirs = written
-      .flatMap(({ successors }) => successors.flatMap(({ key }) => byKey.get(key) ?? []))
-      .map(({ result }) => result)
-    // The other rows of its table are tests of their own.
-    const others = heirs.filter(
-      (heir) =>
-        !standing.has(heir.id) ||
-        !written.some(({ titles }) => newAs(heir).some((one) => one.titles.join() === titles.join())),
-    )
-    const isLost = written.some(({ losses, successors }) => losses.length + successors.length > 0)
-    const successors = namesake ? [namesake, ...others] : isLost ? others : fresh
+    const table = `${written[0]?.key} ${written.length}`
+    const others = heirsByTitles.get(table) ?? heirsOf(written)
+    heirsByTitles.set(table, others)
+    const isTraced = written.some(({ losses, successors }) => losses.length + successors.length > 0)
+    const successors = namesake ? [namesake, ...others] : isTraced ? others : fresh
     return { old, written, successors: [...new Set(successors)] }
   })
 }

@@ -1,3 +1,4 @@
+import { inWords } from '@jidoka/core'
 import type { Survey } from '@jidoka/test-guard/proof'
 import type { Lab, World } from '../lab/lab.js'
 import { isGreen, type Report, type Result, titleOf } from '../lab/report.js'
@@ -67,8 +68,11 @@ export async function fateOf(
   return { is: passing.every(({ id }) => statusIn(report, id) === 'passed') ? 'missed' : 'invalid' }
 }
 
-/** Takes one from each group in turn. */
-export function interleave<Item>(groups: Iterable<readonly Item[]>): Item[] {
-  const ranked = [...groups].flatMap((group) => group.map((item, rank) => ({ item, rank })))
-  return ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item)
+export function noteUnloaded({ unloaded }: Report, what: string, { proof }: Trial): void {
+  const [[, cause] = []] = unloaded
+  const files = [...new Set(unloaded.map(([file]) => file))]
+  if (cause !== undefined) proof.gaps.push(`${what} in ${inWords(files, 'and', 3)}: ${cause.replace(/\.$/, '')}.`)
 }
+
+/** For a run like `known`, which may hang on other source. */
+export const limitAfter = (known: Report): number => 30_000 + 10 * known.ms
