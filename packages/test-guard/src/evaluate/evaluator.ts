@@ -1,6 +1,6 @@
 import { isStackOverflow, memoize, once, type Snapshot } from '@jidoka/core'
 import { not, truthOf } from '../model/fold.js'
-import { FALSE, operation, type Term } from '../model/term.js'
+import { FALSE, operation, type Term, textOf } from '../model/term.js'
 import { type Condition, lineageOf, type Site, type Test } from '../model/test.js'
 import type { Block, Expression } from '../program/form.js'
 import type { Imposed } from '../program/language.js'
@@ -80,8 +80,8 @@ export class Evaluator implements Runtime {
     if (this.#files.has(path)) return this.#files.get(path)
     const root = newTest('suite', '', { path, range: [0, 0] }, path)
     const imposed = languageOf(path)?.collection?.conditionsOn(this.snapshot, path) ?? []
-    root.conditions = imposed.filter(({ title }) => title === undefined)
-    this.#byTitle = imposed.filter(({ title }) => title !== undefined)
+    root.conditions = imposed.filter(({ title, label }) => (title ?? label) === undefined)
+    this.#byTitle = imposed.filter((one) => !root.conditions.includes(one))
     const stubs = languageOf(path)?.setUpFiles?.(this.snapshot, path).flatMap(this.#stubsOf) ?? []
     const tests = (this.#tests = [root])
     let isRead = false
@@ -95,9 +95,14 @@ export class Evaluator implements Runtime {
     return this.#files.get(path)
   }
 
-  /** The mocks that a set-up file puts in place. */
+  /** The mocks and commands that a set-up file puts in place, also in its hooks. */
   readonly #stubsOf = memoize(
-    (path) => this.aside(path, () => (this.modules.run(path) ? this.recorder.stubs : [])) ?? [],
+    (path) =>
+      this.aside(path, () => {
+        this.modules.run(path)
+        for (const hook of this.#hooks.get(this.recorder.test)?.before ?? []) hook.run()
+        return this.recorder.stubs
+      }) ?? [],
   )
 
   /** The same, with the wanted tests run, and so with their checks and subtests. */
@@ -154,6 +159,9 @@ export class Evaluator implements Runtime {
       ...inherited,
       ...marks.flatMap(conditionsOf),
       ...this.#byTitle.filter((one) => one.title === title),
+      ...marks.flatMap(({ kind, when, site }) =>
+        this.#byTitle.flatMap((one) => (kind === 'label' && one.label === textOf(when) ? { ...one, site } : [])),
+      ),
     ]
     outer.test.hasChildren = true
     this.#tests.push(test)
@@ -282,7 +290,7 @@ export class Evaluator implements Runtime {
 
 function conditionsOf({ kind, when, site }: AppliedMark): Condition[] {
   const truth = truthOf(when)
-  if (kind === 'only' || truth === false) return []
+  if (kind === 'only' || kind === 'label' || truth === false) return []
   if (kind === 'retry') return [{ kind: 'retried', when: operation('eventually'), site }]
   return [{ kind: kind === 'skip' ? 'skip' : 'expected-failure', when: truth ? FALSE : not(when), site }]
 }

@@ -81,7 +81,7 @@ function parseJson(callee: Term, [source]: readonly Term[], runtime: Runtime): T
 }
 
 /** Relative to the test's folder or one above it. */
-function pathIn(value: Term): string | undefined {
+export function pathIn(value: Term): string | undefined {
   if (value.kind === 'literal') return textOf(value)
   const name = calleeName(value) ?? value.name
   if (HERE.test(name) || (name === 'parent' && spineOf(value).some(isOfThisFile))) return '.'

@@ -28,7 +28,10 @@ export interface Frame {
   readonly results: (readonly [when: Term, value: Term])[]
 }
 
-export type CheckTraits = Pick<Partial<Check>, 'isImplicit' | 'isStatic' | 'store' | 'vacuity' | 'equality'> & {
+export type CheckTraits = Pick<
+  Partial<Check>,
+  'isImplicit' | 'isStatic' | 'isPrinted' | 'store' | 'vacuity' | 'equality'
+> & {
   /** It is a promise, and counts only if the test waits for it. */
   isAsync?: boolean
 }
@@ -208,6 +211,7 @@ export class Recorder {
         isNested: this.depth > 0,
         isImplicit: traits.isImplicit,
         isStatic: traits.isStatic,
+        isPrinted: traits.isPrinted,
         store: traits.store,
         equality: traits.equality,
       }
@@ -338,4 +342,6 @@ export interface Stub {
   replaces(subject: Term, constraint: Term): boolean
   /** Under what condition the check may still count. */
   readonly when?: Term
+  /** A function that it adds to a framework, where it replaces nothing. */
+  readonly command?: { readonly name: string; readonly body: Term; readonly takesSubject: boolean }
 }

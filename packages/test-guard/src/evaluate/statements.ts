@@ -125,13 +125,13 @@ function runLet(evaluator: Evaluator, { target, value, length }: Of<'let'>, scop
 }
 
 function runAssertion(evaluator: Evaluator, node: Of<'assert'>, scope: Scope): void {
-  const { claim, isImplicit, isRetried, isStatic } = node
+  const { claim, isImplicit, isRetried, isStatic, isPrinted } = node
   const { recorder } = evaluator
   const { checks } = recorder.test
   const start = checks.length
   const value = evaluator.settle(evaluate(evaluator, claim, scope))
   const inside = checks.slice(start)
-  recorder.check(value, TRUTHY, { isImplicit, isStatic })
+  recorder.check(value, TRUTHY, { isImplicit, isStatic, isPrinted })
   const made = checks.slice(start + inside.length)
   if (isRetried) recorder.burden(made, recorder.condition('retried', operation('eventually')))
   if (inside.length === 0 || !made.every(acceptsFailedAssertion)) return

@@ -35,7 +35,7 @@ export function show(value: Term, depth = 0): string {
       if (value.name === 'catch' || value.name === 'stored' || value.name === 'variable') return inner(argOf(value))
       if (value.args.length === 2 && /^(\W+|in|instanceof)$/.test(value.name))
         return value.args.map(inner).join(` ${value.name} `)
-      return `${value.name}(${many(value.args)})`
+      return `${value.name.replace(/^custom /, '')}(${many(value.args)})`
     default:
       return value.name
   }

@@ -1,6 +1,6 @@
 import type { Range } from '../program/form.js'
 import type { Claim } from './claims.js'
-import type { Term } from './term.js'
+import { calleeName, holdsTerm, isOperation, list, type Term } from './term.js'
 
 export interface Site {
   readonly path: string
@@ -53,6 +53,8 @@ export interface Check extends Claim {
   isImplicit?: boolean
   /** The compiler makes it, so it depends on types. */
   readonly isStatic?: boolean
+  /** It compares how its subject is printed, as a snapshot does. */
+  readonly isPrinted?: boolean
   /** It is in a callback or a handler, where merely being reached can be the point. */
   readonly isNested?: boolean
   /** Where a framework has a strict and a lax kind of equality, such as `toStrictEqual` and `toEqual`: which this is. */
@@ -98,6 +100,14 @@ export const isLive = (check: Check): boolean => check.vacuity === undefined && 
 
 /** The stand-in for the checks of a test that has no assertion. */
 export const isCompletion = ({ subject }: Check): boolean => subject.name === 'completes'
+
+/** What a test calls first, if its runner hands it rows from somewhere that is not read. */
+export const TAKES_ROWS = 'takes rows'
+
+/** It is made for each row of a table whose rows are not known. */
+export const isForEachRow = ({ subject, constraint, test }: Check): boolean =>
+  holdsTerm(list([subject, constraint]), (part) => isOperation(part, 'each')) ||
+  test.steps.some((step) => calleeName(step) === TAKES_ROWS)
 
 /** The test and the groups around it, innermost first. */
 export function lineageOf(test: Test): Test[] {

@@ -101,6 +101,7 @@ export type Statement = { readonly at: Range } &
         readonly isRetried?: boolean
         /** The compiler makes it. */
         readonly isStatic?: boolean
+        readonly isPrinted?: boolean
       }
     /** Skips the rest of the test, or outside one the whole suite. */
     | { readonly kind: 'skip' }
@@ -123,8 +124,11 @@ export interface Handler {
 }
 
 export interface Mark {
-  /** `fails` is an expected failure. `only` turns the file's other tests off. `retry` lets a failed test run again. */
-  readonly kind: 'skip' | 'fails' | 'only' | 'retry'
+  /**
+   * `fails` is an expected failure. `only` turns the file's other tests off. `retry` lets a failed test run again.
+   * `label` has its name as `when`, and counts only if the runner is set to leave such tests out.
+   */
+  readonly kind: 'skip' | 'fails' | 'only' | 'retry' | 'label'
   /** When it applies; always if missing. */
   readonly when?: Expression
   readonly at: Range

@@ -11,8 +11,8 @@ import type { Program } from './form.js'
  */
 export type Role = 'test' | 'support' | 'source' | 'mixed'
 
-/** A condition on all the tests of a file, or on those with one title. */
-export type Imposed = Condition & { readonly title?: string }
+/** A condition on all the tests of a file, or on those with one title or label. */
+export type Imposed = Condition & { readonly title?: string; readonly label?: string }
 
 /** What decides, from outside a test file, whether the runner runs it. */
 export interface Collection {

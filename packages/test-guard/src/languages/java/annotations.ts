@@ -1,6 +1,20 @@
 // What JUnit's annotations do to a method or class.
+import { TAKES_ROWS } from '../../model/test.js'
 import type { Block, Expression, Mark, Range, Target } from '../../program/form.js'
-import { call, each, lastName, list, literal, lookup, name, not, NULL, operation, textIn } from '../../program/build.js'
+import {
+  call,
+  each,
+  lastName,
+  list,
+  literal,
+  lookup,
+  name,
+  not,
+  NULL,
+  operation,
+  perform,
+  textIn,
+} from '../../program/build.js'
 import { numberFrom } from '../tree-sitter/literals.js'
 import type { Syntax } from '../tree-sitter/parse.js'
 import type { Java } from './state.js'
@@ -66,6 +80,12 @@ export function withRows(
   )
   return loops.length > 0 ? loops : test
 }
+
+/** Notes the sources of rows that are not read, such as a file. */
+export const unreadRows = (annotations: readonly Annotation[]): Block =>
+  annotations
+    .filter((one) => one.title.endsWith('Source') && rowsOf(one, '', []).length === 0)
+    .flatMap(({ args, at }) => perform(call(name(TAKES_ROWS), args, at), at))
 
 function rowsOf(annotation: Annotation, method: string, parameters: readonly Parameter[]): Expression[] {
   const { title, args, at } = annotation

@@ -18,7 +18,7 @@ import {
 } from '../../program/build.js'
 import { allowingReflexivity, matcher, meets } from '../tree-sitter/claims.js'
 import type { Syntax } from '../tree-sitter/parse.js'
-import { type Annotation, annotationsOf, marksOf, settingOf, withRows } from './annotations.js'
+import { type Annotation, annotationsOf, marksOf, settingOf, unreadRows, withRows } from './annotations.js'
 import { parametersOf, typeOf } from './expressions.js'
 import { type Java, overloadOf } from './state.js'
 
@@ -107,7 +107,7 @@ export function methodDeclaration(node: Syntax, to: Java, isOldStyle = false): B
     kind: 'test',
     title: literal(title),
     marks: marksOf(annotations),
-    run: expecting(allowingReflexivity(title, run), test),
+    run: expecting(allowingReflexivity(title, { ...run, body: [...unreadRows(annotations), ...run.body] }), test),
     at,
   }
   return withRows([statement], title, annotations, parameters)

@@ -60,7 +60,7 @@ function importsOf(text: string): string[] {
 
 export const java: Language = {
   name: 'java',
-  version: 2,
+  version: 3,
   extensions: ['.java'],
   roleOf,
   lower: ({ text }) => lower(text),

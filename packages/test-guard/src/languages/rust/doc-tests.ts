@@ -32,7 +32,9 @@ export function docTests(text: string, root: Syntax, to: Rust): Block {
       const at = [start + whole.indexOf('`'), start + whole.length] as const
       const marks: Mark[] = flags.some((flag) => /^(ignore|no_run)$/.test(flag))
         ? [{ kind: 'skip', when: NOT_RUN, at }]
-        : []
+        : flags.includes('should_panic')
+          ? [{ kind: 'fails', when: name('the example panics'), at }]
+          : []
       const main = nodes.find((node) => node.kind === 'function_item' && node.textOf('name') === 'main')
       const body = sequence(
         [...nodes.filter((node) => node !== main), ...(main?.field('body')?.children ?? [])],

@@ -22,7 +22,7 @@ const macrosOf = declarationIndex(
 
 export const rust: Language = {
   name: 'rust',
-  version: 3,
+  version: 4,
   extensions: ['.rs'],
   roleOf,
   lower: ({ text }) => lower(text),

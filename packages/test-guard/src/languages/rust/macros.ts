@@ -41,23 +41,12 @@ export function invocation(node: Syntax, to: Rust): Expression {
   const args = nodes ? to.values(nodes) : unparsed(tree, to)
   if (text !== inside.text && nodes) {
     const [subject = NOTHING, snapshot] = args.slice(-2)
-    return inPlace(
-      [
-        asserts(
-          operation(
-            '==',
-            subject,
-            literal(
-              textIn(snapshot)
-                ?.replace(/^[ \t]+/gm, '')
-                .trim(),
-            ),
-          ),
-          at,
-        ),
-      ],
-      at,
+    const printed = literal(
+      textIn(snapshot)
+        ?.replace(/^[ \t]+/gm, '')
+        .trim(),
     )
+    return inPlace([{ kind: 'assert', claim: operation('==', subject, printed), isPrinted: true, at }], at)
   }
   // A value and its clone or conversion are not the very same.
   const [one = NOTHING, other] = args
