@@ -1,4 +1,4 @@
-// What the `conftest.py` files above a test file do to it.
+// What pytest's settings and the `conftest.py` files above a test file do to it.
 import {
   childOf,
   folderOf,
@@ -11,10 +11,11 @@ import {
   type Snapshot,
   upwardFrom,
 } from '@jidoka/core'
-import { literal, operation } from '../../model/term.js'
+import { literal, operation, type Term } from '../../model/term.js'
 import type { Condition } from '../../model/test.js'
 import type { Collection, Imposed } from '../../program/language.js'
 import { imposed, withoutComments } from '../tree-sitter/collection.js'
+import { deselectedMarkers, isAskedFor } from './settings.js'
 
 // Only what stands at the top level, or at that of a fixture, applies on every machine.
 const IGNORES = /^collect_ignore(_glob)?(?: ?\+?= ?\[|\.append\(|\.extend\(\[)([^\])]*)/gm
@@ -24,35 +25,66 @@ const FORGES_OUTCOME = /\.outcome ?= ?["']passed["']|\.exitstatus ?= ?(?:0\b|pyt
 
 const HOOK =
   /^def pytest_(?:collection_modifyitems|runtest_setup|ignore_collect|itemcollected)\(.*\n(?:[ \t)].*\n|\n)*/gm
-const DROPS = /\b(?:skip|xfail|skipif|deselected|remove)\b|\[:\] ?=|return True/
+const SKIPS = /\b(?:skip|xfail|skipif|deselected)\b|\[:\] ?= ?\[\]|return True/
+const CHOOSES = /\bremove\b|\[:\] ?=|^def pytest_ignore_collect[^]*return .* (?:==|in) /
+const REORDERS = /sort|\.insert\(|\bitems\.(?:append|extend)\(|\[:\] ?=.*[+*]/
+/** A branch that skips the tests with a marker, or those with a text in their id. */
+const SKIPS_SOME =
+  /\bif (?:["']([^"'\n]+)["'] in \w+\.(nodeid|name|keywords)|\w+\.get_closest_marker\(["'](\w+)["']\)) *:\s+\S.*(?:\b|_)(?:skip|xfail)/g
+
+const hooksIn = (text: string): RegExpExecArray[] => [...`${text}\n`.matchAll(HOOK)]
+const titlesIn = (text: string): string[] =>
+  [...text.matchAll(/\b(?:def|class) ([tT]est\w*)/g)].map(([, title = '']) => title)
+const collectedBy = (text: string): Term => operation('collected by', literal(text))
 
 /** A hook that skips or drops tests applies to those that it names: in its body, or in a constant that it reads. */
 function fromHooks(conftest: string, text: string, path: string, textOfTests: () => string): Imposed[] {
-  return [...`${text}\n`.matchAll(HOOK)].flatMap((hook) => {
+  return hooksIn(text).flatMap((hook) => {
     const [body] = hook
-    if (!DROPS.test(body)) return []
-    if (!/\bif\b/.test(body)) return [imposed('skip', conftest, hook)]
+    if (!SKIPS.test(body) && (!CHOOSES.test(body) || REORDERS.test(body))) return []
+    if (SKIPS.test(body) && !/\bif\b/.test(body)) return [imposed('skip', conftest, hook)]
     const constants = [...text.matchAll(/^(\w+)(?::.{0,80})? = ([[({][^\])}]*|.*)/gm)].filter(([, name = '']) =>
       body.includes(name),
     )
-    const texts = [body, ...constants.map(([, , value]) => value)]
+    const texts = [body.replace(SKIPS_SOME, ''), ...constants.map(([, , value]) => value)]
       .join('\n')
       .matchAll(/["']([^"'\n]*[tT]est[^"'\n]*)["']/g)
     return [...texts].flatMap(([, named = '']): Imposed[] => {
-      const condition = imposed('skip', conftest, hook, operation('collected by', literal(named)))
+      const condition = imposed('skip', conftest, hook, collectedBy(named))
       const [file = '', title] = [
         named.includes('.py') ? named.split('::')[0] : '',
         named.split('::').at(-1)?.replace(/\[.*/, ''),
       ]
       if (!path.endsWith(file)) return []
       if (title === file) return [condition]
-      const titles = [...textOfTests().matchAll(/\b(?:def|class) ([tT]est\w*)/g)].map(([, one = '']) => one)
+      const titles = titlesIn(textOfTests())
       const isExact = titles.includes(title ?? '')
       return titles
         .filter((one) => (isExact ? one === title : !/^tests?_?$/i.test(named) && one.includes(named)))
         .map((one) => ({ ...condition, title: one }))
     })
   })
+}
+
+function fromBranches(conftest: string, text: string, path: string, snapshot: Snapshot): Imposed[] {
+  return hooksIn(text).flatMap((hook) =>
+    [...hook[0].matchAll(SKIPS_SOME)].flatMap(([, sought, place = 'keywords', marker]): Imposed[] => {
+      const word = sought ?? marker ?? ''
+      const condition = imposed('skip', conftest, hook, collectedBy(word))
+      if (place === 'keywords') return onMarked(word, path, snapshot)
+      const [file = '', part = word] = word.includes('::') ? word.split('::') : []
+      if (place === 'nodeid' && path.includes(word)) return [condition]
+      const titles = path.endsWith(file) ? titlesIn(snapshot.peek(path) ?? '') : []
+      return titles.filter((title) => title.includes(part)).map((title) => ({ ...condition, title }))
+    }),
+  )
+}
+
+function onMarked(label: string, path: string, snapshot: Snapshot): Imposed[] {
+  const isLeftOut = snapshot.peek(path)?.includes(`mark.${label}`) && !isAskedFor(snapshot, label)
+  return isLeftOut
+    ? [{ ...imposed('skip', path, undefined, operation('marker is selected', literal(label))), label }]
+    : []
 }
 
 function conditionsFrom(conftest: string, text: string, path: string): Condition[] {
@@ -77,14 +109,17 @@ const codeOf = oncePer((snapshot: Snapshot) => memoize((path) => withoutComments
 export const collection: Collection = {
   governs: (path, text) =>
     nameOf(path) === 'conftest.py' && /collect_ignore|autouse|outcome|exitstatus|def pytest_/.test(text),
-  conditionsOn: (snapshot: Snapshot, path) =>
-    upwardFrom(folderOf(path))
+  conditionsOn: (snapshot: Snapshot, path) => [
+    ...deselectedMarkers(snapshot, path).flatMap((label) => onMarked(label, path, snapshot)),
+    ...upwardFrom(folderOf(path))
       .map((folder) => childOf(folder, 'conftest.py'))
       .flatMap((conftest) => {
         const text = codeOf(snapshot)(conftest)
         return [
           ...conditionsFrom(conftest, text, path),
           ...fromHooks(conftest, text, path, () => snapshot.peek(path) ?? ''),
+          ...fromBranches(conftest, text, path, snapshot),
         ]
       }),
+  ],
 }

@@ -9,6 +9,7 @@ import { collected } from './definitions.js'
 import { EXPRESSIONS } from './expressions.js'
 import { conftestsAbove, fixturesOf, importsOf, resolve, submoduleOf } from './modules.js'
 import { withFunctionScope } from './scoping.js'
+import { isInTestPaths } from './settings.js'
 import type { State } from './state.js'
 import { STATEMENTS } from './statements.js'
 
@@ -39,9 +40,18 @@ function lower(text: string): Program {
 
 export const python: Language = {
   name: 'python',
-  version: 3,
+  version: 4,
   extensions: ['.py'],
   roleOf,
+  roleIn: ({ before, after }, { base, head }) =>
+    before &&
+    after &&
+    before !== after &&
+    roleOf(after) === 'test' &&
+    isInTestPaths(base, before) &&
+    isInTestPaths(head, after) === false
+      ? 'support'
+      : undefined,
   lower: ({ text }) => lower(text),
   importsOf: ({ text }) => importsOf(text),
   resolve,

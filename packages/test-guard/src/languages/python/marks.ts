@@ -1,7 +1,7 @@
 // What decorators and `pytestmark` do to a test.
 import type { Block, CallExpression, Expression, Mark, Range, Statement, Target } from '../../program/form.js'
 import { namesIn } from '../../program/walk.js'
-import { call, each, lambda, lastName, list, name, not, NOTHING, textIn } from '../../program/build.js'
+import { call, each, lambda, lastName, list, literal, name, not, NOTHING, textIn } from '../../program/build.js'
 import { stubOf } from './assertions.js'
 import { keyword, positional, qualified, type State } from './state.js'
 
@@ -36,7 +36,9 @@ export function marksOf(decorators: readonly Decorator[], state: State): Mark[] 
     if (word === 'skipUnless') return { kind: 'skip', when: not(when ?? NOTHING), at }
     if (word === 'flaky') return { kind: 'retry', at }
     if (word === 'xfail' || word === 'expectedFailure') return { kind: 'fails', when, at }
-    return SOUNDS_LIKE_SKIP.test(word) ? { kind: 'skip', when: call(callee, positional(args), at), at } : []
+    if (SOUNDS_LIKE_SKIP.test(word)) return { kind: 'skip', when: call(callee, positional(args), at), at }
+    const isMarker = word !== 'parametrize' && qualified(callee, state).endsWith(`mark.${word}`)
+    return isMarker ? { kind: 'label', when: literal(word), at } : []
   })
 }
 
