@@ -9,7 +9,9 @@ import { readersOf, usersOf } from './users.js'
 
 /** Files that describe or configure the tests of their folder. */
 const NO_FIXTURE = /(^|\/)(?:tests?|e2e|specs?)\/(?:README\.md|AGENTS\.md|CLAUDE\.md|pytest\.ini)$/
-const MOCK = /[.]\w{0,20}[mM]ock(?:Module)?\(\s{0,40}(?:import\()?['"](\.[^'"\n]{1,200})/g
+/** A mock of one of the project's modules, or a spy on a member of one that is imported as a whole. */
+const MOCK =
+  /[.]\w{0,20}[mM]ock(?:Module)?\(\s{0,40}(?:import\()?['"]((?:[.~#]|@\/)[^'"\n]{1,200})|\* as (\w+) from(?=[^]{0,5000}?\.spyOn\(\2, ?['"](\w+))/g
 
 export interface Affected {
   readonly before: readonly string[]
@@ -38,10 +40,13 @@ export function affectedTests(change: Change, layout: Layout): Affected {
 }
 
 /** A test file changes in no more than layout, comments and types. */
-function meansTheSame({ before, after }: ChangedFile, { base, head }: Change): boolean {
+function meansTheSame({ before, after }: ChangedFile, change: Change): boolean {
   // Outside JavaScript, a comment can be a build constraint.
-  if (after === undefined || before !== after || languageOf(after)?.frameworks === undefined) return false
-  const [was, is] = [base, head].map((snapshot) => programOf(snapshot, after)?.body)
+  return after !== undefined && before === after && !!languageOf(after)?.frameworks && hasSameCode(after, change)
+}
+
+export function hasSameCode(path: string, { base, head }: Change): boolean {
+  const [was, is] = [base, head].map((snapshot) => programOf(snapshot, path)?.body)
   return was !== undefined && was.length === is?.length && hashOfForm(was) === hashOfForm(is)
 }
 
@@ -68,7 +73,9 @@ function governedTests({ files, base, head, pathAfter }: Change, layout: Layout)
 /** The test files whose set-up files now mock more. A mock names its module, and so does a test of that. */
 function newlyMockedTests({ files, base, head }: Change, layout: Layout): string[] {
   const mocksIn = (snapshot: Snapshot, paths: readonly string[]): string[] =>
-    paths.flatMap((path) => [...(snapshot.peek(path) ?? '').matchAll(MOCK)].map(([, specifier = '']) => specifier))
+    paths.flatMap((path) =>
+      [...(snapshot.peek(path) ?? '').matchAll(MOCK)].map(([, specifier, , spied]) => specifier ?? spied ?? ''),
+    )
   const folders = files.flatMap(({ path, after }) => {
     if (after === undefined || !languageOf(path)?.setUpFiles || /\.(test|spec)\./.test(path)) return []
     return /\.config\./.test(path) || mocksIn(head, [path]).length > 0 ? packageOf(folderOf(path), head) : []

@@ -12,7 +12,7 @@ import { testCodeUnder } from './nearby.js'
 const SEARCHES = 4
 
 const QUOTES = ['"', "'", '`']
-const quoted = (text: string): string[] => QUOTES.map((quote) => quote + text + quote)
+export const quoted = (text: string): string[] => QUOTES.map((quote) => quote + text + quote)
 
 /** The users of changed files that are not code. */
 export function readersOf(fixtures: readonly ChangedFile[], { base }: Change, layout: Layout): string[] {

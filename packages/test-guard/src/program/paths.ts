@@ -1,7 +1,7 @@
 import { childOf, MANIFEST_NAMES, type Snapshot, upwardFrom } from '@jidoka/core'
 
 const SUPPORT_FOLDER =
-  /(^|\/)(_*(tests?|specs?|e2e|fixtures?|goldens?|mocks|snapshots)_*|testdata|testkit|[\w.]+[-_]tests?|tests?[-_]?(utils?|helpers?|support|kit|data))\//i
+  /(^|\/)(_*(tests?|specs?|e2e|fixtures?|goldens?|mocks|snapshots)_*|testdata|testkit|cypress\/support|[\w.]+[-_]tests?|tests?[-_]?(utils?|helpers?|support|kit|data))\//i
 const SUPPORT_NAME =
   /(^|[/._-])(tests?[._-]?(utils?|helpers?|support|setup|kit|harness|fixtures?))\.[^/]+$|\.(snap|golden|ambr)$/i
 

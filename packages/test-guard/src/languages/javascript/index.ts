@@ -2,9 +2,10 @@ import { type Change, type ChangedFile, nameOf } from '@jidoka/core'
 import { resolveImport } from '@jidoka/syntax/resolve'
 import type { Language, Role } from '../../program/language.js'
 import { isSupportPath } from '../../program/paths.js'
+import { callsOfCommandsIn } from './frameworks/cypress.js'
 import { frameworks } from './frameworks/index.js'
 import { importsOf } from './imports.js'
-import { isRunByConfig, setUpFilesOf } from './runner-config.js'
+import { changesOnlyTheRun, isRunByConfig, setUpFilesOf } from './runner-config.js'
 import { lower } from './statements.js'
 
 const TEST_NAME = /[._-](test|spec|e2e|e2e-spec|cy|test-d|spec-d|tst)\.[^.]+$|^test\.[^.]+$/
@@ -25,7 +26,9 @@ function roleOf(path: string): Role {
   return isSupportPath(TEST_FOLDER.test(path) ? path : path.slice(path.lastIndexOf('/src/') + 1)) ? 'support' : 'source'
 }
 
-function roleIn({ path, before, after }: ChangedFile, { base, head }: Change): Role | undefined {
+function roleIn({ path, before, after }: ChangedFile, change: Change): Role | undefined {
+  const { base, head } = change
+  if (changesOnlyTheRun(path, change)) return 'support'
   if (roleOf(path) === 'source') {
     const texts = [before && base.peek(before), after && head.peek(after)]
     return texts.some((text) => text?.includes('if (import.meta.vitest)')) ? 'mixed' : undefined
@@ -43,6 +46,10 @@ export const javascript: Language = {
   roleOf,
   roleIn,
   setUpFiles: setUpFilesOf,
+  implicitUsers(snapshot, helper, files) {
+    const calls = callsOfCommandsIn(snapshot.peek(helper) ?? '')
+    return calls.length > 0 ? snapshot.mentioning(calls, files) : []
+  },
   lower,
   importsOf,
   resolve(snapshot, from, specifier) {

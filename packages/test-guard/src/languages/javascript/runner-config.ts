@@ -1,9 +1,26 @@
 // What the runners' config files say about a test file. Only what they spell out is read.
-import { childOf, folderOf, globMatcher, isUnreadable, memoize, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
+import {
+  type Change,
+  childOf,
+  folderOf,
+  globMatcher,
+  isUnreadable,
+  isWithin,
+  joinPath,
+  memoize,
+  nameOf,
+  pathsBelow,
+  oncePer,
+  type Snapshot,
+  upwardFrom,
+} from '@jidoka/core'
 import { resolveImport } from '@jidoka/syntax/resolve'
+import { matchesText } from '../../model/patterns.js'
+import { regex } from '../../model/term.js'
 import { textIn } from '../../program/build.js'
 import type { Expression } from '../../program/form.js'
 import { type Node, walk } from '../../program/walk.js'
+import type { ConfigKeys } from './frameworks/framework.js'
 import { FRAMEWORKS } from './frameworks/index.js'
 import { lower } from './statements.js'
 
@@ -17,6 +34,11 @@ interface RunnerConfig {
 const OTHER_BLOCKS = /^(coverage|optimizeDeps|deps|typecheck|benchmark|plugins|build|css|esbuild|server|ssr)$/
 /** Keys that bring in further tests, or move the folder that globs start from. */
 const WIDENING = ['projects', 'workspace', 'root', 'rootDir', 'dir', 'extends', 'preset']
+/** A script that gives a runner its own settings or files, or starts one whose config is not read. */
+const OTHER_RUNS =
+  /\b(?:jest|vitest|playwright)\b.* (?:-c|--(?:config|dir|root|project|test[A-Z]))|\bmocha +[^\s&]|--test\b|\b(?:ava|tape?|uvu|jasmine|karma|wdio|tsd|tstyche|bun test|deno test)\b/
+const ABOUT_RUN =
+  /^(reporters?|coverage\w*|collectCoverage\w*|retries|retry|\w*[wW]orkers|fullyParallel|forbidOnly|\w*[tT]imeout|output(Dir|File)|trace|video|screenshot|verbose|silent|bail)$/
 
 /** The values of each key, at any depth. */
 function settingsIn(nodes: readonly Node[], found = new Map<string, Expression[]>()): Map<string, Expression[]> {
@@ -33,21 +55,86 @@ function settingsIn(nodes: readonly Node[], found = new Map<string, Expression[]
   return found
 }
 
-function readConfig(snapshot: Snapshot, folder: string, name: string): RunnerConfig | [] {
-  const keys = FRAMEWORKS.find(({ config }) => config?.name.test(name))?.config
-  if (keys === undefined) return []
-  const path = childOf(folder, name)
-  const settings = settingsIn(keys.include ? bodyOf(snapshot, path) : [])
-  const textsOf = (key: string): (string | undefined)[] =>
+/** `isPlain` says that no script gives a runner other settings, without which only a list of globs is trusted. */
+function configOf(
+  snapshot: Snapshot,
+  path: string,
+  keys: ConfigKeys,
+  body: readonly Node[],
+  isPlain: boolean,
+): RunnerConfig {
+  const [folder, settings] = [folderOf(path), settingsIn(body)]
+  const textsOf = (key = ''): (string | undefined)[] =>
     (settings.get(key) ?? []).map((value) => textIn(value)?.replace(/^(<rootDir>|\.)\//, ''))
-  const globs = textsOf(keys.include ?? '')
-  const isSpelt =
-    globs.length > 0 && globs.every((glob) => glob !== undefined) && !WIDENING.some((key) => settings.has(key))
   const setUpFiles = (keys.setUp ?? []).flatMap(textsOf).flatMap((file) => {
     const found = file === undefined ? undefined : resolveImport(snapshot, path, `./${file}`)
     return found?.kind === 'file' ? found.path : []
   })
-  return { runs: isSpelt ? globMatcher(globs, folder) : undefined, setUpFiles }
+  if (keys.setUpFolder)
+    setUpFiles.push(
+      ...pathsBelow(childOf(folder, keys.setUpFolder), snapshot.files).filter((one) => /\.[jt]sx?$/.test(one)),
+    )
+
+  const [listed, patterns, roots] = [textsOf(keys.include), textsOf(keys.pattern), textsOf(keys.root)]
+  const isOwn = (key: string): boolean =>
+    key === keys.root ||
+    (key === 'projects' && !!keys.hasInlineProjects && listed.length + textsOf(keys.exclude).length === 0)
+  const isSpelt =
+    ![...listed, ...patterns, ...roots].includes(undefined) &&
+    roots.length < 2 &&
+    !WIDENING.some((key) => settings.has(key) && !isOwn(key))
+  const root = joinPath(folder, roots[0] ?? '')
+  const globs = listed.length > 0 ? listed.flatMap((glob) => glob ?? []) : keys.defaults
+  if (!isSpelt || root === undefined || !globs || !(isPlain || (keys.setUp && listed.length > 0 && roots.length === 0)))
+    return { runs: undefined, setUpFiles }
+  const isExcluded = globMatcher(isPlain ? textsOf(keys.exclude).flatMap((glob) => glob ?? []) : [], root)
+  // A glob without a folder may be meant for any depth.
+  const isListed = globMatcher(
+    globs.map((glob) => (keys.setUp || glob.includes('/') ? glob : `**/${glob}`)),
+    root,
+  )
+  const matches = (file: string): boolean =>
+    isWithin(root, file) && patterns.some((source = '') => matchesText(regex(source), `/${file}`))
+  return { runs: (file) => (patterns.length > 0 ? matches(file) : isListed(file)) && !isExcluded(file), setUpFiles }
+}
+
+/** Those of a folder's config files, and of the runners that its package.json starts without one. */
+function configsOf(snapshot: Snapshot, folder: string): RunnerConfig[] {
+  const manifest = childOf(folder, 'package.json')
+  const settings = settingsIn(snapshot.entries.has(manifest) ? bodyOf(snapshot, manifest) : [])
+  const scripts = [...settingsIn(settings.get('scripts') ?? []).values()].flat().map(textIn).join('\n')
+  const isPlain = !OTHER_RUNS.test(scripts)
+  return FRAMEWORKS.flatMap(({ config: keys, exportsUsualWords }) => {
+    if (keys === undefined) return []
+    const paths = snapshot.children(folder).flatMap((name) => (keys.name.test(name) ? childOf(folder, name) : []))
+    if (paths.length === 0 && keys.command && new RegExp(`\\b${keys.command}\\b`).test(scripts)) {
+      const own = (settings.get(keys.command) ?? []).filter(({ kind }) => kind === 'record')
+      return isPlain ? configOf(snapshot, manifest, keys, own, true) : []
+    }
+    return paths.map((path) => {
+      const body = keys.include ? bodyOf(snapshot, path) : []
+      // What it imports may hold further settings.
+      const isBorrowed = (node: Node): boolean =>
+        node.kind === 'import' &&
+        !/^(node:|path$|dotenv)/.test(node.specifier) &&
+        !exportsUsualWords?.test(node.specifier)
+      let isWhole = body.length > 0
+      walk(body, (node) => (isWhole &&= !isBorrowed(node)))
+      return configOf(snapshot, path, keys, body, isPlain && isWhole)
+    })
+  })
+}
+
+/** A runner's config changes only in how tests are run and reported, which cannot move a result. */
+export function changesOnlyTheRun(path: string, { base, head }: Change): boolean {
+  if (!FRAMEWORKS.some(({ config }) => config?.name.test(nameOf(path)))) return false
+  const withoutRun = (key: string, value: unknown): unknown => {
+    if (key === 'fields')
+      return (value as { key: Expression }[]).filter((one) => !ABOUT_RUN.test(textIn(one.key) ?? ''))
+    return key === 'at' ? undefined : typeof value === 'bigint' ? String(value) : value
+  }
+  const [was, is] = [base, head].map((snapshot) => JSON.stringify(bodyOf(snapshot, path), withoutRun))
+  return was === is && was !== '[]'
 }
 
 function bodyOf(snapshot: Snapshot, path: string): readonly Node[] {
@@ -62,9 +149,7 @@ function bodyOf(snapshot: Snapshot, path: string): readonly Node[] {
   }
 }
 
-const configsIn = oncePer((snapshot: Snapshot) =>
-  memoize((folder) => snapshot.children(folder).flatMap((name) => readConfig(snapshot, folder, name))),
-)
+const configsIn = oncePer((snapshot: Snapshot) => memoize((folder) => configsOf(snapshot, folder)))
 
 const configsAbove = (snapshot: Snapshot, path: string): RunnerConfig[] =>
   upwardFrom(folderOf(path)).flatMap(configsIn(snapshot))

@@ -2,7 +2,19 @@ import { native, type Runtime } from '../../../evaluate/runtime.js'
 import type { Claim } from '../../../model/claims.js'
 import { member } from '../../../model/fold.js'
 import { constraintOf, negate, PRESENT } from '../../../model/relations.js'
-import { argOf, call, calleeName, literal, spineOf, type Term, textOf, TRUE, UNDEFINED } from '../../../model/term.js'
+import {
+  argOf,
+  call,
+  calleeName,
+  fieldOf,
+  literal,
+  spineOf,
+  tagged,
+  type Term,
+  textOf,
+  TRUE,
+  UNDEFINED,
+} from '../../../model/term.js'
 import { holds } from '../../../program/build.js'
 import { should } from '../styles/expect.js'
 import { type CallHandler, type Framework, ownerName } from './framework.js'
@@ -67,6 +79,25 @@ const on: CallHandler = (callee, [event, handler], runtime) => {
   return UNDEFINED
 }
 
+const add: CallHandler = (callee, [title, ...rest], { recorder }) => {
+  const [name, body] = [textOf(title), rest.at(-1)]
+  if (ownerName(callee) !== 'Commands' || name === undefined || !body?.closure) return undefined
+  const command = { name, body: tagged(body, { alias: name }), takesSubject: !!fieldOf(rest[0], 'prevSubject') }
+  recorder.stubs.push({ site: recorder.site, replaces: () => false, command })
+  return UNDEFINED
+}
+
+/** A project's own command makes the checks in its body. What it yields stays unknown. */
+const runCommand: CallHandler = (callee, args, runtime) => {
+  const { command } = runtime.recorder.stubs.findLast((stub) => stub.command?.name === callee.name) ?? {}
+  if (command && isCommand(callee)) runtime.apply(command.body, command.takesSubject ? [argOf(callee), ...args] : args)
+  return undefined
+}
+
+/** How tests call the commands that a file adds. */
+export const callsOfCommandsIn = (text: string): string[] =>
+  [...text.matchAll(/\bCommands\.add\(\s*['"](\w+)/g)].map(([, name]) => `.${name}(`)
+
 /** A look-up by a part of the old text asks less of the same page. */
 function restate(before: Claim, after: Claim): readonly [Claim, Claim] | undefined {
   const soughtBy = ({ subject, constraint }: Claim): string | undefined =>
@@ -86,6 +117,8 @@ export const cypress: Framework = {
   calls: [
     [/^contains$/, contains],
     [/^(on|once)$/, on],
+    [/^add$/, add],
+    [/^/, runCommand],
     [
       /^its$/,
       (callee, [path]) => (isCommand(callee) ? textOf(path)?.split('.').reduce(member, argOf(callee)) : undefined),
@@ -93,5 +126,5 @@ export const cypress: Framework = {
   ],
   restate,
   settlesLate: isCommand,
-  config: { name: /^cypress\.config\.\w+$/ },
+  config: { name: /^cypress\.config\.\w+$/, setUpFolder: 'cypress/support' },
 }

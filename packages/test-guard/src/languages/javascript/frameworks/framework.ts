@@ -14,8 +14,27 @@ export interface Framework extends Partial<Pick<Frameworks, 'member' | 'ownerOf'
   module?(specifier: string): Term | undefined
   /** Calls that it gives a meaning, by the callee's last name. */
   readonly calls?: readonly (readonly [RegExp, CallHandler])[]
-  /** The name of its config file, with the keys there that list test files and set-up files. */
-  readonly config?: { readonly name: RegExp; readonly include?: string; readonly setUp?: readonly string[] }
+  readonly config?: ConfigKeys
+}
+
+/** The name of a runner's config file, and the keys there that say which files it loads. */
+export interface ConfigKeys {
+  readonly name: RegExp
+  /** Its name in a script, and its key in package.json. */
+  readonly command?: string
+  readonly include?: string
+  readonly exclude?: string
+  /** The key of a regular expression for test files. */
+  readonly pattern?: string
+  /** The key of the folder that it searches. */
+  readonly root?: string
+  /** The globs that hold where `include` is not set. */
+  readonly defaults?: readonly string[]
+  /** Its `projects` are settings in the same file, and not further configs. */
+  readonly hasInlineProjects?: boolean
+  readonly setUp?: readonly string[]
+  /** The folder whose files it loads before each test file. */
+  readonly setUpFolder?: string
 }
 
 /** `a` for `a.b`. */

@@ -19,7 +19,11 @@ export const jest: Framework = {
       : undefined,
   config: {
     name: /^jest(\.[\w-]+)*\.config(\.[\w-]+)*\.\w+$/,
+    command: 'jest',
     include: 'testMatch',
+    pattern: 'testRegex',
+    root: 'rootDir',
+    defaults: ['**/__tests__/**', '**/*.{test,spec}.*', '**/{test,spec}.*'],
     setUp: ['setupFiles', 'setupFilesAfterEnv'],
   },
 }

@@ -7,5 +7,5 @@ export const mocha: Framework = {
     of.kind === 'name' && of.name === 'this' && (name === 'skip' || name === 'retries')
       ? CONTEXT.native?.member?.(name, runtime)
       : undefined,
-  config: { name: /^\.mocharc\.\w+$/ },
+  config: { name: /^\.mocharc\.\w+$/, command: 'mocha', include: 'spec', exclude: 'ignore' },
 }

@@ -65,7 +65,8 @@ function restate(before: Claim, after: Claim): readonly [Claim, Claim] | undefin
   if (count) return [before, { subject: before.subject, constraint: count }]
   const [was, is] = [soughtBy(before), soughtBy(after)]
   const either = spineOf(after.subject).find((part) => calleeName(part) === 'or')
-  if (was && either && argOf(argOf(either)).id === was.id)
+  const mayBeHidden = was?.id === is?.id && before.subject.name === 'visible' && after.subject.name !== 'visible'
+  if (was && (mayBeHidden || (either && argOf(argOf(either)).id === was.id)))
     return [
       { subject: was, constraint: TRUE },
       { subject: was, constraint: ANYTHING },

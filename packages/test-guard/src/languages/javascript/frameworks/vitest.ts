@@ -20,7 +20,10 @@ export const vitest: Framework = {
   ],
   config: {
     name: /^vite(st)?(\.[\w-]+)*\.(config|workspace)(\.[\w-]+)*\.\w+$/,
+    command: 'vitest',
     include: 'include',
+    exclude: 'exclude',
+    defaults: ['**/*.{test,spec,test-d,spec-d,bench}.*'],
     setUp: ['setupFiles'],
   },
 }
