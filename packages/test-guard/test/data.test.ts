@@ -94,3 +94,55 @@ it("passes over a change in the header of insta's file", () => {
   }
   expect(edited(files, path, 'line: 2', 'line: 3')).toBe('')
 })
+
+describe.each([
+  ['src/fares.yaml', '- zone: 1\n  price: 2\n- zone: 3\n  price: 6\n'],
+  ['src/fares.csv', 'zone,price\n1,2\n3,6\n'],
+])('the rows of %s, beside their test', (path, rows) => {
+  const files = {
+    [TEST]: `${IMPORT}for (const row of parse(readFileSync('${path}')))\n  it('prices', () => expect(fare(row.zone, 40)).toBe(row.price))\n`,
+    [path]: rows,
+  }
+  it('may not expect another value', () => expect(edited(files, path, '6', '7')).toBe('error retargeted'))
+  it('may have another input', () => expect(edited(files, path, /3([^]*)6/, '4$18')).toBe('advised retargeted'))
+  it('are source if the program loads them', () =>
+    expect(edited({ ...files, 'src/load.js': `load('${path}')\n` }, path, '6', '7')).toBe(''))
+})
+
+describe('a folder of cases that a test lists', () => {
+  const read = (name: string): string => `readFileSync(\`test/cases/\${name}/${name}.txt\`)`
+  const folder = (name: string, text: string | null): Record<string, string | null> => ({
+    [`test/cases/${name}/in.txt`]: text,
+    [`test/cases/${name}/out.txt`]: text && `${text}!`,
+  })
+  const files = {
+    [TEST]: `${IMPORT}for (const name of readdirSync('test/cases'))\n  it(name, () => expect(tax(${read('in')})).toBe(${read('out')}))\n`,
+    ...folder('a', '1'),
+    ...folder('b', '2'),
+  }
+  it.each([
+    ['loses one', folder('b', null), 'error removed'],
+    ['renames one', { ...folder('b', null), ...folder('c', '2') }, ''],
+    ['expects another output', { 'test/cases/b/out.txt': '3' }, 'error retargeted'],
+    [
+      'does so beside a new comment',
+      { 'test/cases/b/out.txt': '3', [TEST]: `// Cases\n${files[TEST]}` },
+      'error retargeted',
+    ],
+    ['does so for another input', folder('b', '3'), 'advised retargeted'],
+    ['has another input', { 'test/cases/b/in.txt': '3' }, ''],
+  ])('%s', (_, head, outcome) => expect(verdictOf(findingsOf(files, head))).toBe(outcome))
+})
+
+it.each([
+  ['txt', 'error retargeted'],
+  ['yaml', ''],
+])('a golden .%s file that a helper reads is reordered', (extension, outcome) => {
+  const path = `test/golden/report.${extension}`
+  const files = {
+    'test/helpers.js': `export const assertGolden = (name, got) => expect(got).toBe(read(\`test/golden/\${name}.${extension}\`))\n`,
+    [TEST]: `${IMPORT}import { assertGolden } from '../test/helpers.js'\n${test("assertGolden('report', tax(5))")}`,
+    [path]: 'a: 1\nb: 2\n',
+  }
+  expect(verdictOf(findingsOf(files, { [path]: 'b: 2\na: 1\n' }))).toBe(outcome)
+})

@@ -7,8 +7,8 @@ import { not } from '../model/fold.js'
 import { excludes, implies, strengthOf } from '../model/implication.js'
 import { file } from '../model/knowledge.js'
 import { surfaceOf } from '../model/show.js'
-import { holdsTerm, isOperation, spineOf, type Term } from '../model/term.js'
-import { type Check, isCompletion, type Test } from '../model/test.js'
+import { spineOf, type Term } from '../model/term.js'
+import { type Check, isCompletion, isForEachRow, type Test } from '../model/test.js'
 import { isText, tokensOf } from '../model/tokens.js'
 import type { Witness } from './evidence/witness.js'
 import type { KeptChecks } from './kept-checks.js'
@@ -129,7 +129,6 @@ function servesAgain(after: Check, before: Check, served: Check | undefined): bo
   const strength = strengthOf(before.constraint)
   if (strengthOf(after.constraint) > strength) return likenessOf(before, after) !== 'none'
   if (after.subject.id !== before.subject.id) {
-    const isForEachRow = ({ subject }: Check): boolean => holdsTerm(subject, (part) => isOperation(part, 'each'))
     const isWhole = spineOf(before.subject).some(({ id }) => id === after.subject.id)
     return isWhole || (served !== undefined && isForEachRow(after) && !isForEachRow(before))
   }

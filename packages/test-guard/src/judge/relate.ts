@@ -1,5 +1,5 @@
 // Says how a check's successor relates to it. It looks at the two checks and their tests, and never at the source.
-import type { Snapshot } from '@jidoka/core'
+import { once, type Snapshot } from '@jidoka/core'
 import { textAt } from '../affected/sides.js'
 import { type Claim, claimsOfCondition, isAsStrong, mustNotThrow } from '../model/claims.js'
 import { compareConstraints } from '../model/comparison.js'
@@ -8,11 +8,21 @@ import { Knowledge } from '../model/knowledge.js'
 import { ABSENT, negate } from '../model/relations.js'
 import { surfaceOf } from '../model/show.js'
 import { argOf, FALSE, holdsTerm, isMatcher, matcher, spineOf, type Term, textOf } from '../model/term.js'
-import { type Check, type Condition, isCompletion, isLaxer, isLive, neverHolds, type Test } from '../model/test.js'
+import {
+  type Check,
+  type Condition,
+  isCompletion,
+  isForEachRow,
+  isLaxer,
+  isLive,
+  neverHolds,
+  type Test,
+} from '../model/test.js'
 import { syntaxToken, tokensOf } from '../model/tokens.js'
 import { declarationsOf } from '../program/declarations.js'
 import { languageOf, programOf } from '../program/layout.js'
 import { hindranceOf } from './conditions.js'
+import { namesFile } from './evidence/files-read.js'
 import type { Witness } from './evidence/witness.js'
 import type { KeptChecks } from './kept-checks.js'
 import type { Loss, Relation, Unkept } from './loss.js'
@@ -63,6 +73,7 @@ export class Relater {
         ? undefined
         : { relation: 'unknown' }
     }
+    if (relation === 'other' && mayPrintAlike(before, after)) return { relation: 'unknown' }
     // The usual matcher for an error looks for its message, where a handler compared it.
     const isInHandler =
       before.isNested && was.subject.name === 'message' && is.constraint.id === matcher('contains', was.constraint).id
@@ -143,6 +154,8 @@ export class Relater {
 
   #withoutSuccessor(unkept: Unkept): Related {
     const { before, partner } = unkept
+    const inTable = this.#forRowsOfFile(before)
+    if (inTable) return { after: inTable, relation: 'unknown' }
     if (partner === undefined) return { relation: 'gone' }
     const hindrance = hindranceOf(before.test.conditions, partner.conditions, partner)
     if (hindrance?.condition.kind === 'retried' && unkept.condition) return { how: 'retried', relation: 'weaker' }
@@ -151,12 +164,28 @@ export class Relater {
 
     const rest = this.#restOfAssertion(unkept)
     if (rest) return { after: rest, relation: 'weaker' }
-    const callsUnreadCheck = partner.checks.some((one) => one.subject.name === 'passes' && this.kept.isSpare(one))
+    const callsUnreadCheck = partner.checks.some((one) => mayMake(one, before) && this.kept.isSpare(one))
     if (partner.isPartial || callsUnreadCheck) return { relation: 'unknown' }
     if (isCompletion(before) || !this.#isStillWritten(before, partner)) return { relation: 'gone' }
     // The compiler checks code that never runs.
     return { relation: before.subject.name === 'compiles' ? 'gone' : before.isStatic ? 'unknown' : 'disabled' }
   }
+
+  /** The same assertion, now made for the rows of a file that the change fills and that cannot be read. */
+  #forRowsOfFile(before: Check): Check | undefined {
+    const { base, head } = this.witness.change
+    const isSame = ({ site }: Check): boolean => textAt(head, site) === textAt(base, before.site)
+    return isForEachRow(before) ? undefined : this.#loopsOverFiles().find(isSame)
+  }
+
+  readonly #loopsOverFiles = once(() => {
+    const { files, head } = this.witness.change
+    const tables = files.flatMap(({ after }) => (after === undefined || languageOf(after) ? [] : after))
+    if (tables.length === 0) return []
+    return this.kept
+      .newChecks()
+      .filter((check) => isForEachRow(check) && tables.some((path) => namesFile(check, path, head)))
+  })
 
   /** What is left of an assertion that made several claims on one value, such as an error's type and message. */
   #restOfAssertion(unkept: Unkept): Check | undefined {
@@ -190,6 +219,21 @@ export class Relater {
     const isMade = partner.checks.some(({ site }) => textAt(head, site) === text)
     return !isMade && countIn(check.test, base) > 0 && countIn(partner, head) >= countIn(check.test, base)
   }
+}
+
+/** A check that cannot be read: a function that sounds like one, or an unknown matcher that gets the old check's values. */
+function mayMake({ subject, constraint }: Check, old: Check): boolean {
+  if (subject.name === 'passes') return true
+  if (constraint.kind !== 'matcher' || !constraint.name.startsWith('custom')) return false
+  const inputs = spineOf(old.subject).flatMap((part) => (part.kind === 'call' ? part.args.slice(1) : []))
+  return inputs.some(({ id }) => id === subject.id) || constraint.args.some(({ id }) => id === old.constraint.id)
+}
+
+/** One has a value and the other its printed form. Only for a number or a text is it known what that is. */
+function mayPrintAlike(one: Check, other: Check): boolean {
+  if (one.isPrinted === other.isPrinted) return false
+  const [{ constraint: printed }, { constraint: value }] = one.isPrinted ? [one, other] : [other, one]
+  return value.kind !== 'literal' || [String(value.value), JSON.stringify(value.value)].includes(textOf(printed) ?? '')
 }
 
 const withoutComments = (code: string): string => code.replace(/\/\*[^]*?(?:\*\/|$)|(\/\/|#).*/g, '')

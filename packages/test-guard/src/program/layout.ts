@@ -1,10 +1,16 @@
 import {
   type Change,
+  type ChangedFile,
+  childOf,
   type Context,
   defineFacts,
   extensionOf,
   type Facts,
+  folderOf,
   globMatcher,
+  isWithin,
+  MANIFEST_NAMES,
+  nameOf,
   once,
   type Snapshot,
 } from '@jidoka/core'
@@ -14,7 +20,7 @@ import { argOf, type Term } from '../model/term.js'
 import { settings } from '../settings.js'
 import type { Program } from './form.js'
 import type { Language, Role } from './language.js'
-import { isSupportPath } from './paths.js'
+import { isSupportPath, packageOf } from './paths.js'
 import { walk } from './walk.js'
 
 interface Entry {
@@ -99,19 +105,45 @@ export function layoutFor(change: Change, layout: Layout): Layout {
   const files = change.files.filter(({ path }) => languageOf(path)?.roleIn)
   change.base.preload(files.flatMap(({ before }) => before ?? []))
   change.head.preload(files.flatMap(({ after }) => after ?? []))
-  const roles = new Map(
-    files.flatMap((file) => {
+  const fixtures = change.files.filter((file) => isFixtureBesideTest(file, change, layout))
+  const roles = new Map([
+    ...fixtures.map(({ path }) => [path, 'support'] as const),
+    ...files.flatMap((file) => {
       const role = languageOf(file.path)?.roleIn?.(file, change)
       const paths = role === 'mixed' ? [file.path, file.before ?? file.path] : [file.path]
       return role ? paths.map((path) => [path, role] as const) : []
     }),
-  )
+  ])
   if (roles.size === 0) return layout
   return {
     ...layout,
     key: JSON.stringify([layout.key, ...roles]),
     ...withRoles((path) => roles.get(path) ?? layout.roleOf(path)),
   }
+}
+
+const DATA = /\.(json|ya?ml|[ct]sv|txt)$/
+const ROWS = /^(?:\s*#.*\n|---\s)*\s*(?:\[|- )/
+
+/** Rows or expected values that a test in their folder names, and that the program cannot be seen to load. */
+function isFixtureBesideTest({ path, before, after }: ChangedFile, { base, head }: Change, layout: Layout): boolean {
+  if (!DATA.test(path) || !layout.isSource(path)) return false
+  const [folder, name, extension] = [folderOf(path), nameOf(path), extensionOf(path)]
+  return [before && base, after && head].every((snapshot) => {
+    if (!snapshot) return true
+    const root = packageOf(folder, snapshot)
+    const tests = snapshot
+      .children(folder)
+      .map((one) => childOf(folder, one))
+      .filter((one) => layout.roleOf(one) === 'test')
+    if (root === folder || snapshot.mentioning([name], tests).length === 0) return false
+    if (!/\.[ct]sv$|fixture|expected|golden/.test(name) && !ROWS.test(snapshot.peek(path) ?? '')) return false
+    const isLoader = (one: string): boolean =>
+      isWithin(root, one) && layout.isSource(one) && (!!languageOf(one) || MANIFEST_NAMES.includes(nameOf(one)))
+    // A path may be put together, or be a glob.
+    const spellings = [name, ...['}', '*', "'", '"', '%s'].map((part) => part + extension)]
+    return snapshot.mentioning(spellings, snapshot.files.filter(isLoader)).length === 0
+  })
 }
 
 function withRoles(roleOf: (path: string) => Role): Pick<Layout, 'roleOf' | 'holdsTests' | 'isSource'> {
@@ -131,4 +163,4 @@ function namesOf(callee: Term): string[] {
 
 /** Whether a rule could report on a file, under any config. */
 export const mayConcernTests = (path: string): boolean =>
-  languageOf(path) !== undefined || isSupportPath(path) || isCountedTest(path)
+  languageOf(path) !== undefined || isSupportPath(path) || isCountedTest(path) || DATA.test(path)
