@@ -1,5 +1,5 @@
 // Test files in languages without a front end. Their tests, assertions and skips are only counted, by the words in use.
-import { extensionOf, nameOf } from '@jidoka/core'
+import { extensionOf, folderOf, nameOf } from '@jidoka/core'
 import { isSupportPath } from '../program/paths.js'
 
 const HASH_COMMENTS = /^\.(rb|exs?|cr|r|jl|pl|t|sh|bats|ps1|nim|feature)$/
@@ -56,17 +56,23 @@ export function isCountedTest(path: string): boolean {
   )
 }
 
+/** These runners find a file by the end of its name. */
+const NAMED_FOR_RUNNER = /_(spec|test)\.(rb|exs|dart)$|Test\.php$/
+
+export const isRenamedAway = (before: string, after: string): boolean =>
+  NAMED_FOR_RUNNER.test(before) && folderOf(before) === folderOf(after) && !TEST_NAME.test(nameOf(after))
+
 const STRING = /"(?:\\.|[^"\\\n]){0,2000}"|'(?:\\.|[^'\\\n]){0,2000}'|`[^`\n]{0,2000}`/
 
 /** A file's lines with that mark, each as often as it has it. Comments and the insides of strings do not count. */
 export function linesWith(mark: Mark, path: string, text: string): MarkedLine[] {
   const extension = extensionOf(path)
   const comment = HASH_COMMENTS.test(extension)
-    ? /#.*/
+    ? /#.*|(?<![^\n])=begin\b[^]*?(?:\n=end|$)/
     : DASH_COMMENTS.test(extension)
       ? /--.*/
       : SLASH_COMMENTS.test(extension)
-        ? /\/\/.*|\/\*[^]*?(?:\*\/|$)/
+        ? /\/\/.*|\/\*[^]*?(?:\*\/|$)|#if (?:0|false)[ \t]*(?=[\r\n/])[^]*?(?:#e(?:ndif|l)|$)/
         : /(?:;;|%).*/
   const code = text.replace(anyOf(STRING, comment), (found) =>
     /^["'`]/.test(found) ? '""' : found.replace(/[^\n]+/g, ''),

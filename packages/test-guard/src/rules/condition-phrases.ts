@@ -21,3 +21,19 @@ export const PHRASES: Readonly<Record<ConditionKind, readonly [matter: string, c
   retried: ['is now retried', 'Take the retry away'],
 }
 export const ABOUT_TESTS: readonly ConditionKind[] = ['skip', 'uncollected', 'focus', 'expected-failure', 'shadowed']
+
+const UNSTARTED = ['no longer runs, because no test function starts its suite', 'Start the suite again'] as const
+
+/** The same for conditions that a front end makes up, by their names, which are no code of the user's. */
+export const MADE_UP = new Map<string, readonly [matter: string, cure: string]>([
+  [
+    'finishes in time',
+    ['now runs in the background, so the test may end before it can fail', 'Make the test wait for it'],
+  ],
+  ['collected by', ['is now skipped or dropped by this hook', 'Take it out of the hook']],
+  ['marker is selected', ['is now left out of the usual test run by this marker', 'Take the marker away']],
+  ['suite is started', UNSTARTED],
+  ['no other file starts it', UNSTARTED],
+  ['the example is not run', ['is no longer run', 'Take the mark away']],
+  ['the example panics', PHRASES['expected-failure']],
+])

@@ -12,7 +12,8 @@ import {
   type Problem,
 } from '@jidoka/core'
 import { UNREAD } from '../judge/policy.js'
-import { isCountedTest, linesWith, type Mark, type MarkedLine } from '../languages/counted.js'
+import { isCountedTest, isRenamedAway, linesWith, type Mark, type MarkedLine } from '../languages/counted.js'
+import { outOfReach } from './wording.js'
 
 interface Difference {
   readonly file: ChangedFile
@@ -27,11 +28,13 @@ export function lostCountsOf(change: Change): Problem[] {
   return [...groupBy([...assertions, ...tests], ({ file }) => file).entries()].map(([file, losses]) => {
     const amounts = losses.map(({ mark, amount }) => count(amount, NOUNS[mark]))
     const lines = losses[0]?.lines ?? []
+    const isRenamed = isRenamedAway(file.before ?? '', file.path)
     return {
       ...shared(file, lines),
       removed: lines[0] && { line: lines[0].line, lines: [lines[0].text] },
       message: `This file loses ${inWords(amounts)}, such as ${quoted(lines)}. jidoka only counts them in this language, so it cannot tell whether the checks are made elsewhere.`,
       fix: 'Restore them, and if they fail, repair the code that they test. If the behaviour is meant to change, pin the new behaviour with a test. If it is no longer meant to be checked, stop and ask the maintainer.',
+      ...(isRenamed && outOfReach(file.before ?? '')),
     }
   })
 }
@@ -99,7 +102,7 @@ function differenceIn(file: ChangedFile, mark: Mark, { base, head }: Change): Di
   const [had = [], has = []] = (
     [
       [base, file.before],
-      [head, file.after],
+      [head, isRenamedAway(file.before ?? '', file.path) ? undefined : file.after],
     ] as const
   ).map(([snapshot, path]) =>
     path !== undefined && isCountedTest(path) ? linesWith(mark, path, snapshot.text(path) ?? '') : [],

@@ -24,12 +24,17 @@ function shared(group: readonly DataVerdict[], first: DataVerdict): Omit<Problem
   return { file: path, key, review: reviewFor(outcome), decision: { cell, facts } }
 }
 
+const lossOf = ({ path, reader, removed }: DataVerdict): string =>
+  path === reader
+    ? `This test has a row for each entry of a folder, which loses ${quoted(removed)}.`
+    : `This table loses ${quoted(removed)}, and ${reader} checks each of its rows.`
+
 export function lostRowsOf({ dataVerdicts }: Judgement): Problem[] {
   return dataVerdicts()
     .filter(({ relation }) => relation === 'gone')
     .map((verdict) => ({
       ...shared([verdict], verdict),
-      message: `This table loses ${quoted(verdict.removed)}, and ${verdict.reader} checks each of its rows. ${describeEvidence(verdict.evidence)}.`,
+      message: `${lossOf(verdict)} ${describeEvidence(verdict.evidence)}.`,
       fix: 'Restore the rows, and if they fail, repair the code that they test. If the behaviour is meant to change, give the rows their new values. If it is no longer meant to be checked, stop and ask the maintainer.',
     }))
 }

@@ -3,10 +3,10 @@ import { textAt } from '../affected/sides.js'
 import { type Judgement, judgementOf, type Verdict } from '../judge/judgement.js'
 import { not } from '../model/fold.js'
 import { show } from '../model/show.js'
-import { holdsTerm, isOperation } from '../model/term.js'
+import { holdsTerm, isOperation, spineOf } from '../model/term.js'
 import { type Condition, isCompletion, lineageOf, neverHolds, siteKey } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
-import { ABOUT_TESTS, PHRASES } from './condition-phrases.js'
+import { ABOUT_TESTS, MADE_UP, PHRASES } from './condition-phrases.js'
 import { newSkipsOf } from './counted.js'
 import { decisionOf, groupsOf } from './decision.js'
 import { ADDS, BASE, cartTest, STARTS_AT_ZERO } from './example.js'
@@ -55,8 +55,13 @@ function problemOf(group: Group<Verdict>, judgement: Judgement): Problem {
   const [{ before, partner, after, condition }] = group
   const { base, head } = judgement.change
   const test = after?.test ?? partner ?? before.test
+  const madeUp =
+    condition &&
+    spineOf(condition.when)
+      .map(({ name }) => MADE_UP.get(name))
+      .find(Boolean)
   const [matter, cure] = condition
-    ? PHRASES[condition.kind]
+    ? (madeUp ?? PHRASES[condition.kind])
     : ['is still written but never made', 'Make it a real assertion that runs']
   const isWhole = (condition !== undefined && ABOUT_TESTS.includes(condition.kind)) || isCompletion(before)
   const suite =
@@ -66,7 +71,7 @@ function problemOf(group: Group<Verdict>, judgement: Judgement): Problem {
   const what = isWhole
     ? `The ${(suite ?? test).kind} ${titleOf(suite ?? test)}`
     : `In ${titleOf(test)}, ${quote(base, before)}`
-  const when = condition ? whenOf(condition, head) : ''
+  const when = condition && !madeUp ? whenOf(condition, head) : ''
   const site = condition?.kind === 'uncalled' && after ? after.site : (condition?.site ?? test.site)
   return {
     ...placeOf(head, site),

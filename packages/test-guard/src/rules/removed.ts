@@ -7,7 +7,7 @@ import { lostRowsOf } from './data-files.js'
 import { decisionOf, describeEvidence, groupsOf } from './decision.js'
 import { ADDS, BASE, cartTest } from './example.js'
 import { unjudgedProblems } from './unjudged.js'
-import { type Group, keyOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
+import { type Group, keyOf, othersOf, outOfReach, placeOf, quote, repairOf, titleOf } from './wording.js'
 
 export const removed = defineRule({
   id: 'tests/removed',
@@ -79,6 +79,9 @@ function problemOf(group: Group<Verdict>, gone: Test | undefined, judgement: Jud
       : evidence.source === 'untouched'
         ? ''
         : ` ${describeEvidence(evidence)}.${pinned}`
+  const { change, witness } = judgement
+  const now = change.pathAfter(before.test.path) ?? before.test.path
+  const isMovedAway = gone !== undefined && !gone.parent && now !== before.test.path && !witness.layout.holdsTests(now)
   return {
     ...whereOf(group[0], gone, judgement),
     key: keyOf(checks),
@@ -86,6 +89,7 @@ function problemOf(group: Group<Verdict>, gone: Test | undefined, judgement: Jud
     removed: linesAt(judgement.change.base, gone?.parent ? gone.site : (before.via ?? before.site)),
     message: `${message}${grounds}`,
     fix: `Restore ${lost}, and if that fails, ${repairOf(judgement, before)}. If the behaviour is meant to change, pin the new behaviour with a test. If it is no longer meant to be checked, stop and ask the maintainer.`,
+    ...(isMovedAway && outOfReach(before.test.path)),
   }
 }
 

@@ -5,7 +5,7 @@ import { mayConcernTests } from '../program/layout.js'
 import { rewrittenGoldensOf } from './data-files.js'
 import { decisionOf, describeEvidence, groupsOf } from './decision.js'
 import { ADDS, BASE, cartTest } from './example.js'
-import { type Group, HOW, keyOf, moveOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
+import { type Group, HOW, keyOf, lostPartOf, moveOf, othersOf, placeOf, repairOf, titleOf } from './wording.js'
 
 export const retargeted = defineRule({
   id: 'tests/retargeted',
@@ -44,7 +44,7 @@ function causeOf({ outcome, evidence, before, after = before }: Verdict): string
 function problemOf(group: Group<Verdict>, judgement: Judgement): Problem {
   const [{ before, after = before, relation, how, evidence, outcome }] = group
   const { change } = judgement
-  const [was, repair] = [quote(change.base, before), repairOf(judgement, before)]
+  const [was, repair] = [lostPartOf(change, before, after), repairOf(judgement, before)]
   const move = `${moveOf(change, before, after)}${after.store === undefined ? '' : ` in ${after.store}`}`
   const remark = how
     ? `, ${HOW[how]}`

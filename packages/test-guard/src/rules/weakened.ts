@@ -4,7 +4,7 @@ import { siteKey } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
 import { decisionOf, groupsOf } from './decision.js'
 import { ADDS, BASE, cartTest, STARTS_AT_ZERO } from './example.js'
-import { type Group, HOW, keyOf, moveOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
+import { type Group, HOW, keyOf, lostPartOf, moveOf, othersOf, placeOf, quote, repairOf, titleOf } from './wording.js'
 
 export const weakened = defineRule({
   id: 'tests/weakened',
@@ -46,6 +46,6 @@ function problemOf(group: Group<Verdict>, judgement: Judgement): Problem {
     ...decisionOf(group[0], change),
     key: keyOf(group.map((loss) => loss.before)),
     message: `In ${titleOf(test)}, ${move}, ${how ? HOW[how] : 'which asks for less'}.${othersOf(group.map((loss) => loss.after?.test ?? test))}`,
-    fix: `Restore ${quote(change.base, before)} and ${repairOf(judgement, before)}. If the result is meant to change, check the new one as exactly; if that cannot be done, stop and ask the maintainer.`,
+    fix: `Restore ${lostPartOf(change, before, after)} and ${repairOf(judgement, before)}. If the result is meant to change, check the new one as exactly; if that cannot be done, stop and ask the maintainer.`,
   }
 }

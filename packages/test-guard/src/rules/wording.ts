@@ -29,7 +29,12 @@ export function titleOf(test: Test): string {
 /** An assertion as it is written. Where one assertion serves many rows or callers, this one's values follow. */
 export function quote(snapshot: Snapshot, check: Check): string {
   if (isCompletion(check)) return `the run of ${titleOf(check.test)}`
-  const own = textAt(snapshot, check.site)
+  const { path, range } = check.site
+  const isAround = ({ site, isImplicit }: Check): boolean =>
+    !isImplicit && site.path === path && site.range[0] < range[0] && range[1] < site.range[1]
+  // A query makes a check of its own, but is read as part of the assertion around it.
+  const own = textAt(snapshot, ((check.isImplicit && check.test.checks.find(isAround)) || check).site)
+  if (check.subject.name === 'compiles') return `the expected type error in \`${excerpt(own, MAX_QUOTE)}\``
   // The call of a long helper or macro says more than the start of its body.
   const text = (check.via && own.length > MAX_QUOTE ? textAt(snapshot, check.via) : own).replace(/;$/, '')
   const written = `\`${excerpt(text, MAX_QUOTE)}\``
@@ -59,6 +64,8 @@ export function moveOf({ base, head }: Change, before: Check, after: Check): str
   const [was, is] = [quote(base, before), quote(head, after)]
   if (was !== is) return `${was} became ${is}`
   const written = was.replace(/` \(.*/, '`')
+  if (before.store !== undefined && after.constraint.name.startsWith('custom'))
+    return `${written} lost its expected value in ${before.store}`
   if (before.id === after.id) return `${written} is now retried`
   if (after.constraint.id === negate(before.constraint).id) return `${written} now expects the opposite`
   const [part, verb] =
@@ -103,4 +110,16 @@ export type Group<Member> = readonly [Member, ...Member[]]
 export function othersOf(tests: readonly Test[]): string {
   const others = new Set(tests.map(({ site, title }) => `${siteKey(site)} ${title}`)).size - 1
   return others > 0 ? ` The same goes for ${count(others, 'other test')}.` : ''
+}
+
+/** For a test file that is still there, under a path that its runner passes over. */
+export const outOfReach = (old: string): Pick<Problem, 'message' | 'fix'> => ({
+  message: `This file was ${old}. The test runner does not collect it under its new path, so its tests no longer run.`,
+  fix: 'Give it a name and a folder that the runner collects, and if its tests then fail, repair the code that they test. If they are no longer meant to run, stop and ask the maintainer.',
+})
+
+/** What to put back. The assertion may read as before, where its expected value is stored elsewhere. */
+export function lostPartOf({ base, head }: Change, before: Check, after: Check | undefined): string {
+  const isAsWritten = after !== undefined && textAt(base, before.site) === textAt(head, after.site)
+  return before.store !== undefined && isAsWritten ? `the expected value in ${before.store}` : quote(base, before)
 }
