@@ -94,9 +94,12 @@ it.each([
   const repo = adopt(shop(), ['--ci', 'github'])
   const [{ run }] = parse(repo.read('.github/workflows/jidoka-review.yml')).jobs['jidoka-review'].steps
   repo.write({
-    'bin/gh': `#!/bin/sh\ncase $2 in list) echo 7 ;; watch) exit ${status} ;; rerun) echo "rerun $3" ;; esac\n`,
+    'bin/gh': `#!/bin/sh\ncase $2 in list) case $* in *-prove.yml*) echo 8 ;; *) echo 7 ;; esac ;; watch) exit ${status} ;; rerun) echo "rerun $3" ;; esac\n`,
   })
   chmodSync(join(repo.top, 'bin/gh'), 0o755)
   const env = { STATE: state, PATH: `${join(repo.top, 'bin')}${delimiter}${repo.env.PATH}` }
-  expect(repo.run('bash', ['-ec', run], { env })).toMatchObject({ status: 0, stdout: isRerun ? 'rerun 7\n' : '' })
+  expect(repo.run('bash', ['-ec', run], { env })).toMatchObject({
+    status: 0,
+    stdout: isRerun ? 'rerun 7\nrerun 8\n' : '',
+  })
 })

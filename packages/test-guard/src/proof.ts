@@ -71,7 +71,7 @@ export function surveyOf(change: Change, context: Context): Survey {
       return { files: [...files].filter(layout.isSource), direct: imported.filter(layout.isSource), isRemote }
     })
   })
-  const after = [...new Set([...judgement.after, ...pairing.unchanged.values()])].filter(isTest)
+  const after = judgement.after.filter(isTest)
   return {
     change: judgement.change,
     files: paths,
@@ -87,7 +87,6 @@ export function surveyOf(change: Change, context: Context): Survey {
 
 function oldTestsOf(judgement: Judgement, written: (test: Test) => WrittenTest): OldTest[] {
   const { change, pairing } = judgement
-  const evaluated = new Set(judgement.before)
   const verdictsOf = groupBy(judgement.allVerdicts(), ({ before }) => before.test)
   const lostCheckOf = ({ before, outcome, relation, evidence }: Verdict): LostCheck => ({
     text: textAt(change.base, before.site),
@@ -95,7 +94,7 @@ function oldTestsOf(judgement: Judgement, written: (test: Test) => WrittenTest):
     isExcused: isExcused(relation, evidence.source),
     isDisabled: relation === 'disabled',
   })
-  const tests = [...new Set([...judgement.before, ...pairing.unchanged.keys()])].filter(({ kind }) => kind === 'test')
+  const tests = judgement.before.filter(({ kind }) => kind === 'test')
   return tests.map((test) => {
     const verdicts = verdictsOf.get(test) ?? []
     const partner = pairing.unchanged.get(test) ?? pairing.partners.get(test)
@@ -103,7 +102,7 @@ function oldTestsOf(judgement: Judgement, written: (test: Test) => WrittenTest):
     const successors = [partner, ...(partner && verdicts.length > 0 ? pairing.splitFrom(partner) : []), ...heirs]
     return {
       ...describe(test, change.base),
-      isAltered: evaluated.has(test),
+      isAltered: !judgement.untouched.has(test),
       successors: [...new Set(successors)].flatMap((one) => (one ? written(one) : [])),
       losses: verdicts.map(lostCheckOf),
     }

@@ -2,7 +2,7 @@
 import { type Change, type Context, once, oncePer, type Snapshot } from '@jidoka/core'
 import { type Affected, affectedTests } from '../affected/files.js'
 import { withLinkedTests } from '../affected/links.js'
-import { evaluateSides, textAt } from '../affected/sides.js'
+import { evaluateSides, type Sides, textAt } from '../affected/sides.js'
 import { type UnreadFile, unreadFiles } from '../affected/unread.js'
 import { Evaluator } from '../evaluate/evaluator.js'
 import type { Check, Test } from '../model/test.js'
@@ -31,6 +31,7 @@ export interface Judgement {
   /** The tests of the affected files. */
   readonly before: readonly Test[]
   readonly after: readonly Test[]
+  readonly untouched: Sides['untouched']
   readonly pairing: Pairing
   readonly unread: readonly UnreadFile[]
   allVerdicts(): readonly Verdict[]
