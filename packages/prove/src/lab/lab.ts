@@ -1,5 +1,5 @@
 // Runs tests on any version of the project, within the time budget, and each run only once.
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import { type Change, childOf, excerpt, groupBy, Refusal, relativePath, upwardFrom } from '@jidoka/core'
@@ -7,6 +7,7 @@ import type { ListedSnapshot, Repository } from '@jidoka/core/engine'
 import type { Side, Suite, Suites } from '../suites.js'
 import type { Job, RunnerReport } from '../runners/runner.js'
 import type { Copy } from './copy.js'
+import type { Exit } from './execute.js'
 import { digestOf, type Memory, proofFolderOf, versionOf } from './memory.js'
 import { type Report, resultsOf } from './report.js'
 import { Scratch } from './scratch.js'
@@ -121,25 +122,30 @@ export class Lab {
       report,
       buildCache: join(proofFolderOf(this.repository), 'build'),
     }
-    const { program, args, env, reportsOnStdout } = runner.start(job)
     const [startedAt, limitMs] = [performance.now(), Math.min(options.limitMs ?? Infinity, this.msLeft)]
     this.runs += 1
-    const exit = await this.scratch.execute(copy, {
-      ...{ program, args, cwd: job.cwd, limitMs, stdout: reportsOnStdout ? report : log, stderr: log },
-      env: { ...binsOnPath(copy.top, home, job.env), ...suite.env, ...env, JIDOKA_HITS: hits },
-    })
-    const ms = performance.now() - startedAt
-    this.options.onRun?.(
-      `${runner.name} ${files.join(' ')}: ${exit} after ${Math.round(ms)} ms\n${textIn(log).slice(-2000)}`,
-    )
-    if (exit === 'missing')
-      throw new Refusal(`Could not start ${program}, which ${runner.name} needs. Install it, and put it on the PATH.`)
-    if (exit === 'timeout') {
-      this.isOutOfTime ||= limitMs !== options.limitMs
-      return cutOff(files, limitMs === options.limitMs ? 'limit' : 'budget', ms)
+    let [read, exit, ms]: [RunnerReport | undefined, Exit, number] = [undefined, 0, 0]
+    for (let part: Job | undefined = job; part;) {
+      const { program, args, env, reportsOnStdout } = runner.start(part)
+      rmSync(report, { force: true })
+      const ended = await this.scratch.execute(copy, {
+        ...{ program, args, cwd: job.cwd, limitMs: limitMs - ms, stdout: reportsOnStdout ? report : log, stderr: log },
+        env: { ...binsOnPath(copy.top, home, job.env), ...suite.env, ...env, JIDOKA_HITS: hits },
+      })
+      ms = performance.now() - startedAt
+      this.options.onRun?.(`${runner.name} ${files.join(' ')}: ${ended} after ${Math.round(ms)} ms\n${textIn(log).slice(-2000)}`)
+      if (ended === 'missing')
+        throw new Refusal(`Could not start ${program}, which ${runner.name} needs. Install it, and put it on the PATH.`)
+      if (ended === 'timeout') {
+        this.isOutOfTime ||= limitMs !== options.limitMs
+        return cutOff(files, limitMs === options.limitMs ? 'limit' : 'budget', ms)
+      }
+      const more = readReport(suite, part)
+      read = read && more ? joined(read, more) : (read ?? more)
+      exit ||= ended
+      part = more?.next
     }
 
-    const read = readReport(suite, job)
     const results = resultsOf(read ?? { results: [], unloaded: [] }, copy.top, home, world.snapshot)
     const named = (read?.unloaded ?? []).map(
       ([file, cause]) =>
@@ -164,6 +170,11 @@ function cutOff(files: readonly string[], cutOffBy: 'limit' | 'budget', ms: numb
   const cause = cutOffBy === 'limit' ? 'it did not end in time' : 'the time budget ran out'
   return { results: [], unloaded: files.map((file) => [file, cause]), hits: [], ms, succeeded: false, cutOffBy }
 }
+
+const joined = (first: RunnerReport, second: RunnerReport): RunnerReport => ({
+  results: [...first.results, ...second.results],
+  unloaded: [...first.unloaded, ...second.unloaded],
+})
 
 function textIn(file: string): string {
   return existsSync(file) && statSync(file).size <= MAX_REPORT_BYTES ? readFileSync(file, 'utf8') : ''

@@ -21,6 +21,8 @@ export interface RunnerReport {
   readonly results: readonly TestResult[]
   /** Files that could not be loaded or compiled, each with the cause. */
   readonly unloaded: readonly (readonly [file: string, cause: string])[]
+  /** What is left for another start in the same copy, such as the tests behind one that ended the process. */
+  readonly next?: Job
 }
 
 /** One start of a runner, in a scratch copy. */
@@ -42,6 +44,8 @@ export interface Job {
   readonly report: string
   /** A folder that lasts between runs of jidoka, for compiled dependencies. */
   readonly buildCache: string
+  /** For a runner that needs several starts: how many came before this one. */
+  readonly step?: number
 }
 
 export interface Start {
