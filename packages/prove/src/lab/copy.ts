@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Refusal } from '@jidoka/core'
 import { bytesOfPath, differingPaths, type Git, gitIn, type ListedSnapshot, type Repository } from '@jidoka/core/engine'
@@ -7,6 +7,7 @@ import { type Ignored, shareIgnored } from './installs.js'
 /** Nothing of the user's may run, and nothing may outlive the copy. */
 const QUIET = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'gc.auto=0', 'core.sparseCheckout=false']
 const MODES = { file: '100644', symlink: '120000', submodule: '160000' }
+const COARSEST_TICK_MS = 2100
 
 export type MissingFile = readonly [path: string, id: string]
 
@@ -71,7 +72,9 @@ export class Copy {
 
   /** Whatever earlier tests wrote is gone afterwards, unless git ignores it. */
   switchTo(world: ListedSnapshot): void {
-    this.#git(['read-tree', '--reset', '-u', this.#treeOf(world.withEntries(this.#withoutMissing(world)))])
+    const tree = this.#treeOf(world.withEntries(this.#withoutMissing(world)))
+    this.#awaitNextTick()
+    this.#git(['read-tree', '--reset', '-u', tree])
     this.#git(['clean', '-fdq'])
     this.#share?.()
     this.#share = undefined
@@ -81,6 +84,18 @@ export class Copy {
 
   #withoutMissing({ entries }: ListedSnapshot): Map<string, undefined> {
     return new Map(this.missing.flatMap(([path, id]) => (entries.get(path)?.id === id ? [[path, undefined]] : [])))
+  }
+
+  /** Cargo rebuilds only what is newer than its last build, and some file systems count whole seconds. */
+  #awaitNextTick(): void {
+    const file = join(this.top, '.git/tick')
+    const now = (): number => {
+      writeFileSync(file, 'tick')
+      return statSync(file).mtimeMs
+    }
+    const [before, deadline] = [now(), performance.now() + COARSEST_TICK_MS]
+    while (now() <= before && performance.now() < deadline)
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2)
   }
 
   #treeOf(world: ListedSnapshot): string {
