@@ -93,7 +93,9 @@ export class Scratch {
     const { home, reaper } = this.#open()
     const temporary = join(copy.outbox, 'tmp')
     const settled = { CI: 'true', NO_COLOR: '1', PYTHONDONTWRITEBYTECODE: '1', TMPDIR: temporary, TEMP: temporary }
-    const env = { ...this.env, ...settled, PWD: execution.cwd, ...execution.env, [RUN_VARIABLE]: home }
+    // In a build folder of the user's, cargo would later take a planted test for the real one.
+    const builds = { CARGO_TARGET_DIR: 'target', CARGO_BUILD_BUILD_DIR: 'target' }
+    const env = { ...this.env, ...settled, ...builds, PWD: execution.cwd, ...execution.env, [RUN_VARIABLE]: home }
     return execute({ ...execution, env }, reaper)
   }
 
