@@ -37,7 +37,11 @@ export function worldsOf(survey: Survey, plan: Plan, suites: Suites): Worlds {
     const mixed = source
       .withEntries(new Map(ofTests.map((path) => [path, donor.entries.get(path)])))
       .with(Object.assign({}, ...ofSource.map((path) => blended(path, source, donor))) as Files)
-    const users = [...files, ...ofTests].map((path) => donor.peek(path) ?? '')
+    const users = [...files, ...ofTests].map((path) => {
+      const text = donor.peek(path) ?? ''
+      // The source beside the tests names all that is new, needed or not.
+      return (survey.roleOf(path) === 'mixed' ? languageOf(path)?.blend?.('', text) : undefined) ?? text
+    })
     const grafts = graftsFor(users, ofSource, mixed, donor)
     return { snapshot: mixed.with(grafts), tests, isGrafted: Object.keys(grafts).length > 0 }
   }
