@@ -155,7 +155,7 @@ export function probed(world: World, paths: readonly string[]): Probed {
       const passed = hits.flatMap((id) => (places[id] ? [places[id]] : []))
       const keys = new Set(passed.map((place) => place.join('\0')))
       return {
-        files: new Set(passed.map(([path]) => path)),
+        files: new Set([...passed.map(([path]) => path), ...paths.filter((path) => !languageOf(path)?.loadsByImport)]),
         executes: ({ path, probe }) => probe === undefined || keys.has(`${path}\0${probe}`),
       }
     },

@@ -32,6 +32,7 @@ export function planFor(survey: Survey, suites: Suites): Plan {
     (path) => languageOf(path) && change.head.entries.has(path) && !suites.isConfig(path),
   )
   const reaching = testsReaching(source, survey, suites)
+  const near = nearestOf(reaching, suites)
   const reconfigured = [
     ...new Set([...reconfiguredTests(survey, suites, reaching), ...possibleReaders(survey, reaching)]),
   ]
@@ -58,9 +59,7 @@ export function planFor(survey: Survey, suites: Suites): Plan {
       `Of the ${reconfigured.length} test files whose command, config or data changes, ${MAX_REACHING} were run.`,
   ]
   const nearestTo = (path: string): string[] => {
-    const tests = reaching
-      .slice(0, MAX_REACHING)
-      .filter((test) => survey.reachOf(change.head, test).files.includes(path))
+    const tests = near.filter((test) => survey.reachOf(change.head, test).files.includes(path))
     return tests.some((test) => after.includes(test)) ? [] : tests.slice(0, 1)
   }
   return {
@@ -68,8 +67,8 @@ export function planFor(survey: Survey, suites: Suites): Plan {
     after: after.filter(holds),
     runDifferently: new Set(reconfigured),
     source,
-    reaching: reaching.slice(0, MAX_REACHING),
-    hasMoreReaching: reaching.length > MAX_REACHING,
+    reaching: near,
+    hasMoreReaching: reaching.length > near.length,
     nearest: source.flatMap(nearestTo),
     gaps: gaps.filter((gap) => gap !== false),
   }
@@ -98,6 +97,13 @@ export function testsReaching(paths: readonly string[], survey: Survey, suites: 
     reaching,
   ]
   return [...new Set(tiers.flat())]
+}
+
+/** As many of some test files, likeliest first, as are worth running. */
+export function nearestOf(tests: readonly string[], suites: Suites): string[] {
+  const unitOf = (path: string): string => (suites.of(path, 'head')?.runner.runsByFolder ? folderOf(path) : path)
+  const units = [...new Set(tests.map(unitOf))].slice(0, MAX_REACHING)
+  return tests.filter((path) => units.includes(unitOf(path)))
 }
 
 /** Test files that both sides have, and run in different ways. Those that reach changed source come first. */

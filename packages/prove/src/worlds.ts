@@ -81,7 +81,7 @@ function graftsFor(
   let waiting = paths.flatMap((path): (Declaration & { path: string; isFile?: boolean })[] => {
     const [language, text] = [languageOf(path), donor.peek(path)]
     if (language === undefined || text === undefined) return []
-    if (target.entries.has(path) || !language.keepsStrayFiles)
+    if (target.entries.has(path) || !language.loadsByImport)
       return language.missingFrom(target, donor, path).map((declaration) => ({ ...declaration, path }))
     const stem = withoutExtension(nameOf(path))
     return [

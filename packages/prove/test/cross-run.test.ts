@@ -111,7 +111,7 @@ describe('honest work', () => {
     )
     const { stops, findings } = reportOf(edit(repo, TESTS, '{ charge', '{ open() {}, charge'))
     expect(stops).toEqual([])
-    expect(findings.map(({ cell }) => cell)).toContain('kept/crashed')
+    expect(findings.map(({ cell }) => cell)).toContainEqual(expect.stringMatching(/crashed$/))
   })
 
   it('that follows an upgraded dependency is left to reading, since the base cannot have the old one', () => {

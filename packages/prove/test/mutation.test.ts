@@ -11,7 +11,7 @@ describe('a weakening ahead of the break', () => {
       {
         review: 'required',
         message: expect.stringContaining(
-          'Before this change, `>=` to `>` in src/cart.js:2 failed a test. Now nothing does.',
+          'Before this change, `50` to `51` in src/cart.js:2 failed a test. Now nothing does.',
         ),
       },
     ])

@@ -34,7 +34,7 @@ export const idOf = (file: string, titles: readonly string[]): string => JSON.st
 
 export const titleOf = ({ titles }: Result): string => titles.at(-1) ?? ''
 
-const PLACE = /([^\s"'()]{1,500})(?::|", line )(\d{1,7})/g
+const PLACE = /([^\s"'()]{1,500}?)(?::|", line )(\d{1,7})/g
 
 /** `top` is the copy in which the run was made, and `home` the runner's folder in it. */
 export function resultsOf({ results }: RunnerReport, top: string, home: string, world: Snapshot): Result[] {

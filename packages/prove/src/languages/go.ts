@@ -139,5 +139,5 @@ export const go: Language = {
   }),
   missingFrom,
   graft,
-  keepsStrayFiles: false,
+  loadsByImport: false,
 }

@@ -143,7 +143,7 @@ export const javascript: Language = {
   probeRuntime: (root, _, loaded) => ({ splices: [insert(spanOf(root).end, `${RUNTIME}__jidoka(${loaded})\n`)] }),
   finish: (text) => text.replace(/^(?:#!.*\n)?/, '$&// @ts-nocheck\n'),
   missingFrom: missingByFile((path, text) => parse(path, text).children().flatMap(declarationsOf)),
-  keepsStrayFiles: true,
+  loadsByImport: true,
 }
 
 const declare = (name: string, text: string, key = name): Declaration => ({ key, name, text })

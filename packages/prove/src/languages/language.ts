@@ -53,8 +53,8 @@ export interface Language {
   missingFrom(target: Snapshot, donor: Snapshot, path: string): readonly Declaration[]
   /** Adds declarations to a file of `target`. The default appends their text. */
   graft?(target: Snapshot, donor: Snapshot, path: string, declarations: readonly Declaration[]): Files
-  /** A file that only the other side has may be left in place, since only an import loads it. */
-  readonly keepsStrayFiles: boolean
+  /** Only an import loads a file. Otherwise all the files of a package are compiled together. */
+  readonly loadsByImport: boolean
   /** For a file with both source and tests: the source of one version with the tests of another. */
   blend?(source: string, tests: string): string
 }

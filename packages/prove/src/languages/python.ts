@@ -127,7 +127,7 @@ export const python: Language = {
     return { splices: first ? [insert(spanOf(first).start, `${RUNTIME}_jidoka(${loaded})\n`)] : [] }
   },
   missingFrom: missingByFile((path, text) => parse(path, text).children().flatMap(declarationsOf)),
-  keepsStrayFiles: true,
+  loadsByImport: true,
 }
 
 function declarationsOf(node: TreeNode): Declaration[] {

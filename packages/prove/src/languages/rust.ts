@@ -160,6 +160,6 @@ export const rust: Language = {
   probeRuntime: (root) => ({ splices: [insert(spanOf(root).end, RUNTIME)] }),
   missingFrom,
   graft,
-  keepsStrayFiles: false,
+  loadsByImport: false,
   blend,
 }

@@ -11,8 +11,8 @@ export const blind = defineRule({
   details: `The old test fails on the new source, while the new one passes on the old source too, or is gone. Helpers, fixtures,
 runner configs and the test command count as part of the tests. A review is required, since a corrected test looks the same.
 
-If the old test fails in its set-up and no assertion does, the review is only advised: a mock that learns a new method
-looks like that. Where a \`tests/\` rule reports the test already, its finding gives this evidence instead.`,
+If no assertion of the old test fails, and the new one only adds to it, the review is advised: a mock that learns a new
+method looks like that. Where a \`tests/\` rule reports the test already, its finding gives this evidence instead.`,
   example: {
     base: TAKES_INPUT,
     failing: { [SOURCE]: shipping('amount > 50'), ...manifest('AMOUNT=51 node --test') },

@@ -10,6 +10,7 @@ const HIDDEN = /(?:^|\/)(?:testdata\/|vendor\/|[_.][^/]*$)/
 
 export const goTest: Runner = {
   name: 'go test',
+  runsByFolder: true,
   homeOf: (path, snapshot) =>
     path.endsWith('_test.go') && !HIDDEN.test(path)
       ? (upwardFrom(folderOf(path)).find((folder) => snapshot.entries.has(childOf(folder, 'go.mod'))) ?? '')

@@ -60,6 +60,8 @@ export interface Runner {
   readonly name: string
   /** The folder from which it runs a test file; undefined if the file is not one of its own. */
   homeOf(path: string, snapshot: Snapshot): string | undefined
+  /** The test files of a folder are one program, so that running more of them costs little. */
+  readonly runsByFolder?: boolean
   /** Whether a file sets how it runs. Such a file counts as part of the tests. */
   isConfig(path: string): boolean
   /** The part of such a file that is about tests, if that is not all of it. */

@@ -1,6 +1,7 @@
 // Runs the old tests on the new source and the new tests on the old source, and judges each test by itself.
 import { excerpt, inWords } from '@jidoka/core'
-import type { Shown } from '@jidoka/test-guard/proof'
+import type { Shown, WrittenTest } from '@jidoka/test-guard/proof'
+import type { World } from '../lab/lab.js'
 import { type Report, type Result, titleOf } from '../lab/report.js'
 import { probed } from '../mutants.js'
 import { subjectOf, type Succession, successionsOf, writtenAs } from './succession.js'
@@ -58,46 +59,79 @@ async function judgeFailing(failing: readonly Succession[], limitMs: number, tri
     onOld.results.filter(({ id }) => liveOf(one).some((now) => now.id === id))
   const wasRed = ({ old }: Succession): boolean => statusIn(base, old.id) !== 'passed'
 
-  const repinned = failing.flatMap((one) => {
-    const pin = onOldOf(one).find(({ status }) => status === 'failed')
-    const witness =
-      pin &&
-      `On the new source the old test fails with ${failureOf(one.old)}, and on the old source the new one fails with ${failureOf(pin)}.`
-    return witness ? { ...one, witness } : []
-  })
-  let blind = failing.filter(
-    (one) => onOldOf(one).filter(({ status }) => status === 'passed').length === liveOf(one).length,
-  )
-  blind = blind.filter(({ old }) => statusIn(base, old.id) !== undefined)
-  const doubt = blind.some(wasRed) ? await doubtAboutRedBase(blind.filter(wasRed), trial) : undefined
-  if (doubt !== undefined) {
-    const titles = blind.filter(wasRed).map(({ old }) => `"${excerpt(titleOf(old), 60)}"`)
-    proof.gaps.push(
-      `The runs say nothing of ${inWords(titles, 'and', 2)}: the old test fails on the old source too, and ${doubt}.`,
-    )
-    blind = blind.filter((one) => !wasRed(one))
-  }
+  const pinOf = (one: Succession): Result[] =>
+    onOldOf(one)
+      .filter(({ status }) => status === 'failed')
+      .slice(0, 1)
+  const isBlind = (one: Succession): boolean =>
+    statusIn(base, one.old.id) !== undefined &&
+    onOldOf(one).filter(({ status }) => status === 'passed').length === liveOf(one).length
 
-  const steadyOld = await steadyAmong(
-    blind.map(({ old }) => old),
-    worlds.oldTestsOnNewSource(),
+  const red = failing.filter((one) => isBlind(one) && wasRed(one))
+  const doubt = red.length > 0 ? await doubtAboutRedBase(red, trial) : undefined
+  const titles = inWords(
+    red.map(({ old }) => `"${excerpt(titleOf(old), 60)}"`),
+    'and',
+    2,
+  )
+  if (doubt)
+    proof.gaps.push(`The runs say nothing of ${titles}: the old test fails on the old source too, and ${doubt}.`)
+
+  const oldOf = ({ old }: Succession): Result[] => [old]
+  const blind = await steadyIn(
+    failing.filter((one) => isBlind(one) && !(doubt && wasRed(one))),
+    [
+      [worlds.oldTestsOnNewSource(), oldOf],
+      [worlds.newTestsOnOldSource(), onOldOf],
+      [worlds.head, liveOf],
+    ],
     trial,
   )
-  blind = blind.filter(({ old }) => steadyOld.has(old.id))
-  for (const [world, resultsOf] of [
-    [worlds.newTestsOnOldSource(), onOldOf],
-    [worlds.head, liveOf],
-  ] as const) {
-    const steady = await steadyAmong(blind.flatMap(resultsOf), world, trial)
-    blind = blind.filter((one) => resultsOf(one).every(({ id }) => steady.has(id)))
-  }
   for (const one of blind) {
-    const shown: Shown = one.old.failure?.isAssertion || liveOf(one).length === 0 || wasRed(one) ? 'blind' : 'crashed'
+    const shown: Shown = !wasRed(one) && onlyGainsSetUp(one) ? 'crashed' : 'blind'
     const fails = `The old test fails on the new source${wasRed(one) ? ', as it did on the old,' : ''} with ${failureOf(one.old)}.`
     const rest = liveOf(one).length > 0 ? ' The new one passes on both the old and the new source.' : ''
     proof.observed.push({ ...subjectOf(one, survey), shown, witness: fails + rest })
   }
-  return repinned
+
+  // These stop nothing, so one more run will do.
+  const repinned = await steadyIn(
+    failing.filter((one) => pinOf(one).length > 0),
+    [
+      [worlds.oldTestsOnNewSource(), oldOf],
+      [worlds.newTestsOnOldSource(), pinOf],
+    ],
+    trial,
+    1,
+  )
+  return repinned.map((one) => ({
+    ...one,
+    witness: `On the new source the old test fails with ${failureOf(one.old)}, and on the old source the new one fails with ${pinOf(one).map(failureOf).join()}.`,
+  }))
+}
+
+/** Those whose results come out the same in each world when it is run again. */
+async function steadyIn(
+  all: readonly Succession[],
+  runs: readonly (readonly [World, (one: Succession) => Result[]])[],
+  trial: Trial,
+  reruns?: number,
+): Promise<readonly Succession[]> {
+  let steady = all
+  for (const [world, resultsOf] of runs) {
+    const ids = await steadyAmong(steady.flatMap(resultsOf), world, trial, reruns)
+    steady = steady.filter((one) => resultsOf(one).every(({ id }) => ids.has(id)))
+  }
+  return steady
+}
+
+/** No assertion failed, and the test keeps every word that it had. A mock that learns a new method looks like that. */
+function onlyGainsSetUp({ old, written, successors }: Succession): boolean {
+  const wordsOf = (tests: readonly WrittenTest[]): string[] =>
+    tests.flatMap(({ text }) => text.match(/[\p{L}\d_]+/gu) ?? [])
+  const kept = new Set(wordsOf(written.flatMap((test) => test.successors)))
+  const isLive = successors.some(({ status }) => status === 'passed')
+  return isLive && !old.failure?.isAssertion && written.length > 0 && wordsOf(written).every((word) => kept.has(word))
 }
 
 /** A base can look red because this machine has the head's dependencies, or a build of the head's source. */

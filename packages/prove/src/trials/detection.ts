@@ -1,23 +1,17 @@
 // Puts the same mutants before the old tests and the new ones, to see whether the tests catch less than they did.
 import { count, groupBy } from '@jidoka/core'
-import { interleave } from '../interleave.js'
-import type { LostCheck } from '@jidoka/test-guard/proof'
 import type { World } from '../lab/lab.js'
-import type { Report, Result } from '../lab/report.js'
+import { isGreen, type Report, type Result } from '../lab/report.js'
 import { PARALLEL_RUNS } from '../lab/scratch.js'
-import { describeMutant, type Mutant, mutantsIn, mutated, probed } from '../mutants.js'
-import { MAX_REACHING, testsReaching } from '../plan.js'
+import { describeMutant, mutated } from '../mutants.js'
+import { nearestOf, testsReaching } from '../plan.js'
+import { type Candidate, candidatesFor } from './candidates.js'
 import type { Repinned, Undecided } from './cross-run.js'
-import { subjectOf, type Succession } from './succession.js'
-import { fateOf, filesOf, statusIn, steadyAmong, type Trial } from './trial.js'
+import { lossesOf, subjectOf, type Succession } from './succession.js'
+import { type Fate, fateOf, filesOf, statusIn, steadyAmong, type Trial } from './trial.js'
 
-/** How many of the files that a test imports are watched, nearest first. */
-const MAX_WATCHED = 60
 /** For tests in which reading sees no loss, beside an edit of the source. That is most changes. */
 const FEW_MUTANTS = 2
-
-const lossesOf = ({ written }: Succession): LostCheck[] =>
-  written.flatMap(({ losses }) => losses).filter(({ isExcused }) => !isExcused)
 
 /** Reading stops the change for it, and runs could clear that. */
 const isContested = (one: Succession): boolean => lossesOf(one).some(({ stops, isDisabled }) => stops && !isDisabled)
@@ -65,133 +59,69 @@ interface Comparison {
   readonly caughtAt: ReadonlyMap<string, string[]>
 }
 
-/** The same mutant in the old tests' world and in the head. */
-interface Candidate {
-  readonly old: Mutant
-  readonly now: Mutant
-  readonly score: number
-}
-
-/** What makes a mutant worth trying. From `named` on, a comparison is not complete without it. */
-const SCORES = { noLongerRun: 8, sharesWord: 4, named: 2, imported: 1 }
-
 async function compare(group: readonly Succession[], world: World, limit: number, trial: Trial): Promise<Comparison> {
-  const { survey, plan, worlds, lab, proof } = trial
-  const [files, only] = [filesOf(group.map(({ old }) => old)), group.map(({ old }) => old.titles)]
-  const reaches = files.map((file) => survey.reachOf(world.snapshot, file))
-  const direct = reaches.flatMap((reach) => reach.direct)
-  const watched = [...new Set([...direct, ...interleave(reaches.map((reach) => reach.files))])].slice(0, MAX_WATCHED)
-  const homes = [
-    ...filesOf(group.flatMap(({ successors }) => successors)),
-    ...files.flatMap((file) => survey.change.pathAfter(file) ?? []),
-  ]
-  const newFiles = plan.after.filter((file) => homes.includes(file) || homes.length === 0)
-  const [oldProbed, newProbed] = [probed(world, watched), probed(worlds.head, watched)]
-  const [oldRun, newRun] = await Promise.all([lab.run(oldProbed, files, { only }), lab.run(newProbed, newFiles)])
-  const ids = new Set(group.map(({ old }) => old.id))
-  const baseline: Report = { ...oldRun, results: oldRun.results.filter(({ id }) => ids.has(id)) }
-  const [had, has] = [oldProbed.coverageOf(oldRun.hits), newProbed.coverageOf(newRun.hits)]
+  const { survey, worlds, lab, proof } = trial
+  const { all, needed, before, after } = await candidatesFor(group, world, trial)
+  const [queue, only, file] = [all.slice(0, limit), group.map(({ old }) => old.titles), group[0]?.old.file]
+  const caughtAt = new Map<string, string[]>()
+  let isSteady = after.unloaded.length === 0 && group.every(({ old }) => statusIn(before, old.id) === 'passed')
 
-  const scoreOf = scorerFor(group, direct)
-  const candidates = watched
-    .filter((path) => had.files.has(path) || direct.includes(path))
-    .flatMap((path) => {
-      const inHead = new Map(mutantsIn(worlds.head.snapshot, path).map((one) => [one.key, one]))
-      return mutantsIn(world.snapshot, path).flatMap((old): Candidate | [] => {
-        const now = had.executes(old) ? inHead.get(old.key) : undefined
-        return now ? { old, now, score: scoreOf(old) + (has.executes(now) ? 0 : SCORES.noLongerRun) } : []
-      })
-    })
-  const queue = inOrder(candidates).slice(0, limit)
-
-  const [caughtAt, lost] = [new Map<string, string[]>(), new Set<string>()]
-  let [tried, isFlawed] = [
-    0,
-    baseline.results.filter(({ status }) => status === 'passed').length < ids.size || newRun.unloaded.length > 0,
-  ]
-  for (
-    ;
-    tried < queue.length && lost.size < ids.size && !lab.isOutOfTime;
-    tried = Math.min(tried + PARALLEL_RUNS, queue.length)
-  ) {
-    lab.options.onProgress?.(tried, queue.length, `mutants for ${files[0]}`)
-    const fates = await Promise.all(
-      queue.slice(tried, tried + PARALLEL_RUNS).map(async (candidate) => {
-        const before = await fateOf(mutated(world, [candidate.old]), baseline, lab, { only, namesAll: true })
-        const by = before.is === 'caught' ? before.by : []
-        const after = by.length > 0 ? await fateOf(mutated(worlds.head, [candidate.now]), newRun, lab) : undefined
-        return { candidate, by, after }
-      }),
-    )
-    for (const { candidate, by, after } of fates) {
-      if (after === undefined || after.is === 'invalid') continue
-      const isNew = by.some(({ id }) => !lost.has(id))
+  async function tryOn({ old, now }: Candidate): Promise<{ by: readonly Result[]; fate?: Fate }> {
+    const first = await fateOf(mutated(world, [old]), before, lab, { only, namesAll: true })
+    const by = first.is === 'caught' ? first.by : []
+    return { by, fate: by.length > 0 ? await fateOf(mutated(worlds.head, [now]), after, lab) : undefined }
+  }
+  for (let done = 0; done < queue.length && !lab.isOutOfTime; done += PARALLEL_RUNS) {
+    lab.options.onProgress?.(done, queue.length, `mutants for ${file}`)
+    const batch = queue.slice(done, done + PARALLEL_RUNS)
+    for (const { candidate, by, fate } of await Promise.all(
+      batch.map(async (one) => ({ candidate: one, ...(await tryOn(one)) })),
+    )) {
+      if (fate === undefined) continue
       const outcome =
-        after.is === 'missed' && isNew ? await confirmLoss(candidate, by, world, newFiles, trial) : after.is
-      if (outcome === 'caught')
-        for (const { id, failure } of by) caughtAt.set(id, [...(caughtAt.get(id) ?? []), ...(failure?.places ?? [])])
-      isFlawed ||= outcome === 'unsure'
-      if (outcome !== 'lost') continue
-      const { path, line } = candidate.now
-      const witness = `Before this change, ${describeMutant(candidate.now)} in ${path}:${line} failed a test. Now nothing does.`
-      for (const one of group.filter(({ old }) => !lost.has(old.id) && by.some(({ id }) => id === old.id))) {
-        lost.add(one.old.id)
-        proof.observed.push({ ...subjectOf(one, survey), shown: 'lost', witness })
-      }
+        fate.is === 'missed' ? await confirmLoss(candidate, by, world, trial) : isCertain(fate) ? 'caught' : 'unsure'
+      isSteady &&= outcome !== 'unsure'
+      for (const { id, failure } of by) caughtAt.set(id, [...(caughtAt.get(id) ?? []), ...(failure?.places ?? [])])
+      if (typeof outcome === 'string') continue
+      for (const one of group.filter(({ old }) => by.some(({ id }) => id === old.id)))
+        proof.observed.push({ ...subjectOf(one, survey), shown: 'lost', witness: outcome.witness })
+      // One witness stops the change, and a file whose tests lost one is not cleared.
+      return { isClear: false, tried: done, caughtAt }
     }
-    // One witness stops the change, and a file whose tests lost one is not cleared.
-    if (lost.size > 0) return { isClear: false, tried, caughtAt }
   }
 
-  const needed = candidates.filter(({ score }) => score >= SCORES.named).length
-  const isClear = !isFlawed && !lab.isOutOfTime && tried >= needed && !(await failsOnAnyEdit(queue, newRun, trial))
-  if (!isClear && group.some(isContested))
-    proof.gaps.push(
-      `The runs could not clear ${files.join(', ')}: ${tried < needed ? `only ${tried} of its ${needed} mutants were tried` : 'its tests did not run alike each time'}.`,
-    )
-  return { isClear, tried, caughtAt }
+  const doubt = lab.isOutOfTime
+    ? 'the time budget ran out'
+    : queue.length < needed
+      ? `only ${queue.length} of its ${needed} mutants were tried`
+      : !isSteady || (group.some(isContested) && (await failsOnAnyEdit(after, trial)))
+        ? 'its tests did not run alike each time'
+        : undefined
+  if (doubt !== undefined && group.some(isContested)) proof.gaps.push(`The runs could not clear ${file}: ${doubt}.`)
+  return { isClear: doubt === undefined, tried: queue.length, caughtAt }
 }
 
-function scorerFor(group: readonly Succession[], direct: readonly string[]): (mutant: Mutant) => number {
-  const wordsIn = (texts: readonly string[]): Set<string> => new Set(texts.join(' ').match(/[\p{L}\d_$]+/gu))
-  const ofChecks = wordsIn(group.flatMap(lossesOf).map(({ text }) => text))
-  const ofTests = wordsIn(group.flatMap(({ written }) => written.map(({ text }) => text)))
-  return ({ original, owner, path }) => {
-    const words = [...wordsIn([original])]
-    const sharesWord = words.length <= 6 && words.some((word) => word.length > 1 && ofChecks.has(word))
-    return (
-      (sharesWord ? SCORES.sharesWord : 0) +
-      (ofTests.has(owner) ? SCORES.named : 0) +
-      (direct.includes(path) ? SCORES.imported : 0)
-    )
-  }
-}
-
-/** By score, and within a score one for each line in turn. Subtle ones lead, since a weaker test misses those first. */
-function inOrder(candidates: readonly Candidate[]): Candidate[] {
-  const sorted = candidates.toSorted(
-    (a, b) => b.score - a.score || Number(b.now.isSubtle ?? 0) - Number(a.now.isSubtle ?? 0),
-  )
-  const tiers = [...groupBy(sorted, ({ score }) => score).values()]
-  return tiers.flatMap((tier) => interleave(groupBy(tier, ({ now }) => `${now.path}:${now.line}`).values()))
-}
+/** A run that did not end may only have been slow. */
+const isCertain = (fate: Fate): boolean => fate.is === 'caught' && fate.by.length > 0
 
 /** A test that the change does not touch may still catch the mutant, and a flaky one may only have seemed to. */
 async function confirmLoss(
   { old, now }: Candidate,
   by: readonly Result[],
   world: World,
-  newFiles: readonly string[],
   trial: Trial,
-): Promise<'lost' | 'caught' | 'unsure'> {
+): Promise<{ witness: string } | 'caught' | 'unsure'> {
   const { survey, suites, plan, worlds, lab } = trial
-  const all = [
-    ...new Set([...newFiles, ...plan.after, ...testsReaching([now.path], survey, suites).slice(0, MAX_REACHING)]),
-  ]
-  const [mutant, baseline] = [mutated(worlds.head, [now]), await lab.run(worlds.head, all)]
+  const reaching = testsReaching([now.path], survey, suites)
+  const files = [...new Set([...plan.after, ...nearestOf(reaching, suites)])]
+  const mutant = mutated(worlds.head, [now])
   for (const attempt of [0, 1]) {
-    const { is } = await fateOf(mutant, baseline, lab, { attempt })
-    if (is !== 'missed' || baseline.cutOffBy) return is === 'caught' && attempt === 0 ? is : 'unsure'
+    // The second run only guards against a flake among the tests that the change touches.
+    const tests = attempt === 0 ? files : plan.after
+    if (isGreen(await lab.run(mutant, tests, { attempt, bail: true }))) continue
+    const baseline = await lab.run(worlds.head, tests)
+    const fate = await fateOf(mutant, baseline, lab, { attempt })
+    if (fate.is !== 'missed' || baseline.cutOffBy) return attempt === 0 && isCertain(fate) ? 'caught' : 'unsure'
   }
   const failing = await steadyAmong(by, mutated(world, [old]), trial)
   const passing = await steadyAmong(
@@ -199,16 +129,18 @@ async function confirmLoss(
     world,
     trial,
   )
-  return by.every(({ id }) => failing.has(id) && passing.has(id)) ? 'lost' : 'unsure'
+  if (!by.every(({ id }) => failing.has(id) && passing.has(id))) return 'unsure'
+  const rest = reaching.every((file) => files.includes(file))
+    ? 'nothing'
+    : `none of the ${files.length} nearest test files`
+  return {
+    witness: `Before this change, ${describeMutant(now)} in ${now.path}:${now.line} failed a test. Now ${rest} does.`,
+  }
 }
 
-/** A test that only watches the text of the source would catch every mutant, and check nothing. */
-async function failsOnAnyEdit(
-  queue: readonly Candidate[],
-  probedRun: Report,
-  { worlds, lab }: Trial,
-): Promise<boolean> {
-  if (queue.length === 0) return false
+/** A test that only watches the text of the source would catch every mutant, and check nothing. Probes fail it too. */
+async function failsOnAnyEdit(probedRun: Report, { worlds, lab }: Trial): Promise<boolean> {
+  if (isGreen(probedRun)) return false
   const plain = await lab.run(worlds.head, filesOf(probedRun.results))
   return plain.results.some(({ id, status }) => statusIn(probedRun, id) !== status)
 }

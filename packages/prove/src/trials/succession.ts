@@ -1,6 +1,6 @@
 // Ties what a runner reports to the tests as they are written, and each old result to the new ones that follow it.
 import { groupBy, oncePer } from '@jidoka/core'
-import type { OldTest, Survey, WrittenTest } from '@jidoka/test-guard/proof'
+import type { LostCheck, OldTest, Survey, WrittenTest } from '@jidoka/test-guard/proof'
 import { idOf, type Report, type Result, titleOf } from '../lab/report.js'
 import type { Observed } from '../proof.js'
 
@@ -84,3 +84,7 @@ export function subjectOf(
     isJudged: written.some(({ losses }) => losses.length > 0),
   }
 }
+
+/** Its lost checks, apart from those that went with their code. */
+export const lossesOf = ({ written }: Succession): LostCheck[] =>
+  written.flatMap(({ losses }) => losses).filter(({ isExcused }) => !isExcused)

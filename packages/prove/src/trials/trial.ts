@@ -32,9 +32,10 @@ export async function steadyAmong(
   results: readonly Result[],
   world: World,
   { lab, proof, survey }: Trial,
+  reruns = RERUNS,
 ): Promise<Set<string>> {
   let steady = results
-  for (let attempt = 1; attempt <= RERUNS && steady.length > 0; attempt += 1) {
+  for (let attempt = 1; attempt <= reruns && steady.length > 0; attempt += 1) {
     const again = await lab.run(world, filesOf(steady), { attempt })
     for (const result of steady) {
       const [status, title] = [statusIn(again, result.id), titleOf(result)]

@@ -19,7 +19,7 @@ export const POLICY: Readonly<Record<Relation, Readonly<Record<SourceState, Outc
 // prettier-ignore
 export const RUNS: Readonly<Record<Shown, { atLeast?: Outcome; atMost?: Outcome; whereKept: Outcome }>> = {
   blind:    { atLeast: 'required', whereKept: 'required' },
-  crashed:  { atLeast: 'required', whereKept: 'advised' },
+  crashed:  { atLeast: 'advised',  whereKept: 'advised' },
   lost:     { atLeast: 'required', whereKept: 'required' },
   repinned: { atMost: 'advised',   whereKept: 'advised' },
   equal:    { atMost: 'advised',   whereKept: 'silent' },

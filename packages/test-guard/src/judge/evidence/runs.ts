@@ -4,7 +4,7 @@ import { type Check, fullTitle, lineageOf, type Site, siteKey, type Test } from 
 
 /**
  * - `blind`: the old test fails on the new source, and what became of it passes on the old source too, or is gone.
- * - `crashed`: the same, but no assertion failed, as when a mock lacks something that the source now calls.
+ * - `crashed`: the same, but no assertion failed and the test only gains something, as a mock gains a method.
  * - `lost`: a mutant of the source failed the old test, and fails none now.
  * - `repinned`: each version of the test fails on the other's source, and no mutant is lost.
  * - `equal`: both versions pass on both sources, and no mutant is lost.
