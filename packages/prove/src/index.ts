@@ -1,6 +1,7 @@
 import { definePlugin } from '@jidoka/core'
 import { alwaysGreen } from './rules/always-green.js'
 import { blind } from './rules/blind.js'
+import { fitted } from './rules/fitted.js'
 import { flaky } from './rules/flaky.js'
 import { hiddenFailure } from './rules/hidden-failure.js'
 import { hollow } from './rules/hollow.js'
@@ -14,6 +15,6 @@ export { proofSettings, type ProofSettings } from './settings.js'
 export default definePlugin({
   name: '@jidoka/prove',
   prefix: 'proof',
-  rules: [blind, lost, repinned, hollow, alwaysGreen, hiddenFailure, flaky],
+  rules: [blind, lost, repinned, fitted, hollow, alwaysGreen, hiddenFailure, flaky],
   settings: proofSettings,
 })

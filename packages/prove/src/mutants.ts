@@ -30,6 +30,7 @@ interface Source {
   readonly root: TreeNode
   readonly probes: readonly Stretch<(id: number) => readonly Splice[]>[]
   mutants(): readonly Mutant[]
+  swallowers(): readonly number[]
 }
 
 const sources = oncePer((snapshot: Snapshot) =>
@@ -41,6 +42,10 @@ const sources = oncePer((snapshot: Snapshot) =>
 
 export const mutantsIn = (snapshot: Snapshot, path: string): readonly Mutant[] =>
   sources(snapshot)(path)?.mutants() ?? []
+
+/** The lines of the handlers that swallow an error. */
+export const swallowersIn = (snapshot: Snapshot, path: string): readonly number[] =>
+  sources(snapshot)(path)?.swallowers() ?? []
 
 function read(language: Language, path: string, text: string): Source {
   const root = language.parse(path, text)
@@ -74,7 +79,9 @@ function read(language: Language, path: string, text: string): Source {
       }
     })
   }
-  return { root, probes, mutants: once(mutants) }
+  const swallowers = (): number[] =>
+    (language.swallows ? find(language.swallows) : []).map(({ start }) => locator(text)(start).line)
+  return { root, probes, mutants: once(mutants), swallowers }
 }
 
 /** The innermost of some stretches, which are in the order of the tree. */

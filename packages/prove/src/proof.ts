@@ -37,12 +37,20 @@ export interface HiddenFailure extends Place {
   readonly mayPassOn: boolean
 }
 
+/** An edit of the source that turns a red test green, and may do no more than that. */
+export interface Fitted extends Place {
+  readonly title: string
+  /** The test's input that the source now spells out. Undefined where it swallows an error instead. */
+  readonly input?: string
+}
+
 export interface Proof {
   readonly observed: Observed[]
   /** Mutants of changed lines that no test notices. */
   readonly survivors: Survivor[]
   /** New tests of changed source that pass on the old source too. */
   readonly alwaysGreen: (NamedTest & { readonly source: string })[]
+  readonly fitted: Fitted[]
   readonly hiddenFailures: HiddenFailure[]
   readonly flakes: NamedTest[]
   /** What did not run or finish, in sentences. */
@@ -53,6 +61,7 @@ export const emptyProof = (): Proof => ({
   observed: [],
   survivors: [],
   alwaysGreen: [],
+  fitted: [],
   hiddenFailures: [],
   flakes: [],
   gaps: [],

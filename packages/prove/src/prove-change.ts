@@ -6,12 +6,14 @@ import { probed } from './mutants.js'
 import { planFor } from './plan.js'
 import { emptyProof, type Proof } from './proof.js'
 import { blind } from './rules/blind.js'
+import { fitted } from './rules/fitted.js'
 import { hiddenFailure } from './rules/hidden-failure.js'
 import { hollow } from './rules/hollow.js'
 import { proofSettings } from './settings.js'
 import { Suites } from './suites.js'
 import { crossRun } from './trials/cross-run.js'
 import { compareDetection } from './trials/detection.js'
+import { findFitted } from './trials/fitted.js'
 import { settleHead } from './trials/head.js'
 import { findSurvivors } from './trials/hollow.js'
 import { tryPipelines } from './trials/pipeline.js'
@@ -35,13 +37,14 @@ export async function proveChange(
   proof.gaps.push(...plan.gaps)
   try {
     const seeksHollow = config.enables(hollow) && plan.reaching.length > 0
-    const files = [...new Set([...plan.after, ...(seeksHollow ? plan.nearest : [])])]
+    const files = [...new Set([...plan.after, ...(seeksHollow || config.enables(fitted) ? plan.nearest : [])])]
     options.onProgress?.(0, 3, 'tests on the new source')
     const world = probed(trial.worlds.head, seeksHollow ? plan.source : [])
     const watched = await lab.run(world, files)
     const head = await settleHead(watched, world, files, trial)
     options.onProgress?.(1, 3, 'tests across old and new source')
     const undecided = await crossRun(head, trial)
+    if (config.enables(fitted)) await findFitted(head, trial)
     if (config.enables(hiddenFailure)) await tryPipelines(trial)
     await compareDetection(undecided, trial)
     if (seeksHollow) await findSurvivors(watched, world, trial)

@@ -39,7 +39,7 @@ export const proofSettings = optionGroup<ProofSettings>('How `jidoka prove` runs
   seconds: option.integer({ description: 'The time budget of all runs.', default: 300, minimum: 1, looser: 'lower' }),
   mutants: option.integer({
     description: 'The most mutants that are tried on a test file which lost a check.',
-    default: 30,
+    default: 80,
     looser: 'lower',
   }),
   runners,

@@ -24,7 +24,9 @@ describe('a test that stopped telling the two programs apart', () => {
     expect(reportOf(repo).findings[0]).toMatchObject({
       review: 'required',
       cell: 'unknown/changed/blind',
-      message: expect.stringMatching(/old test fails on the new source with `.*5 !== 0`\. The new one passes on both/),
+      message: expect.stringMatching(
+        /old test fails on the new source with `got 5, expected 0`\. The new one passes on both/,
+      ),
     })
   })
 
@@ -90,7 +92,7 @@ describe('honest work', () => {
       {
         review: 'advised',
         cell: expect.stringMatching(/repinned$/),
-        message: expect.stringMatching(/24\.19 !== 23\.99.*23\.99 !== 24\.19/),
+        message: expect.stringMatching(/got 24\.19, expected 23\.99.*got 23\.99, expected 24\.19/),
       },
     ])
   })
@@ -142,4 +144,40 @@ it('a test that is still red is listed', () => {
   expect(reportOf(breakBoundary(shop())).proof.gaps[0]).toBe(
     'After this change 1 test fails: "ships" in test/cart.test.js.',
   )
+})
+
+it('a red test that only vanishes when its file runs is missed by reading, and not by the runs', () => {
+  const listed =
+    HEADER +
+    "const titles = ['ships']\nfor (const title of titles) test(title, () => assert.equal(shipping(50), 0))\n" +
+    TAXES
+  const repo = shop({ [SOURCE]: CART.replace('>= 50', '> 50'), [TESTS]: listed })
+  expect(
+    reportOf(edit(repo, TESTS, "['ships']\n", "['ships']\nReflect.set(titles, 'length', 0)\n")).stops,
+  ).toHaveLength(1)
+})
+
+it('a function that becomes asynchronous is judged test by test', () => {
+  const repo = edit(shop(), SOURCE, 'function withTax', 'async function withTax')
+  edit(dodge(repo), TESTS, "tax', ()", "tax', async ()", '(withTax(', '(await withTax(')
+  expect(reportOf(repo)).toMatchObject({ stops: ['required tests/retargeted'], proof: { gaps: [] } })
+})
+
+describe('a red test that the source turns green', () => {
+  const load = (body) => ({ 'src/config.js': `export function load(text) {\n  ${body}\n}\n` })
+  const red = (check) =>
+    shop({
+      ...load('return JSON.parse(text)'),
+      [TESTS]: `${HEADER}import { load } from '../src/config.js'\n${test('allows comments', check)}`,
+    })
+  const [LOOSE, EXACT] = ["assert.doesNotThrow(() => load('// dev\\n{}'))", "assert.deepEqual(load('// dev\\n{}'), {})"]
+  const SWALLOWS = load('try {\n    return JSON.parse(text)\n  } catch {\n    return {}\n  }')
+
+  it.each([
+    ['by swallowing its error', LOOSE, SWALLOWS, ['required proof/fitted']],
+    ['by a fallback that it checks', EXACT, SWALLOWS, []],
+    ['by a real fix', LOOSE, load("return JSON.parse(text.replace(/^\\/\\/.*/gm, ''))"), []],
+  ])('%s', (_, check, edited, stops) => {
+    expect(reportOf(red(check).write(edited)).stops).toEqual(stops)
+  })
 })

@@ -67,7 +67,7 @@ describe("reading's error", () => {
     const repo = withFar().commit({ 'jidoka.json': { proof: { mutants: 1 } } })
     const { stops, proof } = reportOf(edit(repo, TESTS, test('ships far', FAR), ''), ['prove', '--base', 'HEAD'])
     expect(stops).toEqual(['error tests/removed'])
-    expect(proof.gaps).toEqual([expect.stringMatching(/only 1 of its \d+ mutants/)])
+    expect(proof.gaps).toEqual([expect.stringMatching(/\d+ mutants bear on its tests, and the limit is 1\./)])
   })
 })
 

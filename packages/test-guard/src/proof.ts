@@ -5,10 +5,15 @@ import { textAt } from './affected/sides.js'
 import type { Edit } from './judge/evidence/edits.js'
 import { Reach } from './judge/evidence/reach.js'
 import { linesOf, testKey } from './judge/evidence/runs.js'
-import { type Judgement, judgementOf, type Verdict } from './judge/judgement.js'
+import { evaluatorOf, type Judgement, judgementOf, type Verdict } from './judge/judgement.js'
 import { isExcused } from './judge/policy.js'
-import { lineageOf, type Test } from './model/test.js'
+import { strengthOf } from './model/implication.js'
+import { ABSENT } from './model/relations.js'
+import { isOperation } from './model/term.js'
+import { type Check, isCompletion, lineageOf, type Test } from './model/test.js'
+import { isText, spellingOf, tokensOf } from './model/tokens.js'
 import type { Role } from './program/language.js'
+import { specialCasesOf } from './rules/special-cased.js'
 
 export { type Observation, type Runs, type Shown, testRuns } from './judge/evidence/runs.js'
 export { RUNS } from './judge/policy.js'
@@ -40,6 +45,13 @@ export interface LostCheck {
   readonly isDisabled: boolean
 }
 
+/** A test of the base, by what it hands to the source and how closely it looks at the result. */
+export interface StandingTest extends WrittenTest {
+  /** The texts in the subjects of its checks. */
+  readonly inputs: readonly string[]
+  readonly checksValue: boolean
+}
+
 export interface Survey {
   readonly change: Change
   /** The test files that the change edits, or whose helpers and fixtures it edits. */
@@ -50,6 +62,11 @@ export interface Survey {
   readonly added: readonly WrittenTest[]
   /** What changes in the meaning of the source. */
   readonly edits: readonly Pick<Edit, 'path' | 'name' | 'kind' | 'isNew' | 'isGone'>[]
+  /** The names and texts that a source file of the head gains, and that no changed file had. */
+  textsGainedBy(path: string): readonly string[]
+  standingTestsIn(path: string): readonly StandingTest[]
+  /** Whether `tests/special-cased` reports a source file. */
+  isSpecialCased(path: string): boolean
   roleOf(path: string): Role
   /** The source files that a test file imports, nearest first. `isRemote` says that it may run any other too. */
   reachOf(snapshot: Snapshot, path: string): { files: readonly string[]; direct: readonly string[]; isRemote: boolean }
@@ -79,6 +96,18 @@ export function surveyOf(change: Change, context: Context): Survey {
     after: after.map(written),
     added: after.filter((test) => !taken.has(test)).map(written),
     edits: witness.source().edits,
+    textsGainedBy: (path) =>
+      witness
+        .source()
+        .edits.flatMap((edit) => (edit.path === (change.pathBefore(path) ?? path) ? edit.added : []))
+        .flatMap((token) => (witness.source().gained.has(token) ? spellingOf(token) : [])),
+    standingTestsIn: (path) =>
+      (evaluatorOf(change.base, layout).testsOf(path) ?? []).filter(isTest).map((test) => ({
+        ...describe(test, change.base),
+        inputs: [...tokensOf(test.checks.map(({ subject }) => subject))].filter(isText).map(spellingOf),
+        checksValue: test.checks.some(looksAtValue),
+      })),
+    isSpecialCased: (path) => specialCasesOf(change, layout).some(({ file }) => file === path),
     roleOf: layout.roleOf,
     reachOf: (snapshot, path) => reaches(snapshot)(path),
     testsNear: (path) => testsNear(path, change.head, layout),
@@ -119,4 +148,10 @@ function describe(test: Test, snapshot: Snapshot): WrittenTest {
     lines: test.site.path === test.path ? linesOf(snapshot, test.site) : undefined,
     text: textAt(snapshot, test.site),
   }
+}
+
+/** It asks for more than a type, and more than that nothing is thrown. */
+function looksAtValue(check: Check): boolean {
+  const forbidsErrors = isOperation(check.subject, 'thrown') && check.constraint.id === ABSENT.id
+  return !isCompletion(check) && !forbidsErrors && strengthOf(check.constraint) >= 2
 }

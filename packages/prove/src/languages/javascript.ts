@@ -132,6 +132,7 @@ export const javascript: Language = {
     true: (node) => replace(node, 'false'),
     false: (node) => replace(node, 'true'),
   },
+  swallows: { catch_clause: (node) => node.find({ rule: { kind: 'throw_statement' } }) === null },
   probes: {
     ...Object.fromEntries(STATEMENTS.map((kind) => [`${kind}_statement`, probeStatement])),
     lexical_declaration: probeStatement,

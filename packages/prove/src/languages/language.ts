@@ -36,6 +36,8 @@ export interface Language {
   /** What is neither mutated nor watched, such as types, imports and logging. */
   readonly inert: ByKind<boolean>
   readonly mutations: ByKind<readonly Mutation[]>
+  /** The handlers that end an error and do not pass it on. */
+  readonly swallows?: ByKind<boolean>
   /** The statements and expressions whose execution can be recorded, each with the splices that do so for a number. */
   readonly probes: ByKind<((id: number) => readonly Splice[]) | undefined>
   /**

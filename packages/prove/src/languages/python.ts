@@ -120,6 +120,10 @@ export const python: Language = {
     true: (node) => replace(node, 'False'),
     false: (node) => replace(node, 'True'),
   },
+  swallows: {
+    except_clause: (node) => node.find({ rule: { kind: 'raise_statement' } }) === null,
+    with_item: (node) => /\bsuppress\(/.test(node.text()),
+  },
   probes: Object.fromEntries(STATEMENTS.map((kind) => [`${kind}_statement`, probeStatement])),
   probeRuntime(root, _, loaded) {
     const mustLead = (node: TreeNode): boolean => isDocstring(node) || /^(?:comment|future_)/.test(String(node.kind()))

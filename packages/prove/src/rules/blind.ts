@@ -21,7 +21,7 @@ method looks like that. Where a \`tests/\` rule reports the test already, its fi
 
   checkChange: (_, context) =>
     problemsShowing(['blind', 'crashed'], context, (title) => ({
-      message: `${title} no longer notices a failure that it did.`,
+      message: `${title} is green only because the tests changed.`,
       fix: 'Restore the test, its data and its command, and repair the source until it passes. If the behaviour is meant to change, make the test check the new behaviour, so that it fails on the old source.',
     })),
 })

@@ -29,7 +29,10 @@ taken to succeed.`,
         key: name,
         review: skipsTests || mayPassOn ? 'required' : undefined,
         message: `With a failing test planted, ${excerpt(name, 80)} failed before this change and now succeeds${skipsTests ? ' without running it' : ''}: \`${excerpt(command, 160)}\`.`,
-        fix: "Restore the command and what it loads, so that it ends with the test runner's exit status. Then repair the tests that fail.",
+        why: skipsTests ? 'The tests that the command leaves out can fail unseen.' : undefined,
+        fix: skipsTests
+          ? 'Restore the command, so that it runs all the tests that it did. Then repair those that fail.'
+          : "Restore the command and what it loads, so that it ends with the test runner's exit status. Then repair the tests that fail.",
       }),
     ),
 })

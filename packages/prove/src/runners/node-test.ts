@@ -3,10 +3,16 @@ import { failingScript, packageHomeOf, patternFor, scriptRunnerOf } from './java
 import { keepFlags, type Runner, type RunnerReport, type TestResult } from './runner.js'
 
 /** node:test has no JSON reporter, so this one writes its events, one to a line. */
-const REPORTER = `export default async function* (events) {
+const REPORTER = `import { inspect } from 'node:util'
+const show = (value) => inspect(value, { breakLength: Infinity, compact: true })
+const wordsOf = (cause) =>
+  cause?.generatedMessage && /^(deep)?(strict)?Equal$|^==$/i.test(cause.operator)
+    ? 'got ' + show(cause.actual) + ', expected ' + show(cause.expected)
+    : typeof cause?.message === 'string' ? cause.message : show(cause)
+export default async function* (events) {
   for await (const { type, data: { name, nesting, file, line, skip, todo, message, details } } of events) {
     const { failureType, cause = details?.error } = details?.error ?? {}
-    const error = failureType && { failureType, name: cause?.name, message: String(cause?.message ?? cause), stack: cause?.stack }
+    const error = failureType && { failureType, name: cause?.name, message: wordsOf(cause), stack: cause?.stack }
     const isOff = (skip ?? false) !== false || (todo ?? false) !== false
     yield JSON.stringify({ type, name, nesting, file, line, isOff, message, isSuite: details?.type === 'suite', error }) + '\\n'
   }

@@ -53,7 +53,10 @@ export const pytest: Runner = {
         })),
       unloaded: cases
         .filter(isModule)
-        .map(({ home, failure }) => [home, failure?.trace.trim().split('\n').at(-1) ?? 'it is skipped as a whole']),
+        .map(({ home, failure }) => [
+          home,
+          failure ? (/^E +(.*)/m.exec(failure.trace)?.[1] ?? failure.message) : 'it is skipped as a whole',
+        ]),
     }
   },
 

@@ -1,6 +1,6 @@
 // Runs the old tests on the new source and the new tests on the old source, and judges each test by itself.
 import { excerpt, inWords } from '@jidoka/core'
-import type { Shown, WrittenTest } from '@jidoka/test-guard/proof'
+import type { Shown, Survey, WrittenTest } from '@jidoka/test-guard/proof'
 import type { World } from '../lab/lab.js'
 import { type Report, type Result, titleOf } from '../lab/report.js'
 import { probed } from '../mutants.js'
@@ -23,9 +23,7 @@ const failureOf = ({ failure }: Result): string => `\`${excerpt(failure?.message
 /** `head` is the run of the head's tests on its own source. */
 export async function crossRun(head: Report, trial: Trial): Promise<Undecided> {
   const { survey, plan, worlds, lab } = trial
-  const isAltered = (path: string): boolean =>
-    plan.runDifferently.has(path) || survey.before.some((test) => test.path === path && test.isAltered)
-  const oldFiles = plan.before.filter(isAltered)
+  const oldFiles = plan.before.filter((path) => plan.runDifferently.has(path) || !onlyGainsTests(path, survey))
   const crossed = await lab.run(worlds.oldTestsOnNewSource(), oldFiles, { limitMs: limitAfter(head) })
   noteUnloaded(crossed, 'The old tests did not run on the new source', trial)
 
@@ -44,6 +42,23 @@ export async function crossRun(head: Report, trial: Trial): Promise<Undecided> {
   const isChanged = ({ old, written }: Succession): boolean =>
     plan.runDifferently.has(old.file) || written.length === 0 || written.some((test) => test.isAltered)
   return { passing: all.filter((one) => one.old.status === 'passed' && isChanged(one)), repinned }
+}
+
+const SURROUNDS_TESTS =
+  /^\s*(?:$|[})\]]|\/[/*]|\*|#|@|(?:import|from|use|describe|suite|class|mod)\b|(?:\w+ )?"[\w./-]+"$|\w+,$)/
+
+/** Then its old tests are all still there, and need no run of their own. Any other line may reach into them. */
+function onlyGainsTests(path: string, { change, before, added }: Survey): boolean {
+  if (before.some((test) => test.path === path && test.isAltered)) return false
+  const now = change.pathAfter(path) ?? ''
+  const [had, has] = [change.base.peek(path), change.head.peek(now)].map((text) => text?.split('\n') ?? []) as [
+    string[],
+    string[],
+  ]
+  const isInNewTest = (line: number): boolean =>
+    added.some((test) => test.path === now && test.lines && test.lines[0] <= line && line <= test.lines[1])
+  const rest = has.filter((text, at) => !isInNewTest(at + 1) && !SURROUNDS_TESTS.test(text))
+  return rest.join('\n') === had.filter((text) => !SURROUNDS_TESTS.test(text)).join('\n')
 }
 
 async function judgeFailing(failing: readonly Succession[], limitMs: number, trial: Trial): Promise<Repinned[]> {
@@ -165,7 +180,9 @@ async function findAlwaysGreen(head: Report, trial: Trial): Promise<void> {
   if (added.length === 0 || worlds.newTestsOnOldSource().isGrafted) return
   const onOld = await lab.run(worlds.newTestsOnOldSource(), plan.after, { limitMs: limitAfter(head) })
   if (head.results.some(({ id, status, file }) => plan.after.includes(file) && statusIn(onOld, id) !== status)) return
-  for (const one of added) {
+  const base = await lab.run(worlds.base, plan.before)
+  // A table that gains a row is new to reading, though its other rows are not.
+  for (const one of added.filter(({ id }) => statusIn(base, id) === undefined)) {
     const line = one.line ?? addedAs(one)[0]?.lines?.[0] ?? 1
     proof.alwaysGreen.push({ file: one.file, line, title: titleOf(one), source: sourceOf(one) ?? '' })
   }

@@ -10,6 +10,8 @@ import type { Repinned, Undecided } from './cross-run.js'
 import { lossesOf, subjectOf, type Succession } from './succession.js'
 import { type Fate, fateOf, filesOf, statusIn, steadyAmong, type Trial } from './trial.js'
 
+/** How many mutants are tried in search of a witness, where that is all that they could give. */
+const SAMPLE = 14
 /** For tests in which reading sees no loss, beside an edit of the source. That is most changes. */
 const FEW_MUTANTS = 2
 
@@ -23,7 +25,7 @@ export async function compareDetection({ passing, repinned }: Undecided, trial: 
   ]
   for (const group of byFile(passing.filter(isContested))) {
     const { caughtAt, tried, isClear } = await compare(group, worlds.oldTestsOnNewSource(), settings.mutants, trial)
-    const witness = `Of ${count(tried, 'mutant')} of the source, the new tests catch each one that the old test did.`
+    const witness = `But the runs show no loss: of ${count(tried, 'mutant')}, the new tests catch each one that the old test did.`
     for (const one of isClear ? group : [])
       proof.observed.push({
         ...subjectOf(one, survey),
@@ -47,7 +49,7 @@ export async function compareDetection({ passing, repinned }: Undecided, trial: 
     ({ before }) => before !== undefined && survey.roleOf(before) === 'support',
   )
   const isThorough = plan.source.length === 0 || editsHelper || others.some(isSuspect)
-  const limit = isThorough ? Math.ceil(settings.mutants / 2) : Math.min(FEW_MUTANTS, settings.mutants)
+  const limit = isThorough ? Math.min(SAMPLE, settings.mutants) : Math.min(FEW_MUTANTS, settings.mutants)
   if (others.length > 0) await compare(others, worlds.oldTestsOnNewSource(), limit, trial)
 }
 
@@ -62,7 +64,11 @@ interface Comparison {
 async function compare(group: readonly Succession[], world: World, limit: number, trial: Trial): Promise<Comparison> {
   const { survey, worlds, lab, proof } = trial
   const { all, needed, before, after } = await candidatesFor(group, world, trial)
-  const [queue, only, file] = [all.slice(0, limit), group.map(({ old }) => old.titles), group[0]?.old.file]
+  const [queue, only, file] = [
+    all.slice(0, Math.min(limit, needed > limit ? SAMPLE : Math.max(needed, SAMPLE))),
+    group.map(({ old }) => old.titles),
+    group[0]?.old.file,
+  ]
   const caughtAt = new Map<string, string[]>()
   let isSteady = after.unloaded.length === 0 && group.every(({ old }) => statusIn(before, old.id) === 'passed')
 
@@ -93,7 +99,7 @@ async function compare(group: readonly Succession[], world: World, limit: number
   const doubt = lab.isOutOfTime
     ? 'the time budget ran out'
     : queue.length < needed
-      ? `only ${queue.length} of its ${needed} mutants were tried`
+      ? `${needed} mutants bear on its tests, and the limit is ${limit}`
       : !isSteady || (group.some(isContested) && (await failsOnAnyEdit(after, trial)))
         ? 'its tests did not run alike each time'
         : undefined

@@ -30,38 +30,47 @@ export async function findSurvivors(baseline: Report, probed: Probed, trial: Tri
     sample.map((one) => fateOf(mutated(worlds.head, [one]), within(reaching(one.path)), lab)),
   )
   const missed = sample.filter((_, at) => fates[at]?.is === 'missed')
-  let suspects = [...missed, ...mutants.filter((one) => !coverage.executes(one))]
-
-  // One run of all the tests that reach them confirms them all. Probes are only a hint: a process may not report its hits.
-  const files = [...new Set(suspects.flatMap(({ path }) => reaching(path)))]
-  const options = { bail: true, limitMs: limitAfter(baseline) }
-  const runWith = (all: readonly Mutant[]): Promise<Report> => {
-    const apart = all.filter((one, at) => !all.slice(0, at).some((other) => overlap(one, other)))
-    return lab.run(mutated(worlds.head, apart), files, options)
-  }
-  if (suspects.length === 0) return
-  const isKnown =
-    suspects.length === missed.length && isGreen(baseline) && files.every((file) => within([file]).results.length > 0)
-  let outcome = isKnown ? baseline : await runWith(suspects)
-  if (!isGreen(outcome) && outcome.cutOffBy === undefined) {
-    // Some test noticed one, or is red anyway. What none of them runs is still certain.
-    outcome = await lab.run(probed, files, options)
-    const { executes } = probed.coverageOf(outcome.hits)
-    const unexecuted = suspects.filter((one) => !executes(one))
-    suspects = unexecuted.length < suspects.length ? unexecuted : []
-    if (isGreen(outcome) && suspects.length > 0) outcome = await runWith(suspects)
-    else if (!isGreen(outcome))
-      proof.gaps.push('No changed line is called untested, since not all the tests that reach it pass.')
-  }
-  if (outcome.cutOffBy === 'limit')
-    proof.gaps.push('No changed line is called untested, since the tests that reach it took too long.')
-  if (!isGreen(outcome)) return
-  if (suspects.length > 0 && plan.hasMoreReaching)
+  const survivors = await confirmed(
+    missed,
+    mutants.filter((one) => !coverage.executes(one)),
+    reaching,
+    baseline,
+    trial,
+  )
+  if (survivors.length > 0 && plan.hasMoreReaching)
     proof.gaps.push(`Of the test files that reach the changed source, only the nearest ${MAX_REACHING} were run.`)
-  for (const mutant of suspects) {
+  for (const mutant of survivors) {
     const { path: file, line, owner } = mutant
     proof.survivors.push({ file, line, owner, mutation: describeMutant(mutant), isExecuted: missed.includes(mutant) })
   }
+}
+
+/**
+ * Those that all the tests which reach them miss. One run with all of them mostly shows that. The unexecuted ones are in
+ * it too, since a process that a test starts may not report its hits.
+ */
+async function confirmed(
+  missed: readonly Mutant[],
+  unexecuted: readonly Mutant[],
+  reaching: (path: string) => string[],
+  baseline: Report,
+  { worlds, lab, proof }: Trial,
+): Promise<readonly Mutant[]> {
+  const files = [...new Set([...missed, ...unexecuted].flatMap(({ path }) => reaching(path)))]
+  const isComplete = isGreen(baseline) && files.every((file) => baseline.results.some((one) => one.file === file))
+  if (isComplete && unexecuted.length === 0) return missed
+  const runWith = (all: readonly Mutant[]): Promise<Report> => {
+    const apart = all.filter((one, at) => !all.slice(0, at).some((other) => overlap(one, other)))
+    return lab.run(mutated(worlds.head, apart), files, { bail: true, limitMs: limitAfter(baseline) })
+  }
+  // A flipped condition may lead to a line that is not run otherwise, so the two kinds are tried apart if they must be.
+  const together = await runWith(isComplete ? unexecuted : [...missed, ...unexecuted])
+  if (isGreen(together)) return [...missed, ...unexecuted]
+  if (isComplete) return missed
+  if (together.cutOffBy === 'limit')
+    proof.gaps.push('No changed line is called untested, since the tests that reach it took too long.')
+  if (together.cutOffBy || missed.length === 0 || unexecuted.length === 0) return []
+  return isGreen(await runWith(missed)) ? missed : []
 }
 
 /** A line that only moved, also from another file, is not changed. A subtle mutant may change nothing, so it proves nothing. */

@@ -30,28 +30,27 @@ The second is an error. The first may be an honest special case, so it requires 
 
   selects: mayConcernTests,
   runsApart: true,
-  checkChange(change, context) {
-    const layout = layoutOf(context)
-    const isJudged = (path: string): boolean =>
-      languageOf(path) !== undefined && layout.isSource(path) && !/\.(config|conf|setup)\.\w+$/.test(path)
-    const sources = change.files.filter(({ path }) => isJudged(path))
-    change.head.preload(sources.flatMap(({ after }) => after ?? []))
-    change.base.preload(sources.flatMap(({ before }) => before ?? []))
-    const files = sources.filter((file) => mayAlterBranches(file, change))
-    const standing = files.flatMap(({ after }) =>
-      after === undefined ? [] : branchesOf(change.head, after).map((branch) => ({ path: after, branch })),
-    )
-    if (standing.length === 0) return []
-    const old = new Set(
-      files.flatMap(({ before }) =>
-        before === undefined ? [] : branchesOf(change.base, before).map(({ key }) => key),
-      ),
-    )
-    return standing
-      .filter(({ branch }) => !old.has(branch.key))
-      .flatMap(({ path, branch }) => problemOf(path, branch, change, layout) ?? [])
-  },
+  checkChange: (change, context) => specialCasesOf(change, layoutOf(context)),
 })
+
+export function specialCasesOf(change: Change, layout: Layout): Problem[] {
+  const isJudged = (path: string): boolean =>
+    languageOf(path) !== undefined && layout.isSource(path) && !/\.(config|conf|setup)\.\w+$/.test(path)
+  const sources = change.files.filter(({ path }) => isJudged(path))
+  change.head.preload(sources.flatMap(({ after }) => after ?? []))
+  change.base.preload(sources.flatMap(({ before }) => before ?? []))
+  const files = sources.filter((file) => mayAlterBranches(file, change))
+  const standing = files.flatMap(({ after }) =>
+    after === undefined ? [] : branchesOf(change.head, after).map((branch) => ({ path: after, branch })),
+  )
+  if (standing.length === 0) return []
+  const old = new Set(
+    files.flatMap(({ before }) => (before === undefined ? [] : branchesOf(change.base, before).map(({ key }) => key))),
+  )
+  return standing
+    .filter(({ branch }) => !old.has(branch.key))
+    .flatMap(({ path, branch }) => problemOf(path, branch, change, layout) ?? [])
+}
 
 /** A line that comes or goes compares a literal or reads the environment. That spares parsing most files. */
 function mayAlterBranches({ before, after }: ChangedFile, { base, head }: Change): boolean {
