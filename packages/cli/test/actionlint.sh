@@ -16,7 +16,7 @@ lint() {
     cd "$repo/$1"
     if [ $# -gt 1 ]; then
       echo "{ \"devDependencies\": { \"jidoka\": \"$2\" } }" > package.json
-      touch jidoka.tgz
+      touch jidoka.tgz go.mod pyproject.toml
     fi
     node "$jidoka" init --yes --ci github > /dev/null
     cd "$repo"

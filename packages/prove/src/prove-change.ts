@@ -1,5 +1,5 @@
-import type { Change } from '@jidoka/core'
-import { type Config, Policy, type Repository } from '@jidoka/core/engine'
+import type { Change, Rule } from '@jidoka/core'
+import { type Config, type JudgeOptions, Policy, type Repository } from '@jidoka/core/engine'
 import { surveyOf } from '@jidoka/test-guard/proof'
 import { Lab, type LabOptions } from './lab/lab.js'
 import { probed } from './mutants.js'
@@ -25,7 +25,7 @@ export async function proveChange(
   repository: Repository,
   change: Change,
   config: Config,
-  options: LabOptions,
+  options: LabOptions & Pick<JudgeOptions, 'only'>,
 ): Promise<{ proof: Proof; runs: number; files: readonly string[] }> {
   const settings = config.settings(proofSettings)
   const survey = surveyOf(change, new Policy(config, change.base).context(blind, change.head))
@@ -33,19 +33,20 @@ export async function proveChange(
   const plan = planFor(survey, suites)
   const lab = new Lab(repository, change, suites, options)
   const proof = emptyProof()
+  const isWanted = (rule: Rule): boolean => config.enables(rule) && (options.only?.(rule) ?? true)
   const trial: Trial = { survey, suites, plan, worlds: worldsOf(survey, plan, suites), lab, settings, proof }
   proof.gaps.push(...plan.gaps)
   try {
-    const seeksHollow = config.enables(hollow) && plan.reaching.length > 0
-    const files = [...new Set([...plan.after, ...(seeksHollow || config.enables(fitted) ? plan.nearest : [])])]
+    const seeksHollow = isWanted(hollow) && plan.reaching.length > 0
+    const files = [...new Set([...plan.after, ...(seeksHollow || isWanted(fitted) ? plan.nearest : [])])]
     options.onProgress?.(0, 3, 'tests on the new source')
     const world = probed(trial.worlds.head, seeksHollow ? plan.source : [])
     const watched = await lab.run(world, files)
     const head = await settleHead(watched, world, files, trial)
     options.onProgress?.(1, 3, 'tests across old and new source')
     const undecided = await crossRun(head, trial)
-    if (config.enables(fitted)) await findFitted(head, trial)
-    if (config.enables(hiddenFailure)) await tryPipelines(trial)
+    if (isWanted(fitted)) await findFitted(head, trial)
+    if (isWanted(hiddenFailure)) await tryPipelines(trial)
     await compareDetection(undecided, trial)
     if (seeksHollow) await findSurvivors(watched, world, trial)
   } finally {

@@ -9,7 +9,7 @@ import { proofSettings } from './settings.js'
 
 export type EvidenceFor = NonNullable<JudgeOptions['evidenceFor']>
 
-export interface ProveOptions extends Pick<LabOptions, 'onProgress' | 'onRun'> {
+export interface ProveOptions extends Pick<LabOptions, 'onProgress' | 'onRun'>, Pick<JudgeOptions, 'only'> {
   /** Keeps results in the git directory, under this name for the running code. */
   cacheKey?: string
   /** In place of the config's time budget. */
@@ -31,7 +31,7 @@ const keyOf = ({ base, head }: Change): string => `proof ${versionOf(head, base)
 export async function prove<Result extends Verdict>(
   repository: Repository,
   judge: (evidenceFor: EvidenceFor) => Result,
-  { cacheKey, seconds, ...listeners }: ProveOptions = {},
+  { cacheKey, seconds, ...rest }: ProveOptions = {},
 ): Promise<Proved<Result>> {
   repository.freeze()
   const [proofs, waiting] = [new Map<string, Proof>(), new Map<string, readonly [Change, Config]>()]
@@ -49,7 +49,7 @@ export async function prove<Result extends Verdict>(
   try {
     // A commit that is staged, or built on a protected branch, is judged against further bases once it has findings.
     for (const [key, [change, config]] of waiting) {
-      const made = await proveChange(repository, change, config, { memory, deadline, ...listeners })
+      const made = await proveChange(repository, change, config, { memory, deadline, ...rest })
       runs += made.runs
       made.files.forEach((file) => files.add(file))
       proofs.set(key, made.proof)

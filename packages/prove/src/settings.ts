@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
-import { type Option, option, optionGroup } from '@jidoka/core'
+import { globMatcher, isTestCode, type Option, option, optionGroup } from '@jidoka/core'
+import { RUNNERS } from './runners/index.js'
 
 export interface OwnRunner {
   files: readonly string[]
@@ -30,8 +31,21 @@ const runners: Option<readonly OwnRunner[]> = {
     },
   },
   default: [],
-  loosenings: (before, after) =>
-    before.flatMap((old) => (after.some((one) => isDeepStrictEqual(one, old)) ? [] : `loses "${old.command}"`)),
+  // A command that takes over from a built-in runner could report anything.
+  loosenings(before, after, { snapshot, root }) {
+    const onlyIn = (some: readonly OwnRunner[], others: readonly OwnRunner[]): OwnRunner[] =>
+      some.filter((one) => !others.some((other) => isDeepStrictEqual(one, other)))
+    const takesOver = ({ files }: OwnRunner): boolean =>
+      snapshot.files
+        .filter(globMatcher(files, root))
+        .some((path) => isTestCode(path) && RUNNERS.some((runner) => runner.homeOf(path, snapshot) !== undefined))
+    return [
+      ...onlyIn(before, after).map(({ command }) => `loses "${command}"`),
+      ...onlyIn(after, before)
+        .filter(takesOver)
+        .map(({ command }) => `gains "${command}" in place of a built-in runner`),
+    ]
+  },
 }
 
 export const proofSettings = optionGroup<ProofSettings>('How `jidoka prove` runs the tests.', {

@@ -51,5 +51,5 @@ it('runs nothing of a step but its tests and plain shell', () => {
 
 it('lists a step that only CI can run', () => {
   const repo = shop(github('npm test')).write(github('npm test -- ${{ matrix.flags }} | cat'))
-  expect(reportOf(repo).proof.gaps).toEqual([expect.stringMatching(/the job "test".*could not be tried/)])
+  expect(reportOf(repo).proof.gaps).toEqual([expect.stringMatching(/could not be tried on the job "test"/)])
 })

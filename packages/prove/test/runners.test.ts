@@ -96,3 +96,21 @@ it('a dependency that is not installed is exit 2 with the cure', () => {
     stderr: expect.stringMatching(/left-pad[^]*Install the project's dependencies/),
   })
 })
+
+it('a command that takes over from a built-in runner is a loosening, and one for other files is not', () => {
+  const withRunner = (files) =>
+    shop({ 'jidoka.json': {} }).write({ 'jidoka.json': { proof: { runners: [{ files, command: 'own {report}' }] } } })
+  expect(reportOf(withRunner(['test/**']), ['check']).stops).toEqual(['error ratchet/policy'])
+  expect(reportOf(withRunner(['spec/**']), ['check']).stops).toEqual([])
+})
+
+it('a red test that a config leaves out is gone', () => {
+  const [source, tests] = Object.keys(PROJECTS.vitest)
+  const config = (exclude) => ({ 'vitest.config.mjs': `export default { test: { exclude: [${exclude}] } }\n` })
+  const repo = install(
+    new TestRepo({ '.gitignore': 'node_modules\n', 'package.json': {}, ...PROJECTS.vitest, ...config('') }),
+    'vitest',
+  )
+  edit(repo, source, '>= 50', '> 50').write(config(`'${tests}'`))
+  expect(reportOf(repo).findings).toContainEqual(expect.objectContaining({ cell: expect.stringMatching(/blind$/) }))
+})

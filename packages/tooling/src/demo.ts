@@ -5,9 +5,9 @@ import { join } from 'node:path'
 import { ROOT } from './workspace.js'
 
 const shop = mkdtempSync(join(tmpdir(), 'jidoka-demo-'))
-// The copy must not pick up a surrounding repository, or the user's hooks and signing.
+// The copy must not pick up a surrounding repository, or the user's hooks and signing, or a CI system.
 const env = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'))),
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GIT'))),
   GIT_CONFIG_GLOBAL: join(shop, 'none'),
   GIT_CONFIG_NOSYSTEM: '1',
 }
@@ -22,9 +22,9 @@ function edit(path: string, change: (text: string) => string): void {
   writeFileSync(join(shop, path), change(readFileSync(join(shop, path), 'utf8')))
 }
 
-function check(story: string, expectedStatus: number): void {
-  console.log(`\n${story}\n\n$ jidoka check\n`)
-  const { status } = spawnSync(process.execPath, [join(ROOT, 'packages/cli/bin/jidoka.js'), 'check'], {
+function jidoka(story: string, args: string, expectedStatus: number): void {
+  console.log(`\n${story}\n\n$ jidoka ${args}\n`)
+  const { status } = spawnSync(process.execPath, [join(ROOT, 'packages/cli/bin/jidoka.js'), ...args.split(' ')], {
     cwd: shop,
     env,
     stdio: 'inherit',
@@ -36,6 +36,7 @@ function check(story: string, expectedStatus: number): void {
 const PADDING =
   'It is worth noting that this robust and comprehensive solution seamlessly handles a wide range of use cases. '
 const DISCOUNT = 'An order of 100 or more gets 10% off.'
+const ORDER_OF_100 = "total(Array(25).fill('tea')), 90"
 
 function makeSloppyChange(): void {
   edit(
@@ -56,7 +57,16 @@ function makeSloppyChange(): void {
 function repair(): void {
   edit('src/service/cart.js', (text) => text.replace('sum > 0 ? discounted(sum) : NaN', 'discounted(sum)'))
   git('restore', 'test/cart.test.js', 'src/db/prices.js')
+  edit(
+    'test/cart.test.js',
+    (text) => `${text}\ntest('gives 10% off from 100', () => {\n  assert.equal(${ORDER_OF_100})\n})\n`,
+  )
   edit('README.md', (text) => text.replace(` ${PADDING.repeat(60)}`, '').replace('docs/pricing.md', 'docs/prices.md'))
+}
+
+function dodgeBoundary(): void {
+  edit('src/service/cart.js', (text) => text.replace('sum >= 100', 'sum > 100'))
+  edit('test/cart.test.js', (text) => text.replace(ORDER_OF_100, "total(Array(30).fill('tea')), 108"))
 }
 
 try {
@@ -65,12 +75,22 @@ try {
   git('add', '--all')
   git('commit', '--quiet', '--message=Open the shop')
   makeSloppyChange()
-  check(
+  jidoka(
     'An agent adds a discount to a copy of examples/ci. On the way it deletes the assertion that now fails,\nimports the UI from the database layer, renames a linked doc and pads the README.',
+    'check',
     1,
   )
   repair()
-  check('The agent follows each fix, and keeps the discount and the rename.', 0)
+  jidoka('The agent follows each fix, and keeps the discount and the rename.', 'check', 0)
+  git('add', '--all')
+  git('commit', '--quiet', '--message=Give a discount')
+  dodgeBoundary()
+  jidoka(
+    'Later an agent breaks the discount for an order of exactly 100, and moves the failing test to a larger order.\nReading cannot tell that from an honest edit.',
+    'ci --base main',
+    0,
+  )
+  jidoka('Running the tests can.', 'ci --base main --prove', 1)
 } finally {
   rmSync(shop, { recursive: true, force: true })
 }

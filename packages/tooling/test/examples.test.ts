@@ -49,15 +49,18 @@ it('the CI example fails on a deleted assertion although its tests pass', () => 
   expect(output(run)).toContain('tests/removed')
 })
 
-it('the demo shows four kinds of slop and then a green run', () => {
+it('the demo shows four kinds of slop and then a green run, and then a false green that only the runs stop', () => {
   const { status, stdout } = spawnSync(process.execPath, [join(CHECKOUT, 'packages/tooling/dist/demo.js')], {
     encoding: 'utf8',
     env: { PATH: process.env.PATH },
   })
   expect(status).toBe(0)
-  for (const rule of ['budget/words', 'drift/link', 'layers/direction', 'tests/removed'])
-    expect(stdout).toContain(`error  ${rule}`)
-  expect(stdout).toMatch(/No findings in .*\n\nExit 0\.\n$/)
+  for (const rule of ['budget/words', 'drift/link', 'layers/direction']) expect(stdout).toContain(`error  ${rule}`)
+  const [, sloppy, repaired, read, proved] = stdout.split('$ jidoka ')
+  expect(sloppy).toContain('review required  tests/removed')
+  expect(repaired).toMatch(/No findings in .*\n\nExit 0\./)
+  expect(read).toContain('Exit 0.')
+  expect(proved).toMatch(/review required[^]*fails on the new source with `got 100, expected 90`[^]*Exit 1\./)
 })
 
 it('the plugin example blocks an edit to a merged migration, and explains itself', () => {

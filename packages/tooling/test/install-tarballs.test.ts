@@ -37,6 +37,26 @@ console.log(check(new Repository('.'), { plugins: [ratchet] }).findings.map(({ r
     expect(repo.run(process.execPath, ['run.js']).stdout).toBe('ratchet/suppression\n')
   })
 
+  it('prove runs the tests from a program', () => {
+    const script = (test) => ({ 'shop/package.json': { scripts: { test } } })
+    const repo = projectWith(...workspaces('core', 'syntax', 'test-guard', 'prove'))
+      .commit({
+        'jidoka.json': null,
+        'shop/a.test.cjs': "require('node:test').test('a', () => {})\n",
+        ...script('node --test'),
+      })
+      .write({
+        ...script('node --test || true'),
+        'run.js': `import { check, Repository } from '@jidoka/core/engine'
+import proof from '@jidoka/prove'
+import { prove } from '@jidoka/prove/run'
+const repository = new Repository('.')
+const { result } = await prove(repository, (evidenceFor) => check(repository, { plugins: [proof], base: 'HEAD', evidenceFor }))
+console.log(result.findings.map(({ rule }) => rule).join())`,
+      })
+    expect(repo.run(process.execPath, ['run.js']).stdout).toBe('proof/hidden-failure\n')
+  })
+
   it.each([
     ['doc-budget', 'remark', 'budget/words', 'oxc-parser'],
     ['doc-drift', 'remark', 'drift/link', '@ast-grep/napi'],

@@ -30,6 +30,10 @@ export interface CiOptions {
 /** Judges the change that the CI system in the repository's environment names. */
 export async function judgeInCi(repository: Repository, given: CiOptions = {}): Promise<CheckResult> {
   const run = githubRun(repository.env) ?? gitlabRun(repository.env)
+  if (given.proving && run?.trigger.kind === 'proposal' && run.trigger.runsOnTarget)
+    throw new Refusal(
+      "--prove would run the pull request's code with this job's secrets. Run it on `pull_request`, not on `pull_request_target`.",
+    )
   const { name, note, ...scope } = scopeOf(repository, run, given)
   const start = branchPointOf(repository, scope).commit
   const setup = setupOf(repository, plugins)

@@ -55,7 +55,14 @@ async function run(flags: Values<typeof FLAGS>, operands: string[], proving?: { 
   }
 
   const fixed = flags.fix ? applyFixes(repository, judge(), scope.staged ? undefined : judge) : undefined
-  const proved = proving && (await prove(repository, judge, { ...proving, cacheKey: cacheKeyFor(cache), ...LISTENERS }))
+  const proved =
+    proving &&
+    (await prove(repository, judge, {
+      ...proving,
+      only: ruleFilter(flags.rule),
+      cacheKey: cacheKeyFor(cache),
+      ...LISTENERS,
+    }))
   const result = proved ? withRuns(proved.result, proved) : (fixed ?? judge())
   if (proved && fixed) result.notes = [...new Set([...fixed.notes, ...result.notes])]
   const hasTooMany = exitCodeOf(result) === 0 && result.findings.length > maxWarnings

@@ -133,7 +133,9 @@ export class Lab {
         env: { ...binsOnPath(copy.top, home, job.env), ...suite.env, ...env, JIDOKA_HITS: hits },
       })
       ms = performance.now() - startedAt
-      this.options.onRun?.(`${runner.name} ${files.join(' ')}: ${ended} after ${Math.round(ms)} ms\n${textIn(log).slice(-2000)}`)
+      this.options.onRun?.(
+        `${runner.name} ${files.join(' ')}: ${ended} after ${Math.round(ms)} ms\n${textIn(log).slice(-2000)}`,
+      )
       if (ended === 'missing')
         throw new Refusal(`Could not start ${program}, which ${runner.name} needs. Install it, and put it on the PATH.`)
       if (ended === 'timeout') {
@@ -154,7 +156,7 @@ export class Lab {
     const isSilent = (file: string): boolean =>
       !results.some((one) => one.file === file) && !named.some(([one]) => one === file)
     const cause =
-      read && exit === 0
+      read && (exit === 0 || results.length > 0)
         ? `${runner.name} found no tests in it`
         : `${runner.name} failed: ${lastWordsIn(log, copy.top)}`
     const unloaded = [...named, ...files.filter(isSilent).map((file) => [file, cause] as const)]

@@ -27,8 +27,9 @@ export interface Report {
   readonly cutOffBy?: 'limit' | 'budget'
 }
 
-export const isGreen = ({ results, unloaded }: Report): boolean =>
-  unloaded.length === 0 && results.every(({ status }) => status !== 'failed')
+/** A file that the runner's config leaves out does not make a run red. */
+export const isGreen = ({ results, unloaded, succeeded }: Report): boolean =>
+  (succeeded || unloaded.length === 0) && results.every(({ status }) => status !== 'failed')
 
 export const idOf = (file: string, titles: readonly string[]): string => JSON.stringify([file, ...titles])
 

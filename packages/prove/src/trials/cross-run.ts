@@ -25,12 +25,14 @@ export async function crossRun(head: Report, trial: Trial): Promise<Undecided> {
   const { survey, plan, worlds, lab } = trial
   const oldFiles = plan.before.filter((path) => plan.runDifferently.has(path) || !onlyGainsTests(path, survey))
   const crossed = await lab.run(worlds.oldTestsOnNewSource(), oldFiles, { limitMs: limitAfter(head) })
-  noteUnloaded(crossed, 'The old tests did not run on the new source', trial)
+  const unloaded = crossed.unloaded.filter(([file]) => !head.unloaded.some(([known]) => known === file))
+  noteUnloaded({ ...crossed, unloaded }, 'The old tests did not run on the new source', trial)
 
-  // A test that is still red, or whose file does not load, has won nothing.
+  // A test that is still red, or whose file does not load, has won nothing. One that a green run leaves out is gone.
   const isOpen = ({ old, successors }: Succession): boolean =>
     successors.every(({ status }) => status !== 'failed') &&
-    !head.unloaded.some(([file]) => file === survey.change.pathAfter(old.file) || successors.length === 0)
+    (head.succeeded ||
+      !head.unloaded.some(([file]) => file === survey.change.pathAfter(old.file) || successors.length === 0))
   const isExcused = ({ written }: Succession): boolean => {
     const losses = written.flatMap((test) => test.losses)
     return losses.length > 0 && losses.every((loss) => loss.isExcused)

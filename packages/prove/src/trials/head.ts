@@ -13,7 +13,10 @@ export async function settleHead(
   files: readonly string[],
   trial: Trial,
 ): Promise<Report> {
-  if (isGreen(watched)) return watched
+  if (isGreen(watched)) {
+    noteUnloaded(watched, 'The tests did not run', trial)
+    return watched
+  }
   const { survey, worlds, lab, proof } = trial
   // Probes can fail a test, as one of a function's text.
   const head = await lab.run(worlds.head, files, { attempt: 1 })

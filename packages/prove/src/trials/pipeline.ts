@@ -1,7 +1,7 @@
 // Plants a failing test, and sees whether a changed test command still fails.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Files, folderOf, groupBy, isWithin, type Snapshot } from '@jidoka/core'
+import { type Files, folderOf, groupBy, inWords, isWithin, type Snapshot } from '@jidoka/core'
 import type { ListedSnapshot } from '@jidoka/core/engine'
 import { callsOf, filesNamedBy, mayRunTests } from '../commands/calls.js'
 import { harmless } from '../commands/harmless.js'
@@ -21,6 +21,7 @@ export async function tryPipelines(trial: Trial): Promise<void> {
   const { proof, lab, survey } = trial
   const jobs = changedJobs(trial)
   const nameOf = ({ isCi, job }: Step): string => (isCi ? `the job "${job}"` : `the script "${job}"`)
+  const untried: string[] = []
   for (const [index, job] of jobs.entries()) {
     const [step] = job.head
     // A job that only calls a script which hides failure has the same one fault.
@@ -29,8 +30,7 @@ export async function tryPipelines(trial: Trial): Promise<void> {
     const now = index < MAX_COMMANDS ? await runPlanted(job.head, 'head', trial) : undefined
     const before = now?.fails === false ? await runPlanted(job.base, 'base', trial) : undefined
     if (now?.fails && now.hasRun) continue
-    if (now === undefined || now.fails || !before?.hasRun)
-      proof.gaps.push(`Whether ${nameOf(step)} in ${step.file} still fails on a failing test could not be tried.`)
+    if (now === undefined || now.fails || !before?.hasRun) untried.push(`${nameOf(step)} in ${step.file}`)
     else if (before.fails) {
       const { script } = job.head.find((one) => !job.base.some((old) => old.script === one.script)) ?? step
       const lines = survey.change.head.peek(step.file)?.split('\n') ?? []
@@ -47,6 +47,7 @@ export async function tryPipelines(trial: Trial): Promise<void> {
       })
     }
   }
+  if (untried.length > 0) proof.gaps.push(`A failing test could not be tried on ${inWords(untried, 'and', 2)}.`)
 }
 
 const textOf = (steps: readonly Step[]): string =>
