@@ -3,11 +3,11 @@
   en: 59599095684d1ecf
   zh: 03336fd5bf7cb90e
 /jidoka/use-it:
-  en: 8f31b0a975897972
-  zh: f8a65966c2e7309f
+  en: c55c52f446af0822
+  zh: 0ac40999e9cf23d4
 /jidoka/limits:
-  en: af790c9ae2aad1fc
-  zh: fbd71271ce4287e7
+  en: 96a2c7191261b39c
+  zh: 5c3dfc3224d6ad4d
 /jidoka/docs:
-  en: f5c4dee9211ef26d
-  zh: c05c4370686f42f0
+  en: 69b24a9ebd5ff5ea
+  zh: 8e47d6f625b69e9f
