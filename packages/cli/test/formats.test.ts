@@ -92,7 +92,7 @@ describe('github', () => {
       { name: 'notice', file: 'half.test.js', message: expect.stringMatching(/^Waived/) },
     ])
     expect(commandsIn(unapproved(repo, 'github')).map(({ title }) => title)).toEqual([
-      'Waivers await approval',
+      'Awaiting approval',
       'drift/link',
       'tests/removed',
     ])

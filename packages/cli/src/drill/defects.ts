@@ -19,12 +19,11 @@ export type Planting = { plugin: Plugin; defect: Defect } | { plugin: Plugin; de
 export function chooseDefects(project: Project): Planting[] {
   const tree = project.workingTree()
   const config = loadConfig(tree, project.setup)
-  const plugins = config.plugins.filter(
-    (plugin) => plugin.rules.some(({ needsRuns }) => !needsRuns) && !ALWAYS_LOADED.includes(plugin),
-  )
+  const plugins = config.plugins.filter((plugin) => plugin.rules.length > 0 && !ALWAYS_LOADED.includes(plugin))
   return plugins.map((plugin) => {
     const rules = plugin.rules.filter((rule) => config.enables(rule))
     if (rules.length === 0) return { plugin, reason: 'its rules are off' }
+    if (rules.every(({ needsRuns }) => needsRuns)) return { plugin, reason: 'git hooks run no tests' }
     const defect = candidatesOf(plugin, rules, config, tree).find((candidate) => fires(candidate, project, config))
     return defect ? { plugin, defect } : { plugin, reason: 'no defect of it is an error under this config' }
   })

@@ -62,7 +62,7 @@ describe('the job installs the version that the project has, outside the checkou
     const before = repo.read(path)
     init(repo.write(dependingOn('2.0.0')))
     expect(repo.read(path).replace(/Checksum: \w+/g, '')).toBe(
-      before.replace('@1.0.0', '@2.0.0').replace(/Checksum: \w+/g, ''),
+      before.replaceAll('@1.0.0', '@2.0.0').replace(/Checksum: \w+/g, ''),
     )
   })
 })

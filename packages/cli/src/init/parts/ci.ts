@@ -1,3 +1,4 @@
+import { escapeRegExp, groupBy } from '@jidoka/core'
 import { ciCallsIn } from '../../drill/ci-calls.js'
 import { githubProofWorkflow, githubReviewWorkflow, githubWorkflow } from '../ci/github.js'
 import { gitlabPipeline, gitlabProofJob } from '../ci/gitlab.js'
@@ -43,18 +44,22 @@ export function addCi(plan: Plan, choice: CiChoice | undefined): void {
     plan.notes.add(`${file} runs a jidoka that a change can replace. Delete that job, and run this again.`)
 }
 
+/** The jobs of one file go together, or stay together. */
 export function removeCi(plan: Plan): void {
   const { project } = plan
-  for (const [, file, purpose] of COMPANIONS)
-    plan.revise(file.pathOf(project), purpose, (text) => file.withoutJob(text, project))
   const calling = new Set(ciCallsIn(project.workingTree(), project.root).map(({ file }) => file))
-  for (const file of Object.values(FILES)) {
-    const path = file.pathOf(project)
-    plan.revise(path, PURPOSE, (before) => {
-      const text = file.withoutJob(before, project)
-      if (text === before && calling.has(path))
-        plan.notes.add(`${path} is not as init wrote it, so it stays. Take jidoka's job out of it yourself.`)
-      return text
+  const jobs = [
+    ...Object.values(FILES).map((file) => ({ file, purpose: PURPOSE })),
+    ...COMPANIONS.map(([, file, purpose]) => ({ file, purpose })),
+  ]
+  const companion = new RegExp(`^ *${escapeRegExp(project.label)}-(?:prove|review):`, 'm')
+  for (const [path, inFile] of groupBy(jobs, ({ file }) => file.pathOf(project))) {
+    plan.revise(path, inFile[0]?.purpose ?? PURPOSE, (before) => {
+      const text = inFile.reduceRight((rest, { file }) => file.withoutJob(rest, project), before)
+      const keepsGate = calling.has(path) && inFile[0]?.file.withoutJob(before, project) === before
+      if (!keepsGate && !companion.test(text)) return text
+      plan.notes.add(`${path} is not as init wrote it, so it stays. Take jidoka's job out of it yourself.`)
+      return before
     })
   }
 }
