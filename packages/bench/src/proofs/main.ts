@@ -100,7 +100,9 @@ function measure(pinned: Commit): Measured {
   if (!flags.test || files.length === 0) return { ...pinned, read, proved }
   timed('git', 'checkout', '--quiet', '--detach', commit)
   const command = flags.test.replace('{files}', () => files.map(shellWord).join(' '))
-  const oneRun = timed('sh', '-c', command).seconds
+  const { seconds: oneRun, status } = timed('sh', '-c', command)
+  // A run that fails may have ended early.
+  if (status !== 0) return { ...pinned, read, proved }
   return {
     ...pinned,
     read,
