@@ -8,6 +8,9 @@ export const CODE = /\.(?:[cm]?[jt]s|[jt]sx|vue|svelte|astro|pyi?|go|rs|java|kt)
 export const TEST =
   /[.-](?:test|spec|e2e)(?:-d)?\.[cm]?[jt]sx?$|(?:^|\/)(?:test_[^/]*\.py|__tests__\/.*\.[cm]?[jt]sx?)$|_test\.(?:py|go)$|Tests?\.java$/
 
+/** A file that a test runner for JavaScript may be pointed at. */
+export const SCRIPT_TEST = /(?:[.-](?:test|spec|e2e)|(?:^|\/)_*tests?_*\/.*)\.[cm]?[jt]sx?$/
+
 const TEST_SUPPORT =
   /(?:^|[/_-])(?:tests?|specs?|e2e|testing|test-?utils?|mocks?|bench(?:es|marks?)?)_*\/|\.stories\.\w+$/
 const BUILT = /(?:^|\/)(?:dist|_*(?:generated|snapshots)_*|\.yarn)\/|[._](?:min|gen|generated|pb|pb2)\.\w+$/

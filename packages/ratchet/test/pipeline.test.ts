@@ -133,7 +133,7 @@ describe('ratchet/pipeline', () => {
   it('blocks a run that stops measuring coverage only where a floor is set', () => {
     const edit = script('jest --coverage', 'jest')
     expect(verdictsOfEdit(edit)).toEqual([])
-    expect(verdictsOfEdit(edit, { 'jest.config.json': { coverageThreshold: {} } })).toEqual([
+    expect(verdictsOfEdit(edit, { 'jest.config.json': { coverageThreshold: { global: { lines: 80 } } } })).toEqual([
       expect.stringMatching(/^error.*loses --coverage/),
     ])
   })

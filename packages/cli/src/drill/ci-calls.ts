@@ -1,7 +1,7 @@
 import { isRecord, isUnreadable, joinPath, type Snapshot } from '@jidoka/core'
 import { valueAt } from '../init/edit/json.js'
 import { readYaml } from '../init/edit/yaml.js'
-import { CALL, type Call, CallFinder, type Fault, valuesOf } from './call-finder.js'
+import { type Call, CallFinder, type Fault, valuesOf } from './call-finder.js'
 import { callsOnGitLab } from './gitlab-calls.js'
 
 /** A place where CI runs `jidoka ci`. */
@@ -15,6 +15,9 @@ const WORKFLOW = /^\.(?:github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/
 const GITLAB = /(?:^|\/)[^/]*\.gitlab-ci\.ya?ml$|^\.gitlab\/.+\.ya?ml$/
 const OTHER =
   /^(?:\.(?:ci|circleci|buildkite|woodpecker)\/|Jenkinsfile|(?:\.travis|\.drone|\.woodpecker|azure-pipelines|bitbucket-pipelines)\.ya?ml$)/
+const CALL = /\bjidoka\S{0,80} +ci(?![\w-]|.{0,200} --prove\b)/
+/** What stands before a command in a CI file of any kind, such as `- run: ` or `sh '`. */
+const BEFORE_COMMAND = /^[\s-]*(?:[\w-]+: +|sh +\(?)?(['"]?)(.*?)\1\)?\s*$/
 const ACTION = /^[\w.-]+\/jidoka@/
 const TRIGGERS = ['pull_request', 'pull_request_target', 'merge_group', 'push', 'workflow_call']
 
@@ -25,7 +28,10 @@ export function ciCallsIn(snapshot: Snapshot, root: string): CiCall[] {
   const finder = new CallFinder(snapshot, root)
   return files.flatMap((file) => {
     const text = snapshot.peek(file) ?? ''
-    if (OTHER.test(file)) return finder.in(`set -e\n${text}`).map((call) => ({ ...call, file, isUnverified: true }))
+    if (OTHER.test(file)) {
+      const commands = text.split('\n').map((line) => BEFORE_COMMAND.exec(line.slice(0, 2000))?.[2] ?? '')
+      return commands.flatMap((command) => finder.in(command)).map((call) => ({ ...call, file, isUnverified: true }))
+    }
     try {
       const calls = WORKFLOW.test(file) ? onGitHub(readYaml(text), finder) : callsOnGitLab(file, snapshot, finder)
       return calls.map((call) => ({ ...call, file }))
@@ -46,7 +52,7 @@ function onGitHub(workflow: unknown, finder: CallFinder): Call[] {
         valueAt(step, [key]) ?? valueAt(job, ['defaults', 'run', key]) ?? valueAt(workflow, ['defaults', 'run', key])
       const folder = joinPath('', String(setting('working-directory') ?? '')) ?? ''
       // GitHub turns pipefail on where the shell is named.
-      const script = `set -e${setting('shell') === 'bash' ? 'o pipefail' : ''}\n${valueAt(step, ['run']) ?? ''}`
+      const script = `set -e${setting('shell') === 'bash' ? 'o pipefail' : ''}\n${String(valueAt(step, ['run']) ?? '').replace(/\$\{\{.{0,500}?\}\}/g, '$$VALUE')}`
       const ofAction: Call = { isReplaceable: String(valueAt(step, ['with', 'use-installed'])) === 'true' }
       const calls = ACTION.test(String(valueAt(step, ['uses']))) ? [ofAction] : finder.in(script, folder)
       return calls.map((call) => ({

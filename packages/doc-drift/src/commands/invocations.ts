@@ -1,18 +1,18 @@
-import { createRequire } from 'node:module'
 import { defineFacts, type SourceFile } from '@jidoka/core'
-import type * as ShellQuote from 'shell-quote'
+import { callsIn, quote, type Request, requestOf } from '@jidoka/syntax/shell'
 import { fencesIn, inlineCodeIn, type Line, linesOf } from '../docs/code.js'
 import type { Range } from '../docs/place.js'
-import { type Call, callsOf } from './calls.js'
-
-const require = createRequire(import.meta.url)
 
 /** A script or a target that a doc tells the reader to run. The range is that of its name. */
-export interface Invocation extends Call, Range {
+export interface Invocation extends Pick<Request, 'runner' | 'folder' | 'file' | 'packages'>, Range {
+  program: string
+  name: string
+  /** The name may as well be a program from a dependency, as in `pnpm vitest`. */
+  mayBeProgram: boolean
   /** Tells it from the doc's other invocations. */
   text: string
   /** The folders that earlier commands of the block went into, in order. */
-  cd: string[]
+  cd: readonly string[]
   /** The doc sets up another project, or defines the target itself. */
   isElsewhere?: true
 }
@@ -23,11 +23,11 @@ const SHELL =
 const PROMPT = /^\s*(?:(?:\([\w.-]+\) )?[$%>❯]|PS[^>]{0,80}>) +/
 const STARTS_A_PROJECT =
   /\b(?:p?npm|yarn|bun) (?:init|create)\b|\b(?:npx|dlx|bunx) (?:\S{0,40}\/)?create-|\byour (?:own )?(?:project|app|`?package\.json)/
-const WRAPPER = /^(?:\w+=.*|sudo|time|env|cross-env|corepack|exec)$/s
+const NAME = /^[\p{L}\p{N}_@][\p{L}\p{N}_:.@/+-]*(?<![:.-])$/u
 
 export const invocationsOf = defineFacts({
   name: 'drift/commands',
-  version: 1,
+  version: 2,
   extract(file): Invocation[] {
     if (!RUNNER.test(file.text)) return []
     const isTutorial = STARTS_A_PROJECT.test(file.text)
@@ -56,31 +56,30 @@ function blocksOf(file: SourceFile): Line[][] {
   )
 }
 
+/** Each line is read by itself, since a block may hold prose and output too. */
 function invocationsIn(lines: readonly Line[]): Invocation[] {
   const found: Invocation[] = []
-  let cd: string[] = []
+  let entered: readonly string[] = []
   for (const line of joinContinued(lines)) {
-    const outer: string[][] = []
+    if (line.text.length > 2000 || !/\b(?:cd|pushd|popd|p?npm|yarn|bun|g?make|just)\b/.test(line.text)) continue
+    // The parser would take a placeholder for a redirection. The last line shows where the shell is left.
+    const plain = line.text.replace(PROMPT, '').replace(/<[^<>]{1,60}>|\$\{[^}]{0,60}\}?|\$\([^)]{0,200}\)/g, '$$X')
+    const calls = callsIn([...entered.map((folder) => `cd ${quote([folder])}`), plain, ':'].join('\n'))
+    entered = calls.at(-1)?.cd ?? entered
     let searched = 0
-    for (const words of commandsIn(line.text.replace(PROMPT, ''))) {
-      const [program = '', ...rest] = words.slice(
-        Math.max(
-          0,
-          words.findIndex((word) => !WRAPPER.test(word)),
-        ),
-      )
-      if (program === '(') outer.push(cd)
-      else if (program === ')') cd = outer.pop() ?? cd
-      else if (program === 'cd' || program === 'pushd') cd = [...cd, rest[0] ?? '~']
-      else if (program === 'popd') cd = cd.slice(0, -1)
-      for (const call of callsOf(program, rest)) {
-        const at = line.text.indexOf(call.name, line.text.indexOf(program, searched) + program.length)
+    for (const { program, args, cd, range: isWritten } of calls) {
+      const request = isWritten && RUNNER.test(`${program} `) ? requestOf(program, args) : undefined
+      if (!request || request.isLenient || request.isProgram === 'yes') continue
+      const { runner, folder, file, packages } = request
+      for (const name of request.names.filter((one) => NAME.test(one))) {
+        const at = line.text.indexOf(name, line.text.indexOf(program, searched) + program.length)
         searched = Math.max(searched, at)
-        const range = at === -1 ? line : { start: line.start + at, end: line.start + at + call.name.length }
-        const text = [...cd.map((folder) => `cd ${folder} &&`), program, call.folder, ...call.packages, call.name]
+        const { start, end } = at === -1 ? line : { start: line.start + at, end: line.start + at + name.length }
+        const text = [...cd.map((step) => `cd ${step} &&`), program, folder, ...packages, name]
           .filter(Boolean)
           .join(' ')
-        found.push({ ...call, text, cd, start: range.start, end: range.end })
+        const mayBeProgram = request.isProgram === 'maybe'
+        found.push({ runner, program, name, folder, file, packages, mayBeProgram, text, cd, start, end })
       }
     }
   }
@@ -101,19 +100,4 @@ function joinContinued(lines: readonly Line[]): Line[] {
       })
   }
   return joined
-}
-
-/** The words of each simple command. A parenthesis is a command by itself. */
-function commandsIn(line: string): string[][] {
-  if (line.length > 2000 || !/\b(?:cd|pushd|popd|p?npm|yarn|bun|g?make|just)\b/.test(line)) return []
-  const { parse } = require('shell-quote') as typeof ShellQuote
-  // The parser would take a placeholder for a redirection, and throws on some substitutions.
-  const plain = line.replace(/<[^<>]{1,60}>|\$\{[^}]{0,60}\}?|\$\([^)]{0,200}\)/g, '$$X')
-  const commands: string[][] = [[]]
-  for (const entry of parse(plain, (name) => `$${name}`)) {
-    if (typeof entry === 'string') commands.at(-1)?.push(entry)
-    else if ('pattern' in entry) commands.at(-1)?.push(entry.pattern)
-    else if ('op' in entry) commands.push([entry.op], [])
-  }
-  return commands.filter((words) => words.length > 0)
 }

@@ -9,8 +9,9 @@ import {
   type Snapshot,
   upwardFrom,
 } from '@jidoka/core'
+import { MANIFEST_NAMES, runnerOf } from '@jidoka/syntax/shell'
 import type { Invocation } from './invocations.js'
-import { manifestAt, manifestFilesOf, MANIFEST_NAMES, offers, runnerOf } from './manifests.js'
+import { manifestAt, manifestFilesOf, offers } from './manifests.js'
 
 const MAY_BE_GLOB = /[*?{(\\]/
 

@@ -9,8 +9,9 @@ import {
   type Problem,
   type Snapshot,
 } from '@jidoka/core'
+import { runnerOf } from '@jidoka/syntax/shell'
 import { type Invocation, invocationsOf } from '../commands/invocations.js'
-import { manifestAt, mayCompute, onceListed, runnerOf } from '../commands/manifests.js'
+import { manifestAt, mayCompute, onceListed } from '../commands/manifests.js'
 import { manifestsFor, manifestsListing, providerOf } from '../commands/resolve.js'
 import { type ClaimInChange, claimsUnder, isPutInThePast } from '../docs/claims.js'
 import { isHistorical, mayBeCurrent } from '../docs/kinds.js'

@@ -1,11 +1,10 @@
 // What a step calls, with package scripts followed.
 import { joinPath, type Snapshot } from '@jidoka/core'
-import { type Call, callsIn } from '@jidoka/syntax/shell'
+import { type Call, callsIn, requestOf } from '@jidoka/syntax/shell'
 import { RUNNERS } from '../runners/index.js'
 import { RUNNER_PROGRAMS } from '../runners/runner.js'
 import { scriptsAt, type Step } from './steps.js'
 
-const PACKAGE_MANAGER = /^(?:p?npm|yarn|bun)$/
 const TASK_RUNNER = /^(?:make|just|task|turbo|nx|lerna)$/
 const MAX_DEPTH = 5
 
@@ -17,14 +16,14 @@ export interface ReachedCall extends Call {
 }
 
 export const ownCallsOf = ({ script }: Pick<Step, 'script'>): Call[] =>
-  callsIn(script, (program) => RUNNER_PROGRAMS.test(program) || PACKAGE_MANAGER.test(program))
+  callsIn(script, { isKnown: (program) => RUNNER_PROGRAMS.test(program) })
 
 /** A call, and those of the package script that it runs. */
 export function follow(call: Call, from: string, snapshot: Snapshot, depth = 0): ReachedCall[] {
-  const cwd = joinPath(from, call.resolve('.')) ?? from
-  const [name = '', ...rest] = PACKAGE_MANAGER.test(call.program)
-    ? call.args.filter((word) => !/^(?:run|run-script|-s|--silent|--)$/.test(word))
-    : []
+  const cwd = call.cd.reduce((folder, step) => joinPath(folder, step) ?? folder, from)
+  const request = requestOf(call.program, call.args)
+  const [name = '', ...rest] =
+    request?.runner === 'npm' && request.packages.length === 0 ? [...request.names, ...request.args] : []
   const scripts = scriptsAt(snapshot, cwd)
   const script = depth < MAX_DEPTH && Object.hasOwn(scripts, name) ? scripts[name] : undefined
   const inner = script === undefined ? [] : ownCallsOf({ script })

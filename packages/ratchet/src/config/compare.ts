@@ -1,7 +1,9 @@
 import { type Change, groupBy, memoize, pathsBelow } from '@jidoka/core'
-import { spell } from '../data/value.js'
+import { spell } from '@jidoka/syntax/settings'
 import { handWritten, servesTests } from '../files.js'
-import { missingFrom, type Setting, type Shift, unclear } from './setting.js'
+import { configKey } from '../identity.js'
+import { greatest, type Loss, minorIf, unsureIf } from '../loss.js'
+import { effective, missingFrom, type Setting, shiftOf, unclear } from './setting.js'
 import type { Block, Reading, Tool } from './tool.js'
 
 /** Two readings of the config that governs a folder. */
@@ -13,7 +15,8 @@ export interface Pair {
   isUpgrade: boolean
 }
 
-export interface Loss extends Shift {
+export interface ConfigLoss {
+  loss: Loss
   /** The setting; undefined where files drop out of the tool's sight. */
   setting?: string
   /** The files that it frees; empty where it holds for all. */
@@ -21,7 +24,7 @@ export interface Loss extends Shift {
 }
 
 /** Every way in which the second reading lets more through than the first. */
-export function compareReadings(pair: Pair, change: Change, isTakenOver: (path: string) => boolean): Loss[] {
+export function compareReadings(pair: Pair, change: Change, isTakenOver: (path: string) => boolean): ConfigLoss[] {
   const { tool, folder, before, after } = pair
   const sameScope = before.scope?.signature === after.scope?.signature
   const sameBlocks = signatureOf(before.blocks) === signatureOf(after.blocks)
@@ -47,7 +50,12 @@ const NOT_PROGRAM =
   /\.d\.[cm]?ts$|(?:^|\/)(?:\.[^/]+|[^/]*\.(?:config|setup)\.\w+|types?\.ts)$|(?:^|\/)(?:examples?|docs?|scripts|perf[\w-]*)\//
 const HAS_VALUES = /^(?:export )?(?:const|let|var|function|class|enum|default|async|abstract)\b|^[\w.]+\(/m
 
-function droppedFiles(pair: Pair, files: string[], change: Change, isTakenOver: (path: string) => boolean): Loss[] {
+function droppedFiles(
+  pair: Pair,
+  files: string[],
+  change: Change,
+  isTakenOver: (path: string) => boolean,
+): ConfigLoss[] {
   const [{ activity }, old, now] = [pair.tool, pair.before.scope, pair.after.scope]
   if (!old || !now) return []
   const isCoverage = activity === 'measured for coverage'
@@ -59,25 +67,33 @@ function droppedFiles(pair: Pair, files: string[], change: Change, isTakenOver: 
   const newUnknowns = missingFrom(old.unknowns, now.unknowns)
   if (dropped.length === 0)
     return newUnknowns.length > 0
-      ? [{ ...unclear(old.unknowns, now.unknowns), setting: 'the choice of files', files: [] }]
+      ? [
+          {
+            loss: { kind: 'setting', shift: unclear(old.unknowns, now.unknowns), doubt: 'unsure' },
+            setting: 'the choice of files',
+            files: [],
+          },
+        ]
       : []
 
   const existing = dropped.filter((path) => change.pathBefore(path) !== undefined && !/\.config\.\w+$/.test(path))
-  // A new file or a tool's config may be of a kind that the tool cannot handle, but coverage applies to any code.
-  const doubtful = (existing.length === 0 && !isCoverage) || newUnknowns.length > 0 || pair.isUpgrade
-  return [{ how: `no longer ${activity}`, files: dropped, doubtful }]
+  // A new file or a tool's config may be of a kind that the tool cannot handle. Coverage applies to any code.
+  const isNew = existing.length === 0 && !isCoverage
+  const doubt =
+    minorIf(isNew && activity !== 'run as tests') ?? unsureIf(isNew || newUnknowns.length > 0 || pair.isUpgrade)
+  return [{ loss: { kind: 'files', files: dropped, activity, doubt }, files: dropped }]
 }
 
 function holdsOnlyTypes(text: string): boolean {
   return /^export (?:type|interface|namespace)/m.test(text) && !HAS_VALUES.test(text)
 }
 
-function looserSettings({ before, after, isUpgrade }: Pair, files: string[], change: Change): Loss[] {
+function looserSettings({ before, after, isUpgrade }: Pair, files: string[], change: Change): ConfigLoss[] {
   const applying = ({ blocks }: Reading, path?: string): string =>
     blocks.map(({ files: only }) => Number(!only || (path !== undefined && only.has(path)))).join('')
-  const effective = ({ blocks }: Reading): ((mask: string) => Map<string, Setting>) =>
-    memoize((mask) => settingsOf(blocks.filter((_, index) => mask[index] === '1')))
-  const [settingsBefore, settingsAfter] = [effective(before), effective(after)]
+  const byMask = ({ blocks }: Reading): ((mask: string) => Map<string, Setting>) =>
+    memoize((mask) => effective(blocks.flatMap(({ settings }, index) => (mask[index] === '1' ? [settings] : []))))
+  const [settingsBefore, settingsAfter] = [byMask(before), byMask(after)]
   // A config that hands all of its files to others no longer sets anything.
   const isIdle = ({ scope }: Reading): boolean => scope !== undefined && !files.some((path) => scope.has(path))
   if (isIdle(after) && !isIdle(before)) return []
@@ -94,35 +110,23 @@ function looserSettings({ before, after, isUpgrade }: Pair, files: string[], cha
 
   const valuesIn = ({ blocks }: Reading, name: string): number =>
     new Set(blocks.flatMap(({ settings }) => (Object.hasOwn(settings, name) ? spell(settings[name]?.value) : []))).size
-  const isIntroduced = (name: string): boolean => valuesIn(before, name) === 0 && valuesIn(after, name) > 1
+  const isIntroduced = memoize((name) => valuesIn(before, name) === 0 && valuesIn(after, name) > 1)
   const found = [...cases].flatMap(([masks, paths]) => {
     const [oldMask = '', newMask = ''] = masks.split(' ')
     const [old, now] = [settingsBefore(oldMask), settingsAfter(newMask)]
-    return [...new Map([...old, ...now])].flatMap(([name, setting]) => {
-      const [was, is] = [old.get(name)?.value, now.get(name)?.value]
-      const shift =
-        spell(was) !== spell(is) &&
-        setting.compare(was, is, { name, before: old, after: now, isUpgrade, isIntroduced: isIntroduced(name) })
-      return shift ? { ...shift, setting: name, files: paths } : []
+    return [...new Set([...old.keys(), ...now.keys()])].flatMap((name): ConfigLoss | [] => {
+      const shift = shiftOf({ name, before: old, after: now, isUpgrade, isIntroduced: isIntroduced(name) })
+      return shift ? { loss: { kind: 'setting', shift, doubt: shift.doubt }, setting: name, files: paths } : []
     })
   })
-  return [...groupBy(found, ({ setting, how }) => `${setting} ${how}`).values()].flatMap((alike) => {
-    const [first] = alike as [Loss]
+  return [...groupBy(found, ({ setting, loss }) => configKey('', setting, loss, [])).values()].flatMap((alike) => {
+    const [first] = alike as [ConfigLoss]
     const paths = alike.flatMap((loss) => loss.files).sort()
     if (paths.length === judged.length) return { ...first, files: [] }
     const live = handWritten(change.head, paths)
     const isAllNew = live.every((path) => change.pathBefore(path) === undefined)
-    return live.length === 0 ? [] : { ...first, files: live, doubtful: first.doubtful || isAllNew }
+    return live.length === 0
+      ? []
+      : { ...first, files: live, loss: { ...first.loss, doubt: greatest(first.loss.doubt, minorIf(isAllNew)) } }
   })
-}
-
-function settingsOf(blocks: readonly Block[]): Map<string, Setting> {
-  const settings = new Map<string, Setting>()
-  for (const [name, setting] of blocks.flatMap((block) => Object.entries(block.settings))) {
-    const earlier = settings.get(name)
-    if (earlier && setting.value === undefined) continue
-    const value = earlier && setting.join ? setting.join(earlier.value, setting.value) : setting.value
-    settings.set(name, { ...setting, value })
-  }
-  return settings
 }

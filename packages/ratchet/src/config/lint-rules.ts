@@ -1,6 +1,7 @@
-import { dig, entriesOf, isTable, listOf, spell, SPREAD, stringsOf, tableOf, Unknown } from '../data/value.js'
+import { dig, entriesOf, isTable, listOf, spell, SPREAD, stringsOf, tableOf, Unknown } from '@jidoka/syntax/settings'
+import { minorIf, type Shift, unsureIf } from '../loss.js'
 import { laxerOptions } from './options.js'
-import { cumulative, nameAll, type Setting, type Settings, type Shift, type Surroundings, unclear } from './setting.js'
+import { cumulative, moved, type Setting, type Settings, type Surroundings, unclear } from './setting.js'
 
 const LEVELS = ['off', 'warn', 'error']
 const LEVEL_OF = new Map([
@@ -71,17 +72,16 @@ function compareRule(
 
   if (old === undefined) {
     if (had.length === 0 || (around.isIntroduced && !isUsual)) return undefined
-    const doubtful = gainsPreset || around.isUpgrade
-    if (now === 0) return isFromNewPlugin(around.name, had, has) ? undefined : { how: 'is switched off', doubtful }
-    if (now === 1 && isUsual) return { how: "goes from its preset's error to warn", doubtful }
+    const doubt = unsureIf(gainsPreset || around.isUpgrade)
+    if (now === 0) return isFromNewPlugin(around.name, had, has) ? undefined : { kind: 'off', doubt }
+    if (now === 1 && isUsual) return { ...moved("its preset's error", 'warn'), doubt }
     if (!isUsual) return undefined
   } else if (now === undefined) {
     if (isUsual && has.length > 0) return undefined
-    const doubtful = gainsPreset || around.isUpgrade || (old === 1 && has.length > 0)
-    return { how: `was ${LEVELS[old]} and is no longer set`, doubtful }
-  } else if (now < old) return { how: `goes from ${LEVELS[old]} to ${LEVELS[now]}` }
-  const ways = laxerOptions(around.name, before?.options, after?.options)
-  return ways.length > 0 ? { how: `has laxer options: ${nameAll(ways)}` } : undefined
+    const doubt = minorIf(old === 1 && has.length > 0) ?? unsureIf(gainsPreset || around.isUpgrade)
+    return { kind: 'unset', from: spell(LEVELS[old]), doubt }
+  } else if (now < old) return moved(LEVELS[old], LEVELS[now])
+  return laxerOptions(around.name, before?.options, after?.options)
 }
 
 function lastPart(rule: string): string {
@@ -135,5 +135,5 @@ function comparePresets(before: unknown, after: unknown, { isUpgrade }: Surround
   const [had, has] = [stringsOf(before), stringsOf(after)]
   const lost = [...new Set(had.filter((name) => !has.some((other) => covers(other, name))))]
   const isReplaced = has.some((name) => !had.some((other) => sourceOf(other) === sourceOf(name)))
-  return lost.length > 0 ? { how: `loses ${nameAll(lost)}`, doubtful: isReplaced || isUpgrade } : undefined
+  return lost.length > 0 ? { kind: 'lost', items: lost, doubt: unsureIf(isReplaced || isUpgrade) } : undefined
 }

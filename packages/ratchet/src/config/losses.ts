@@ -9,15 +9,16 @@ import {
   type Snapshot,
   upwardFrom,
 } from '@jidoka/core'
-import { formatOf } from '../data/formats.js'
-import { entriesOf, spell, tableOf } from '../data/value.js'
+import { entriesOf, formatOf, spell, tableOf } from '@jidoka/syntax/settings'
 import { handWritten, isSideProject } from '../files.js'
-import { compareReadings, type Loss } from './compare.js'
+import { greatest, minorIf, unsureIf } from '../loss.js'
+import { definesPipeline } from '../pipeline/entries.js'
+import { compareReadings, type ConfigLoss } from './compare.js'
 import { configsIn, load, loadAbove, loadDefaults, type Loaded, type Slot, slotsOf } from './slots.js'
 import type { Tool } from './tool.js'
-import { TOOLS } from './tools/index.js'
+import { TOOLS } from '../programs/index.js'
 
-export interface PlacedLoss extends Loss {
+export interface PlacedLoss extends ConfigLoss {
   /** The changed file that brought it about. */
   file: string
 }
@@ -37,7 +38,7 @@ export function lossesIn(slot: Slot, change: Change): PlacedLoss[] {
   const companion = sources.find((path) => slot.tool.companions?.includes(nameOf(path)))
   const [source] = sources
   if (source === undefined) return []
-  const isTakenOver = takeover(slot, change)
+  const isTakenOver = takeover(slot, change, after?.reading.isParent)
   const file = change.pathAfter(source) ?? source
   if (!after) return abandoned(slot, before, change, isTakenOver).map((loss) => ({ ...loss, file }))
 
@@ -45,11 +46,13 @@ export function lossesIn(slot: Slot, change: Change): PlacedLoss[] {
   const isUpgrade = (isMigration && slot.tool.activity === 'linted') || upgradesTool(slot, change)
   const folder = after.reading.home ?? (current ? slot.folder : folderOf(change.pathAfter(before.path) ?? before.path))
   const pair = { tool: slot.tool, folder, before: before.reading, after: after.reading, isUpgrade }
-  return compareReadings(pair, change, isTakenOver).map((loss) => ({
-    ...loss,
-    file: loss.setting === undefined ? (companion ?? file) : file,
-    // Settings that went with their file may have moved to where we cannot see them, such as a command line.
-    doubtful: loss.doubtful || isSideProject(`${slot.folder}/`) || (!current && slot.tool.activity === 'type-checked'),
+  // Settings that went with their file may have moved to where we cannot see them, such as a command line.
+  const isUnsure = slot.tool.guessedFor !== undefined || (!current && slot.tool.activity === 'type-checked')
+  const doubt = minorIf(isSideProject(`${slot.folder}/`)) ?? unsureIf(isUnsure)
+  return compareReadings(pair, change, isTakenOver).map(({ loss, ...rest }) => ({
+    ...rest,
+    file: rest.setting === undefined ? (companion ?? file) : file,
+    loss: { ...loss, doubt: greatest(loss.doubt, doubt) },
   }))
 }
 
@@ -63,6 +66,12 @@ function isMovedHere({ path }: Loaded, change: Change): boolean {
 
 function predecessorOf(slot: Slot, base: Snapshot): Loaded | undefined {
   const { tool, folder, variant } = slot
+  // Exceptions that arrive with their program take nothing away.
+  const program = tool.guessedFor?.(variant)
+  if (program !== undefined)
+    return base.mentioning([program], base.files.filter(definesPipeline)).length > 0
+      ? loadDefaults(slot, base)
+      : undefined
   if (variant !== undefined) return undefined
   if (tool.nests) return loadAbove(slot, base)
   // A first config loosens a runner only if the runner was at work before, with its defaults.
@@ -83,7 +92,7 @@ function successorOf(slot: Slot, before: Loaded, change: Change): Loaded | undef
   if (variant !== undefined || !pathsBelow(folder, head.files).some((path) => tool.subjects.test(path)))
     return undefined
 
-  const rivals = TOOLS.filter((other) => other !== tool && other.activity === tool.activity)
+  const rivals = TOOLS.filter((other) => other !== tool && other.activity === tool.activity && !other.guessedFor)
   const heir = rivals.map((other) => ({ tool: other, folder })).find((other) => load(other, head) && !load(other, base))
   // All coverage tools are read into the same settings, so a floor must survive a change of tool.
   if (heir) return tool.activity === 'measured for coverage' ? withoutScope(load(heir, head)) : undefined
@@ -97,7 +106,7 @@ function withoutScope(loaded: Loaded | undefined): Loaded | undefined {
 }
 
 /** The config is gone, and nothing stands in its place. */
-function abandoned(slot: Slot, before: Loaded, change: Change, isTakenOver: (path: string) => boolean): Loss[] {
+function abandoned(slot: Slot, before: Loaded, change: Change, isTakenOver: (path: string) => boolean): ConfigLoss[] {
   const { tool, folder, variant } = slot
   if (variant !== undefined || tool.runsBare || loadAbove(slot, change.head)) return []
   const left = pathsBelow(folder, change.head.files).filter(
@@ -108,13 +117,16 @@ function abandoned(slot: Slot, before: Loaded, change: Change, isTakenOver: (pat
     (path) =>
       change.pathBefore(path) === undefined && slotsOf(path).some((other) => other.tool.activity === tool.activity),
   )
-  return files.length > 0 ? [{ how: `no longer ${tool.activity}`, files, doubtful: isReplaced }] : []
+  return files.length > 0
+    ? [{ loss: { kind: 'files', files, activity: tool.activity, doubt: unsureIf(isReplaced) }, files }]
+    : []
 }
 
 /** Tests whether another config does the same for a file that this one lets go. */
-function takeover({ tool, folder, variant }: Slot, change: Change): (path: string) => boolean {
+function takeover({ tool, folder, variant }: Slot, change: Change, isParent = false): (path: string) => boolean {
   const isPeer = (other: Slot): boolean =>
     other.tool.activity === tool.activity &&
+    !(tool.guessedFor ?? other.tool.guessedFor) &&
     !(other.tool === tool && other.folder === folder && other.variant === variant) &&
     !/base|shared|common|lint|doc/.test(other.variant ?? '')
   const ownText = once(() => change.head.peek(childOf(folder, variant ?? tool.configs[0] ?? '')) ?? '')
@@ -132,7 +144,7 @@ function takeover({ tool, folder, variant }: Slot, change: Change): (path: strin
         peer.tool === tool && isWithin(folder, peer.folder) && tool.activity !== 'measured for coverage'
       // A config that only builds does not check in the place of the main one.
       const onlyBuilds = /build|[ce]js|esm/.test(peer.variant ?? '') && !ownText().includes(peer.variant ?? '')
-      if (isSameWork && !onlyBuilds && !(tool.nests && peer.folder !== folder)) return true
+      if (isSameWork && !onlyBuilds && !((tool.nests || isParent) && peer.folder !== folder)) return true
       return !old()?.reading.scope?.has(path)
     })
 }

@@ -1,23 +1,31 @@
-import { isTable, listOf, spell, tableOf } from '../data/value.js'
-import { missingFrom, nameAll } from './setting.js'
+import { isTable, listOf, spell, tableOf } from '@jidoka/syntax/settings'
+import type { OptionShift, Shift } from '../loss.js'
+import { missingFrom, moved } from './setting.js'
 
 // Linters have thousands of rules, but name their options alike.
 const LETS_THROUGH =
-  /^(?:allow|ignor|except|exclude|exempt|skip|permit|disable)|ignore|whitelist|allowlist|(?:^|\w)Not$/i
-const DEMANDS = /^(?:check|require|enforce|report|disallow|forbid|ban|deny|strict|enable|detect|no[A-Z-])/
+  /^(?:allow|ignor|except|exclude|exempt|skip|permit|disable|retries)|ignore|whitelist|allowlist|(?:^|\w)Not$/i
+const DEMANDS = /^(?:check|require|enforce|report|disallow|forbid|ban|deny|strict|enable|detect|no[A-Z-]|MD\d)/
 const UPPER_LIMIT = /max|limit|threshold|complexity|length|^(?:code|depth|lines|statements)$/i
 const LOWER_LIMIT = /^min(?!.*(?:complexity|occurrences|len$))/i
 const LIMITING_RULE = /max|complexity/i
 const LISTING_RULE = /restricted|ban-|denylist|forbid/i
 const LAX_WORDS = new Set(['smart', 'allow-null', 'ignore', 'none', 'off', 'allow'])
 
-/** How a rule's options let more through, as phrases. Options whose direction their names do not tell are passed over. */
-export function laxerOptions(rule: string, before: unknown, after: unknown): string[] {
-  if (LISTING_RULE.test(rule)) {
-    const lost = missingFrom(bannedIn(after), bannedIn(before))
-    if (lost.length > 0) return [`no longer bans ${nameAll(lost)}`]
-  }
-  return laxer('', byName(rule, before), byName(rule, after))
+/** How a rule's options let more through. Options whose direction their names do not tell are passed over. */
+export function laxerOptions(rule: string, before: unknown, after: unknown): Shift | undefined {
+  return together(laxerOptionsOf(rule, before, after))
+}
+
+export function together(options: readonly OptionShift[]): Shift | undefined {
+  return options.length > 0 ? { kind: 'options', options } : undefined
+}
+
+export function laxerOptionsOf(rule: string, before: unknown, after: unknown): OptionShift[] {
+  const items = LISTING_RULE.test(rule) ? missingFrom(bannedIn(after), bannedIn(before)) : []
+  return items.length > 0
+    ? [{ kind: 'unbanned', option: '', items }]
+    : laxer('', byName(rule, before), byName(rule, after))
 }
 
 function bannedIn(options: unknown): unknown[] {
@@ -36,27 +44,30 @@ function byName(rule: string, options: unknown): unknown {
   return Object.fromEntries(entries)
 }
 
-function laxer(name: string, before: unknown, after: unknown): string[] {
+function laxer(name: string, before: unknown, after: unknown): OptionShift[] {
   if (spell(before) === spell(after)) return []
-  const moved = [`${name} goes from ${spell(before)} to ${spell(after)}`]
-  if (DEMANDS.test(name) && after === false) return moved
+  const shifted = [{ ...moved(before, after), option: name }]
+  if (DEMANDS.test(name) && after === false) return shifted
   if (isTable(before) || isTable(after)) {
     if (before === false || (LETS_THROUGH.test(name) && before === true)) return []
     const [old, now] = [tableOf(before), tableOf(after)]
-    return Object.keys({ ...old, ...now }).flatMap((key) => {
+    return Object.keys({ ...old, ...now }).flatMap((key): OptionShift[] => {
       const isSwitchedOff = DEMANDS.test(name) && now[key] === false && old[key] !== false
-      return isSwitchedOff ? [`${name}.${key} becomes false`] : laxer(key, old[key], now[key])
+      if (isSwitchedOff) return [{ kind: 'off', option: `${name}.${key}` }]
+      // The lists in a table such as `allowlist` take their meaning from it.
+      const inherits = LETS_THROUGH.test(name) && !LETS_THROUGH.test(key) && Array.isArray(now[key])
+      return laxer(inherits ? `${name}.${key}` : key, old[key], now[key])
     })
   }
   if (typeof before === 'number' && typeof after === 'number') {
-    if (LOWER_LIMIT.test(name)) return after < before ? moved : []
-    return UPPER_LIMIT.test(name) && after > before ? moved : []
+    if (LOWER_LIMIT.test(name)) return after < before ? shifted : []
+    return UPPER_LIMIT.test(name) && after > before ? shifted : []
   }
   if (LETS_THROUGH.test(name)) {
     // Marking a name as unused with an underscore is a convention, not an escape.
     const gained = missingFrom(before, after).filter((item) => !/^(?:false|never|\^_\S{0,3})$/.test(item))
     if (gained.length === 0 || before === true) return []
-    return Array.isArray(after) ? [`${name} gains ${nameAll(gained)}`] : moved
+    return Array.isArray(after) ? [{ kind: 'gained', option: name, items: gained }] : shifted
   }
-  return LAX_WORDS.has(spell(after)) && !LAX_WORDS.has(spell(before)) && !/delimiter/i.test(name) ? moved : []
+  return LAX_WORDS.has(spell(after)) && !LAX_WORDS.has(spell(before)) && !/delimiter/i.test(name) ? shifted : []
 }

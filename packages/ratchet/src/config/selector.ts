@@ -1,5 +1,5 @@
 import { escapeGlob, globMatcher, ignoreMatcher, isWithin, joinPath, once, safeRegExp } from '@jidoka/core'
-import { listOf, spell, stringsOf, unknownsIn } from '../data/value.js'
+import { listOf, spell, stringsOf, unknownsIn } from '@jidoka/syntax/settings'
 
 /** A set of files. */
 export interface Selector {

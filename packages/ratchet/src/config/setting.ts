@@ -1,12 +1,5 @@
-import { excerpt, inWords } from '@jidoka/core'
-import { listOf, spell, Unknown, unknownsIn } from '../data/value.js'
-
-/** One way in which a setting lets more through. */
-export interface Shift {
-  /** Such as "goes from error to off". */
-  how: string
-  doubtful?: boolean
-}
+import { listOf, spell, Unknown, unknownsIn } from '@jidoka/syntax/settings'
+import { type Shift, unsureIf } from '../loss.js'
 
 /** All the settings that hold for the same files, on each side. */
 export interface Surroundings {
@@ -14,9 +7,9 @@ export interface Surroundings {
   before: ReadonlyMap<string, Setting>
   after: ReadonlyMap<string, Setting>
   /** The change brings another version of a tool, or another format of config, and with it other defaults. */
-  isUpgrade: boolean
+  isUpgrade?: boolean
   /** The base never names the setting, and the change gives it one value for some files and another for others. */
-  isIntroduced: boolean
+  isIntroduced?: boolean
 }
 
 export interface Setting {
@@ -30,9 +23,12 @@ export interface Setting {
 
 export type Settings = Readonly<Record<string, Setting>>
 
+export function moved(before: unknown, after: unknown): Shift {
+  return { kind: 'moved', from: spell(before), to: spell(after) }
+}
+
 export function unclear(before: unknown, after: unknown): Shift {
-  const [old, now] = [excerpt(spell(before), 60), excerpt(spell(after), 60)]
-  return { how: `goes from ${old} to ${now}, which cannot be compared without running the config`, doubtful: true }
+  return { kind: 'unclear', from: spell(before), to: spell(after), doubt: 'unsure' }
 }
 
 /** A value that `strictness` puts in order. */
@@ -43,9 +39,7 @@ function scale(value: unknown, usual: unknown, strictness: (value: unknown) => n
       const [before, after] = [old ?? usual, now ?? usual]
       if (after instanceof Unknown) return unclear(before, after)
       if (before instanceof Unknown) return strictness(after) > strictness(usual) ? undefined : unclear(before, after)
-      return strictness(after) < strictness(before)
-        ? { how: `goes from ${spell(before)} to ${spell(after)}` }
-        : undefined
+      return strictness(after) < strictness(before) ? moved(before, after) : undefined
     },
   }
 }
@@ -84,19 +78,14 @@ export function missingFrom(list: unknown, items: unknown): string[] {
   return [...new Set(listOf(items).map(spell))].filter((item) => !present.has(item))
 }
 
-/** In full, since the phrase is part of the finding's identity. */
-export function nameAll(items: readonly string[]): string {
-  return inWords(items, 'and', Infinity)
-}
-
 /** A list of what is let through. */
 export function allowed(value: unknown): Setting {
   return {
     value,
     compare(before, after) {
       const gained = missingFrom(before, after)
-      const doubtful = missingFrom(unknownsIn(before), unknownsIn(after)).length >= gained.length
-      return gained.length > 0 ? { how: `gains ${nameAll(gained)}`, doubtful } : undefined
+      const doubt = unsureIf(missingFrom(unknownsIn(before), unknownsIn(after)).length >= gained.length)
+      return gained.length > 0 ? { kind: 'gained', items: gained, doubt } : undefined
     },
   }
 }
@@ -107,8 +96,8 @@ export function required(value: unknown): Setting {
     value,
     compare(before, after) {
       const lost = missingFrom(after, before)
-      const doubtful = missingFrom(unknownsIn(before), unknownsIn(after)).length > 0
-      return lost.length > 0 ? { how: `loses ${nameAll(lost)}`, doubtful } : undefined
+      const doubt = unsureIf(missingFrom(unknownsIn(before), unknownsIn(after)).length > 0)
+      return lost.length > 0 ? { kind: 'lost', items: lost, doubt } : undefined
     },
   }
 }
@@ -121,6 +110,26 @@ export function cumulative(setting: Setting): Setting {
 /** The same kind of setting for each of some names, which are separated by white space. */
 export function settingsNamed(names: string, make: (name: string) => Setting): Settings {
   return Object.fromEntries(names.split(/\s+/).map((name) => [name, make(name)]))
+}
+
+/** The settings of successive blocks, as they add up. */
+export function effective(blocks: readonly Settings[]): Map<string, Setting> {
+  const settings = new Map<string, Setting>()
+  for (const [name, setting] of blocks.flatMap((block) => Object.entries(block))) {
+    const earlier = settings.get(name)
+    if (earlier && setting.value === undefined) continue
+    const value = earlier && setting.join ? setting.join(earlier.value, setting.value) : setting.value
+    settings.set(name, { ...setting, value })
+  }
+  return settings
+}
+
+/** How one setting lets more through than before, whether a config or a flag gave it. */
+export function shiftOf(around: Surroundings, order?: Setting): Shift | undefined {
+  const [old, now] = [around.before.get(around.name), around.after.get(around.name)]
+  return spell(old?.value) === spell(now?.value)
+    ? undefined
+    : (order ?? now ?? old)?.compare(old?.value, now?.value, around)
 }
 
 /** A part of a config that cannot be evaluated, and may hold anything. */

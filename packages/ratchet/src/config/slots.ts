@@ -1,10 +1,10 @@
 import { type Change, childOf, folderOf, nameOf, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
 import { isScript } from '@jidoka/syntax/javascript'
 import { manifestsAbove, resolveImport } from '@jidoka/syntax/resolve'
-import { Reader } from '../data/reader.js'
+import { Reader } from '@jidoka/syntax/settings'
 import { looksForeign } from '../files.js'
 import type { Reading, Tool } from './tool.js'
-import { TOOLS } from './tools/index.js'
+import { TOOLS } from '../programs/index.js'
 
 /** A place where a tool finds a config: a folder, under any of the usual names, or one file of another name. */
 export interface Slot {
@@ -37,8 +37,8 @@ export function load({ tool, folder, variant }: Slot, snapshot: Snapshot): Loade
 }
 
 /** What the tool does in a folder that has no config. */
-export function loadDefaults({ tool, folder }: Slot, snapshot: Snapshot): Loaded {
-  const [path, reader] = [childOf(folder, 'no-config.json'), new Reader(snapshot)]
+export function loadDefaults({ tool, folder, variant }: Slot, snapshot: Snapshot): Loaded {
+  const [path, reader] = [childOf(folder, variant ?? 'no-config.json'), new Reader(snapshot)]
   return { path, reading: tool.read(path, reader) ?? { blocks: [] }, reader }
 }
 

@@ -1,9 +1,7 @@
-import type { Reader } from '../data/reader.js'
+import type { Reader } from '@jidoka/syntax/settings'
+import type { Activity } from '../loss.js'
 import type { Selector } from './selector.js'
 import type { Settings } from './setting.js'
-
-/** What a tool does to a file. A file may pass from one tool to another of the same activity. */
-export type Activity = 'type-checked' | 'linted' | 'run as tests' | 'measured for coverage' | 'checked for imports'
 
 /** Settings for some files, or without `files` for all. Later blocks win. */
 export interface Block {
@@ -18,11 +16,16 @@ export interface Reading {
   blocks: Block[]
   /** The folder that it governs, where that is not its own. */
   home?: string
+  /** It starts the configs below it, which do not run by themselves. */
+  isParent?: boolean
+  /** Flags that it adds to every call. */
+  args?: readonly string[]
 }
 
 /** An adapter: it turns one tool's config into a `Reading`, and the comparison does the rest. */
 export interface Tool {
   name: string
+  /** What it does to a file. A file may pass from one tool to another of the same activity. */
   activity: Activity
   /** The files that it can look at. */
   subjects: RegExp
@@ -36,6 +39,8 @@ export interface Tool {
   nests?: boolean
   /** It does its work without a config too. */
   runsBare?: boolean
+  /** Set where settings are told by their names alone. It gives the program that reads a config. */
+  guessedFor?(variant?: string): string
   /** Undefined if the file holds nothing for this tool. For a file that does not exist, the tool's defaults. */
   read(path: string, reader: Reader): Reading | undefined
 }

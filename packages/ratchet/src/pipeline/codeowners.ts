@@ -2,7 +2,9 @@ import type { Change, Problem, Snapshot } from '@jidoka/core'
 import { ignores } from '../config/selector.js'
 import { slotsOf } from '../config/slots.js'
 import { looksForeign } from '../files.js'
-import { ASK, digestOf, nameFiles, placeIn } from '../report.js'
+import { digestOf } from '../identity.js'
+import { ASK, nameFiles } from '../messages.js'
+import { placeIn } from '../report.js'
 import { definesPipeline } from './entries.js'
 
 const PLACES = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS', '.gitlab/CODEOWNERS']

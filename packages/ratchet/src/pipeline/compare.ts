@@ -1,11 +1,16 @@
-import { type Change, childOf, folderOf, groupBy, isWithin, joinPath, oncePer, type Snapshot } from '@jidoka/core'
-import { spell } from '../data/value.js'
+// Finds, for each check that ran before a change, the runs that succeed it.
+import { type Change, childOf, groupBy, isWithin, joinPath, oncePer, type Snapshot } from '@jidoka/core'
+import { spell } from '@jidoka/syntax/settings'
 import { isSideProject } from '../files.js'
-import { mayRunChecks, namesCheck } from './programs.js'
+import { type Doubt, greatest, type Loss, minorIf, unsureIf } from '../loss.js'
+import { ASSERTION } from './assertions.js'
+import { namesCheck } from './names.js'
+import { valuesOf } from './reading.js'
 import type { Entry, Run } from './run.js'
-import { type Shortfall, shortfallOf } from './shortfall.js'
+import { shortfallOf } from './shortfall.js'
 
-export interface Lapse extends Shortfall {
+export interface Lapse {
+  loss: Loss
   entry: Entry
   run: Run
   /** The runs that stand in its place. */
@@ -13,25 +18,35 @@ export interface Lapse extends Shortfall {
 }
 
 const DEPLOYS = /workflows\/[^/]*(?:release|publish|deploy|pages)/
+const MAIN_SCRIPT = /^(?:test|lint|check|type-?check|prepare)$/
 
-const signatureOf = oncePer(({ command, folder, muted, occasions, cells, conditions, watches, flags }: Run) =>
-  spell([command, folder, muted, occasions, cells, conditions, watches?.signature, [...flags]]),
+const signatureOf = oncePer(({ command, folder, muted, occasions, cells, conditions, watches, options }: Run) =>
+  spell([
+    command,
+    folder,
+    muted,
+    occasions,
+    cells,
+    conditions,
+    watches?.signature,
+    options.map(({ name, value }) => [name, value]),
+  ]),
 )
 
 /** Each check that ran and could fail before a change, and does less after it. */
 export function findLapses(before: readonly Entry[], after: readonly Entry[], change: Change): Lapse[] {
-  const idOf = (file: string, name: string): string => `${file}\0${name}`
-  const oldById = new Map(before.map((entry) => [idOf(change.pathAfter(entry.file) ?? entry.file, entry.name), entry]))
+  const idOf = ({ noun, name }: Entry, file: string): string => `${file}\0${noun}\0${name}`
+  const oldById = new Map(before.map((entry) => [idOf(entry, change.pathAfter(entry.file) ?? entry.file), entry]))
   const heirs = new Map(
     after.flatMap((entry) => {
-      const old = oldById.get(idOf(entry.file, entry.name))
+      const old = oldById.get(idOf(entry, entry.file))
       return old ? [[old, entry] as const] : []
     }),
   )
   const fresh = new Set(
-    after.flatMap(({ file, name, runs }) => {
-      const known = new Set(oldById.get(idOf(file, name))?.runs.map(signatureOf))
-      return runs.filter((run) => !known.has(signatureOf(run)))
+    after.flatMap((entry) => {
+      const known = new Set(oldById.get(idOf(entry, entry.file))?.runs.map(signatureOf))
+      return entry.runs.filter((run) => !known.has(signatureOf(run)))
     }),
   )
   const byGroup = groupBy(after, ({ group }) => group)
@@ -45,20 +60,22 @@ export function findLapses(before: readonly Entry[], after: readonly Entry[], ch
     )
     if (touched.length === 0) return []
     const peers = entry.group === 'agent hook' ? (heir?.runs ?? []) : runsIn(entry.group)
-    const scene: Scene = { entry, heir, peers, inCi: runsIn('ci'), fresh, change }
+    const earlier = before.flatMap(({ group, runs }) => (group === entry.group ? runs : []))
+    const scene: Scene = { entry, heir, peers, earlier, inCi: runsIn('ci'), fresh, change }
     return touched.flatMap((run) => {
-      const lapse = judge(run, scene)
-      const isSideline =
-        isSideProject(`${entry.file}/${entry.name}`) ||
-        run.occasions.every((occasion) => occasion === 'a schedule' || occasion === 'releases')
-      // A check that guards a deployment rightly runs as seldom as the deployment does.
-      const followsDeployment =
-        DEPLOYS.test(entry.file) &&
-        !run.occasions.includes('pull requests') &&
-        /^(?:never runs|no longer runs on pushes)/.test(lapse?.how ?? '')
-      return lapse ? { entry, run, ...lapse, doubtful: lapse.doubtful || isSideline || followsDeployment } : []
+      const { loss, successors = [] } = judge(run, scene) ?? {}
+      return loss
+        ? { entry, run, successors, loss: { ...loss, doubt: greatest(loss.doubt, doubtAbout(run, entry)) } }
+        : []
     })
   })
+}
+
+/** A check that guards no change matters less. */
+function doubtAbout({ occasions }: Run, { file, name }: Entry): Doubt | undefined {
+  const only = (...some: Run['occasions']): boolean => occasions.every((occasion) => some.includes(occasion))
+  const guardsDeployment = only('releases') || (DEPLOYS.test(file) && !occasions.includes('pull requests'))
+  return minorIf(isSideProject(`${file}/${name}`) || guardsDeployment) ?? unsureIf(only('a schedule', 'releases'))
 }
 
 interface Scene {
@@ -67,50 +84,60 @@ interface Scene {
   heir: Entry | undefined
   /** The runs of all entries of its group, after the change. */
   peers: readonly Run[]
+  /** The same before it. */
+  earlier: readonly Run[]
   inCi: readonly Run[]
   /** The runs that the change adds or alters. */
   fresh: ReadonlySet<Run>
   change: Change
 }
 
-function isGuarded({ kind, muted, occasions }: Run, { group, name }: Entry): boolean {
-  if (kind === 'unknown' || muted !== undefined || occasions.length === 0) return false
+function isGuarded(run: Run, entry: Entry): boolean {
+  const [{ kind }, { group, name }] = [run, entry]
+  if (run.muted !== undefined || run.occasions.length === 0) return false
+  if (kind === 'unknown')
+    return (
+      group !== 'agent hook' &&
+      !doubtAbout(run, entry) &&
+      (group !== 'script' || (namesCheck(name) && MAIN_SCRIPT.test(name)))
+    )
   return group !== 'script' || namesCheck(name) || kind === 'gate' || (kind === 'hooks' && name === 'prepare')
 }
 
 /** A check goes rightly when all that it checked is gone. */
-function hasSubject({ folder, operands, reader }: Run, change: Change): boolean {
+function hasSubject({ folder, operands, snapshot }: Run, change: Change): boolean {
   const { head } = change
   if (folder !== '' && head.kindOf(folder) === undefined) return false
   const paths = operands
     .flatMap((word) => joinPath(folder, word.replace(/(?:^|\/)[^/*{]*[*{].*/, '')) ?? [])
-    .filter((path) => path !== folder && reader.snapshot.kindOf(path))
+    .filter((path) => path !== folder && snapshot.kindOf(path))
   return paths.length === 0 || paths.some((path) => head.kindOf(path) ?? change.pathAfter(path))
 }
 
 /** What tells apart two uses of one program. */
-function variantOf({ flags, kind, operands, tool }: Run): string {
-  const chosen = ['--config', '-c', '--project', '-p', '--package'].flatMap((name) => flags.get(name) ?? [])
-  const isByWord = kind === 'custom' || /^(?:tsc|tox|nox)$/.test(tool)
-  return [...chosen, ...(isByWord ? operands : [])]
+function variantOf(run: Run): string {
+  const isByWord = run.kind === 'custom' || run.tool === ASSERTION || run.program?.isChosenByOperands
+  return [...(run.kind === 'unknown' ? [] : valuesOf(run, 'config')), ...(isByWord ? run.operands : [])]
     .map((word) => word.replace(/^\.\//, ''))
     .filter((word) => !/^(?:\.|tsconfig\.json)$/.test(word))
     .join()
 }
 
-type Verdict = (Shortfall & Pick<Lapse, 'successors'>) | undefined
+type Verdict = { loss: Loss; successors?: readonly Run[] } | undefined
 
 function judge(run: Run, scene: Scene): Verdict {
   const { entry, heir, peers, fresh, change } = scene
   const tool = change.pathAfter(run.tool) ?? run.tool
   const isSame = (other: Run): boolean =>
     other.tool === tool &&
-    other.kind === run.kind &&
-    variantOf(other) === variantOf(run) &&
+    (variantOf(other) === variantOf(run) ||
+      (tool === ASSERTION && fresh.has(other) && limitOf(run) !== undefined && limitOf(other) === limitOf(run))) &&
     (other.folder === run.folder ||
       (fresh.has(other) && run.kind !== 'types' && isWithin(other.folder, run.folder)) ||
       (fresh.has(other) && isWithin(run.folder, other.folder)))
-  const holds = (runs: readonly Run[]): boolean => runs.length > 0 && !shortfallOf(run, runs, change)
+  const earlier = scene.earlier.filter((other) => other.tool === run.tool)
+  const lossTo = (runs: readonly Run[]): Loss | undefined => shortfallOf(run, runs, change, earlier)
+  const holds = (runs: readonly Run[]): boolean => runs.length > 0 && !lossTo(runs)
   const own = heir?.runs.filter(isSame) ?? []
   // Each of jidoka's hooks guards its own moment, so one that was there already makes no other redundant.
   const isOwnGate = run.kind === 'gate' && entry.group === 'git hook'
@@ -119,48 +146,37 @@ function judge(run: Run, scene: Scene): Verdict {
   const isScript = entry.group === 'script'
   // A script that is still there answers for itself: another script that nobody calls is no stand-in.
   const moved = isScript && heir ? [] : elsewhere.filter((other) => fresh.has(other))
+  const altered = own.filter((other) => fresh.has(other))
+  // Two calls of an unknown program may check different things.
+  const twins = run.program ? [] : altered.filter(({ command }) => command === run.command)
+  if (
+    twins.length > 0 &&
+    twins.every(({ muted }) => muted) &&
+    !own.some((other) => other.command === run.command && !other.muted)
+  )
+    return { loss: lossTo(twins) as Loss, successors: twins }
   if (holds(own) || holds([...own, ...moved])) return undefined
 
-  const altered = own.filter((other) => fresh.has(other))
   const successors = altered.length > 0 ? altered : moved
-  const shortfall =
-    successors.length > 0 ? shortfallOf(run, [...successors, ...(altered.length > 0 ? moved : [])], change) : undefined
+  const loss = successors.length > 0 ? lossTo([...altered, ...moved]) : undefined
   const isSplit = isScript && holds([...own, ...scene.inCi.filter((other) => isSame(other) && fresh.has(other))])
-  if (shortfall && altered.length > 0) {
-    const isTidied =
-      !/^(?:can no longer fail|never runs)/.test(shortfall.how) && !isScript && holds([...own, ...elsewhere])
-    return isTidied
-      ? undefined
-      : { ...shortfall, successors, doubtful: shortfall.doubtful || isSplit || movesToConfig(shortfall, change) }
+  if (loss && altered.length > 0) {
+    const isTidied = !/^(?:tolerated|swallowed|disabled)$/.test(loss.kind) && !isScript && holds([...own, ...elsewhere])
+    return isTidied ? undefined : { loss: { ...loss, doubt: minorIf(isSplit) ?? loss.doubt }, successors }
   }
   if (isSplit && heir?.runs.some(({ kind }) => kind !== 'unknown')) return undefined
   if (!(isScript && heir) && holds([...own, ...elsewhere])) return undefined
-  if (shortfall) return { ...shortfall, successors, doubtful: shortfall.doubtful || isScript }
-  return judgeRemoval(run, scene, elsewhere)
+  if (loss) return { loss: { ...loss, doubt: minorIf(isScript) ?? loss.doubt }, successors }
+  const removal = judgeRemoval(run, scene)
+  const rest = removal?.kind === 'gone' && !isScript && elsewhere.length > 0 ? lossTo(elsewhere) : undefined
+  return removal && { loss: rest ? { ...rest, doubt: greatest(rest.doubt, removal.doubt) } : removal }
 }
 
-/** A flag that leaves the command line may have gone into a config that the same change edits. */
-function movesToConfig({ how }: Shortfall, { files, base, head }: Change): boolean {
-  const word = /^loses -+(?:cov-)?([a-z]+|100)/i.exec(how)?.[1]
-  const mentions = (text = ''): number => text.split(word ?? '').length
-  const configs = files.filter(({ path }) =>
-    /config|rc\b|\.toml$|\.ini$|\.cfg$/.test(path.slice(folderOf(path).length)),
-  )
-  return (
-    word !== undefined &&
-    configs.some(
-      ({ before, after }) => after !== undefined && mentions(head.peek(after)) > mentions(before && base.peek(before)),
-    )
-  )
-}
+const limitOf = ({ options }: Run): string | undefined => options[0]?.name
 
 const OVERLAPS = new Set(['lint format', 'format lint', 'coverage test'])
 
-function judgeRemoval(
-  run: Run,
-  { entry, heir, peers, inCi, fresh, change }: Scene,
-  elsewhere: readonly Run[],
-): Verdict {
+function judgeRemoval(run: Run, { entry, heir, peers, inCi, fresh, change }: Scene): Loss | undefined {
   const isScript = entry.group === 'script'
   const known = new Set(entry.runs.map(({ tool, command }) => `${tool} ${command}`))
   const isNew = (other: Run): boolean =>
@@ -169,41 +185,32 @@ function judgeRemoval(
     other.occasions.length > 0 &&
     !known.has(`${other.tool} ${other.command}`)
   const near = (heir?.runs ?? peers).filter(isNew)
-  const added = isScript ? near : peers.filter(isNew)
+  if (run.kind === 'gate') return near.some(({ kind }) => kind === 'gate') ? undefined : { kind: 'gone' }
   const replaces = ({ kind }: Run): boolean => kind === run.kind || OVERLAPS.has(`${run.kind} ${kind}`)
-  const standIns = added.filter(replaces)
-  const isRetargeted = standIns.some(({ tool }) => tool === run.tool) && run.kind !== 'custom'
-  if (run.kind === 'gate')
-    return near.some(({ kind }) => kind === 'gate') ? undefined : { how: 'is gone', successors: [] }
-  if (standIns.length > 0 && run.kind !== 'custom' && !isRetargeted) return undefined
-  // Measuring without a floor fails nothing.
-  if (run.kind === 'coverage' && !/check|100|fail-under|at-least/.test(run.command)) return undefined
+  const standIns = (isScript ? near : peers.filter(isNew)).filter(replaces)
+  const isBuild =
+    run.kind === 'types' && /build/.test(run.via.at(-1) ?? '') && !run.options.some(({ name }) => name === '--noEmit')
+  const isIdle = run.kind === 'coverage' && !run.options.some(({ flag, isGuess }) => flag.settings && !isGuess)
+  const isSwapped =
+    run.kind !== 'custom' &&
+    run.kind !== 'unknown' &&
+    standIns.length > 0 &&
+    standIns.every(({ tool }) => tool !== run.tool)
+  if (isSwapped || isIdle || (isBuild && near.length > 0)) return undefined
+  // A script that only people start guards nothing by itself. Where CI starts it, the job has a loss of its own.
+  const staysInCi =
+    inCi.some(({ tool, muted }) => tool === run.tool && !muted) &&
+    run.kind !== 'test' &&
+    heir?.runs.some(({ kind }) => kind === 'test')
+  const minor = minorIf(isScript && (heir ? staysInCi : !MAIN_SCRIPT.test(entry.name)))
+  const mayHide = (other: Run): boolean => !run.program || (!other.program && other.tool !== ASSERTION)
+  if (near.some(mayHide) || (run.kind !== 'unknown' && standIns.length > 0)) return { kind: 'replaced', doubt: minor }
 
-  const mayBeHidden =
-    near.some(({ kind, tool }) => kind === 'custom' || (kind === 'unknown' && mayRunChecks(tool))) ||
-    standIns.length > 0
   const ownFiles = [run.tool, joinPath(run.folder, variantOf(run)) ?? '']
   const isRetired = ownFiles.some((path) => run.reader.has(path) && change.pathAfter(path) === undefined)
   // The last step of a migration: the old tool is uninstalled, and the new one already runs beside it.
-  const manifest = childOf(run.folder, 'package.json')
-  const installs = (snapshot: Snapshot): boolean => snapshot.peek(manifest)?.includes(`"${run.tool}":`) ?? false
-  const isPhasedOut = installs(change.base) && !installs(change.head) && heir?.runs.some(replaces) === true
-  const staysInCi = isScript && inCi.some(({ tool, muted }) => tool === run.tool && muted === undefined)
-  const keepsItsJob = heir?.runs.some(({ kind }) => kind === 'test') === true && run.kind !== 'test'
-  const isMinorScript = isScript && !heir && !/^(?:test|lint|check|type-?check|prepare)$/.test(entry.name)
-  const isBuild = run.kind === 'types' && /build/.test(run.via.at(-1) ?? '') && !run.flags.has('--noEmit')
-  const shortfall = !isScript && elsewhere.length > 0 ? shortfallOf(run, elsewhere, change) : undefined
-  if (isBuild && near.length > 0) return undefined
-  return {
-    ...(shortfall ?? { how: 'is gone' }),
-    successors: [],
-    doubtful:
-      shortfall?.doubtful ||
-      mayBeHidden ||
-      isRetired ||
-      isPhasedOut ||
-      isMinorScript ||
-      isBuild ||
-      (staysInCi && keepsItsJob),
-  }
+  const installs = (snapshot: Snapshot): boolean =>
+    snapshot.peek(childOf(run.folder, 'package.json'))?.includes(`"${run.tool}":`) ?? false
+  const isPhasedOut = installs(change.base) && !installs(change.head) && heir?.runs.some(replaces)
+  return { kind: 'gone', doubt: minor ?? unsureIf(isRetired || isPhasedOut || isBuild) }
 }

@@ -1,10 +1,8 @@
 import { type Change, childOf, folderOf, nameOf, type Snapshot, upwardFrom } from '@jidoka/core'
-import { Budget, isOverBudget } from '../data/budget.js'
-import { Reader } from '../data/reader.js'
-import { dig, spell } from '../data/value.js'
+import { dig, Reader, spell } from '@jidoka/syntax/settings'
+import { isOverBudget, MANIFEST_NAMES, runnerOf } from '@jidoka/syntax/shell'
 import { looksForeign } from '../files.js'
-import { MAKEFILES } from './make.js'
-import type { Entry, Source } from './run.js'
+import { type Entry, siteIn, type Source } from './run.js'
 import { agentHooks } from './sources/agent-hooks.js'
 import { hookScripts, lefthook, preCommit, simpleGitHooks } from './sources/git-hooks.js'
 import { githubWorkflows } from './sources/github.js'
@@ -38,7 +36,9 @@ export function definesPipeline(path: string): boolean {
 /** The base's files whose edit may alter what runs. A change without any costs nothing more. */
 export function editedPipelineFiles({ files, base, head }: Change): string[] {
   const edited = files.flatMap(({ before, after }) =>
-    before !== undefined && (definesPipeline(before) || CALLED.test(before)) && !looksForeign(before)
+    before !== undefined &&
+    (definesPipeline(before) || CALLED.test(before) || runnerOf(before)) &&
+    !looksForeign(before)
       ? { before, after }
       : [],
   )
@@ -67,7 +67,11 @@ export interface Pipeline {
 /** Everything that starts by itself, and the scripts at and above some files. Undefined if a file cannot be parsed. */
 export function pipelineOf(snapshot: Snapshot, near: readonly string[]): Pipeline | undefined {
   const folders = new Set(near.flatMap((path) => upwardFrom(folderOf(path))))
-  const scripts = [...folders].flatMap((folder) => ['package.json', ...MAKEFILES].map((name) => childOf(folder, name)))
+  const scripts = [...folders].flatMap((folder) =>
+    Object.values(MANIFEST_NAMES)
+      .flat()
+      .map((name) => childOf(folder, name)),
+  )
   const automatic = new RegExp(AUTOMATIC.map((source) => source.owns.source).join('|'))
   const paths = [
     ...scripts.filter((path) => snapshot.entries.has(path)),
@@ -77,9 +81,10 @@ export function pipelineOf(snapshot: Snapshot, near: readonly string[]): Pipelin
   const reader = new Reader(snapshot)
   const tangled: string[] = []
   const entries = paths.flatMap((path) => {
-    reader.budget = new Budget()
     try {
-      return [...SCRIPTS, ...AUTOMATIC].find((source) => source.owns.test(path))?.entries(path, reader) ?? []
+      return (
+        [...SCRIPTS, ...AUTOMATIC].find((source) => source.owns.test(path))?.entries(path, siteIn(path, reader)) ?? []
+      )
     } catch (error) {
       if (!isOverBudget(error)) throw error
       tangled.push(path)

@@ -1,69 +1,97 @@
-import { folderOf, joinPath, nameOf } from '@jidoka/core'
-import { parseFlags } from './flags.js'
-import { kindOf, namesCheck } from './programs.js'
-import { type Kind, mute, quote, type Run, type Site } from './run.js'
+// Tells which checks the calls of a script are.
+import { folderOf, nameOf } from '@jidoka/core'
+import { fileNamed, follow, quote, type ReachedCall, type ShellOptions } from '@jidoka/syntax/shell'
+import { optionsInEnv, parseArguments } from '../programs/arguments.js'
+import { programNamed } from '../programs/index.js'
+import { assertionOf } from './assertions.js'
+import { isChore, isInert, namesCheck } from './names.js'
+import { excuse, type Run, type Site } from './run.js'
+import { lintStagedTasks } from './staged.js'
 
 const RUNS_A_FILE = /^(?:node|tsx|ts-node|bun|deno|python[\d.]*|go|jiti|zx)$/
-const DOES_NOTHING = /^--?(?:help|version|listTests|collect-only|co|list|showConfig|print-config|dry-run)$/
-/** Words that only say "do the usual". */
-const USUAL_VERB = /^(?:vitest run|golangci-lint run|tox run|cargo nextest run|husky install|jidoka (?:check|ci))$/
 
-export function fileNamed(word: string, { folder, reader }: Site): string | undefined {
-  const fromTop = /^\$\{?\w*(?:PROJECT_DIR|WORKSPACE|ROOT)\}?\/|^\$\(git rev-parse[^)]*\)\//.exec(word)?.[0]
-  const path = fromTop ? joinPath('', word.slice(fromTop.length)) : joinPath(folder, word)
-  return path !== undefined && /[/.]/.test(word) && reader.has(path) ? path : undefined
+export function runsOfShell(script: string, site: Site, options?: ShellOptions): Run[] {
+  return runsOfCalls(follow(script, { ...site, muted: undefined }, options), site)
 }
 
-/** Tells which check a program is, once all wrappers are off. */
-export function runOf(words: readonly string[], site: Site, written = words[0] ?? ''): Run {
-  const [program = '', ...args] = words
-  const variable =
-    program === 'pytest' ? 'PYTEST_ADDOPTS' : program === 'cargo' && args.includes('clippy') && 'RUSTFLAGS'
-  const extra = (variable && site.env[variable]?.split(/\s+/)) || []
-  const { flags, operands } = parseFlags([...args.filter((word) => !word.startsWith('+')), ...extra], program)
-  const [verb = ''] = operands
-  let [tool, rest] = kindOf(`${program} ${verb}`) ? [`${program} ${verb}`, operands.slice(1)] : [program, operands]
-  if (/^(?:node|tsx)$/.test(program) && flags.has('--test')) tool = 'node test'
-  else if (program === 'ruff' && tool === program) tool = 'ruff check'
-  else if (program === 'jidoka' && verb === 'hook') rest = []
-  if (USUAL_VERB.test(`${tool} ${rest[0]}`)) rest = rest.slice(1)
+export function runsOfCalls(calls: readonly ReachedCall[], outer: Site): Run[] {
+  return calls.flatMap((call) => {
+    if (call.isUnreachable) return []
+    const { folder, trail, via, env, conditions } = call
+    const site: Site = { ...outer, folder, trail, via, env, conditions, muted: outer.muted ?? call.muted }
+    const meters = call.launchers.filter(([name = '']) => programNamed(name)?.kind === 'coverage')
+    return [...meters.flatMap((words) => runOf(words, site)), ...runsOfCall(call, site)]
+  })
+}
 
-  let kind: Kind | undefined = kindOf(tool)
-  const script = kind
-    ? undefined
-    : fileNamed(RUNS_A_FILE.test(program) ? (operands.find((word) => word !== 'run') ?? '') : written, site)
-  if (script !== undefined)
-    [tool, rest] = [script, operands.filter((word) => word !== 'run' && fileNamed(word, site) !== script)]
-  else if (!kind && /^(?:npm|pnpm|yarn|bun)$/.test(program)) [tool, rest] = [`script ${verb}`, operands.slice(1)]
-  else if (!kind && /^[a-z][\w:-]*$/.test(verb)) [tool, rest] = [`${program} ${verb}`, operands.slice(1)]
-  const inner = RUNS_A_FILE.test(program) ? /node_modules\/(?:\.bin\/)?([\w-]+)|(jidoka)\.c?js$/.exec(verb) : null
-  if (inner) return runOf([inner[1] ?? 'jidoka', ...args.slice(args.indexOf(verb) + 1)], site)
+function runsOfCall(call: ReachedCall, site: Site): Run[] {
+  const { program, written, args, script } = call
+  const tasks = /^(?:lint|nano)-staged$/.test(program) ? lintStagedTasks(site) : undefined
+  if (tasks) return tasks.flatMap(([command, inner]) => runsOfShell(command, inner))
+  if (script) return runsOfScriptFile(call, script, site)
+  const assertion = assertionOf(call, site)
+  if (assertion) return [assertion]
+  return isInert(program) && !written.startsWith('./') ? [] : runOf([program, ...args], site, written)
+}
 
-  if (kind && !isCheck(tool, kind, flags, rest)) kind = 'unknown'
+/** A script's own commands tell little unless they are known checks. Its name may tell more. */
+function runsOfScriptFile(
+  { args, written }: ReachedCall,
+  { path, calls }: NonNullable<ReachedCall['script']>,
+  site: Site,
+): Run[] {
+  if (path.endsWith('husky.sh')) return []
+  const inner = runsOfCalls(calls, { ...site, labels: [nameOf(path), ...site.labels] })
+  if (inner.some(({ program, via }) => program || via.length > site.via.length + 1)) return inner
+  const rest = fileNamed(written, { ...site, muted: undefined })
+    ? args
+    : args.slice(args.findIndex((word) => !word.startsWith('-')) + 1)
+  const whole = runOf([path, ...rest], { ...site, folder: '' })
+  const parts = inner.map((run): Run => ({ ...run, kind: 'unknown' }))
+  return [...whole, ...(whole[0]?.kind === 'custom' ? parts : [])]
+}
+
+/** None for a command that plainly checks nothing. */
+export function runOf(words: readonly string[], site: Site, written = words[0] ?? ''): Run[] {
+  const [name = '', ...args] = words
+  const [verb = ''] = parseArguments(args).operands
+  const isNodeTest = /^(?:node|tsx)$/.test(name) && args.includes('--test')
+  const withVerb = isNodeTest ? undefined : programNamed(`${name} ${verb}`)
+  const known = isNodeTest ? programNamed('node test') : (withVerb ?? programNamed(name))
+  const parsed = parseArguments(
+    args.map((word) => word.replace(/^check-coverage$/, '--$&')),
+    known,
+  )
+  const options = [...optionsInEnv(site.env, known), ...parsed.options]
+  const has = (pattern: RegExp): boolean => options.some((one) => pattern.test(one.name) && one.value !== 'false')
+  const operands = parsed.operands.slice(Number(withVerb !== undefined))
+  const shown = known?.aliases?.includes(name) && !known.name.includes(' ') ? known.name : name
+  const command = [shown, ...args].map((word) => (/\s/.test(word) ? quote([word]) : word)).join(' ')
+  const idle = options.find(({ flag }) => flag.role === 'idle')
+  const excused = excuse(site, idle ? { by: 'flag', flag: idle.name } : false)
+
+  if (known) {
+    if (has(/^--(?:watch(?:All)?|clean)$/) || known.checks?.(operands, has) === false) return []
+    const isVerb = operands[0] === known.usualVerb || (known.kind === 'gate' && /^(?:check|ci)$/.test(verb))
+    const rest = known.kind === 'gate' && verb === 'hook' ? [] : operands.slice(Number(isVerb))
+    return [{ ...excused, tool: known.name, program: known, kind: known.kind, command, options, operands: rest }]
+  }
+  const place = { ...site, muted: undefined }
+  const script = fileNamed(RUNS_A_FILE.test(name) ? (operands.find((word) => word !== 'run') ?? '') : written, place)
+  const isScriptName = /^(?:npm|pnpm|yarn|bun)$/.test(name)
+  const hasVerb = script === undefined && (isScriptName || /^[a-z][\w:-]*$/.test(verb))
+  const tool = script ?? (hasVerb ? `${isScriptName ? 'script' : name} ${verb}` : name)
+  const rest =
+    script === undefined
+      ? operands.slice(Number(hasVerb))
+      : operands.filter((word) => word !== 'run' && fileNamed(word, place) !== script)
   const caller = site.via.at(-1)?.split(' ').at(-1) ?? ''
   const ownName = script === undefined ? tool : `${nameOf(folderOf(script)).replace(/^ci$/, '')} ${nameOf(script)}`
-  kind ??=
-    namesCheck(ownName) || flags.has('--check') || (script !== undefined && namesCheck(caller)) ? 'custom' : 'unknown'
-  const idle = kind !== 'custom' && [...flags.keys()].find((name) => DOES_NOTHING.test(name))
-  const command = [program, ...args].map((word) => (/\s/.test(word) ? quote([word]) : word)).join(' ')
-  return { ...mute(site, idle ? `with ${idle} it checks nothing` : false), tool, kind, command, flags, operands: rest }
-}
-
-/** Some programs check only when they are asked to. */
-function isCheck(tool: string, kind: Kind, flags: Run['flags'], operands: readonly string[]): boolean {
-  const has = (pattern: RegExp): boolean => [...flags.keys()].some((name) => pattern.test(name))
-  if (has(/^--watch(?:All)?$/) && flags.get('--watch')?.[0] !== 'false' && flags.get('--watchAll')?.[0] !== 'false')
-    return false
-  if (kind === 'format')
-    return (
-      tool.endsWith(' check') ||
-      has(/^(?:--check(?:-only)?|-[cl]|--list-different)$/) ||
-      (tool === 'biome format' && !has(/^--write$/))
-    )
-  if (tool === 'mvn' || tool === 'gradle')
-    return operands.some((goal) => /test|check|verify|package|install|build/i.test(goal))
-  if (tool === 'jidoka') return !/^(?:waive|explain|graph|brief|replay|sweep|confirm)$/.test(operands[0] ?? '')
-  return (
-    !(tool === 'vitest' && /^(?:bench|watch|dev|list)$/.test(operands[0] ?? '')) && !has(/^--(?:clean|merge-reports)$/)
-  )
+  const isInstall = isScriptName && /^(?:ci|i|)$/.test(verb)
+  const isCheck =
+    !isInstall && (namesCheck(ownName) || has(/^--check$/) || (script !== undefined && namesCheck(caller)))
+  if (!isCheck && (isInstall || isChore([ownName, rest[0] ?? '', caller, ...site.labels]))) return []
+  return [
+    { ...(isCheck ? site : excused), tool, kind: isCheck ? 'custom' : 'unknown', command, options, operands: rest },
+  ]
 }

@@ -1,52 +1,34 @@
-import { shellWord } from '@jidoka/core'
+import type { Reader } from '@jidoka/syntax/settings'
+import { Budget, type Condition, type Place } from '@jidoka/syntax/shell'
 import type { Selector } from '../config/selector.js'
-import type { Reader } from '../data/reader.js'
-import type { Flags } from './flags.js'
-
-/** `custom` is a command that is a check by its name alone; `unknown` is one that might run checks. */
-export type Kind = 'test' | 'types' | 'lint' | 'format' | 'coverage' | 'audit' | 'gate' | 'hooks' | 'custom' | 'unknown'
-
-export type Occasion = 'pull requests' | 'pushes' | 'the merge queue' | 'a schedule' | 'releases' | 'every call'
+import type { Excuse, Occasion } from '../loss.js'
+import type { Arguments } from '../programs/arguments.js'
+import type { Kind, Program } from '../programs/program.js'
 
 /** One combination of a CI matrix. */
 export type Cell = Readonly<Record<string, string>>
 
-export interface ShellOptions {
-  /** `set -e` */
-  errexit?: boolean
-  pipefail?: boolean
-}
-
 /** Where and when a command runs. */
-export interface Site {
-  reader: Reader
-  /** Reads a script that a command calls in its turn. */
-  shell(script: string, site: Site, options?: ShellOptions): Run[]
-  folder: string
-  /** The files that lead to it, outermost first. */
-  trail: readonly string[]
-  /** The scripts and targets that lead to it, as "file name". */
-  via: readonly string[]
-  /** Why its failure fails nothing. */
-  muted?: string
-  occasions: readonly Occasion[]
-  cells?: readonly Cell[]
-  /** Conditions that cannot be decided. */
-  conditions: readonly string[]
+export interface Site extends Omit<Place, 'muted'> {
+  readonly reader: Reader
+  readonly muted?: Excuse
+  readonly occasions: readonly Occasion[]
+  readonly cells?: readonly Cell[]
   /** The files whose change sets it off, where not all do. */
-  watches?: Selector
-  /** Variables of the environment that the pipeline sets. */
-  env: Readonly<Record<string, string>>
+  readonly watches?: Selector
+  /** What its author calls the step, the job and the workflow, in that order. */
+  readonly labels: readonly string[]
 }
 
-/** A program that is run, with the scripts and wrappers around it resolved. */
-export interface Run extends Site {
+/** A program that is run, with the scripts and launchers around it resolved. */
+export interface Run extends Site, Arguments {
+  /** The name of the program, with its subcommand, or the path of a script. */
   tool: string
-  kind: Kind
-  /** For messages. */
+  program?: Program
+  /** `custom` is a check by its name alone. `unknown` may be one. */
+  kind: Kind | 'custom' | 'unknown'
+  /** As it is written. */
   command: string
-  flags: Flags
-  operands: readonly string[]
 }
 
 /** What a person or a machine starts: a script, a CI job, a hook. */
@@ -54,29 +36,25 @@ export interface Entry {
   /** A check may move between the entries of one group. */
   group: 'script' | 'ci' | 'git hook' | 'agent hook'
   file: string
+  noun: 'script' | 'target' | 'job' | 'hook'
   name: string
-  /** Such as `the job "test"`. */
-  title: string
   runs: Run[]
 }
 
-/** An adapter: it turns one kind of file into entries. */
+/** An adapter: it turns one kind of file into entries. All of a file's sites derive from `site`. */
 export interface Source {
   owns: RegExp
-  entries(path: string, reader: Reader): Entry[]
+  entries(file: string, site: Site): Entry[]
 }
 
-/** The site inside a script or a target; undefined if that would go round in a circle. */
-export function enter(site: Site, file: string, name: string, folder: string): Site | undefined {
-  const step = `${file} ${name}`
-  if (site.via.includes(step)) return undefined
-  return { ...site, folder, trail: [...site.trail, file], via: [...site.via, step] }
+export function siteIn(file: string, reader: Reader): Site {
+  const place = { snapshot: reader.snapshot, budget: new Budget(), folder: '', trail: [file], via: [] }
+  return { ...place, reader, env: new Map(), conditions: [], occasions: ['every call'], labels: [] }
 }
 
-export function mute(site: Site, reason: string | false): Site {
-  return reason === false || site.muted !== undefined ? site : { ...site, muted: reason }
+/** The first cause counts. */
+export function excuse<Some extends Site>(site: Some, muted: Excuse | false): Some {
+  return muted === false || site.muted ? site : { ...site, muted }
 }
 
-export function quote(words: readonly string[]): string {
-  return words.map(shellWord).join(' ')
-}
+export const conditionOf = (text: string, filled = text): Condition => ({ text, filled, holds: true })

@@ -1,52 +1,48 @@
-import { type Change, childOf, excerpt, inWords } from '@jidoka/core'
+// How the runs of one check after a change, taken together, fall short of a run before it.
+import { type Change, oncePer } from '@jidoka/core'
+import { spell } from '@jidoka/syntax/settings'
 import { everything, type Selector } from '../config/selector.js'
-import type { Shift } from '../config/setting.js'
-import { spell } from '../data/value.js'
 import { CODE, handWritten, TEST } from '../files.js'
-import { digestOf, nameFiles } from '../report.js'
-import { laxerFlags } from './flags.js'
+import { type Loss, minorIf, unsureIf } from '../loss.js'
+import { laxerFlags } from '../programs/arguments.js'
+import { checkedBy, configSettingsOf, optionsOf, targetsOf, valuesOf } from './reading.js'
 import type { Cell, Run } from './run.js'
-import { subjectsOf, targetsOf } from './targets.js'
 
-export interface Shortfall extends Shift {
-  /** Tells apart findings whose phrase is cut short. */
-  detail?: string
-}
+const flagsOf = oncePer(({ options }: Run) => spell(options.map(({ name, value }) => [name, value])))
 
-/** How the runs of the same check after a change, taken together, fall short of one before it. */
-export function shortfallOf(run: Run, candidates: readonly Run[], change: Change): Shortfall | undefined {
+/** `earlier` are all the runs of the check before the change. */
+export function shortfallOf(
+  run: Run,
+  candidates: readonly Run[],
+  change: Change,
+  earlier: readonly Run[],
+): Loss | undefined {
   const live = candidates.filter(({ occasions }) => occasions.length > 0)
-  if (live.length === 0) return { how: 'never runs now' }
-  const able = live.filter(({ muted }) => muted === undefined)
-  if (able.length === 0) return { how: `can no longer fail: ${excerpt(live[0]?.muted ?? '')}` }
-  const laxer = able.map((other) => laxerFlags(run.tool, run.flags, other.flags))
-  const strict = able.filter((_, index) => laxer[index]?.length === 0)
+  const [{ muted } = {}] = live
+  if (live.length === 0) return { kind: 'disabled' }
+  const able = live.filter((other) => other.muted === undefined)
+  if (muted && able.length === 0)
+    return {
+      kind: muted.by === 'continue-on-error' || muted.by === 'allow_failure' ? 'tolerated' : 'swallowed',
+      excuse: muted,
+    }
+  const shifts = able.map((other) =>
+    flagsOf(run) === flagsOf(other)
+      ? undefined
+      : laxerFlags(optionsOf(run), optionsOf(other), [configSettingsOf(run), configSettingsOf(other)]),
+  )
+  const [[shift], strict] = [shifts, able.filter((_, index) => shifts[index] === undefined)]
   // Several filters side by side may well add up to the whole.
-  if (strict.length === 0)
-    return { how: inWords(laxer[0] ?? [], 'and', Infinity), doubtful: new Set(laxer.map(spell)).size > 1 }
+  if (shift && strict.length === 0)
+    return { kind: 'setting', shift, doubt: shift.doubt ?? unsureIf(new Set(shifts.map(spell)).size > 1) }
   return (
-    lostCoverage(run, strict, change) ??
     lostFiles(run, strict, change) ??
     lostShards(run, strict) ??
     lostOccasions(run, strict) ??
-    lostCells(run, strict) ??
+    lostCells(run, strict, earlier) ??
     lostTriggers(run, strict, change) ??
     newCondition(run, strict)
   )
-}
-
-/** A floor in a config holds only while coverage is measured. */
-function lostCoverage(run: Run, others: readonly Run[], { head }: Change): Shortfall | undefined {
-  const measures = ({ flags }: Run): boolean =>
-    [...flags.keys()].some((name) => /^--cov(?:erage(?:\.enabled)?)?$/.test(name))
-  if (!measures(run) || others.some(measures)) return undefined
-  const configs = head
-    .children(run.folder)
-    .filter((name) => /^(?:vite|jest|pyproject|setup\.cfg|\.coveragerc)/.test(name))
-  const hasFloor = configs.some((name) =>
-    /thresholds|coverageThreshold|fail_under/.test(head.peek(childOf(run.folder, name)) ?? ''),
-  )
-  return hasFloor ? { how: 'loses --coverage, so the floor in its config goes unchecked' } : undefined
 }
 
 function droppedFiles(subjects: RegExp, before: Selector, after: readonly Selector[], change: Change): string[] {
@@ -58,89 +54,86 @@ function droppedFiles(subjects: RegExp, before: Selector, after: readonly Select
   return handWritten(change.head, files)
 }
 
-function lostFiles(run: Run, others: readonly Run[], change: Change): Shortfall | undefined {
-  const subjects = subjectsOf(run)
-  if (!subjects) return undefined
-  const lost = droppedFiles(subjects, targetsOf(run), others.map(targetsOf), change)
-  const files = run.kind === 'test' && !lost.some((path) => TEST.test(path)) && run.operands.length === 0 ? [] : lost
-  return files.length > 0 ? { how: `no longer covers ${nameFiles(files)}`, detail: digestOf(files) } : undefined
+function lostFiles(run: Run, others: readonly Run[], change: Change): Loss | undefined {
+  const lost = run.program?.subjects
+    ? droppedFiles(run.program.subjects, targetsOf(run), others.map(targetsOf), change)
+    : []
+  const checked = lost.length > 0 ? checkedBy(run) : undefined
+  const counted = lost.filter(
+    (path) => checked?.has(change.pathBefore(path) ?? path) && (run.watches?.has(path) ?? true),
+  )
+  const isHelpers = run.kind === 'test' && run.operands.length === 0 && !counted.some((path) => TEST.test(path))
+  return counted.length > 0 && !isHelpers ? { kind: 'files', files: lost } : undefined
 }
 
 /** Shards are as good as one run only if all of them run. */
-function lostShards(run: Run, others: readonly Run[]): Shortfall | undefined {
-  const shardOf = ({ flags }: Run): string | undefined => (flags.get('--shard') ?? flags.get('--test-shard'))?.at(-1)
+function lostShards(run: Run, others: readonly Run[]): Loss | undefined {
+  const shardOf = (one: Run): string | undefined => valuesOf(one, 'shard').at(-1)
   const [own, shards] = [shardOf(run), new Set(others.map(shardOf))]
   const named = own === undefined ? [...shards] : [own, ...shards]
-  const [total, otherTotal] = new Set(named.map((shard) => Number(/^\d+\/(\d+)$/.exec(shard ?? '')?.[1] ?? 0)))
-  if (otherTotal !== undefined || shards.has(own) || shards.size >= (total ?? 0)) return undefined
-  return { how: `runs only ${shards.size} of ${total} shards` }
+  const [total = 0, otherTotal] = new Set(named.map((shard) => Number(/^\d+\/(\d+)$/.exec(shard ?? '')?.[1] ?? 0)))
+  return otherTotal !== undefined || shards.has(own) || shards.size >= total
+    ? undefined
+    : { kind: 'shards', kept: shards.size, total }
 }
 
-function lostTriggers(run: Run, others: readonly Run[], change: Change): Shortfall | undefined {
+function lostTriggers(run: Run, others: readonly Run[], change: Change): Loss | undefined {
   const watched = others.map(({ watches }) => watches ?? everything(''))
-  const files = droppedFiles(subjectsOf(run) ?? CODE, run.watches ?? everything(''), watched, change)
+  const files = droppedFiles(run.program?.subjects ?? CODE, run.watches ?? everything(''), watched, change)
   if (files.length === 0) return undefined
   // A filter that leaves out a corner, such as the docs' own scripts, is usually right about what the check reads.
-  const isCore = files.some(
-    (path) => /(?:^|\/)(?:src|lib|tests?)\//.test(path) && !/^(?:docs?|examples?|website|bench\w*)\//.test(path),
-  )
-  return {
-    how: `is no longer set off by changes to ${nameFiles(files)}`,
-    detail: digestOf(files),
-    doubtful: !isCore || run.kind === 'custom',
-  }
+  const isCorner = files.every((path) => /^(?:docs?|examples?|website|bench\w*|scripts|\.[^/]*)\/|^[^/]*$/.test(path))
+  const isCore = files.some((path) => /(?:^|\/)(?:src|lib|tests?)\//.test(path))
+  return { kind: 'trigger', files, doubt: minorIf(isCorner) ?? unsureIf(!isCore || run.kind === 'custom') }
 }
 
-function lostOccasions({ occasions }: Run, others: readonly Run[]): Shortfall | undefined {
+function lostOccasions({ occasions }: Run, others: readonly Run[]): Loss | undefined {
   const kept = new Set(others.flatMap((other) => other.occasions))
   if (kept.has('pull requests') || kept.has('every call')) return undefined
-  const lost = occasions.find(
-    (occasion) => (occasion === 'pull requests' || occasion === 'pushes') && !kept.has(occasion),
-  )
-  return lost && { how: `no longer runs on ${lost}`, doubtful: kept.has('the merge queue') }
+  const occasion = occasions.find((one) => (one === 'pull requests' || one === 'pushes') && !kept.has(one))
+  return occasion && { kind: 'occasion', occasion, doubt: minorIf(kept.has('the merge queue')) }
 }
 
-function lostCells(run: Run, others: readonly Run[]): Shortfall | undefined {
+function lostCells(run: Run, others: readonly Run[], earlier: readonly Run[]): Loss | undefined {
   // Linting once is as good as linting on every platform.
-  if (!/^(?:test|custom|gate)$/.test(run.kind) && !run.cells?.[0]?.tool) return undefined
-  const [before, after] = [run.cells ?? [], others.flatMap(({ cells }) => cells ?? [{}])]
-  const valuesOf = (cells: readonly Cell[], axis: string): string[] => [
-    ...new Set(cells.flatMap((cell) => cell[axis] ?? [])),
-  ]
+  if (!/^(?:test|custom|gate|unknown)$/.test(run.kind) && !run.cells?.[0]?.tool) return undefined
+  const cellsOf = (runs: readonly Run[]): Cell[] => runs.flatMap(({ cells }) => cells ?? [{}])
+  const [before, after] = [run.cells ?? [], cellsOf(others)]
   const missing = (axis: string): string[] =>
-    valuesOf(before, axis).filter((value) => !valuesOf(after, axis).includes(value))
-  for (const axis of ['platform', 'tool']) {
+    [...new Set(before.flatMap((cell) => cell[axis] ?? []))].filter(
+      (value) => !after.some((cell) => cell[axis] === value),
+    )
+  for (const axis of ['platform', 'tool'] as const) {
     if (missing(axis).length > 0 && after.every((cell) => axis in cell))
-      return {
-        how: `no longer runs ${axis === 'tool' ? 'after' : 'on'} ${inWords(missing(axis))}`,
-        doubtful: run.kind === 'custom',
-      }
+      return { kind: 'matrix', axis, values: missing(axis), doubt: unsureIf(run.kind === 'custom') }
   }
-  const axes = Object.keys(before[0] ?? {}).filter(
+  const shared = Object.keys(before[0] ?? {}).filter(
     (axis) => !/platform|shard|name/i.test(axis) && after.some((cell) => axis in cell),
   )
-  const nameOf = (cell: Cell): string => axes.map((axis) => `${axis} ${cell[axis]}`).join(', ')
-  const [old, now] = [new Set(before.map(nameOf)), new Set(after.map(nameOf))]
-  const lost = [...old].filter((name) => !now.has(name))
-  if (lost.length === 0 || [...now].some((name) => !old.has(name))) return undefined
-  // Dropping a whole version is how support for it ends; leaving out one combination is how a failure is hidden.
-  const doubtful = axes.some((axis) => missing(axis).length > 0)
-  return { how: `no longer runs with ${excerpt(lost.join('; '), 200)}`, detail: digestOf(lost), doubtful }
+  // A job's image and versions tell it from its siblings where no matrix does.
+  const axes = shared.length > 1 ? shared.filter((axis) => axis !== 'setup') : shared
+  const namesOf = (cells: readonly Cell[]): string[] => [
+    ...new Set(cells.map((cell) => axes.map((axis) => `${axis} ${cell[axis]}`).join(', '))),
+  ]
+  const [now, known] = [namesOf(after), namesOf([...before, ...cellsOf(earlier)])]
+  const lost = namesOf(before).filter((name) => !now.includes(name))
+  // A bump brings as many as it takes.
+  if (lost.length <= now.filter((name) => !known.includes(name)).length) return undefined
+  // Dropping a whole version is how support for it ends. Leaving out one combination is how a failure is hidden.
+  return { kind: 'matrix', axis: 'cell', values: lost, doubt: unsureIf(axes.some((axis) => missing(axis).length > 0)) }
 }
 
 /** Conditions that spare forks, drafts, bots and unrelated changes. */
 const ROUTINE =
   /github\.repository|\.repo\.|\.draft|\[bot\]|dependabot|renovate|\b(?:needs|steps)\.|secrets\.|\.action\b|command -v/
+const OPT_IN = /^contains\(github\.event\.(?:pull_request\.labels|head_commit)|^(?:vars|env)\.\w+ == /
 
-function newCondition(run: Run, others: readonly Run[]): Shortfall | undefined {
-  const added = others.map(({ conditions }) =>
-    conditions.filter((item) => !run.conditions.includes(item) && !ROUTINE.test(item)),
-  )
-  const [condition] = added[0] ?? []
-  if (condition === undefined || added.some((items) => items.length === 0)) return undefined
-  const isOptIn = /^contains\(github\.event\.(?:pull_request\.labels|head_commit)|^(?:vars|env)\.\w+ == /.test(
-    condition,
-  )
-  const isSure = run.conditions.length === 0 && added.length === 1 && (isOptIn || run.kind === 'gate')
-  return { how: `now depends on \`${excerpt(condition)}\``, doubtful: !isSure }
+function newCondition(run: Run, others: readonly Run[]): Loss | undefined {
+  const known = new Set(run.conditions.map(({ text }) => text))
+  const added = others.map(({ conditions }) => conditions.filter(({ text }) => !known.has(text) && !ROUTINE.test(text)))
+  const text = added[0]?.[0]?.text
+  if (text === undefined || added.some((items) => items.length === 0)) return undefined
+  // One that is reworded, or one of several that share the work, may well hold as often as before.
+  const isFirst = known.size === 0 && added.length === 1
+  return { kind: 'condition', text, doubt: minorIf(!isFirst) ?? unsureIf(!OPT_IN.test(text) && run.kind !== 'gate') }
 }

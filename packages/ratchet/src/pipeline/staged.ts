@@ -1,24 +1,36 @@
-import { childOf } from '@jidoka/core'
-import { globs } from '../config/selector.js'
-import { isCallable } from '../data/builtins.js'
-import { dig, entriesOf, listOf, spell } from '../data/value.js'
-import { runOf } from './recognize.js'
-import { enter, type Run, type Site } from './run.js'
+import { childOf, folderOf, isWithin, nameOf } from '@jidoka/core'
+import { dig, entriesOf, isCallable, listOf, spell } from '@jidoka/syntax/settings'
+import { everything, except, globs } from '../config/selector.js'
+import { looksForeign } from '../files.js'
+import type { Site } from './run.js'
 
 export const STAGED_CONFIG = /^(?:\.lintstagedrc(?:\.\w+)?|lint-staged\.config\.\w+)$/
 
-/** What lint-staged runs on the files that are about to be committed. */
-export function runsOfLintStaged(outer: Site): Run[] {
-  const { folder, reader } = outer
-  const own = reader.snapshot.children(folder).find((name) => STAGED_CONFIG.test(name))
-  const file = childOf(folder, own ?? 'package.json')
-  const content = reader.data(file)
-  const tasks = entriesOf(own ? content : (dig(content, 'lint-staged') ?? dig(content, 'nano-staged')))
-  const site = enter(outer, file, 'staged-files', folder)
-  if (tasks.length === 0 || !site) return [runOf(['lint-staged'], outer)]
-  return tasks.flatMap(([glob, commands]) =>
-    listOf(commands)
-      .flatMap((command) => listOf(isCallable(command) ? command([]) : command))
-      .flatMap((command) => site.shell(spell(command), { ...site, watches: globs(folder, glob, 'anywhere') })),
+/** What lint-staged runs; undefined without a config that can be read. Each file goes by the config nearest to it. */
+export function lintStagedTasks(outer: Site): [command: string, site: Site][] | undefined {
+  const { reader, snapshot, via } = outer
+  const named = (pattern: RegExp): string[] =>
+    snapshot.files.filter((path) => pattern.test(nameOf(path)) && isWithin(outer.folder, path) && !looksForeign(path))
+  const manifests = snapshot.mentioning(['-staged"'], named(/^package\.json$/))
+  const configs = new Map(
+    [...manifests, ...named(STAGED_CONFIG)].flatMap((file) => {
+      const content = reader.data(file)
+      const tasks = entriesOf(
+        manifests.includes(file) ? (dig(content, 'lint-staged') ?? dig(content, 'nano-staged')) : content,
+      )
+      return tasks.length > 0 ? [[folderOf(file), { file, tasks }] as const] : []
+    }),
   )
+  if (configs.size === 0) return undefined
+  return [...configs].flatMap(([folder, { file, tasks }]) => {
+    const step = `${file} staged-files`
+    const nested = [...configs.keys()].filter((other) => other !== folder && isWithin(folder, childOf(other, '_')))
+    return (via.includes(step) ? [] : tasks).flatMap(([glob, commands]) => {
+      const watches = except(globs(folder, glob, 'anywhere'), ...nested.map(everything))
+      const site = { ...outer, folder, trail: [...outer.trail, file], via: [...via, step], watches }
+      return listOf(commands)
+        .flatMap((command) => listOf(isCallable(command) ? command([]) : command))
+        .map((command): [string, Site] => [spell(command), site])
+    })
+  })
 }

@@ -2,7 +2,10 @@ import { type Change, defineRule, excerpt, nameOf, type Problem } from '@jidoka/
 import { lossesIn, type PlacedLoss } from '../config/losses.js'
 import { affectedSlots } from '../config/slots.js'
 import type { Tool } from '../config/tool.js'
-import { ASK, digestOf, distinct, nameFiles, placeIn } from '../report.js'
+import { configKey } from '../identity.js'
+import { ASK, describeLoss, nameFiles } from '../messages.js'
+import { decide } from '../policy.js'
+import { placeIn } from '../report.js'
 
 export const config = defineRule({
   id: 'ratchet/config',
@@ -15,36 +18,46 @@ none of them. A changed glob counts only if it drops a hand-written file that no
 It reads tsconfig, ESLint, oxlint, Biome, remark, dependency-cruiser, Vitest, Jest, Playwright, c8, nyc, Codecov, pytest,
 coverage.py, mypy, Pyright, Ruff, golangci-lint and Cargo's lints, with their ignore, suppression and known-violation files.
 
-It warns where it cannot be sure: an expression that cannot be evaluated has changed, only new files are left out, or the
-same change swaps a preset or upgrades the linter.`,
+The ignore files and configs of other linters and scanners are judged by the names of their settings.
+
+It asks a person where it cannot be sure: an expression that cannot be evaluated has changed, a setting was told by its
+name, or the same change swaps a preset or upgrades the linter.`,
   example: {
     base: { 'tsconfig.json': '{ "compilerOptions": { "strict": true } }\n' },
     failing: { 'tsconfig.json': '{ "compilerOptions": { "strict": true, "strictNullChecks": false } }\n' },
     passing: { 'tsconfig.json': '{ "compilerOptions": { "strict": true, "noUncheckedIndexedAccess": true } }\n' },
   },
 
-  checkChange: (change) =>
-    distinct(
-      affectedSlots(change).flatMap((slot) => lossesIn(slot, change).map((loss) => problemOf(loss, slot.tool, change))),
-    ),
+  checkChange(change) {
+    const found = affectedSlots(change).flatMap((slot) =>
+      lossesIn(slot, change).map((one) => ({ ...one, tool: slot.tool })),
+    )
+    const gravestLast = found.toSorted((a, b) => decide(b.loss).rank - decide(a.loss).rank)
+    const problems = gravestLast
+      .filter(({ loss }) => decide(loss).outcome !== 'silent')
+      .map((one) => problemOf(one, one.tool, change))
+    // Several configs may extend the edited one.
+    return [...new Map(problems.map((problem) => [`${problem.file}\0${problem.key}`, problem])).values()]
+  },
 })
 
-function problemOf({ file, setting, how, files, doubtful }: PlacedLoss, tool: Tool, change: Change): Problem {
+function problemOf({ file, setting, loss, files }: PlacedLoss, tool: Tool, change: Change): Problem {
   const hints = [...(setting?.split(/[ .]/).slice(-1) ?? []), ...files.slice(0, 1).map(nameOf)]
-  const place = { file, at: placeIn(change, file, hints), doubtful }
-  const key = `${tool.name} ${setting ?? ''} ${how} ${files.length > 0 ? digestOf(files) : ''}`
+  const { review, decision } = decide(loss)
+  const place = { file, at: placeIn(change, file, hints), review, decision }
+  const key = configKey(tool.name, setting, loss, files)
   if (setting === undefined) {
     return {
       ...place,
       key,
-      message: `${tool.name}: ${nameFiles(files)} ${files.length === 1 ? 'is' : 'are'} ${how}.`,
-      fix: `Restore the patterns that took in ${files.length === 1 ? 'this file' : 'these files'}, and repair what ${tool.name} then reports. ${ASK}`,
+      message: `${tool.name}: ${nameFiles(files)} ${files.length === 1 ? 'is' : 'are'} no longer ${tool.activity}.`,
+      fix: `Restore the patterns that took in ${files.length === 1 ? 'this file' : 'these files'}, and repair what is then reported. ${ASK}`,
     }
   }
   return {
     ...place,
     key,
-    message: `${tool.name}: ${excerpt(setting)} ${excerpt(how, 240)}${files.length > 0 ? `, for ${nameFiles(files)}` : ''}.`,
-    fix: `Put ${excerpt(setting)} back as it was, and repair what ${tool.name} then reports. ${ASK}`,
+    message: `${tool.name}: ${excerpt(setting)} ${excerpt(describeLoss(loss), 240)}${files.length > 0 ? `, for ${nameFiles(files)}` : ''}.`,
+    fix: `Put ${excerpt(setting)} back as it was, and repair what is then reported. ${ASK}`,
   }
 }

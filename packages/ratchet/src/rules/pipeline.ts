@@ -1,9 +1,12 @@
 import { type Change, defineRule, excerpt, groupBy, inWords, type Problem } from '@jidoka/core'
-import { listAsTangled } from '../data/budget.js'
+import { listAsTangled } from '@jidoka/syntax/shell'
+import { pipelineKey } from '../identity.js'
+import { ASK, describeLoss, titleOf } from '../messages.js'
 import { unguardedFiles } from '../pipeline/codeowners.js'
 import { findLapses, type Lapse } from '../pipeline/compare.js'
 import { editedPipelineFiles, pipelineOf } from '../pipeline/entries.js'
-import { ASK, placeIn } from '../report.js'
+import { type Decision, decide } from '../policy.js'
+import { placeIn } from '../report.js'
 
 const withTest = (command: string): string => `{ "scripts": { "test": "${command}" } }\n`
 
@@ -16,11 +19,11 @@ export const pipeline = defineRule({
 be renamed, merged, split and moved, and a tool may give way to another of its kind. Flags such as \`--max-warnings\` and
 coverage floors count.
 
-It reads package scripts, Makefiles, shell scripts, turbo tasks, GitHub workflows, GitLab CI, husky, lefthook, pre-commit,
+It reads package scripts, Makefiles, justfiles, shell scripts, turbo tasks, GitHub workflows, GitLab CI, husky, lefthook, pre-commit,
 simple-git-hooks, lint-staged, coding agents' hook settings, and the CODEOWNERS entries that guard these.
 
-It warns where it cannot be sure: a check gives way to a program that it cannot see into, gains a condition that it cannot
-decide, or leaves out a whole version of a matrix.`,
+A step whose program it does not know counts too, unless it plainly checks nothing, and its loss needs a person. So does a
+version that leaves a matrix, a lower limit in a shell condition, and a variable whose name says to skip.`,
   example: {
     base: { 'package.json': withTest('vitest run') },
     failing: { 'package.json': withTest('vitest run || true') },
@@ -34,7 +37,10 @@ decide, or leaves out a whole version of a matrix.`,
 function weakerChecks(change: Change): Problem[] {
   const edited = editedPipelineFiles(change)
   if (edited.length === 0) return []
-  const near = [...edited, ...change.files.flatMap(({ path }) => (/(?:package\.json|akefile)$/.test(path) ? path : []))]
+  const near = [
+    ...edited,
+    ...change.files.flatMap(({ path }) => (/(?:package\.json|akefile|ustfile)$/.test(path) ? path : [])),
+  ]
   const [before, after] = [pipelineOf(change.base, near), pipelineOf(change.head, near)]
   if (!before || !after) return []
   for (const file of after.tangled) listAsTangled(change.head, file)
@@ -42,11 +48,29 @@ function weakerChecks(change: Change): Problem[] {
   if (newlyTangled.length > 0) return newlyTangled.map(tangleProblem)
   const placed = findLapses(before.entries, after.entries, change).flatMap((lapse) => {
     const cause = causeOf(lapse, edited, change)
-    return cause === undefined ? [] : { ...lapse, file: change.pathAfter(cause) ?? cause }
+    const decided = decide(lapse.loss, lapse.run.kind !== 'unknown')
+    return cause === undefined || decided.outcome === 'silent'
+      ? []
+      : { ...lapse, ...decided, file: change.pathAfter(cause) ?? cause }
   })
-  // One edit to a script shows in every job and hook that calls it.
-  const alike = groupBy(placed, ({ file, run, how, detail }) => [file, run.command, how, detail].join('\0'))
+  // A known check speaks for the unknown commands that share its fate, as when a whole job goes.
+  const fateOf = ({ entry, loss }: Placed): string => `${entry.file}\0${entry.name}\0${loss.kind}`
+  const spokenFor = new Set(
+    placed.filter(({ run, outcome }) => run.kind !== 'unknown' && outcome !== 'advised').map(fateOf),
+  )
+  // One edit to a script shows in every job and hook that calls it, and one variable in every command under it.
+  const alike = groupBy(
+    placed.filter(
+      (lapse) => lapse.run.kind !== 'unknown' || lapse.loss.kind === 'setting' || !spokenFor.has(fateOf(lapse)),
+    ),
+    ({ file, run, loss }) =>
+      `${file}\0${pipelineKey(loss.kind === 'setting' && loss.doubt ? '' : run.command, loss, [])}`,
+  )
   return [...alike.values()].map((lapses) => problemOf(lapses, change))
+}
+
+interface Placed extends Lapse, Decision {
+  file: string
 }
 
 function tangleProblem(file: string): Problem {
@@ -67,20 +91,27 @@ function causeOf({ run, successors }: Lapse, edited: readonly string[], change: 
   return run.trail.findLast((path) => edited.includes(path)) ?? trail.find((path) => edited.includes(path))
 }
 
-function problemOf(lapses: readonly (Lapse & { file: string })[], change: Change): Problem {
-  const sure = lapses.filter(({ doubtful }) => !doubtful)
-  const shown = sure.length > 0 ? sure : lapses
-  const [{ file, run, how, detail = '', successors }] = shown as [Lapse & { file: string }]
+function problemOf(lapses: readonly Placed[], change: Change): Problem {
+  const gravest = Math.min(...lapses.map(({ rank }) => rank))
+  const shown = lapses.filter(({ rank }) => rank === gravest)
+  const [{ file, run, loss, successors, review, decision }] = shown as [Placed]
   const own = shown.filter(({ entry }) => entry.file === (change.pathBefore(file) ?? file))
-  const titles = [...new Set((own.length > 0 ? own : shown).map(({ entry }) => excerpt(entry.title, 60)))]
+  const entries = (own.length > 0 ? own : shown).map(({ entry }) => entry)
   const command = `\`${excerpt(run.command)}\``
-  const repair = how === 'is gone' ? `Put ${command} back` : `Make ${command} run as it did before`
+  const repair = successors.length === 0 ? `Put ${command} back` : `Make ${command} run as it did before`
+  const changed = loss.kind === 'setting' && loss.shift.kind === 'flags' ? loss.shift.flags.map(({ flag }) => flag) : []
   return {
     file,
-    at: placeIn(change, file, [successors[0]?.command ?? run.command, 'continue-on-error', 'allow_failure']),
-    key: `${run.command} ${how} ${detail} ${titles.toSorted().join()}`,
-    doubtful: sure.length === 0,
-    message: `In ${inWords(titles, 'and', 2)}, ${command} ${excerpt(how, 300)}.`,
+    at: placeIn(change, file, [
+      successors[0]?.command ?? run.command,
+      ...changed,
+      'continue-on-error',
+      'allow_failure',
+    ]),
+    key: pipelineKey(run.command, loss, entries),
+    review,
+    decision,
+    message: `In ${inWords([...new Set(entries.map(titleOf))], 'and', 2)}, ${command} ${excerpt(describeLoss(loss), 300)}.`,
     fix: `${repair}, and repair what it reports. ${ASK}`,
   }
 }

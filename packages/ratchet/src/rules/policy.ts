@@ -14,7 +14,9 @@ import {
 import { importsOf, isScript } from '@jidoka/syntax/javascript'
 import { resolveImport } from '@jidoka/syntax/resolve'
 import { CODE, handWritten } from '../files.js'
-import { ASK, digestOf, nameFiles, placeIn } from '../report.js'
+import { digestOf } from '../identity.js'
+import { ASK, nameFiles } from '../messages.js'
+import { placeIn } from '../report.js'
 
 const budget = (max: number): string => `{ "rules": { "budget/words": ["error", { "max": ${max} }] } }\n`
 

@@ -1,6 +1,6 @@
 import { type Change, defineRule, excerpt, groupBy, inWords, type Problem, type Snapshot } from '@jidoka/core'
 import { CODE, handWritten, looksForeign, servesTests } from '../files.js'
-import { ASK } from '../report.js'
+import { ASK } from '../messages.js'
 import { type Suppression, suppressionsOf, TELLTALE } from '../suppression/scan.js'
 
 const SOURCE = 'export const double = (n: number): number => n * 2\n'

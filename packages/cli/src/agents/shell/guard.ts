@@ -1,3 +1,4 @@
+import { posix } from 'node:path'
 import { excerpt } from '@jidoka/core'
 import { APPROVAL_LABEL_PREFIX } from '../../report/approval.js'
 import type { Answer } from '../adapters.js'
@@ -13,8 +14,9 @@ const GATE = String.raw`(?:(?:pre-commit|pre-merge-commit|pre-push)(?:/jidoka\.s
 const HOOK_PATH = new RegExp(`(?:^|[/ ])${HOOK_FOLDER}(?:/${GATE})?/?$`)
 
 const operandsOf = ({ args }: Call): string[] => args.filter((word) => !word.startsWith('-'))
-const hookAmong = (call: Call, paths: readonly string[]): string | undefined =>
-  paths.find((path) => HOOK_PATH.test(call.resolve(path)))
+const resolve = (from: string, path: string): string => posix.join(posix.isAbsolute(path) ? '' : from, path)
+const hookAmong = ({ cd }: Call, paths: readonly string[]): string | undefined =>
+  paths.find((path) => HOOK_PATH.test([...cd, path].reduce(resolve, '.')))
 
 /** A check for a program that spoils the files which `victimsOf` picks. */
 const spoils =
@@ -57,7 +59,9 @@ const BYPASSES = new Map<string, (call: Call) => string | undefined>([
 /** Denies a command that skips or disables git's hooks, and leaves an exception to the person. */
 export function guardCommand(script: string): Answer {
   if (!WORTH_PARSING.test(script)) return {}
-  const calls = callsIn(script, (program) => BYPASSES.has(program) || program === 'gh' || program === 'glab')
+  const calls = callsIn(script, {
+    isKnown: (program) => BYPASSES.has(program) || program === 'gh' || program === 'glab',
+  })
   for (const call of calls) {
     const overwritten = hookAmong(call, call.overwrites)
     const bypass = overwritten === undefined ? BYPASSES.get(call.program)?.(call) : `> ${overwritten}`

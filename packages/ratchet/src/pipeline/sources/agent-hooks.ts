@@ -1,6 +1,6 @@
-import { dig, entriesOf, listOf, stringsOf, type Table, tableOf, textOf } from '../../data/value.js'
-import { mute, type Run, type Site, type Source } from '../run.js'
-import { runsOfShell, siteIn } from '../shell.js'
+import { dig, entriesOf, listOf, stringsOf, type Table, tableOf, textOf } from '@jidoka/syntax/settings'
+import { runsOfShell } from '../recognize.js'
+import { conditionOf, excuse, type Run, type Site, type Source } from '../run.js'
 
 const LAUNCHER = /^\.jidoka\/hooks\/agent[\w-]*$/
 /** The lines of jidoka's launcher that carry the event to it, and its answer back. */
@@ -12,8 +12,8 @@ const DIVERTS = /jidoka"? hook \w+ *(?:2>\S+ *)?(?:[1&]?>|<|\|(?!\|))/
 
 export const agentHooks: Source = {
   owns: /(?:^|\/)(?:\.(?:claude|gemini)\/settings|\.(?:codex|cursor)\/hooks|\.github\/hooks\/[^/]+)\.json$/,
-  entries(file, reader) {
-    const settings = tableOf(reader.data(file))
+  entries(file, top) {
+    const settings = tableOf(top.reader.data(file))
     const switches = [
       dig(settings.hooksConfig, 'enabled'),
       dig(settings.hooks, 'enabled'),
@@ -28,16 +28,17 @@ export const agentHooks: Source = {
           .flatMap((hook) => {
             const matcher = textOf(dig(group, 'matcher'))?.replace(/^\.?\*$/, '')
             const site: Site = {
-              ...siteIn(file, folder, reader),
+              ...top,
+              folder,
               occasions: isOff ? [] : ['every call'],
-              muted: hook.async === true ? 'it runs in the background' : undefined,
-              conditions: stringsOf(hook.if),
+              muted: hook.async === true ? { by: 'background' } : undefined,
+              conditions: stringsOf(hook.if).map((text) => conditionOf(text)),
               cells: matcher ? matcher.split('|').map((tool) => ({ tool })) : [{}],
             }
             return runsOfHandler(hook, site)
           }),
       )
-      return { group: 'agent hook', file, name, title: `the ${name} hook`, runs }
+      return { group: 'agent hook', file, noun: 'hook', name, runs }
     })
   },
 }
@@ -46,19 +47,14 @@ function runsOfHandler(hook: Table, site: Site): Run[] {
   const runsOf = (command: unknown): Run[] => {
     const text = [textOf(command) ?? '', ...stringsOf(hook.args)].join(' ')
     return runsOfShell(text, site).map((run) =>
-      run.kind === 'gate'
-        ? { ...run, ...mute(run, isCutOff(run, text, site) && 'the agent does not get its answer') }
-        : run,
+      excuse(run, run.kind === 'gate' && isCutOff(run, text, site) && { by: 'unanswered' }),
     )
   }
   const runs = runsOf(hook.bash ?? hook.command)
   const onWindows = hook.powershell ?? hook.commandWindows
   const isLostOnWindows =
     onWindows !== undefined && !runsOf(onWindows).some(({ kind, muted }) => kind === 'gate' && !muted)
-  return runs.map((run) => ({
-    ...run,
-    ...mute(run, isLostOnWindows && run.kind === 'gate' && 'it does not run on Windows'),
-  }))
+  return runs.map((run) => excuse(run, isLostOnWindows && run.kind === 'gate' && { by: 'windows' }))
 }
 
 /** jidoka's verdict is what it prints, and not its exit status. */

@@ -1,54 +1,53 @@
 import { folderOf, joinPath, nameOf } from '@jidoka/core'
+import { dig, entriesOf, listOf, spell, stringsOf, type Table, tableOf, textOf } from '@jidoka/syntax/settings'
+import { quote } from '@jidoka/syntax/shell'
 import { everything, except, globs, regexes } from '../../config/selector.js'
-import { dig, entriesOf, listOf, spell, stringsOf, type Table, tableOf, textOf } from '../../data/value.js'
-import { runOf } from '../recognize.js'
-import { kindOf } from '../programs.js'
-import { type Entry, quote, type Run, type Site, type Source } from '../run.js'
-import { runsOfShell, siteIn } from '../shell.js'
+import { programNamed } from '../../programs/index.js'
+import { runOf, runsOfShell } from '../recognize.js'
+import { conditionOf, type Entry, type Run, type Site, type Source } from '../run.js'
 
 const HOOKS = '(?:pre-commit|pre-push|commit-msg|pre-merge-commit)'
 
 function hook(file: string, name: string, runs: Run[]): Entry {
-  return { group: 'git hook', file, name, title: `the ${name} hook`, runs }
+  return { group: 'git hook', file, noun: 'hook', name, runs }
 }
 
 export const hookScripts: Source = {
   owns: new RegExp(`(?:^|/)(?:\\.husky|\\.?git-?hooks|\\.?hooks)/${HOOKS}$`),
-  entries(file, reader) {
+  entries(file, site) {
     const isHusky = nameOf(folderOf(file)) === '.husky'
-    const site = siteIn(file, '', reader)
-    return [hook(file, nameOf(file), runsOfShell(reader.text(file) ?? '', site, { errexit: isHusky }))]
+    return [hook(file, nameOf(file), runsOfShell(site.reader.text(file) ?? '', site, { errexit: isHusky }))]
   },
 }
 
 export const simpleGitHooks: Source = {
   owns: /(?:^|\/)\.?simple-git-hooks\.(?:json|[cm]?js)$/,
-  entries: (file, reader) =>
-    entriesOf(reader.data(file)).map(([name, command]) =>
-      hook(file, name, runsOfShell(spell(command), siteIn(file, '', reader))),
-    ),
+  entries: (file, site) =>
+    entriesOf(site.reader.data(file)).map(([name, command]) => hook(file, name, runsOfShell(spell(command), site))),
 }
 
 export const lefthook: Source = {
   owns: /^(?:\.config\/|\.)?lefthook\.(?:ya?ml|toml|json)$/,
-  entries: (file, reader) =>
-    entriesOf(reader.data(file))
+  entries(file, site) {
+    const config = tableOf(site.reader.data(file))
+    return entriesOf(config)
       .filter(([name]) => new RegExp(`^${HOOKS}$`).test(name))
-      .map(([name, job]) => hook(file, name, runsOfJob(tableOf(job), name, siteIn(file, '', reader)))),
+      .map(([name, job]) => hook(file, name, runsOfJob(tableOf(job), name, site, config.glob_matcher === 'doublestar')))
+  },
 }
 
-function runsOfJob(job: Table, hookName: string, outer: Site): Run[] {
+function runsOfJob(job: Table, hookName: string, outer: Site, isDoublestar: boolean): Run[] {
   const { skip, only, glob, exclude, root, run, script, group, jobs, commands, scripts } = job
   const limits = [...listOf(skip), ...listOf(only)].filter((item) => typeof item === 'object').map(spell)
-  // Its stars cross folders.
+  // The stars of its default matcher cross folders.
   const patterns = (value: unknown): string[] =>
-    stringsOf(value).map((item) => item.replace(/(?<![*])\*(?=\.[^/]*$)/, '**/*'))
+    stringsOf(value).map((item) => (isDoublestar ? item : item.replace(/(?<![*])\*(?=\.[^/]*$)/, '**/*')))
   const watched = glob === undefined ? (outer.watches ?? everything('')) : globs('', patterns(glob))
   const site: Site = {
     ...outer,
     folder: joinPath('', textOf(root) ?? outer.folder) ?? '',
     occasions: skip === true ? [] : outer.occasions,
-    conditions: [...outer.conditions, ...limits],
+    conditions: [...outer.conditions, ...limits.map((text) => conditionOf(text))],
     watches: except(watched, typeof exclude === 'string' ? regexes('', exclude) : globs('', patterns(exclude))),
   }
   const files = [...stringsOf(script), ...entriesOf(scripts).map(([name]) => name)]
@@ -59,7 +58,7 @@ function runsOfJob(job: Table, hookName: string, outer: Site): Run[] {
     ...files.flatMap((name) => runsOfShell(quote([`./.lefthook/${hookName}/${name}`]), site)),
     ...children
       .filter((child) => !stringsOf(dig(child, 'tags')).some((tag) => skippedTags.includes(tag)))
-      .flatMap((child) => runsOfJob(tableOf(child), hookName, site)),
+      .flatMap((child) => runsOfJob(tableOf(child), hookName, site, isDoublestar)),
   ]
 }
 
@@ -68,14 +67,15 @@ const FIXERS = /fix|upgrade|sort|reorder|whitespace|line-ending|lock$|export|syn
 
 export const preCommit: Source = {
   owns: /^\.pre-commit-config\.ya?ml$/,
-  entries(file, reader) {
-    const config = tableOf(reader.data(file))
+  entries(file, top) {
+    const config = tableOf(top.reader.data(file))
     const hooks = listOf(config.repos).flatMap((repo) => listOf(dig(repo, 'hooks')).map(tableOf))
     const runs = hooks.flatMap(({ id, entry, args, files, exclude, stages }): Run[] => {
       const chosen = files === undefined ? everything('') : regexes('', files)
       const isManual = stringsOf(stages ?? config.default_stages).join() === 'manual'
       const site: Site = {
-        ...siteIn(file, '', reader),
+        ...top,
+        labels: [spell(id)],
         occasions: isManual ? [] : ['every call'],
         watches: except(
           config.files === undefined ? chosen : except(chosen, except(everything(''), regexes('', config.files))),
@@ -87,11 +87,20 @@ export const preCommit: Source = {
       const name = spell(id)
       const words = name.startsWith('jidoka')
         ? ['jidoka']
-        : kindOf(name.replace('-', ' '))
+        : programNamed(name.replace('-', ' '))
           ? name.split('-', 2)
           : [name]
-      const run = runOf([...words, ...stringsOf(args)], site)
-      return [run.kind === 'unknown' ? { ...run, kind: FIXERS.test(name) ? 'format' : 'custom' } : run]
+      const runs = runOf([...words, ...stringsOf(args)], { ...site, labels: [] })
+      if (runs[0]?.program) return runs
+      // A hook that rewrites files fails the commit when it does, so it is a check whatever its flags.
+      const bare = {
+        ...site,
+        tool: words.join(' '),
+        command: [...words, ...stringsOf(args)].join(' '),
+        options: [],
+        operands: [],
+      }
+      return [{ ...bare, ...runs[0], kind: FIXERS.test(name) ? 'format' : 'custom' }]
     })
     return [hook(file, 'pre-commit', runs)]
   },

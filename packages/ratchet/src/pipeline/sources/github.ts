@@ -1,9 +1,13 @@
-import { childOf, groupBy, joinPath, once } from '@jidoka/core'
+import { childOf, groupBy, joinPath, nameOf, once } from '@jidoka/core'
+import { dig, entriesOf, isTable, listOf, spell, stringsOf, type Table, tableOf, textOf } from '@jidoka/syntax/settings'
+import { callsIn } from '@jidoka/syntax/shell'
 import { everything, except, globs, type Selector } from '../../config/selector.js'
-import { dig, entriesOf, isTable, listOf, spell, stringsOf, type Table, tableOf, textOf } from '../../data/value.js'
-import { kindOf, namesCheck } from '../programs.js'
-import { type Cell, enter, type Kind, mute, type Occasion, type Run, type Site, type Source } from '../run.js'
-import { runsOfShell, siteIn } from '../shell.js'
+import type { Occasion } from '../../loss.js'
+import { optionOf, optionsInEnv, parseArguments } from '../../programs/arguments.js'
+import { programNamed } from '../../programs/index.js'
+import { isChore, namesCheck } from '../names.js'
+import { runsOfShell } from '../recognize.js'
+import { type Cell, conditionOf, excuse, type Run, type Site, type Source } from '../run.js'
 import { decide, type Lookup } from './expression.js'
 import { cellsOf } from './matrix.js'
 
@@ -18,15 +22,15 @@ const MAIN_BRANCHES = ['main', 'master', 'develop', 'dev', 'trunk', 'next', 'can
 
 export const githubWorkflows: Source = {
   owns: /^\.github\/workflows\/[^/]+\.ya?ml$/,
-  entries(file, reader) {
-    const workflow = tableOf(reader.data(file))
+  entries(file, top) {
+    const workflow = tableOf(top.reader.data(file))
     const on = isTable(workflow.on) ? workflow.on : Object.fromEntries(stringsOf(workflow.on).map((name) => [name, {}]))
-    const site = { ...siteIn(file, '', reader), occasions: occasionsOf(on), watches: watchedBy(on) }
+    const site = { ...top, labels: [nameOf(file)], occasions: occasionsOf(on), watches: watchedBy(on) }
     return entriesOf(workflow.jobs).map(([name]) => ({
       group: 'ci',
       file,
+      noun: 'job',
       name,
-      title: `the job "${name}"`,
       runs: runsOfJob(workflow, name, site, {}),
     }))
   },
@@ -86,7 +90,12 @@ function lookupFor(cell: Cell, inputs: Table, occasion?: Occasion): Lookup {
 function fill(text: string, lookup: Lookup): string {
   return text.replace(
     /\$\{\{(.{1,500}?)\}\}/g,
-    (_, name: string) => lookup(name.trim()) ?? `$${name.trim().replace(/\W+/g, '_')}`,
+    (_, name: string) =>
+      lookup(name.trim()) ??
+      `$${name
+        .trim()
+        .replace(/^env\.(?=\w+$)/, '')
+        .replace(/\W+/g, '_')}`,
   )
 }
 
@@ -104,16 +113,30 @@ function narrow(outer: Site, part: Table, inputs: Table): Site {
   const tolerance = textOf(part['continue-on-error']) ?? 'false'
   const strict = live.filter(({ cell, occasion }) => decide(tolerance, lookupFor(cell, inputs, occasion)) !== true)
   const kept = strict.length > 0 ? strict : live
-  const env = entriesOf(part.env).map(([name, value]) => [name, fill(spell(value), () => undefined)] as const)
+  const lookup =
+    kept.length > 0 && kept.every(({ cell }) => cell === kept[0]?.cell)
+      ? lookupFor(kept[0]?.cell ?? {}, inputs)
+      : lookupFor({}, inputs)
+  const env = new Map([
+    ...outer.env,
+    ...entriesOf(part.env).map(([name, value]) => [name, fill(spell(value), lookup)] as const),
+  ])
   const open = kept
     .filter(({ occasion }) => occasion === kept[0]?.occasion)
-    .flatMap(({ truth }) => (Array.isArray(truth) ? truth : []))
+    .flatMap(({ truth, cell, occasion }) => [truth, decide(tolerance, lookupFor(cell, inputs, occasion))])
+    .flatMap((truth) => (Array.isArray(truth) ? truth : []))
+  const filled = (text: string): string =>
+    text.replace(
+      /(?:fromJSON\()?\benv\.(\w+)\)?/gi,
+      (whole, name: string) => /^[\d.]+$/.exec(env.get(name) ?? '')?.[0] ?? whole,
+    )
   return {
-    ...mute(outer, live.length > 0 && strict.length === 0 && '`continue-on-error` is set'),
+    ...excuse(outer, live.length > 0 && strict.length === 0 && { by: 'continue-on-error' }),
     occasions: [...new Set(kept.map(({ occasion }) => occasion))],
     cells: kept.length > 0 ? [...new Set(kept.map(({ cell }) => cell))] : cells,
-    conditions: [...new Set([...outer.conditions, ...open])],
-    env: { ...outer.env, ...Object.fromEntries(env) },
+    conditions: [...outer.conditions, ...[...new Set(open)].map((text) => conditionOf(text, filled(text)))],
+    env,
+    labels: [...stringsOf(part.name), ...outer.labels],
   }
 }
 
@@ -128,15 +151,25 @@ function platformOf(runner: string): Cell {
 
 function runsOfJob(workflow: Table, name: string, outer: Site, inputs: Table): Run[] {
   const job = tableOf(dig(workflow.jobs, name))
+  const versions = listOf(job.steps).flatMap((step) =>
+    entriesOf(dig(step, 'with')).flatMap(([key, value]) =>
+      /^(?:node|python|go|java|ruby|php|dotnet|deno|bun)-version$|^toolchain$/.test(key) ? [value] : [],
+    ),
+  )
   const cells = (outer.cells ?? [{}])
     .flatMap((given) => cellsOf(dig(job.strategy, 'matrix')).map((cell) => ({ ...given, ...cell })))
-    .map((cell) => ({ ...cell, ...platformOf(fill(spell(job['runs-on']), lookupFor(cell, inputs))) }))
+    .map((cell) => {
+      const [runner = '', ...rest] = [job['runs-on'], ...versions].map((value) =>
+        fill(spell(value), lookupFor(cell, inputs)),
+      )
+      return { ...cell, ...platformOf(runner), setup: [runner, ...rest].join(' ') }
+    })
   const isBlocked = stringsOf(job.needs).some(
     (needed) =>
       job.if === undefined && decide(textOf(dig(workflow.jobs, needed, 'if')) ?? 'true', () => undefined) === false,
   )
   const general = narrow(
-    { ...outer, cells, occasions: isBlocked ? [] : outer.occasions },
+    { ...outer, cells, labels: [name, ...outer.labels], occasions: isBlocked ? [] : outer.occasions },
     { env: workflow.env },
     inputs,
   )
@@ -158,9 +191,15 @@ function runsOfSteps(steps: readonly Table[], outer: Site, inputs: Table): Run[]
       .filter((text) => /exit 1|setFailed/.test(text))
       .join('\n'),
   )
+  const exported = new Map<string, string>()
   return steps.flatMap((step) => {
     const isHeeded = step.id !== undefined && verdicts().includes(`steps.${spell(step.id)}.outcome`)
-    const site = narrow(outer, isHeeded ? { ...step, 'continue-on-error': false } : step, inputs)
+    const site = narrow(
+      { ...outer, env: new Map([...outer.env, ...exported]) },
+      isHeeded ? { ...step, 'continue-on-error': false } : step,
+      inputs,
+    )
+    for (const [name, value] of exportsOf(textOf(step.run) ?? '')) exported.set(name, value)
     if (typeof step.uses === 'string') return runsOfAction(step.uses, step, site, inputs)
     const filled = (cell: Cell, key: string): string => fill(textOf(step[key]) ?? '', lookupFor(cell, inputs))
     const variants = groupBy(site.cells ?? [], (cell) => `${filled(cell, 'working-directory')}\0${filled(cell, 'run')}`)
@@ -177,6 +216,14 @@ function runsOfSteps(steps: readonly Table[], outer: Site, inputs: Table): Run[]
   })
 }
 
+/** What a script hands to later steps, as by `echo "A=1" >> $GITHUB_ENV`. */
+function exportsOf(script: string): [name: string, value: string][] {
+  return (script.includes('GITHUB_ENV') ? callsIn(fill(script, () => undefined)) : [])
+    .filter(({ program, appends }) => program === 'echo' && appends.some((file) => file.includes('GITHUB_ENV')))
+    .map(({ args }) => args.join(' ').split(/=(.*)/s, 2) as [string, string])
+    .filter((parts) => parts.length === 2)
+}
+
 const CHECKING_ACTIONS = /codeql-action\/analyze|dependency-review|linkinator|lychee|trivy|sonar|scan|cypress-io/
 const SETUP_ACTIONS =
   /^actions\/(?!dependency-review)|setup|cache|install|toolchain|checkout|upload|download|comment|label|report|pre-commit-ci|autofix/i
@@ -190,10 +237,13 @@ function runsOfAction(uses: string, step: Table, site: Site, outerInputs: Table)
       ? undefined
       : [home, childOf(home, 'action.yml'), childOf(home, 'action.yaml')].find((path) => site.reader.has(path))
   if (file !== undefined) {
-    const [content, inner] = [tableOf(site.reader.data(file)), enter(site, file, 'steps', '')]
+    const [content, inner] = [
+      tableOf(site.reader.data(file)),
+      { ...site, folder: '', trail: [...site.trail, file], via: [...site.via, `${file} steps`] },
+    ]
     const declared = entriesOf(content.inputs ?? dig(content.on, 'workflow_call', 'inputs'))
     const inputs = { ...Object.fromEntries(declared.map(([name, input]) => [name, dig(input, 'default')])), ...given }
-    if (!inner) return []
+    if (site.via.includes(`${file} steps`)) return []
     const steps = listOf(dig(content.runs, 'steps')).map(tableOf)
     return [
       ...runsOfSteps(steps, inner, inputs),
@@ -205,16 +255,19 @@ function runsOfAction(uses: string, step: Table, site: Site, outerInputs: Table)
 
   const tool = uses.replace(/@.*/, '')
   const program = (tool.split('/')[1] ?? '').replace(/^action-|-action$/, '')
-  const known = [program, `${program} check`, `${tool.split('/')[0]} run`, `cargo ${given.command ?? program}`].find(
-    kindOf,
-  )
+  const names = [program, `${program} check`, `${tool.split('/')[0]} run`, `cargo ${given.command ?? program}`]
+  const known = names.map(programNamed).find((one) => one && one.name !== 'codecov')
   const isCheck = CHECKING_ACTIONS.test(tool) || namesCheck(tool) || given.fail_ci_if_error === 'true'
-  if (!known && SETUP_ACTIONS.test(tool)) return []
-  const kind: Kind = (known ? kindOf(known) : undefined) ?? (isCheck ? 'custom' : 'unknown')
-  const words = (given.args ?? '').split(/\s+/).filter((word) => word.startsWith('-'))
-  const flags = new Map([
-    ...Object.entries(given).map(([name, value]) => [name, [value]] as const),
-    ...words.map((word) => [word.split('=')[0] ?? '', [word.split('=')[1] ?? 'true']] as const),
-  ])
-  return [{ ...site, tool: known ?? tool, kind, command: tool, flags, operands: [] }]
+  if (
+    !known &&
+    (SETUP_ACTIONS.test(tool) || (!isCheck && (/codecov|coveralls/.test(tool) || isChore([tool, ...site.labels]))))
+  )
+    return []
+  const options = [
+    ...optionsInEnv(site.env, known),
+    ...Object.entries(given).map(([name, value]) => optionOf(name, value, known)),
+    ...parseArguments((given.args ?? '').split(/\s+/), known).options,
+  ].filter(({ flag }) => flag.role !== 'config')
+  const kind = known?.kind ?? (isCheck ? 'custom' : 'unknown')
+  return [{ ...site, tool: known?.name ?? tool, program: known, kind, command: tool, options, operands: [] }]
 }

@@ -1,21 +1,22 @@
 import { joinPath } from '@jidoka/core'
-import { globs } from '../../config/selector.js'
-import type { Budget } from '../../data/budget.js'
-import type { Reader } from '../../data/reader.js'
 import {
   dig,
   entriesOf,
   isTable,
   listOf,
   merge,
+  type Reader,
   spell,
   stringsOf,
   type Table,
   tableOf,
   textOf,
-} from '../../data/value.js'
-import { type Entry, mute, type Occasion, type Site, type Source } from '../run.js'
-import { runsOfShell, siteIn } from '../shell.js'
+} from '@jidoka/syntax/settings'
+import type { Budget } from '@jidoka/syntax/shell'
+import { globs } from '../../config/selector.js'
+import type { Occasion } from '../../loss.js'
+import { runsOfShell } from '../recognize.js'
+import { conditionOf, type Entry, excuse, type Site, type Source } from '../run.js'
 import { decide } from './expression.js'
 import { cellsOf } from './matrix.js'
 
@@ -46,27 +47,27 @@ const TELLING = /^CI_(?:PIPELINE_SOURCE|COMMIT_(?:BRANCH|TAG)|MERGE_REQUEST_I?ID
 
 export const gitlabCi: Source = {
   owns: /^\.gitlab-ci\.ya?ml$/,
-  entries(file, reader) {
-    const parts = included(file, reader, new Set())
+  entries(file, top) {
+    const parts = included(file, top.reader, new Set())
     const config = merge(parts.map(({ content }) => content))
     return entriesOf(config).flatMap(([name, written]): Entry[] => {
-      const job = merge([config.default, extended(config, written, reader.budget)])
+      const job = merge([config.default, extended(config, written, top.budget)])
       if (name.startsWith('.') || job.script === undefined) return []
       const trail = [file, ...parts.filter(({ content }) => name in content).map(({ path }) => path)]
       const env = entriesOf(merge([config.variables, job.variables])).map(
         ([key, value]) => [key, spell(value)] as const,
       )
       const cells = listOf(dig(job.parallel, 'matrix') ?? {}).flatMap(cellsOf)
-      const site = timing(job, config, { ...siteIn(file, '', reader), trail, cells, env: Object.fromEntries(env) })
-      const script = linesOf(config, [job.before_script ?? config.before_script, job.script], reader.budget).join('\n')
+      const site = timing(job, config, {
+        ...top,
+        trail,
+        cells,
+        env: new Map(env),
+        labels: [name, spell(job.stage ?? '')],
+      })
+      const script = linesOf(config, [job.before_script ?? config.before_script, job.script], top.budget).join('\n')
       return [
-        {
-          group: 'ci',
-          file,
-          name,
-          title: `the job "${name}"`,
-          runs: runsOfShell(script, site, { errexit: true, pipefail: true }),
-        },
+        { group: 'ci', file, noun: 'job', name, runs: runsOfShell(script, site, { errexit: true, pipefail: true }) },
       ]
     })
   },
@@ -123,9 +124,9 @@ function timing(job: Table, config: Table, site: Site): Site {
   const [first] = outcomes
   const changes = first?.rule.changes ?? dig(job.only, 'changes')
   return {
-    ...mute(site, Boolean(first?.rule.allow_failure ?? job.allow_failure) && '`allow_failure` is set'),
+    ...excuse(site, Boolean(first?.rule.allow_failure ?? job.allow_failure) && { by: 'allow_failure' }),
     occasions: [...new Set(outcomes.map(({ occasion }) => occasion))],
-    conditions: Array.isArray(first?.truth) ? first.truth : [],
+    conditions: Array.isArray(first?.truth) ? first.truth.map((text) => conditionOf(text)) : [],
     watches: changes === undefined ? undefined : globs('', isTable(changes) ? changes.paths : changes),
   }
 }

@@ -1,4 +1,4 @@
-import { entriesOf, isTable, listOf, spell, tableOf } from '../../data/value.js'
+import { entriesOf, isTable, listOf, spell, tableOf } from '@jidoka/syntax/settings'
 import type { Cell } from '../run.js'
 
 const MOST_CELLS = 256

@@ -1,28 +1,24 @@
 import { folderOf } from '@jidoka/core'
-import { dig, entriesOf, spell } from '../../data/value.js'
-import { makefileOf, runsOfTargets } from '../make.js'
-import { type Entry, type Source } from '../run.js'
-import { runsOfScript } from '../scripts.js'
-import { runsOfShell, siteIn } from '../shell.js'
+import { dig, entriesOf, spell } from '@jidoka/syntax/settings'
+import { follow, followScript, followTargets, recipesAt } from '@jidoka/syntax/shell'
+import { runsOfCalls, runsOfShell } from '../recognize.js'
+import type { Entry, Source } from '../run.js'
 
 export const packageScripts: Source = {
   owns: /(?:^|\/)package\.json$/,
-  entries(file, reader) {
-    const [manifest, site] = [reader.data(file), siteIn(file, folderOf(file), reader)]
-    const scripts = entriesOf(dig(manifest, 'scripts')).map(([name]): Entry => ({
-      group: 'script',
-      file,
-      name,
-      title: `the script "${name}"`,
-      runs: runsOfScript(site.folder, name, [], site),
-    }))
+  entries(file, top) {
+    const [manifest, site] = [top.reader.data(file), { ...top, folder: folderOf(file), muted: undefined }]
+    const scripts = entriesOf(dig(manifest, 'scripts')).map(([name]): Entry => {
+      const runs = runsOfCalls(followScript(site.folder, name, [], site, follow), site)
+      return { group: 'script', file, noun: 'script', name, runs }
+    })
     const hooks = [dig(manifest, 'simple-git-hooks'), dig(manifest, 'husky', 'hooks'), dig(manifest, 'gitHooks')]
       .flatMap(entriesOf)
       .map(([name, command]): Entry => ({
         group: 'git hook',
         file,
-        name: `${name} hook`,
-        title: `the ${name} hook`,
+        noun: 'hook',
+        name,
         runs: runsOfShell(spell(command), site),
       }))
     return [...scripts, ...hooks]
@@ -30,18 +26,17 @@ export const packageScripts: Source = {
 }
 
 export const makefiles: Source = {
-  owns: /(?:^|\/)(?:GNUm|M|m)akefile$/,
-  entries(file, reader) {
-    const targets = new Set(reader.snapshot.facts(makefileOf, file)?.rules.flatMap((rule) => rule.targets))
-    const site = siteIn(file, folderOf(file), reader)
-    return [...targets]
+  owns: /(?:^|\/)(?:(?:GNUm|M|m)ake|\.?[jJ]ust)file$/,
+  entries(file, top) {
+    const site = { ...top, folder: folderOf(file), muted: undefined }
+    return [...new Set(recipesAt(site.snapshot, file).recipes.flatMap(({ targets }) => targets))]
       .filter((name) => /^\w[\w:/-]*$/.test(name))
       .map((name) => ({
         group: 'script',
         file,
+        noun: 'target',
         name,
-        title: `the target "${name}"`,
-        runs: runsOfTargets(file, [name], site),
+        runs: runsOfCalls(followTargets(file, [name], site, follow), site),
       }))
   },
 }

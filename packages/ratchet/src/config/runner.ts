@@ -1,0 +1,33 @@
+import { folderOf } from '@jidoka/core'
+import type { Reader, Table } from '@jidoka/syntax/settings'
+import { SCRIPT, TEST } from '../files.js'
+import type { Reading, Tool } from './tool.js'
+
+/** A test runner whose config also sets up coverage. */
+interface Runner extends Pick<Tool, 'name' | 'configs' | 'variants'> {
+  /** Undefined if the file holds nothing for this runner. */
+  optionsOf(path: string, reader: Reader): Table | undefined
+  readTests(folder: string, options: Table): Reading
+  readCoverage(folder: string, options: Table): Reading
+}
+
+/** It counts as two tools, since either job may pass to another tool by itself. */
+export function runnerTools({ name, configs, variants, optionsOf, readTests, readCoverage }: Runner): Tool[] {
+  const reading =
+    (read: Runner['readTests']): Tool['read'] =>
+    (path, reader) => {
+      const options = optionsOf(path, reader)
+      return options && read(folderOf(path), options)
+    }
+  const shared = { configs, variants, runsBare: true }
+  return [
+    { ...shared, name, activity: 'run as tests', subjects: TEST, read: reading(readTests) },
+    {
+      ...shared,
+      name: `${name} coverage`,
+      activity: 'measured for coverage',
+      subjects: SCRIPT,
+      read: reading(readCoverage),
+    },
+  ]
+}

@@ -1,0 +1,51 @@
+// A check that is written in the shell itself, such as `if [ "$coverage" -lt 80 ]; then exit 1; fi`.
+import type { Condition, ReachedCall } from '@jidoka/syntax/shell'
+import type { Option } from '../programs/arguments.js'
+import { atLeast, atMost } from '../programs/program.js'
+import type { Run, Site } from './run.js'
+
+/** The tool of every such run. */
+export const ASSERTION = 'a shell condition'
+
+/** Where a program is the condition, that program is the check. */
+const IS_TEST = /^!?\s*(?:[[(]|(?:test|grep|echo|diff|cmp|git|awk|jq|curl|cat) )|\b(?:steps|needs|env)\.\S+ *[<>]/
+/** These make sure that a check can run, or pass on the status of one. */
+const IS_PLUMBING = /\$\?|\$#|PIPESTATUS|command -v|\bwhich\b|-[defxs] |-[zn] "?\$\{?(?:[A-Z_]+|\d)\b|needs[._].*result/
+const LIMIT = /(?:(-l[te]|<=?)|-g[te]|>=?) *["']?(\d+(?:\.\d+)?)\b|\b(\d+(?:\.\d+)?)["']? +(?:(-g[te]|>=?)|-l[te]|<=?) /
+
+export function assertionOf(call: ReachedCall, site: Site): Run | undefined {
+  const failure = failsIf(call)
+  if (!failure || !IS_TEST.test(failure.text) || IS_PLUMBING.test(failure.filled)) return undefined
+  const shape = failure.filled.replace(/[\d.]+/g, '0').replace(/[\s"'{}[\]]+/g, '')
+  const conditions = site.conditions.filter((one) => one !== failure)
+  return {
+    ...site,
+    conditions,
+    tool: ASSERTION,
+    kind: 'unknown',
+    command: failure.text,
+    options: limitIn(failure),
+    operands: [shape],
+  }
+}
+
+function failsIf({ program, args, conditions, isCondition }: ReachedCall): Condition | undefined {
+  if (/^(?:exit|return|die|fail)$/.test(program))
+    return args[0] === '0' || args.length === 0 ? undefined : conditions.at(-1)
+  const text = [program, ...args].join(' ')
+  const isTest = /^(?:\[\[?|test|diff|cmp|grep -\w*q|git diff .*--(?:exit-code|quiet))(?: |$)/.test(text)
+  return isTest && !isCondition ? { text, filled: text, holds: false } : undefined
+}
+
+function limitIn({ filled, holds }: Condition): Option[] {
+  const [found, below, right, left, mirrored] = LIMIT.exec(filled) ?? []
+  if (found === undefined) return []
+  const failsBelow = (Boolean(below ?? mirrored) === holds) !== filled.startsWith('!')
+  return [
+    {
+      name: failsBelow ? 'its floor' : 'its limit',
+      value: right ?? left ?? '',
+      flag: failsBelow ? atLeast() : atMost(Infinity),
+    },
+  ]
+}

@@ -1,0 +1,124 @@
+// Programs whose configs have no reader of their own.
+import { guessedConfig } from '../config/guessed.js'
+import { CODE, PYTHON, SCRIPT, SCRIPT_TEST } from '../files.js'
+import { alike, demands, filters, loosens, notZero, type Program, ranks, tightens } from './program.js'
+
+const configured = (name: string, files: string, record: Omit<Program, 'name'>): Program => ({
+  ...record,
+  name,
+  configs: [guessedConfig(name, files)],
+})
+
+const scriptTests = { kind: 'test', subjects: SCRIPT_TEST } as const
+const byTitle = { '--grep -g': filters(), '--fgrep': filters(), '--invert --pass-on-failing-test-suite': loosens() }
+const pythonLinter = {
+  kind: 'lint',
+  subjects: PYTHON,
+  flags: { '--ignore --extend-ignore --disable --per-file-ignores': filters() },
+} as const
+const linter = { kind: 'lint', subjects: CODE } as const
+const scanner = { kind: 'audit' } as const
+const jvmBuild: Omit<Program, 'name'> = {
+  kind: 'test',
+  flags: { '-D*skip* -D*failure-ignore -fn --fail-never': loosens(), '-Dtest -x --tests': filters() },
+  env: { MAVEN_ARGS: '', MAVEN_OPTS: '' },
+  checks: (goals) => goals.some((goal) => /test|check|verify|package|install|build/i.test(goal)),
+}
+
+export const formatter: Omit<Program, 'name'> = {
+  kind: 'format',
+  subjects: CODE,
+  flags: { '--check --check-only -c -l --list-different': tightens('check') },
+  checks: (_, has) => has(/^(?:--check(?:-only)?|-[cl]|--list-different)$/),
+}
+
+export const others: Program[] = [
+  ...alike(
+    'ava, borp, uvu, jasmine, karma, cypress run, bun test, deno test, react-scripts test, ng test, vp test',
+    scriptTests,
+  ),
+  { name: 'tap', ...scriptTests, flags: byTitle },
+  configured('mocha', '.mocharc.json .mocharc.yml .mocharc.yaml .mocharc.js .mocharc.cjs', {
+    ...scriptTests,
+    aliases: ['_mocha'],
+    flags: byTitle,
+  }),
+  {
+    name: 'node test',
+    ...scriptTests,
+    flags: { '--test-only --test-update-snapshots': loosens(), '--test-name-pattern --test-skip-pattern': filters() },
+    env: { NODE_OPTIONS: '' },
+  },
+  { name: 'unittest', kind: 'test', flags: { '-k': filters() } },
+  ...alike('tox, nox', { kind: 'test', usualVerb: 'run', isChosenByOperands: true }),
+  { name: 'mvn', aliases: ['mvnw'], ...jvmBuild },
+  { name: 'gradle', aliases: ['gradlew'], ...jvmBuild },
+  ...alike('rspec, phpunit, dotnet test, swift test, ctest, bats, mix test', {
+    kind: 'test',
+    flags: { '--filter --tag': filters() },
+  }),
+
+  ...alike('svelte-check, astro check, nuxi typecheck, nuxt typecheck, deno check, tsd, tstyche, flow', {
+    kind: 'types',
+    subjects: CODE,
+  }),
+  ...alike('ty check, pyrefly check', { kind: 'types', subjects: PYTHON }),
+
+  ...alike('standard, xo, next lint, deno lint', { kind: 'lint', subjects: SCRIPT }),
+  ...alike('publint, attw, commitlint, cspell, codespell, typos, staticcheck', linter),
+  ...alike('shellcheck', {
+    kind: 'lint',
+    subjects: /\.(?:ba)?sh$/,
+    flags: { '--exclude -e': filters(), '--severity -S': ranks('error warning info style', 'style') },
+    env: { SHELLCHECK_OPTS: '' },
+  }),
+  ...alike('pre-commit run, prek run', { kind: 'lint', env: { SKIP: '--skip' }, flags: { '--skip': filters() } }),
+  { name: 'markdownlint-cli2', kind: 'lint', subjects: /\.md$/ },
+  configured(
+    'markdownlint',
+    '.markdownlint.json .markdownlint.jsonc .markdownlint.yaml .markdownlint.yml .markdownlint-cli2.yaml .markdownlint-cli2.jsonc',
+    { kind: 'lint', subjects: /\.md$/ },
+  ),
+  configured(
+    'stylelint',
+    '.stylelintrc .stylelintrc.json .stylelintrc.yml stylelint.config.js stylelint.config.mjs',
+    linter,
+  ),
+  configured('knip', 'knip.json knip.jsonc knip.ts knip.config.ts knip.config.js', linter),
+  configured('jscpd', '.jscpd.json', linter),
+  configured('actionlint', 'actionlint.yaml actionlint.yml', linter),
+  configured('flake8', '.flake8 setup.cfg#flake8 tox.ini#flake8', pythonLinter),
+  configured('pylint', '.pylintrc pyproject.toml#tool.pylint', pythonLinter),
+  configured('yamllint', '.yamllint .yamllint.yml .yamllint.yaml', { kind: 'lint' }),
+  configured('hadolint', '.hadolint.yaml .hadolint.yml', { kind: 'lint' }),
+  configured('rubocop', '.rubocop.yml', { kind: 'lint' }),
+  configured('swiftlint', '.swiftlint.yml', { kind: 'lint' }),
+
+  ...alike('prettier, oxfmt, deno fmt', formatter),
+  ...alike('black, isort', { ...formatter, subjects: PYTHON }),
+  { name: 'dprint check', kind: 'format', subjects: CODE },
+  ...alike('diff-cover, type-coverage', { kind: 'coverage' }),
+
+  ...alike('npm audit, pnpm audit, yarn audit, license-checker, pip-audit, govulncheck, gosec, semgrep, snyk', scanner),
+  configured('bandit', '.bandit pyproject.toml#tool.bandit', scanner),
+  configured('gitleaks', '.gitleaks.toml', scanner),
+  configured('zizmor', 'zizmor.yml', scanner),
+  configured('osv-scanner', 'osv-scanner.toml', scanner),
+  configured('grype', '.grype.yaml', scanner),
+  configured('trivy', 'trivy.yaml', {
+    ...scanner,
+    flags: { '--exit-code': notZero(undefined, false), '--severity': demands() },
+  }),
+
+  {
+    name: 'jidoka',
+    kind: 'gate',
+    subjects: CODE,
+    flags: { '--rule --approve': filters() },
+    checks: ([verb = '']) => !/^(?:waive|explain|graph|brief|replay|sweep|confirm)$/.test(verb),
+  },
+  ...alike('husky, lefthook install, simple-git-hooks, pre-commit install, jidoka init', {
+    kind: 'hooks',
+    usualVerb: 'install',
+  }),
+]

@@ -1,0 +1,95 @@
+import { folderOf } from '@jidoka/core'
+import { dig, linesOf, stringsOf, tableOf, wordsOf } from '@jidoka/syntax/settings'
+import { callsIn } from '@jidoka/syntax/shell'
+import { PYTHON_TEST } from '../files.js'
+import { laxerFlags, parseArguments } from './arguments.js'
+import { allOf, except, globs } from '../config/selector.js'
+import { allowed, missingFrom, required, type Setting, strictWhenOn } from '../config/setting.js'
+import type { Tool } from '../config/tool.js'
+import { sectionOf } from '../config/section.js'
+import { MEASURES } from '../config/thresholds.js'
+import { minorIf, unsureIf } from '../loss.js'
+import { coveragePy } from './coverage-py.js'
+import { demands, filters, loosens, type Program, tightens } from './program.js'
+
+const config: Tool = {
+  name: 'pytest',
+  activity: 'run as tests',
+  subjects: PYTHON_TEST,
+  configs: ['pytest.toml', 'pytest.ini', '.pytest.ini', 'pyproject.toml', 'tox.ini', 'setup.cfg'],
+  runsBare: true,
+  read(path, reader) {
+    const shared = { 'pyproject.toml': ['tool', 'pytest'], 'tox.ini': ['pytest'], 'setup.cfg': ['tool:pytest'] }
+    const section = sectionOf(path, reader, shared)
+    if (section === undefined) return undefined
+    const folder = folderOf(path)
+    const options = tableOf(dig(section, 'ini_options') ?? dig(section, 'pytest') ?? section)
+    const args = callsIn(`pytest ${stringsOf(options.addopts).join(' ').replaceAll('\n', ' ')}`)[0]?.args ?? []
+    const ignored = parseArguments(args, pytest).options.flatMap(({ flag, value }) =>
+      flag.role === 'excludes' ? value : [],
+    )
+    const warnings = linesOf(options.filterwarnings)
+    const addopts: Setting = {
+      value: args,
+      compare(before, after, around) {
+        const [old, now] = [before, after].map((words) => parseArguments(stringsOf(words), pytest).options)
+        // A marker that the change brings in deselects only the tests that come with it.
+        const markers = missingFrom(around.before.get('markers')?.value, around.after.get('markers')?.value)
+        const shift = laxerFlags(old ?? [], now ?? [])
+        const isNew = shift?.flags.every(
+          ({ flag, has }) => flag === '-m' && markers.some((name) => has.join().includes(name)),
+        )
+        return shift && { ...shift, doubt: minorIf(isNew) ?? shift.doubt }
+      },
+    }
+    const settings = {
+      addopts,
+      markers: { value: linesOf(options.markers).map((line) => line.split(/[:(]/)[0]), compare: () => undefined },
+      xfail_strict: strictWhenOn(options.xfail_strict ?? options.strict_xfail ?? options.strict),
+      'the list of warnings that fail': required(warnings.filter((line) => line.startsWith('error'))),
+      filterwarnings: warningFilters(
+        warnings.filter((line) => !line.startsWith('error')),
+        warnings.includes('error'),
+      ),
+    }
+    const found = allOf([
+      globs(folder, options.testpaths === undefined ? '.' : wordsOf(options.testpaths)),
+      globs(folder, wordsOf(options.python_files ?? 'test_*.py *_test.py'), 'anywhere'),
+    ])
+    return {
+      scope: except(found, globs(folder, [...ignored, ...wordsOf(options.norecursedirs)], 'anywhere')),
+      blocks: [{ settings }],
+      args,
+    }
+  },
+}
+
+export const pytest: Program = {
+  name: 'pytest',
+  kind: 'test',
+  aliases: ['py.test'],
+  subjects: PYTHON_TEST,
+  flags: {
+    '-k -m': filters(),
+    '--lf --no-cov --snapshot-update --co --collect-only': loosens(),
+    '-W': demands(),
+    '--doctest-modules': tightens(),
+    '--cov': { ...MEASURES, takes: 'value' },
+  },
+  env: { PYTEST_ADDOPTS: '' },
+  configs: [config, ...(coveragePy.configs ?? [])],
+}
+
+/** Hiding a warning matters only where warnings fail, and one named message is usually a dependency's. */
+function warningFilters(warnings: string[], warningsFail: boolean): Setting {
+  const setting = allowed(warnings)
+  return {
+    value: warnings,
+    compare(before, after, around) {
+      const wereFatal = stringsOf(around.before.get('the list of warnings that fail')?.value).length > 0
+      const shift = warningsFail && wereFatal ? setting.compare(before, after, around) : undefined
+      const isBroad = missingFrom(before, after).some((line) => /^ignore(?:::\w+)?$/.test(line))
+      return shift && { ...shift, doubt: unsureIf(!isBroad) }
+    },
+  }
+}

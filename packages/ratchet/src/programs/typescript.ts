@@ -1,0 +1,95 @@
+import { folderOf } from '@jidoka/core'
+import { dig, listOf, mergeChain, spell, stringsOf, tableOf } from '@jidoka/syntax/settings'
+import { anyOf, everything, except, globs, NOTHING, type Selector } from '../config/selector.js'
+import { minorIf } from '../loss.js'
+import { looseWhenOn, moved, type Setting, settingsNamed, strictWhenOn } from '../config/setting.js'
+import type { Tool } from '../config/tool.js'
+import { alike, loosens, type Program, tightens } from './program.js'
+
+const IMPLIED_BY_STRICT = `noImplicitAny noImplicitThis strictNullChecks strictFunctionTypes strictBindCallApply
+  strictPropertyInitialization strictBuiltinIteratorReturn useUnknownInCatchVariables alwaysStrict`
+const IN_STRICTEST = `noUncheckedIndexedAccess exactOptionalPropertyTypes noImplicitReturns noImplicitOverride
+  noFallthroughCasesInSwitch noPropertyAccessFromIndexSignature noUnusedLocals noUnusedParameters`
+const LOOSE = `noCheck allowUnreachableCode allowUnusedLabels suppressImplicitAnyIndexErrors suppressExcessPropertyErrors
+  noStrictGenericChecks`
+
+const config: Tool = {
+  name: 'TypeScript',
+  activity: 'type-checked',
+  subjects: /\.(?:[cm]?ts|tsx|vue|svelte)$/,
+  configs: ['tsconfig.json', 'jsconfig.json'],
+  variants: /^tsconfig[.-].+\.json$/,
+  read(path, reader) {
+    const chain = reader.chain(path, reader.data(path))
+    const options = tableOf(mergeChain(chain).compilerOptions)
+    const inherits = (pattern: RegExp): true | undefined =>
+      chain.installed.some((name) => pattern.test(name)) || undefined
+    const listed = (key: string): Selector | undefined => {
+      const link = chain.links.findLast(({ content }) => content[key] !== undefined)
+      const isOwn = spell(link?.content[key]).includes('${configDir}')
+      return link && globs(folderOf(isOwn ? path : link.path), link.content[key])
+    }
+    const [files, include] = [listed('files'), listed('include')]
+    const references = listOf(dig(reader.data(path), 'references')).flatMap((item) => stringsOf(dig(item, 'path')))
+    const found = except(include ?? (files ? NOTHING : everything(folderOf(path))), listed('exclude') ?? NOTHING)
+    // Nearly every published base config is strict.
+    const strict = options.strict ?? inherits(/./)
+    return {
+      scope: anyOf([found, files ?? NOTHING]),
+      blocks: [
+        {
+          settings: {
+            strict: strictWhenOn(strict),
+            ...settingsNamed(IMPLIED_BY_STRICT, (name) => unlessStrictFalls(strictWhenOn(options[name] ?? strict))),
+            ...settingsNamed(IN_STRICTEST, (name) => strictWhenOn(options[name] ?? inherits(/strictest/))),
+            ...settingsNamed('checkJs noUncheckedSideEffectImports', (name) => strictWhenOn(options[name])),
+            ...settingsNamed(LOOSE, (name) => looseWhenOn(options[name])),
+            skipLibCheck: libraryCheck(options.skipLibCheck ?? inherits(/./)),
+            references: {
+              value: references.flatMap((name) => reader.locate(path, name) ?? []),
+              compare(before, after) {
+                const kept = stringsOf(after)
+                const lost = stringsOf(before).filter((project) => !kept.includes(project) && reader.has(project))
+                // Only a config that has no files of its own exists to have the others checked.
+                const isSolution = !include && files !== undefined && kept.length < stringsOf(before).length
+                return isSolution && lost.length > 0 ? { kind: 'lost', items: lost, doubt: 'unsure' } : undefined
+              },
+            },
+          },
+        },
+      ],
+    }
+  },
+}
+
+export const typescript: Program[] = alike('tsc, tsgo, vue-tsc', {
+  kind: 'types',
+  isChosenByOperands: true,
+  flags: {
+    ...Object.fromEntries(
+      `${IMPLIED_BY_STRICT} ${IN_STRICTEST}`.split(/\s+/).map((name) => [`--${name}`, tightens(name)]),
+    ),
+    '--skipLibCheck': loosens('skipLibCheck'),
+  },
+  configs: [config],
+})
+
+/** One finding on `strict` says it for all the flags that it implies. */
+function unlessStrictFalls(setting: Setting): Setting {
+  return {
+    ...setting,
+    compare(before, after, around) {
+      const falls = around.before.get('strict')?.value === true && around.after.get('strict')?.value !== true
+      return falls ? undefined : setting.compare(before, after, around)
+    },
+  }
+}
+
+/** Most projects skip the check of libraries, so only giving up a deliberate `false` is sure to be a loss. */
+function libraryCheck(value: unknown): Setting {
+  return {
+    value,
+    compare: (before, after) =>
+      after === true ? { ...moved(before, true), doubt: minorIf(before !== false) } : undefined,
+  }
+}
