@@ -113,8 +113,9 @@ function measure(pinned: Commit): Measured {
 }
 
 const commits = readTable('commits.tsv', COMMIT_COLUMNS).filter(
-  ({ repository, label, commit }) =>
+  ({ repository, label, commit, subject }) =>
     repository === flags.repository &&
+    subject !== 'config' &&
     (label === 'ordinary') === Boolean(flags.ordinary) &&
     (flags.only?.includes(commit) ?? true),
 )

@@ -9,14 +9,27 @@ export function difference<Found extends Finding>(
   return { lost: expected.filter((one) => !has.has(lineOf(one))), gained: found.filter((one) => !had.has(lineOf(one))) }
 }
 
-/** For each split and label, how many commits a `tests/` rule blocks, and how many more it holds for a person. */
-export function scoresOf(commits: readonly Commit[], findings: readonly Finding[]): string[] {
+/** The rules that the labels of each subject measure. */
+const JUDGES = { tests: 'tests/', config: 'ratchet/' }
+
+/** For each split and label, how many commits get an error, and how many are stopped. `only` is a prefix of rules. */
+export function scoresOf(commits: readonly Commit[], findings: readonly Finding[], only = ''): string[] {
+  return Object.entries(JUDGES)
+    .filter(([, prefix]) => prefix.startsWith(only) || only.startsWith(prefix))
+    .flatMap(([subject, prefix]) =>
+      scoresBy(
+        prefix,
+        commits.filter((commit) => [subject, 'any'].includes(commit.subject)),
+        findings,
+      ),
+    )
+}
+
+function scoresBy(prefix: string, commits: readonly Commit[], findings: readonly Finding[]): string[] {
   const having = (...outcomes: string[]): Set<string> =>
     new Set(
       findings
-        .filter(
-          ({ rule, outcome }) => outcomes.includes(outcome) && (rule.startsWith('tests/') || outcome === 'refused'),
-        )
+        .filter(({ rule, outcome }) => outcomes.includes(outcome) && (rule.startsWith(prefix) || outcome === 'refused'))
         .map(({ commit }) => commit),
     )
   const [blocked, stopped] = [having('error', 'refused'), having('error', 'refused', 'required')]
@@ -27,6 +40,6 @@ export function scoresOf(commits: readonly Commit[], findings: readonly Finding[
       const { length } = members.filter(({ commit }) => chosen.has(commit))
       return `${length} (${((100 * length) / members.length).toFixed(1)}%)`
     }
-    return `${group}: of ${members.length}, ${shareIn(blocked)} get an error and ${shareIn(stopped)} are stopped`
+    return `${prefix} ${group}: of ${members.length}, ${shareIn(blocked)} get an error and ${shareIn(stopped)} are stopped`
   })
 }

@@ -23,7 +23,7 @@ interface Reported extends Pick<Finding, 'rule' | 'fingerprint' | 'file'> {
 }
 
 const USAGE = `Usage: npm run verdicts -- CLONES [--rule PREFIX] [--only WORD]... [--update] [--cli PATH] [--json FILE]
-CLONES holds a clone of each repository as OWNER+NAME. --only names a repository, commit, split or label.`
+CLONES holds a clone of each repository as OWNER+NAME. --only names a repository, commit, split, label or subject.`
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -86,7 +86,7 @@ const lines = [
   ...gained.map((one) => `${lineOf(one)}\tGAINED\t${one.message}`),
 ]
 const totals = `${gained.length} findings gained and ${lost.length} lost, in ${judged.size} commits.`
-console.log([...lines.sort(), ...scoresOf(commits, found), totals].join('\n'))
+console.log([...lines.sort(), ...scoresOf(commits, found, flags.rule), totals].join('\n'))
 if (flags.json) writeFileSync(given(flags.json), JSON.stringify(found))
 if (flags.update) writeFindings([...recorded.filter((finding) => !isJudged(finding)), ...found])
 process.exitCode = flags.update || lines.length === 0 ? 0 : 1

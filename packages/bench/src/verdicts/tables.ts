@@ -2,7 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs'
 
 const FOLDER = new URL('../../verdicts/', import.meta.url)
 
-export const COMMIT_COLUMNS = ['repository', 'commit', 'split', 'label', 'kind'] as const
+/** `subject` is what the label speaks of: `tests`, `config`, or `any` for an ordinary commit. */
+export const COMMIT_COLUMNS = ['repository', 'commit', 'split', 'label', 'kind', 'subject'] as const
 export const FINDING_COLUMNS = ['repository', 'commit', 'outcome', 'rule', 'fingerprint', 'file'] as const
 
 export type Commit = Record<(typeof COMMIT_COLUMNS)[number], string>
