@@ -22,7 +22,13 @@ describe('ratchet/suppression', () => {
 
   it.each([
     ['a.ts', '// @ts-ignore'],
+    ['a.ts', '// @ts-ignore needed'],
+    ['a.ts', '// TODO: fix this later\n// @ts-expect-error - type error'],
+    ['a.py', 'y = 1  # type: ignore  # needed for now'],
     ['a.ts', 'x = y as any'],
+    ['a.ts', 'x = y as unknown as Cart'],
+    ['a.ts', 'x = (y as never) as Cart'],
+    ['a.ts', 'x = <Cart><unknown>y'],
     ['a.js', '/* eslint-disable curly */ y /* eslint-enable curly */'],
     ['a.py', 'y = 1  # type: ignore[assignment]'],
     ['a.go', 'y() //nolint:errcheck'],
@@ -34,6 +40,9 @@ describe('ratchet/suppression', () => {
 
   it.each([
     ['a.ts', '// @ts-expect-error the types lag behind'],
+    ['a.ts', '// @ts-ignore 型定義が古い'],
+    ['a.ts', 'x = JSON.parse(y) as unknown'],
+    ['a.test.ts', 'y = z as unknown as Cart'],
     ['a.js', '// The API sends strings.\n// eslint-disable-next-line eqeqeq'],
     ['a.ts', 'y = `\n// @ts-nocheck\n`'],
     ['a.test.ts', '// @ts-expect-error\ny = z as any'],

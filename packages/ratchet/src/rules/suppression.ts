@@ -13,7 +13,8 @@ export const suppression = defineRule({
   details: `It reads comments, attributes and annotations in JavaScript, TypeScript, Python, Go, Rust and Java.
 
 A suppression for a whole file is an error; in a new file, one that names its rules is a warning. One for a line or a
-stretch is a warning unless a reason stands in it or in a comment just above. A cast to \`any\` outside tests is a warning.
+stretch is a warning unless a reason stands in it or in a comment just above. Words such as "needed" or "TODO" are no
+reason. Outside tests, a cast to \`any\` and a double cast such as \`as unknown as\` are warnings.
 
 A suppression that moves, also to another file, is not new. Generated files, vendored code and fixtures are left alone, and
 so is \`@ts-expect-error\` in a test, where it is an assertion.`,
@@ -108,7 +109,12 @@ function problemOf(sites: readonly [Site, ...Site[]], change: Change): Problem {
   const place = { file, at: { line }, key: `${reach} ${directive} ${rules.toSorted().join()}` }
   if (reach === 'cast') {
     const fix = 'Give the value its real type, or take it as `unknown` and narrow it with a check.'
-    return { ...place, doubtful: true, message: 'A new cast to `any` switches off type checking for this value.', fix }
+    return {
+      ...place,
+      doubtful: true,
+      message: `A new cast, ${subject}, switches off type checking for this value.`,
+      fix,
+    }
   }
   return {
     ...place,

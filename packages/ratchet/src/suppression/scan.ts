@@ -1,5 +1,6 @@
 import { defineFacts, locator, oncePer, type SourceFile } from '@jidoka/core'
 import { isScript, parseScript, walkScript } from '@jidoka/syntax/javascript'
+import type * as Oxc from 'oxc-parser'
 import { type Directive, IN_GO, IN_JAVA, IN_PYTHON, IN_SCRIPTS } from './directives.js'
 
 export interface Suppression {
@@ -20,7 +21,7 @@ interface Comment {
 
 /** A file with none of these words holds no suppression, and is spared the parser. */
 export const TELLTALE =
-  /@ts-|lint|biome-ignore|[8le] ignore|coverage|as any|<any>|noqa|nosec|type: ?ignore|ty: ?ignore|mypy:|pyright:|pragma|revive:|allow\(|expect\((?:clippy|dead|unused|warn)|tarpaulin|Suppress|nosonar|nopmd|noinspection|checkstyle/i
+  /@ts-|lint|biome-ignore|[8le] ignore|coverage|as any|<any>|as unknown|<unknown>|as never|noqa|nosec|type: ?ignore|ty: ?ignore|mypy:|pyright:|pragma|revive:|allow\(|expect\((?:clippy|dead|unused|warn)|tarpaulin|Suppress|nosonar|nopmd|noinspection|checkstyle/i
 
 const QUOTED = String.raw`"(?:[^"\\\n]|\\[^])*"?`
 const CHARACTER = String.raw`'(?:[^'\\\n]|\\.[^'\n]{0,8})'`
@@ -42,7 +43,7 @@ const DIRECTIVES: Readonly<Record<string, readonly Directive[]>> = {
 
 export const suppressionsOf = defineFacts<Suppression[]>({
   name: 'ratchet/suppressions',
-  version: 1,
+  version: 2,
   extract({ text, extension }) {
     if (!TELLTALE.test(text)) return []
     const language = extension === '.pyi' ? '.py' : extension
@@ -54,7 +55,8 @@ export const suppressionsOf = defineFacts<Suppression[]>({
     const directives = DIRECTIVES[language] ?? IN_SCRIPTS
     const prose = comments.filter(
       ({ value }) =>
-        hasWords(value) && !directives.some(({ pattern, until }) => pattern.test(bodyOf(value)) || until?.test(value)),
+        givesReason(value) &&
+        !directives.some(({ pattern, until }) => pattern.test(bodyOf(value)) || until?.test(value)),
     )
     const explainedLines = new Set(
       prose.filter(({ value }) => !/^\/[/*][/*!]/.test(value)).flatMap(({ end }) => [lineOf(end), lineOf(end) + 1]),
@@ -64,7 +66,7 @@ export const suppressionsOf = defineFacts<Suppression[]>({
     const found = [
       ...comments.flatMap((comment) => inComment(comment, directives, lastStartOf, codeStart)),
       ...attributes.flatMap(inAttribute),
-      ...casts.map((start) => ({ directive: 'as any', rules: [], reach: 'cast' as const, hasReason: false, start })),
+      ...casts.map((cast) => ({ ...cast, rules: [], reach: 'cast' as const, hasReason: false })),
     ]
     return found.map(({ start, ...rest }) => {
       const line = lineOf(start)
@@ -77,16 +79,23 @@ type Found = Omit<Suppression, 'line'> & { start: number }
 interface Scan {
   comments: Comment[]
   attributes: Comment[]
-  casts: number[]
+  casts: Pick<Found, 'directive' | 'start'>[]
 }
+
+const isCast = (node: Oxc.Node): node is Oxc.TSAsExpression | Oxc.TSTypeAssertion =>
+  node.type === 'TSAsExpression' || node.type === 'TSTypeAssertion'
 
 function scanScript(file: SourceFile): Scan {
   const { program, comments } = parseScript(file)
-  const casts: number[] = []
-  if (/as any|<any>/.test(file.text)) {
+  const casts: Scan['casts'] = []
+  if (/(?:as |<)(?:any|unknown|never)\b/.test(file.text)) {
     walkScript(program, (node) => {
-      const isCast = node.type === 'TSAsExpression' || node.type === 'TSTypeAssertion'
-      if (isCast && node.typeAnnotation.type === 'TSAnyKeyword') casts.push(node.typeAnnotation.start)
+      if (!isCast(node)) return
+      const { typeAnnotation: type, expression } = node
+      if (type.type === 'TSAnyKeyword') casts.push({ directive: 'as any', start: type.start })
+      const inner = expression.type === 'ParenthesizedExpression' ? expression.expression : expression
+      const through = isCast(inner) ? /^TS(Unknown|Never)Keyword$/.exec(inner.typeAnnotation.type)?.[1] : undefined
+      if (through) casts.push({ directive: `as ${through.toLowerCase()} as`, start: type.start })
     })
   }
   const spans = comments.map(({ start, end }) => ({ start, end, value: file.text.slice(start, end) }))
@@ -118,8 +127,12 @@ function bodyOf(comment: string): string {
     .trim()
 }
 
-function hasWords(text: string): boolean {
-  return /\p{L}{2}/u.test(text.replace('@preserve', ''))
+/** Words that only restate that something is silenced. */
+const FILLER =
+  /@preserve|\b(?:needed|necessary|required|need|ignored?|ignoring|suppress(?:ed)?|disabled?|skip|temp(?:orary|orarily)?|todo|fixme|hack|fix|later|work-?around|intentional(?:ly)?|intended|expected|ok(?:ay)?|fine|safe|works?|reasons?|explanation|types?|typescript|ts|errors?|warnings?|lint(?:er)?|issues?|this|that|it|is|an?|the|for|now|here|to|of|line|just|we)\b/giu
+
+function givesReason(text: string): boolean {
+  return /\p{L}{2}/u.test(text.replace(FILLER, ''))
 }
 
 function inComment(
@@ -131,7 +144,7 @@ function inComment(
   const { start, value } = comment
   // Python's tools share one comment: `# type: ignore  # noqa`.
   const parts = (value.startsWith('#') ? value.split(/(?=#)/) : [value]).map(bodyOf)
-  const isExplained = parts.some((part) => hasWords(part) && !directives.some(({ pattern }) => pattern.test(part)))
+  const isExplained = parts.some((part) => givesReason(part) && !directives.some(({ pattern }) => pattern.test(part)))
   return parts.flatMap((body) => {
     const directive = directives.find(({ pattern }) => pattern.test(body))
     if (!directive) return []
@@ -147,7 +160,7 @@ function inComment(
       directive: word.replace(/\s+/g, ' '),
       rules: (named.match(/[\w@][\w@/.-]*/g) ?? []).filter((name) => !/^(?:all|false|none)$/.test(name)),
       reach: coversFile ? 'file' : 'line',
-      hasReason: isExplained || hasWords(rest.slice(named.length)),
+      hasReason: isExplained || givesReason(rest.slice(named.length)),
       start,
     }
   })
