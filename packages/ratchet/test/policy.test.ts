@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { definePlugin, defineRule, option } from '@jidoka/core'
 import { TestRepo } from '@jidoka/testkit'
 import { describe, expect, it } from 'vitest'
@@ -60,5 +62,58 @@ describe('ratchet/policy', () => {
     expect(verdicts(base, { '.gitattributes': 'api/** linguist-generated\nshop/** linguist-vendored\n' })).toEqual([
       'error: Hand-written files are now marked as generated or vendored: shop/cart.py.',
     ])
+  })
+})
+
+describe('an installed preset', () => {
+  const LOCKS = {
+    'package.json': (version) => ({ devDependencies: { '@acme/house': version } }),
+    'package-lock.json': (version) => ({ packages: { 'node_modules/@acme/house': { version } } }),
+    'pnpm-lock.yaml': (version) => `packages:\n\n  '@acme/house@${version}':\n    resolution: {}\n`,
+    'yarn.lock': (version) => `"@acme/house@*":\n  version "${version}"\n`,
+    'bun.lock': (version) => `{ "packages": { "@acme/house": ["@acme/house@${version}", "", {}] } }`,
+  }
+  const LAX = { rules: { 'ratchet/suppression': 'off' } }
+  const installed = (version, preset) => ({
+    'node_modules/@acme/house/package.json': { name: '@acme/house', version },
+    'node_modules/@acme/house/jidoka.json': preset,
+  })
+  const BASE = { ...PROJECT, '.gitignore': 'node_modules\n', 'jidoka.json': { extends: '@acme/house' } }
+  const SILENCED = { 'src/cart.ts': '// @ts-nocheck\nexport const total = 1\n' }
+  const outcomes = (repo) =>
+    repo
+      .check(ratchet)
+      .findings.map(({ rule, review, severity }) => `${rule} ${review ?? severity}`)
+      .sort()
+
+  it.each(Object.keys(LOCKS))('does not judge the change that upgrades it in %s', (file) => {
+    const repo = new TestRepo({ ...BASE, [file]: LOCKS[file]('1.0.0') })
+    repo.write({ ...installed('2.0.0', LAX), ...SILENCED, [file]: LOCKS[file]('2.0.0') })
+    expect(outcomes(repo)).toEqual(['ratchet/policy required', 'ratchet/suppression error'])
+    expect(repo.check(ratchet).findings.find(({ rule }) => rule === 'ratchet/policy').message).toBe(
+      'The preset @acme/house moves to 2.0.0, which may be looser. With it, ratchet/suppression goes from error to off.',
+    )
+  })
+
+  it("judges an upgrade by the base's version where that is installed", () => {
+    const repo = new TestRepo({ ...BASE, 'package.json': LOCKS['package.json']('1.0.0') })
+    repo.write({ ...installed('1.0.0', LAX), ...SILENCED, 'package.json': LOCKS['package.json']('2.0.0') })
+    expect(outcomes(repo)).toEqual(['ratchet/policy required'])
+  })
+
+  it('keeps judging when other packages move, or a first lock file is written', () => {
+    const manifest = (other) => ({
+      'package.json': { devDependencies: { '@acme/house': '^1.0.0', '@acme/house-b': other } },
+    })
+    const repo = new TestRepo({ ...BASE, ...manifest('1') })
+    repo.write({ ...installed('1.2.0', LAX), ...SILENCED, ...manifest('2'), 'yarn.lock': LOCKS['yarn.lock']('1.2.0') })
+    expect(outcomes(repo)).toEqual([])
+  })
+
+  it("is read from each side where it is one of the repository's own packages", () => {
+    const repo = new TestRepo({ ...BASE, 'house/package.json': { name: '@acme/house' }, 'house/jidoka.json': {} })
+    repo.write({ 'house/jidoka.json': LAX, 'node_modules/@acme/.keep': '', ...SILENCED })
+    symlinkSync(join(repo.top, 'house'), join(repo.top, 'node_modules/@acme/house'), 'junction')
+    expect(outcomes(repo)).toEqual(['ratchet/policy error', 'ratchet/suppression error'])
   })
 })

@@ -24,7 +24,7 @@ const STRICTNESS = { off: 0, warn: 1, error: 2 }
 const FUTURE_FILE = '\0'
 
 /** Compares effective settings on the files that exist, never the config's text. */
-export function findLoosenings({ before, after }: ConfigPair, change: Change): Loosening[] {
+export function findLoosenings({ before, after }: Pick<ConfigPair, 'before' | 'after'>, change: Change): Loosening[] {
   if (before === after) return []
   const formerPath = (path: string): string => change.pathBefore(path) ?? path
   const comparison: Comparison = { snapshot: change.head, root: after.root, formerPath }

@@ -6,7 +6,8 @@ import { isRecord } from '../text/jsonc.js'
 import { childOf, folderOf, upwardFrom } from '../text/paths.js'
 import { waiverPlugin } from '../waivers/settings.js'
 import { Config } from './config.js'
-import { loadPlugin } from './packages.js'
+import { homeOf, loadPlugin } from './packages.js'
+import { type Upgrade, upgradesOf } from './pins.js'
 import { CONFIG_NAME, type ConfigFile, configSchema } from './schema.js'
 import { readSources, type Source } from './sources.js'
 import { validate } from './validate.js'
@@ -74,6 +75,10 @@ export interface ConfigPair {
   after: Config
   /** The base has a config file that cannot be loaded, so `before` holds the defaults. */
   repaired: boolean
+  /** The packages of presets whose version the change moves. Only one version of each is on the disk. */
+  upgrades: readonly Upgrade[]
+  /** The base's config with its presets as they are installed. `before` leaves out those that are not the base's. */
+  asInstalled: Config
 }
 
 export function loadConfigPair(base: Snapshot, head: Snapshot, setup: Setup): ConfigPair {
@@ -85,11 +90,31 @@ export function loadConfigPair(base: Snapshot, head: Snapshot, setup: Setup): Co
 
   if (before?.file === undefined) {
     const defaults = after.file === undefined ? after : defaultConfig(setup, after.root)
-    return { before: defaults, after, repaired: before === undefined }
+    return { before: defaults, after, repaired: before === undefined, upgrades: [], asInstalled: defaults }
   }
   const describe = ({ sources }: Config): string =>
     JSON.stringify(sources.map(({ name, content }: Source) => [name, content]))
-  return { before, after: describe(before) === describe(after) ? before : after, repaired: false }
+  const names = [...new Set(before.sources.flatMap(({ packages = [] }) => packages))]
+  const upgrades = upgradesOf(names, before.root, base, head)
+  return {
+    before: withoutSwapped(before, upgrades),
+    after: describe(before) === describe(after) ? before : after,
+    repaired: false,
+    upgrades,
+    asInstalled: before,
+  }
+}
+
+/** A preset that the change itself installed must not judge it, so the defaults stand in for the base's version. */
+function withoutSwapped(config: Config, upgrades: readonly Upgrade[]): Config {
+  if (upgrades.length === 0) return config
+  const installed = config.sources.flatMap(({ packages, diskPath }) => (packages && homeOf(diskPath)) ?? [])
+  const isBases = ({ name, from, to }: Upgrade): boolean =>
+    installed.some((one) => one.name === name && from.some((pin) => pin === one.version && !to.includes(pin)))
+  const swapped = upgrades.filter((upgrade) => !isBases(upgrade)).map(({ name }) => name)
+  if (swapped.length === 0) return config
+  const sources = config.sources.filter(({ packages }) => !packages?.some((name) => swapped.includes(name)))
+  return new Config(config.root, config.plugins, sources)
 }
 
 function sourcesIn(snapshot: Snapshot, { folder, top, plugins, partial }: Setup): Source[] {

@@ -5,9 +5,10 @@ import type { Plugin } from '../rule/plugin.js'
 import type { Snapshot } from '../snapshot/snapshot.js'
 import { isRecord, parseJsonc } from '../text/jsonc.js'
 import { nearest } from '../text/nearest.js'
-import { folderOf, joinPath } from '../text/paths.js'
+import { childOf, folderOf, joinPath, nameOf } from '../text/paths.js'
 import { excerpt, withCommas } from '../text/quote.js'
-import { readInstalledConfig } from './packages.js'
+import { findInstalledConfig, homeOf, packageOf, readInstalled } from './packages.js'
+import { parseManifest } from './pins.js'
 import type { ConfigFile } from './schema.js'
 import { validate } from './validate.js'
 
@@ -23,6 +24,8 @@ export interface Source {
   diskPath: string
   content: ConfigFile
   preset?: PresetName
+  /** The installed packages through which it comes, outermost first. */
+  packages?: readonly string[]
 }
 
 const IN_PACKAGES = /node_modules\/(?!(?:.*\/)?\.\.(?:\/|$))/
@@ -55,16 +58,21 @@ export function readSources(
   }
 
   function parentOf(child: Source, name: string): Source {
-    const { diskPath } = child
-    if (name === 'recommended' || name === 'strict') return { name, diskPath, content: {}, preset: name }
-    if (presets.has(name)) return { name, diskPath, content: presets.get(name) as ConfigFile }
+    const { diskPath, packages } = child
+    if (name === 'recommended' || name === 'strict') return { name, diskPath, packages, content: {}, preset: name }
+    if (presets.has(name)) return { name, diskPath, packages, content: presets.get(name) as ConfigFile }
 
     const local = child.path === undefined ? undefined : joinPath(folderOf(child.path), name)
     if (local !== undefined && snapshot.kindOf(local) === 'file') return fromSnapshot(local)
     // A file of the repository must come from the snapshot, or an unstaged edit to it would count.
     const isInstalled = child.path === undefined || !/^[./]/.test(name) || IN_PACKAGES.test(name)
-    const installed = isInstalled ? readInstalledConfig(name, diskPath) : undefined
-    if (installed) return { name: installed.file, diskPath: installed.file, content: parse(installed.text, name) }
+    const file = isInstalled ? findInstalledConfig(name, diskPath) : undefined
+    const own = file === undefined ? undefined : inWorkspace(file, snapshot)
+    if (own !== undefined) return fromSnapshot(own)
+    if (file !== undefined) {
+      const through = [packages ?? [], packageOf(name) ?? []].flat()
+      return { name: file, diskPath: file, packages: through, content: parse(readInstalled(file), name) }
+    }
     // It may be the preset of a plugin that is not present.
     if (partial && /^[a-z-]+\/[a-z-]+$/.test(name)) return { name, diskPath, content: {} }
 
@@ -85,6 +93,16 @@ export function readSources(
   }
 
   return chain(fromSnapshot(path), [])
+}
+
+/** The snapshot's own copy of an installed file, where the package is linked or copied from the repository. */
+function inWorkspace(file: string, snapshot: Snapshot): string | undefined {
+  const home = /[\\/]node_modules[\\/](?!\.pnpm[\\/][^\\/]*file\+)/.test(file) ? undefined : homeOf(file)
+  if (home === undefined) return undefined
+  return snapshot.files
+    .filter((path) => nameOf(path) === 'package.json' && snapshot.entries.has(childOf(folderOf(path), home.subpath)))
+    .filter((path) => parseManifest(snapshot.peek(path) ?? '').name === home.name)
+    .map((path) => childOf(folderOf(path), home.subpath))[0]
 }
 
 function parse(text: string, name: string): ConfigFile {

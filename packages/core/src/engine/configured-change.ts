@@ -23,7 +23,7 @@ export function underEachConfig(
   configs: ConfigPair,
   evidence?: Evidence,
 ): [ConfiguredChange, ...ConfiguredChange[]] {
-  const { before, after } = configs
+  const { before, after, asInstalled, upgrades } = configs
   const configChange: ChangeContext['config'] = {
     before: before.file,
     after: after.file,
@@ -32,7 +32,9 @@ export function underEachConfig(
         (name) => (path !== undefined && name.startsWith('.') && joinPath(folderOf(path), name)) || [],
       ),
     ),
-    loosenings: once(() => findLoosenings(configs, change)),
+    loosenings: once(() => findLoosenings({ before: asInstalled, after }, change)),
+    upgrades,
+    presetLoosenings: once(() => findLoosenings({ before, after: asInstalled }, change)),
   }
   const byBase = { change, config: before, isOutdated: before !== after, configChange, evidence }
   return before === after ? [byBase] : [byBase, { change, config: after, isOutdated: false, configChange, evidence }]

@@ -1,4 +1,5 @@
 import type { Loosening } from '../config/compare.js'
+import type { Upgrade } from '../config/pins.js'
 import type { Change } from '../snapshot/change.js'
 import type { Facts } from '../snapshot/facts.js'
 import type { Snapshot } from '../snapshot/snapshot.js'
@@ -50,6 +51,10 @@ export interface ChangeContext<Values = unknown> extends Context<Values> {
     /** The base's plugins that are files of the repository. */
     readonly localPlugins: readonly string[]
     loosenings(): readonly Loosening[]
+    /** The packages of the base's presets whose version the change moves. */
+    readonly upgrades: readonly Upgrade[]
+    /** Where the new versions are installed: what they let through that the base's config without them does not. */
+    presetLoosenings(): readonly Loosening[]
   }
 }
 

@@ -6,6 +6,7 @@ import {
   extensionOf,
   folderOf,
   foreignFileMatcher,
+  inWords,
   isWithin,
   type Loosening,
   nameOf,
@@ -30,6 +31,8 @@ files ignored, an edge between layers allowed, a plugin dropped. Each option dec
 other plugins count too. A first \`jidoka.json\` gets a warning at most, and none for ignoring vendored folders or for
 recording the size of a long document.
 
+Only one version of an installed preset is on the disk, so a change that moves it to another needs a person.
+
 Two other edits lower this gate: one to a plugin that the base loads from the repository, or to a file that it imports,
 and a \`.gitattributes\` that marks hand-written files as generated or vendored.`,
   example: {
@@ -41,6 +44,7 @@ and a \`.gitattributes\` that marks hand-written files as generated or vendored.
   guardsConfig: true,
   checkChange: (change, context) => [
     ...context.config.loosenings().map((loosening) => looserConfig(loosening, change, context)),
+    ...upgradedPresets(change, context),
     ...editedPlugins(change, context),
     ...disownedFiles(change, context),
   ],
@@ -59,6 +63,23 @@ function looserConfig({ subject, how, files }: Loosening, change: Change, { conf
         ? 'Nothing needs repair if a person chose this first config. Otherwise show them this finding.'
         : `Put ${subject} back as it was, and repair what it reports. ${ASK}`,
   }
+}
+
+function upgradedPresets(change: Change, { config }: ChangeContext): Problem[] {
+  return config.upgrades.map(({ name, from, to }) => {
+    const file = change.files.find(({ after }) => after && nameOf(after) === 'package.json')?.path ?? config.after
+    const versions = to.filter((pin) => !from.includes(pin) && !/^sha\d+-/.test(pin))
+    const ways = config.presetLoosenings().map(({ subject, how }) => `${subject} ${how}`)
+    const seen = ways.length > 0 ? ` With it, ${excerpt(inWords(ways), 300)}.` : ''
+    return {
+      file: file ?? 'jidoka.json',
+      at: placeIn(change, file ?? 'jidoka.json', [name]),
+      key: `preset ${name} ${digestOf(to)}`,
+      review: 'required',
+      message: `The preset ${excerpt(name)} moves to ${excerpt(versions.at(-1) ?? 'another release')}, which may be looser.${seen}`,
+      fix: `Keep the base's version of ${excerpt(name)}, or upgrade it in a change of its own. ${ASK}`,
+    }
+  })
 }
 
 function editedPlugins(change: Change, { config }: ChangeContext): Problem[] {
