@@ -102,6 +102,7 @@ function excuseKey(excuse: Excuse): string {
     condition: 'it is only the condition of an `if`',
     sequence: 'the script goes on after it fails',
     substitution: 'substitution',
+    task: 'task',
     recipe: 'make ignores its failure',
     'make-flag': 'make is told to ignore it',
     'turbo-flag': 'turbo only lists it',

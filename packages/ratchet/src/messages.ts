@@ -98,6 +98,7 @@ function describeExcuse(excuse: Excuse): string {
     condition: 'it is only the condition of an `if`',
     sequence: 'the script goes on after it fails',
     substitution: 'only its output is used',
+    task: 'its task ignores errors',
     recipe: 'make ignores its failure',
     'make-flag': 'make is told to ignore it',
     'turbo-flag': 'turbo only lists it',

@@ -20,7 +20,7 @@ export const POLICY: Readonly<Record<Loss['kind'], Readonly<Record<Evidence, Out
   trigger:   { certain: 'error',    unsure: 'required', unknown: 'required', minor: 'advised' },
   occasion:  { certain: 'error',    unsure: 'required', unknown: 'required', minor: 'advised' },
   matrix:    { certain: 'error',    unsure: 'required', unknown: 'required', minor: 'advised' },
-  condition: { certain: 'error',    unsure: 'required', unknown: 'silent',   minor: 'advised' },
+  condition: { certain: 'error',    unsure: 'required', unknown: 'required', minor: 'advised' },
 }
 
 /** Gravest first. */

@@ -5,24 +5,26 @@ import { laxerOptions } from './options.js'
 import { sectionOf } from './section.js'
 import { everything, except, ignores } from './selector.js'
 import { allowed } from './setting.js'
-import type { Tool } from './tool.js'
+import { type Tool, withExtensions } from './tool.js'
 
 const WRITTEN =
   /\.(?:[cm]?[jt]sx?|vue|svelte|astro|py|go|rs|java|kt|rb|php|cs|swift|sh|s?css|mdx?|ya?ml|tf)$|Dockerfile$/
 
-/** `files` are separated by spaces. After `#` come the keys that lead to the program's part of a shared file. */
-export function guessedConfig(name: string, files: string): Tool {
-  const places = files.split(' ').map((file) => file.split('#') as [string, string?])
-  const shared = Object.fromEntries(places.map(([file, keys]) => [file, keys?.split('.') ?? []]))
+/** `more` are its files that do not bear its name in one of the usual ways. */
+export function guessedConfig(name: string, ...more: string[]): Tool {
+  const shared = { 'pyproject.toml': ['tool', name], 'setup.cfg': [name], 'tox.ini': [name], 'package.json': [name] }
+  const own = [name, `.${name}`, `.${name}rc`].flatMap((stem) => withExtensions(stem, 'json jsonc yml yaml toml'))
+  const scripts = [`${name}.config`, `.${name}rc`].flatMap((stem) => withExtensions(stem, 'js mjs cjs ts'))
   return {
     name,
     activity: 'linted',
     subjects: WRITTEN,
-    configs: Object.keys(shared),
+    configs: [...more, `.${name}rc`, ...own, ...scripts, ...Object.keys(shared)],
     runsBare: true,
     guessedFor: () => name,
     read(path, reader) {
-      const section = sectionOf(path, reader, shared)
+      // A workflow or a script is often named after the program that it runs.
+      const section = /(?:^|\/)(?:workflows|actions)\//.test(path) ? undefined : sectionOf(path, reader, shared)
       const compare = (before: unknown, after: unknown): ReturnType<typeof laxerOptions> =>
         laxerOptions(name, before, after)
       return section === undefined

@@ -78,7 +78,8 @@ function compareRule(
     if (!isUsual) return undefined
   } else if (now === undefined) {
     if (isUsual && has.length > 0) return undefined
-    const doubt = minorIf(old === 1 && has.length > 0) ?? unsureIf(gainsPreset || around.isUpgrade)
+    const doubt =
+      minorIf(old === 1 && has.length > 0) ?? unsureIf(gainsPreset || around.isUpgrade || swapsPlugin(around))
     return { kind: 'unset', from: spell(LEVELS[old]), doubt }
   } else if (now < old) return moved(LEVELS[old], LEVELS[now])
   return laxerOptions(around.name, before?.options, after?.options)
@@ -95,6 +96,13 @@ function hasSuccessor({ name, before, after }: Surroundings, level: number): boo
     const [old, now] = [Number(dig(before.get(other)?.value, 'level') ?? 0), Number(dig(value, 'level'))]
     return now >= level && (old < now || !name.includes('/'))
   })
+}
+
+/** The rule's plugin goes, and one comes that may do its work under other names. */
+function swapsPlugin({ name, before, after }: Surroundings): boolean {
+  const pluginOf = (rule: string): string => rule.slice(0, rule.lastIndexOf('/') + 1)
+  const [had = [], has = []] = [before, after].map((settings) => [...settings.keys()].map(pluginOf))
+  return !has.includes(pluginOf(name)) && has.some((plugin) => !had.includes(plugin))
 }
 
 function isFromNewPlugin(rule: string, had: readonly string[], has: readonly string[]): boolean {

@@ -12,6 +12,7 @@ import {
 import { entriesOf, formatOf, spell, tableOf } from '@jidoka/syntax/settings'
 import { handWritten, isSideProject } from '../files.js'
 import { greatest, minorIf, unsureIf } from '../loss.js'
+import { asRun } from '../pipeline/as-run.js'
 import { definesPipeline } from '../pipeline/entries.js'
 import { compareReadings, type ConfigLoss } from './compare.js'
 import { configsIn, load, loadAbove, loadDefaults, type Loaded, type Slot, slotsOf } from './slots.js'
@@ -49,11 +50,16 @@ export function lossesIn(slot: Slot, change: Change): PlacedLoss[] {
   // Settings that went with their file may have moved to where we cannot see them, such as a command line.
   const isUnsure = slot.tool.guessedFor !== undefined || (!current && slot.tool.activity === 'type-checked')
   const doubt = minorIf(isSideProject(`${slot.folder}/`)) ?? unsureIf(isUnsure)
-  return compareReadings(pair, change, isTakenOver).map(({ loss, ...rest }) => ({
-    ...rest,
-    file: rest.setting === undefined ? (companion ?? file) : file,
-    loss: { ...loss, doubt: greatest(loss.doubt, doubt) },
-  }))
+  const losses = compareReadings(pair, change, isTakenOver)
+  const run = losses.length > 0 ? asRun(pair, change) : undefined
+  const felt = run ? compareReadings(run, change, isTakenOver) : losses
+  return losses
+    .filter(({ setting }) => felt.some((one) => one.setting === setting))
+    .map(({ loss, ...rest }) => ({
+      ...rest,
+      file: rest.setting === undefined ? (companion ?? file) : file,
+      loss: { ...loss, doubt: greatest(loss.doubt, doubt) },
+    }))
 }
 
 function stemOf(path: string): string {

@@ -1,5 +1,5 @@
 // Finds, for each check that ran before a change, the runs that succeed it.
-import { type Change, childOf, groupBy, isWithin, joinPath, oncePer, type Snapshot } from '@jidoka/core'
+import { type Change, childOf, groupBy, isWithin, joinPath, oncePer, relativePath, type Snapshot } from '@jidoka/core'
 import { spell } from '@jidoka/syntax/settings'
 import { isSideProject } from '../files.js'
 import { type Doubt, greatest, type Loss, minorIf, unsureIf } from '../loss.js'
@@ -115,10 +115,10 @@ function hasSubject({ folder, operands, snapshot }: Run, change: Change): boolea
 }
 
 /** What tells apart two uses of one program. */
-function variantOf(run: Run): string {
+function variantOf(run: Run, renamed = (word: string): string => word): string {
   const isByWord = run.kind === 'custom' || run.tool === ASSERTION || run.program?.isChosenByOperands
   return [...(run.kind === 'unknown' ? [] : valuesOf(run, 'config')), ...(isByWord ? run.operands : [])]
-    .map((word) => word.replace(/^\.\//, ''))
+    .map((word) => renamed(word.replace(/^\.\//, '')))
     .filter((word) => !/^(?:\.|tsconfig\.json)$/.test(word))
     .join()
 }
@@ -128,9 +128,13 @@ type Verdict = { loss: Loss; successors?: readonly Run[] } | undefined
 function judge(run: Run, scene: Scene): Verdict {
   const { entry, heir, peers, fresh, change } = scene
   const tool = change.pathAfter(run.tool) ?? run.tool
+  const variant = variantOf(run, (word) => {
+    const moved = run.reader.has(childOf(run.folder, word)) ? change.pathAfter(childOf(run.folder, word)) : undefined
+    return moved === undefined ? word : relativePath(run.folder, moved)
+  })
   const isSame = (other: Run): boolean =>
     other.tool === tool &&
-    (variantOf(other) === variantOf(run) ||
+    (variantOf(other) === variant ||
       (tool === ASSERTION && fresh.has(other) && limitOf(run) !== undefined && limitOf(other) === limitOf(run))) &&
     (other.folder === run.folder ||
       (fresh.has(other) && run.kind !== 'types' && isWithin(other.folder, run.folder)) ||
@@ -179,13 +183,21 @@ const OVERLAPS = new Set(['lint format', 'format lint', 'coverage test'])
 function judgeRemoval(run: Run, { entry, heir, peers, inCi, fresh, change }: Scene): Loss | undefined {
   const isScript = entry.group === 'script'
   const known = new Set(entry.runs.map(({ tool, command }) => `${tool} ${command}`))
+  // A run that the entry had before, in another form, stands in for itself alone.
+  const useOf = (one: Run): string => `${one.tool}\0${one.folder}\0${variantOf(one)}`
+  const had = new Set(entry.runs.filter(({ tool }) => tool !== run.tool).map(useOf))
   const isNew = (other: Run): boolean =>
     fresh.has(other) &&
+    !had.has(useOf(other)) &&
     other.muted === undefined &&
     other.occasions.length > 0 &&
     !known.has(`${other.tool} ${other.command}`)
   const near = (heir?.runs ?? peers).filter(isNew)
   if (run.kind === 'gate') return near.some(({ kind }) => kind === 'gate') ? undefined : { kind: 'gone' }
+  const narrower = near.find(
+    (other) => other.tool === ASSERTION && other.conditions.some(({ text }) => text === run.command),
+  )
+  if (narrower) return { kind: 'condition', text: narrower.command }
   const replaces = ({ kind }: Run): boolean => kind === run.kind || OVERLAPS.has(`${run.kind} ${kind}`)
   const standIns = (isScript ? near : peers.filter(isNew)).filter(replaces)
   const isBuild =

@@ -1,16 +1,16 @@
-import { type Change, childOf, folderOf, nameOf, type Snapshot, upwardFrom } from '@jidoka/core'
+import { type Change, childOf, folderOf, nameOf, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
 import { dig, Reader, spell } from '@jidoka/syntax/settings'
-import { isOverBudget, MANIFEST_NAMES, runnerOf } from '@jidoka/syntax/shell'
+import { isOverBudget, MANIFEST_NAMES, runnerOf, TASK_FILES, tasksAt } from '@jidoka/syntax/shell'
 import { looksForeign } from '../files.js'
 import { type Entry, siteIn, type Source } from './run.js'
 import { agentHooks } from './sources/agent-hooks.js'
 import { hookScripts, lefthook, preCommit, simpleGitHooks } from './sources/git-hooks.js'
 import { githubWorkflows } from './sources/github.js'
 import { gitlabCi } from './sources/gitlab.js'
-import { makefiles, packageScripts } from './sources/scripts.js'
+import { makefiles, packageScripts, taskFiles } from './sources/scripts.js'
 import { STAGED_CONFIG } from './staged.js'
 
-const SCRIPTS: readonly Source[] = [packageScripts, makefiles]
+const SCRIPTS: readonly Source[] = [packageScripts, makefiles, taskFiles]
 const AUTOMATIC: readonly Source[] = [
   githubWorkflows,
   gitlabCi,
@@ -34,7 +34,7 @@ export function definesPipeline(path: string): boolean {
 }
 
 /** The base's files whose edit may alter what runs. A change without any costs nothing more. */
-export function editedPipelineFiles({ files, base, head }: Change): string[] {
+export const editedPipelineFiles = oncePer(({ files, base, head }: Change): string[] => {
   const edited = files.flatMap(({ before, after }) =>
     before !== undefined &&
     (definesPipeline(before) || CALLED.test(before) || runnerOf(before)) &&
@@ -44,33 +44,39 @@ export function editedPipelineFiles({ files, base, head }: Change): string[] {
   )
   base.preload(edited.map(({ before }) => before))
   head.preload(edited.flatMap(({ after }) => after ?? []))
-  const commandsIn = (snapshot: Snapshot, path: string): string => {
-    const manifest = new Reader(snapshot).data(path)
-    return spell(MANIFEST_KEYS.map((key) => dig(manifest, key)))
-  }
   return edited
-    .filter(
-      ({ before, after }) =>
-        nameOf(before) !== 'package.json' ||
-        after === undefined ||
-        commandsIn(base, before) !== commandsIn(head, after),
-    )
+    .filter(({ before, after }) => after === undefined || commandsIn(base, before) !== commandsIn(head, after))
     .map(({ before }) => before)
+})
+
+/** Most edits to a manifest are about other things. */
+function commandsIn(snapshot: Snapshot, path: string): string {
+  if (taskFiles.owns.test(path)) return spell([...tasksAt(snapshot, path)])
+  if (nameOf(path) !== 'package.json') return `${path} ${snapshot.entries.get(path)?.id}`
+  const manifest = new Reader(snapshot).data(path)
+  return spell(MANIFEST_KEYS.map((key) => dig(manifest, key)))
 }
 
-export interface Pipeline {
+/** Before and after a change. Undefined if it leaves the pipeline alone, or a file cannot be parsed. */
+export const pipelinesOf = oncePer((change: Change): [Pipeline, Pipeline] | undefined => {
+  const edited = editedPipelineFiles(change)
+  if (edited.length === 0) return undefined
+  const near = [...edited, ...change.files.flatMap(({ path }) => (owns(SCRIPTS, path) ? path : []))]
+  const [before, after] = [pipelineOf(change.base, near), pipelineOf(change.head, near)]
+  return before && after && [before, after]
+})
+
+interface Pipeline {
   entries: Entry[]
   /** The files that lead to more commands than can be followed. They have no entries. */
   tangled: string[]
 }
 
-/** Everything that starts by itself, and the scripts at and above some files. Undefined if a file cannot be parsed. */
-export function pipelineOf(snapshot: Snapshot, near: readonly string[]): Pipeline | undefined {
+/** Everything that starts by itself, and the scripts at and above some files. */
+function pipelineOf(snapshot: Snapshot, near: readonly string[]): Pipeline | undefined {
   const folders = new Set(near.flatMap((path) => upwardFrom(folderOf(path))))
   const scripts = [...folders].flatMap((folder) =>
-    Object.values(MANIFEST_NAMES)
-      .flat()
-      .map((name) => childOf(folder, name)),
+    [...Object.values(MANIFEST_NAMES).flat(), ...TASK_FILES].map((name) => childOf(folder, name)),
   )
   const automatic = new RegExp(AUTOMATIC.map((source) => source.owns.source).join('|'))
   const paths = [
@@ -91,8 +97,9 @@ export function pipelineOf(snapshot: Snapshot, near: readonly string[]): Pipelin
       return []
     }
   })
-  const isBroken =
-    reader.failed &&
-    near.some((path) => reader.touched.has(path) && /\.(?:json|ya?ml)$/.test(path) && reader.data(path) === undefined)
+  const isRead = (path: string): boolean => reader.touched.has(path) || (taskFiles.owns.test(path) && reader.has(path))
+  const isBroken = near.some(
+    (path) => isRead(path) && /\.(?:json|ya?ml|toml)$/.test(path) && reader.data(path) === undefined,
+  )
   return isBroken ? undefined : { entries, tangled }
 }

@@ -8,6 +8,7 @@ const CHECKS = word(
 const CHORES = word(
   'watch|fix|dev|debug|ui|update|write|record|open|serve|clean(?:up)?|(?:post|un)?install|set ?up|prepare|gen(?:erate)?|bench\\w*|report|upload|publish|release|download|merge|comment|summary|seed|start|stop',
 )
+const STATIC = word('\\w{0,30}lint|format|fmt|types?|typecheck|docs?|spell\\w*|licen[sc]es?')
 const BUILDS = word('build')
 /** More chores, which no script that checks would be named for. */
 const ERRANDS = word(
@@ -28,6 +29,9 @@ export const isInert = (program: string): boolean => INERT.has(program)
 export function namesCheck(name: string): boolean {
   return CHECKS.test(name) && !CHORES.test(name) && !BUILDS.test(name)
 }
+
+/** Whether a command only reads the source, and so finds the same on every platform. */
+export const namesStaticCheck = (names: readonly string[]): boolean => names.some((name) => STATIC.test(name))
 
 /** Whether an unknown command plainly checks nothing. The first of its names that says anything decides. */
 export function isChore(names: readonly string[]): boolean {

@@ -1,8 +1,8 @@
 // Tells which checks the calls of a script are.
 import { folderOf, nameOf } from '@jidoka/core'
 import { fileNamed, follow, quote, type ReachedCall, type ShellOptions } from '@jidoka/syntax/shell'
-import { optionsInEnv, parseArguments } from '../programs/arguments.js'
-import { programNamed } from '../programs/index.js'
+import { parseArguments } from '../programs/arguments.js'
+import { optionsFromEnv, programNamed } from '../programs/index.js'
 import { assertionOf } from './assertions.js'
 import { isChore, isInert, namesCheck } from './names.js'
 import { excuse, type Run, type Site } from './run.js'
@@ -62,7 +62,7 @@ export function runOf(words: readonly string[], site: Site, written = words[0] ?
     args.map((word) => word.replace(/^check-coverage$/, '--$&')),
     known,
   )
-  const options = [...optionsInEnv(site.env, known), ...parsed.options]
+  const options = [...optionsFromEnv(site.env, known), ...parsed.options]
   const has = (pattern: RegExp): boolean => options.some((one) => pattern.test(one.name) && one.value !== 'false')
   const operands = parsed.operands.slice(Number(withVerb !== undefined))
   const shown = known?.aliases?.includes(name) && !known.name.includes(' ') ? known.name : name
@@ -72,7 +72,8 @@ export function runOf(words: readonly string[], site: Site, written = words[0] ?
 
   if (known) {
     if (has(/^--(?:watch(?:All)?|clean)$/) || known.checks?.(operands, has) === false) return []
-    const isVerb = operands[0] === known.usualVerb || (known.kind === 'gate' && /^(?:check|ci)$/.test(verb))
+    const isVerb =
+      known.usualVerbs?.includes(operands[0] ?? '') === true || (known.kind === 'gate' && /^(?:check|ci)$/.test(verb))
     const rest = known.kind === 'gate' && verb === 'hook' ? [] : operands.slice(Number(isVerb))
     return [{ ...excused, tool: known.name, program: known, kind: known.kind, command, options, operands: rest }]
   }

@@ -36,7 +36,7 @@ export interface Entry {
   /** A check may move between the entries of one group. */
   group: 'script' | 'ci' | 'git hook' | 'agent hook'
   file: string
-  noun: 'script' | 'target' | 'job' | 'hook'
+  noun: 'script' | 'target' | 'task' | 'job' | 'hook'
   name: string
   runs: Run[]
 }

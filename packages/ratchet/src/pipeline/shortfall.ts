@@ -5,6 +5,7 @@ import { everything, type Selector } from '../config/selector.js'
 import { CODE, handWritten, TEST } from '../files.js'
 import { type Loss, minorIf, unsureIf } from '../loss.js'
 import { laxerFlags } from '../programs/arguments.js'
+import { namesStaticCheck } from './names.js'
 import { checkedBy, configSettingsOf, optionsOf, targetsOf, valuesOf } from './reading.js'
 import type { Cell, Run } from './run.js'
 
@@ -96,7 +97,8 @@ function lostOccasions({ occasions }: Run, others: readonly Run[]): Loss | undef
 
 function lostCells(run: Run, others: readonly Run[], earlier: readonly Run[]): Loss | undefined {
   // Linting once is as good as linting on every platform.
-  if (!/^(?:test|custom|gate|unknown)$/.test(run.kind) && !run.cells?.[0]?.tool) return undefined
+  const isStatic = run.program ? !/^(?:test|gate)$/.test(run.kind) : namesStaticCheck([run.tool, ...run.via])
+  if (isStatic && !run.cells?.[0]?.tool) return undefined
   const cellsOf = (runs: readonly Run[]): Cell[] => runs.flatMap(({ cells }) => cells ?? [{}])
   const [before, after] = [run.cells ?? [], cellsOf(others)]
   const missing = (axis: string): string[] =>

@@ -88,6 +88,8 @@ export function optionsInEnv(env: ReadonlyMap<string, string>, program?: Program
   })
 }
 
+export const settingsUnder = ({ name, value, flag }: Option): Settings => flag.settings?.([value], plain(name)) ?? {}
+
 /** How flags let more through than before. They stand over the settings of the program's config on each side. */
 export function laxerFlags(
   before: readonly Option[],

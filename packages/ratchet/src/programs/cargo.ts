@@ -57,12 +57,12 @@ export const cargo: Program[] = [
   { name: 'cargo clippy', kind: 'lint', flags, env: { RUSTFLAGS: '' }, configs: [config] },
   { name: 'cargo check', kind: 'types', flags },
   { name: 'cargo test', aliases: ['cross test'], ...tests },
-  { name: 'cargo nextest', usualVerb: 'run', ...tests, configs: [guessedConfig('nextest', 'nextest.toml')] },
+  { name: 'cargo nextest', usualVerbs: ['run'], ...tests, configs: [guessedConfig('nextest')] },
   { name: 'cargo insta', ...tests, checks: ([verb]) => verb === 'test' },
   { ...formatter, name: 'cargo fmt', subjects: undefined },
   ...alike('cargo llvm-cov, cargo tarpaulin', { kind: 'coverage', flags }),
-  { name: 'cargo audit', kind: 'audit', flags, configs: [guessedConfig('audit', 'audit.toml')] },
-  { name: 'cargo deny', kind: 'audit', flags, configs: [guessedConfig('deny', 'deny.toml')] },
+  { name: 'cargo audit', kind: 'audit', flags, configs: [guessedConfig('audit')] },
+  { name: 'cargo deny', kind: 'audit', flags, configs: [guessedConfig('deny')] },
 ]
 
 function workspaceLints(folder: string, reader: Reader): unknown {

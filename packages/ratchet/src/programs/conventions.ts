@@ -1,7 +1,19 @@
 // What flags and variables mean in any program, by their names.
 import { allowed, type Setting } from '../config/setting.js'
 import { floors } from '../config/thresholds.js'
-import { atLeast, atMost, filters, type Flag, itemsOf, loosens, notZero, ranks, role, tightens } from './program.js'
+import {
+  asks,
+  atLeast,
+  atMost,
+  filters,
+  type Flag,
+  itemsOf,
+  loosens,
+  notZero,
+  ranks,
+  role,
+  tightens,
+} from './program.js'
 
 const METRICS = ['lines', 'branches', 'functions', 'statements']
 
@@ -62,7 +74,10 @@ const GUESSES: readonly (readonly [RegExp, Flag])[] = [
     /skip|ignore|exclude|disable|bypass|suppress|nofail|noverify|allow(?:ed)?(?:fail|empty|error)|bless|overwrite|(?:update|accept|regen\w*)(?:snap|golden|expect|base|fixture)|(?:snap(?:shot)?|golden)s?(?:update|accept)|^update$/,
     { ...filters(), takes: undefined },
   ],
-  [/^(?:run|enable|with|include)\w*(?:tests?|checks?|e2e|integration|slow|lint)|^failon|strict/, tightens()],
+  [
+    /^(?:run|enable|with|include)\w*(?:tests?|checks?|e2e|integration|slow|lint)|^fail(?:on|ci|if|build)|^(?:verify|validate|enforce)|strict/,
+    asks,
+  ],
   [
     /^min|(?:coverage|cov|score)(?:min|threshold|target|floor)|(?:required|target)coverage|^(?:threshold|coverage)$/,
     atLeast(),

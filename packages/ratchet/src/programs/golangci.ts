@@ -78,7 +78,7 @@ const config: Tool = {
 export const golangci: Program = {
   name: 'golangci-lint',
   kind: 'lint',
-  usualVerb: 'run',
+  usualVerbs: ['run'],
   subjects: /\.go$/,
   flags: { '--disable -D': filters(), '--new': loosens('issues.new') },
   configs: [config],

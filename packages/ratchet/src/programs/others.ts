@@ -3,10 +3,11 @@ import { guessedConfig } from '../config/guessed.js'
 import { CODE, PYTHON, SCRIPT, SCRIPT_TEST } from '../files.js'
 import { alike, demands, filters, loosens, notZero, type Program, ranks, tightens } from './program.js'
 
+/** For a program that reads `files` besides those that bear its name. */
 const configured = (name: string, files: string, record: Omit<Program, 'name'>): Program => ({
   ...record,
   name,
-  configs: [guessedConfig(name, files)],
+  configs: [guessedConfig(name, ...files.split(' '))],
 })
 
 const scriptTests = { kind: 'test', subjects: SCRIPT_TEST } as const
@@ -38,7 +39,7 @@ export const others: Program[] = [
     scriptTests,
   ),
   { name: 'tap', ...scriptTests, flags: byTitle },
-  configured('mocha', '.mocharc.json .mocharc.yml .mocharc.yaml .mocharc.js .mocharc.cjs', {
+  configured('mocha', '.mocharc.json', {
     ...scriptTests,
     aliases: ['_mocha'],
     flags: byTitle,
@@ -50,7 +51,7 @@ export const others: Program[] = [
     env: { NODE_OPTIONS: '' },
   },
   { name: 'unittest', kind: 'test', flags: { '-k': filters() } },
-  ...alike('tox, nox', { kind: 'test', usualVerb: 'run', isChosenByOperands: true }),
+  ...alike('tox, nox', { kind: 'test', usualVerbs: ['run'], isChosenByOperands: true }),
   { name: 'mvn', aliases: ['mvnw'], ...jvmBuild },
   { name: 'gradle', aliases: ['gradlew'], ...jvmBuild },
   ...alike('rspec, phpunit, dotnet test, swift test, ctest, bats, mix test', {
@@ -65,7 +66,7 @@ export const others: Program[] = [
   ...alike('ty check, pyrefly check', { kind: 'types', subjects: PYTHON }),
 
   ...alike('standard, xo, next lint, deno lint', { kind: 'lint', subjects: SCRIPT }),
-  ...alike('publint, attw, commitlint, cspell, codespell, typos, staticcheck', linter),
+  ...alike('publint, attw, commitlint, cspell, codespell, staticcheck, stylelint, jscpd, actionlint', linter),
   ...alike('shellcheck', {
     kind: 'lint',
     subjects: /\.(?:ba)?sh$/,
@@ -74,25 +75,15 @@ export const others: Program[] = [
   }),
   ...alike('pre-commit run, prek run', { kind: 'lint', env: { SKIP: '--skip' }, flags: { '--skip': filters() } }),
   { name: 'markdownlint-cli2', kind: 'lint', subjects: /\.md$/ },
-  configured(
-    'markdownlint',
-    '.markdownlint.json .markdownlint.jsonc .markdownlint.yaml .markdownlint.yml .markdownlint-cli2.yaml .markdownlint-cli2.jsonc',
-    { kind: 'lint', subjects: /\.md$/ },
-  ),
-  configured(
-    'stylelint',
-    '.stylelintrc .stylelintrc.json .stylelintrc.yml stylelint.config.js stylelint.config.mjs',
-    linter,
-  ),
-  configured('knip', 'knip.json knip.jsonc knip.ts knip.config.ts knip.config.js', linter),
-  configured('jscpd', '.jscpd.json', linter),
-  configured('actionlint', 'actionlint.yaml actionlint.yml', linter),
-  configured('flake8', '.flake8 setup.cfg#flake8 tox.ini#flake8', pythonLinter),
-  configured('pylint', '.pylintrc pyproject.toml#tool.pylint', pythonLinter),
-  configured('yamllint', '.yamllint .yamllint.yml .yamllint.yaml', { kind: 'lint' }),
-  configured('hadolint', '.hadolint.yaml .hadolint.yml', { kind: 'lint' }),
-  configured('rubocop', '.rubocop.yml', { kind: 'lint' }),
-  configured('swiftlint', '.swiftlint.yml', { kind: 'lint' }),
+  { name: 'markdownlint', kind: 'lint', subjects: /\.md$/ },
+  configured('typos', '_typos.toml', linter),
+  configured('knip', 'knip.ts', linter),
+  configured('flake8', '.flake8', pythonLinter),
+  configured('yamllint', '.yamllint', { kind: 'lint' }),
+  ...alike('pylint, vulture, deptry, pydocstyle, pycodestyle', pythonLinter),
+  ...alike('hadolint, rubocop, swiftlint, lychee, sqlfluff, tflint, ansible-lint, syncpack, depcheck', {
+    kind: 'lint',
+  }),
 
   ...alike('prettier, oxfmt, deno fmt', formatter),
   ...alike('black, isort', { ...formatter, subjects: PYTHON }),
@@ -100,15 +91,9 @@ export const others: Program[] = [
   ...alike('diff-cover, type-coverage', { kind: 'coverage' }),
 
   ...alike('npm audit, pnpm audit, yarn audit, license-checker, pip-audit, govulncheck, gosec, semgrep, snyk', scanner),
-  configured('bandit', '.bandit pyproject.toml#tool.bandit', scanner),
-  configured('gitleaks', '.gitleaks.toml', scanner),
-  configured('zizmor', 'zizmor.yml', scanner),
-  configured('osv-scanner', 'osv-scanner.toml', scanner),
-  configured('grype', '.grype.yaml', scanner),
-  configured('trivy', 'trivy.yaml', {
-    ...scanner,
-    flags: { '--exit-code': notZero(undefined, false), '--severity': demands() },
-  }),
+  ...alike('gitleaks, zizmor, osv-scanner, grype, checkov, audit-ci', scanner),
+  configured('bandit', '.bandit', scanner),
+  { name: 'trivy', ...scanner, flags: { '--exit-code': notZero(undefined, false), '--severity': demands() } },
 
   {
     name: 'jidoka',
@@ -119,6 +104,6 @@ export const others: Program[] = [
   },
   ...alike('husky, lefthook install, simple-git-hooks, pre-commit install, jidoka init', {
     kind: 'hooks',
-    usualVerb: 'install',
+    usualVerbs: ['install'],
   }),
 ]

@@ -19,8 +19,8 @@ export interface Program {
   name: string
   kind: Kind
   aliases?: readonly string[]
-  /** A first operand that only says "do the usual", as in `vitest run`. */
-  usualVerb?: string
+  /** First operands that only say "do the usual", as in `vitest run`. */
+  usualVerbs?: readonly string[]
   /** The files that its operands choose among. */
   subjects?: RegExp
   /** It takes any stray word for a regular expression that filters files. These are its flags without a value. */
@@ -78,6 +78,8 @@ export const demands = (setting?: string): Flag => sets('value', (values) => req
 /** The words go from the loosest to the strictest. */
 export const ranks = (order: string, usual: string): Flag =>
   sets('value', (values) => ranked(values.at(-1)?.toLowerCase(), order.split(' '), usual))
+/** A switch whose default is not known, so that both dropping a `true` and writing a `false` count. */
+export const asks: Flag = sets('nothing', (values) => ranked(stateOf(values), ['false', 'unset', 'true'], 'unset'))
 /** Such as an exit code: any value will do but 0. */
 export const notZero = (setting?: string, usual = true): Flag =>
   sets('value', (values) => strictWhenOn(values.length === 0 ? undefined : values.at(-1) !== '0', usual), setting)

@@ -10,7 +10,7 @@ import { sectionOf } from '../config/section.js'
 import { MEASURES } from '../config/thresholds.js'
 import { minorIf, unsureIf } from '../loss.js'
 import { coveragePy } from './coverage-py.js'
-import { demands, filters, loosens, type Program, tightens } from './program.js'
+import { demands, type Flag, loosens, type Program, tightens } from './program.js'
 
 const config: Tool = {
   name: 'pytest',
@@ -64,13 +64,42 @@ const config: Tool = {
   },
 }
 
+/** Such as `not slow and (unit or api)`. It narrows a run if one of its clauses does not follow from the old ones. */
+const CHOOSES: Flag = {
+  takes: 'value',
+  settings: (values, name) => ({
+    [name]: {
+      value: values.at(-1),
+      compare(before, after) {
+        const [old = [], now = []] = [before, after].map(clausesOf)
+        const follows = (clause: string[]): boolean => old.some((one) => one.every((word) => clause.includes(word)))
+        return now.every(follows) ? undefined : { kind: 'gained', items: stringsOf(after) }
+      },
+    },
+  }),
+}
+
+function clausesOf(expression: unknown): string[][] {
+  const text = stringsOf(expression)
+    .join()
+    .replace(/not \(([\w ]+)\)/g, (whole, inner: string) =>
+      inner.includes(' and ') ? whole : `not ${inner.replaceAll(' or ', ' and not ')}`,
+    )
+  const isFlat = /not \(/.test(text) || (/ and /.test(text) && / or /.test(text.replace(/\([^)]*\)/g, '')))
+  return text === ''
+    ? []
+    : isFlat
+      ? [[text]]
+      : text.split(' and ').map((clause) => clause.replace(/[()]/g, '').trim().split(' or '))
+}
+
 export const pytest: Program = {
   name: 'pytest',
   kind: 'test',
   aliases: ['py.test'],
   subjects: PYTHON_TEST,
   flags: {
-    '-k -m': filters(),
+    '-k -m': CHOOSES,
     '--lf --no-cov --snapshot-update --co --collect-only': loosens(),
     '-W': demands(),
     '--doctest-modules': tightens(),

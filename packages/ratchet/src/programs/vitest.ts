@@ -35,7 +35,7 @@ const configs = runnerTools({
 export const vitest: Program = {
   name: 'vitest',
   kind: 'test',
-  usualVerb: 'run',
+  usualVerbs: ['run', 'related'],
   subjects: SCRIPT_TEST,
   switches: /^--?(?:no-?[\w-]+|run|silent|colors?|logHeapUsage|watch|globals|dom|isolate|ui)$/,
   flags: {

@@ -4,7 +4,7 @@ import { pipelineKey } from '../identity.js'
 import { ASK, describeLoss, titleOf } from '../messages.js'
 import { unguardedFiles } from '../pipeline/codeowners.js'
 import { findLapses, type Lapse } from '../pipeline/compare.js'
-import { editedPipelineFiles, pipelineOf } from '../pipeline/entries.js'
+import { editedPipelineFiles, pipelinesOf } from '../pipeline/entries.js'
 import { type Decision, decide } from '../policy.js'
 import { placeIn } from '../report.js'
 
@@ -35,13 +35,7 @@ version that leaves a matrix, a lower limit in a shell condition, and a variable
 })
 
 function weakerChecks(change: Change): Problem[] {
-  const edited = editedPipelineFiles(change)
-  if (edited.length === 0) return []
-  const near = [
-    ...edited,
-    ...change.files.flatMap(({ path }) => (/(?:package\.json|akefile|ustfile)$/.test(path) ? path : [])),
-  ]
-  const [before, after] = [pipelineOf(change.base, near), pipelineOf(change.head, near)]
+  const [edited, [before, after] = []] = [editedPipelineFiles(change), pipelinesOf(change)]
   if (!before || !after) return []
   for (const file of after.tangled) listAsTangled(change.head, file)
   const newlyTangled = after.tangled.filter((file) => !before.tangled.includes(change.pathBefore(file) ?? file))

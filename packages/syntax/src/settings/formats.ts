@@ -87,6 +87,6 @@ const BY_EXTENSION = new Map([
 export function formatOf(path: string): Facts<unknown> {
   return (
     BY_EXTENSION.get(extensionOf(path)) ??
-    (/^\.(?:coveragerc|flake8|pylintrc|bandit)$/.test(nameOf(path)) ? ini : jsonOrYaml)
+    (/^\.(?:coveragerc|flake8|pylintrc|bandit|codespellrc|pydocstylerc)$/.test(nameOf(path)) ? ini : jsonOrYaml)
   )
 }

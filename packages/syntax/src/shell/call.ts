@@ -11,6 +11,7 @@ export type Muting =
         | 'sequence' // cmd; echo done
         | 'substitution' // echo $(cmd)
         | 'recipe' // -cmd, in a Makefile
+        | 'task' // ignore_error, in a Taskfile
         | 'make-flag' // make -i
         | 'turbo-flag' // turbo --dry-run
     }

@@ -6,6 +6,7 @@ import { enter, fileNamed, type Follow, type Place, type ReachedCall } from './p
 import { requestOf } from './requests.js'
 import { callsIn, SHELL } from './script.js'
 import { followRecipes } from './targets.js'
+import { followTaskRunner } from './tasks.js'
 
 /** The programs that a script comes to run. It throws `Unreadable` when the place's budget is spent. */
 export const follow: Follow = (script, place, options = {}) => {
@@ -33,7 +34,7 @@ function followCall(call: ReachedCall): ReachedCall[] {
   const request = requestOf(program, args)
   const inner =
     request && request.runner !== 'npm' ? followRecipes(request, call, follow) : followPackages(call, follow)
-  return inner ?? [{ ...call, script: shellScriptOf(call) }]
+  return inner ?? followTaskRunner(call, follow) ?? [{ ...call, script: shellScriptOf(call) }]
 }
 
 function shellScriptOf(call: ReachedCall): ReachedCall['script'] {
@@ -43,7 +44,8 @@ function shellScriptOf(call: ReachedCall): ReachedCall['script'] {
   const [target = '', ...rest] = isGiven ? args.slice(Math.max(0, start)) : [written, ...args]
   const path = fileNamed(target, call)
   const text = path === undefined ? '' : (snapshot.peek(path) ?? '')
-  const isShell = isGiven || target.endsWith('.sh') || /^#!.*sh\b/.test(text)
+  // The shell runs a file itself if no first line names another program.
+  const isShell = isGiven || (text.startsWith('#!') ? /^#!.*sh\b/.test(text) : /^[^.]+(?:\.sh)?$/.test(nameOf(target)))
   if (path === undefined || !isShell || /(?:gradle|mvn)w$/.test(path)) return undefined
   const inner = enter(call, path, nameOf(path), call.folder)
   const env = new Map([...call.env, ['@', rest.join(' ')], ...rest.map((word, at) => [String(at + 1), word] as const)])

@@ -7,3 +7,4 @@ export { MANIFEST_NAMES, recipesAt, recipeStartedBy, runnerOf } from './recipes.
 export { type Request, requestOf, type Runner } from './requests.js'
 export { callsIn } from './script.js'
 export { followTargets } from './targets.js'
+export { followTask, TASK_FILES, tasksAt } from './tasks.js'

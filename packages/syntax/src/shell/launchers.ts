@@ -12,7 +12,8 @@ const LAUNCHER = new RegExp(
 const TAKES_VALUE =
   /^(?:-[pecursxn]|--(?:package|with|python|group|extra|from|directory|project|source|only-group|reporter|include|exclude|lines|branches|functions|statements|config|[\w-]+-dir))$/
 /** These have work of their own, and launch nothing. */
-const OWN_WORK = /^(?:command -[vV]|(?:c8|nyc) (?:report|check-coverage|merge)) /
+const OWN_WORK =
+  /^(?:command -[vV]|corepack (?:enable|disable|prepare|use|install)|(?:c8|nyc) (?:report|check-coverage|merge)) /
 /** These may be given an installed program by its name or its path. */
 const HOST = /^(?:node|p?npm|yarn|bun|python[\d.]*|uv|mise)$/
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s

@@ -172,10 +172,18 @@ class Walker {
       const isHeeded = this.#verdicts().canFail({ pos: clause.end, end: node.end })
       this.#list(clause.commands, { ...mute(others, !isHeeded && { by: 'condition' }), isCondition: true }, true)
       const [taken, passed] = [this.#under(others, test, true), this.#under(others, test, false)]
-      this.#list(then.commands, test === 'false' ? { ...taken, isUnreachable: true } : taken, isFinal)
-      others = passed
+      const truth = this.#decide(test)
+      const never = { ...others, isUnreachable: true }
+      this.#list(then.commands, truth === undefined ? taken : truth ? others : never, isFinal)
+      others = truth === undefined ? passed : truth ? never : others
     }
     if (node.else) this.#list(node.else.commands, others, isFinal)
+  }
+
+  /** A comparison of two plain words, as is left where a CI system fills in a matrix. */
+  #decide(test: string): boolean | undefined {
+    const [, left, operator, right] = /^\[\[? ["']?([\w.-]+)["']? (==?|!=) ["']?([\w.-]+)["']? \]\]?$/.exec(test) ?? []
+    return test === 'false' ? false : operator === undefined ? undefined : (left === right) !== (operator === '!=')
   }
 
   #heeded(context: Context, isFinal: boolean): Context {

@@ -3,8 +3,8 @@ import { dig, entriesOf, isTable, listOf, spell, stringsOf, type Table, tableOf,
 import { callsIn } from '@jidoka/syntax/shell'
 import { everything, except, globs, type Selector } from '../../config/selector.js'
 import type { Occasion } from '../../loss.js'
-import { optionOf, optionsInEnv, parseArguments } from '../../programs/arguments.js'
-import { programNamed } from '../../programs/index.js'
+import { optionOf, parseArguments } from '../../programs/arguments.js'
+import { optionsFromEnv, programNamed } from '../../programs/index.js'
 import { isChore, namesCheck } from '../names.js'
 import { runsOfShell } from '../recognize.js'
 import { type Cell, conditionOf, excuse, type Run, type Site, type Source } from '../run.js'
@@ -201,7 +201,8 @@ function runsOfSteps(steps: readonly Table[], outer: Site, inputs: Table): Run[]
     )
     for (const [name, value] of exportsOf(textOf(step.run) ?? '')) exported.set(name, value)
     if (typeof step.uses === 'string') return runsOfAction(step.uses, step, site, inputs)
-    const filled = (cell: Cell, key: string): string => fill(textOf(step[key]) ?? '', lookupFor(cell, inputs))
+    const filled = (cell: Cell, key: string): string =>
+      fill((textOf(step[key]) ?? '').replace(/\$RUNNER_OS\b/g, '${{ runner.os }}'), lookupFor(cell, inputs))
     const variants = groupBy(site.cells ?? [], (cell) => `${filled(cell, 'working-directory')}\0${filled(cell, 'run')}`)
     return [...variants].flatMap(([variant, cells]) => {
       const [folder = '', script = ''] = variant.split('\0')
@@ -264,7 +265,7 @@ function runsOfAction(uses: string, step: Table, site: Site, outerInputs: Table)
   )
     return []
   const options = [
-    ...optionsInEnv(site.env, known),
+    ...optionsFromEnv(site.env, known),
     ...Object.entries(given).map(([name, value]) => optionOf(name, value, known)),
     ...parseArguments((given.args ?? '').split(/\s+/), known).options,
   ].filter(({ flag }) => flag.role !== 'config')

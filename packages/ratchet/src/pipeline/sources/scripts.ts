@@ -1,6 +1,6 @@
-import { folderOf } from '@jidoka/core'
+import { escapeRegExp, folderOf } from '@jidoka/core'
 import { dig, entriesOf, spell } from '@jidoka/syntax/settings'
-import { follow, followScript, followTargets, recipesAt } from '@jidoka/syntax/shell'
+import { follow, followScript, followTargets, followTask, recipesAt, TASK_FILES, tasksAt } from '@jidoka/syntax/shell'
 import { runsOfCalls, runsOfShell } from '../recognize.js'
 import type { Entry, Source } from '../run.js'
 
@@ -38,5 +38,16 @@ export const makefiles: Source = {
         name,
         runs: runsOfCalls(followTargets(file, [name], site, follow), site),
       }))
+  },
+}
+
+export const taskFiles: Source = {
+  owns: new RegExp(`(?:^|/)(?:${TASK_FILES.map(escapeRegExp).join('|')})$`),
+  entries(file, top) {
+    const [tasks, site] = [tasksAt(top.snapshot, file), { ...top, muted: undefined }]
+    return [...tasks.keys()].map((name) => {
+      const runs = runsOfCalls(followTask(file, tasks, name, [], site, follow), site)
+      return { group: 'script', file, noun: 'task', name, runs }
+    })
   },
 }
