@@ -28,3 +28,21 @@ export function verdictsOfEdit([file, template, before, after]: Edit, others: Tr
   const filled = (text: string): Tree => ({ [file]: `${template.split('§').join(text)}\n` })
   return verdicts({ ...others, ...filled(before) }, filled(after))
 }
+
+/** What a change stops for, as "outcome: message". An advised review or a warning stops nothing. */
+export function stops(base: Tree, head: Tree): string[] {
+  const { findings } = new TestRepo({ ...PROJECT, ...base }).write(head).check(ratchet)
+  return findings
+    .filter(({ severity, review }) => severity === 'error' || review === 'required')
+    .map(({ severity, review, message }) => `${review ?? severity}: ${message}`)
+}
+
+export function stopsOfEdit([file, template, before, after]: Edit, others: Tree = {}): string[] {
+  const filled = (text: string): Tree => ({ [file]: `${template.split('§').join(text)}\n` })
+  return stops({ ...others, ...filled(before) }, filled(after))
+}
+
+/** Makes the edits of one file. */
+export const file =
+  (name: string, template: string) =>
+  (before: string, after: string): Edit => [name, template, before, after]

@@ -1,9 +1,6 @@
 import { describe, expect, it } from 'vitest'
-import { type Edit, verdicts, verdictsOfEdit } from './cases.js'
+import { type Edit, file, verdicts, verdictsOfEdit } from './cases.js'
 
-const file =
-  (name: string, template: string) =>
-  (before: string, after: string): Edit => [name, template, before, after]
 const tsconfig = file('tsconfig.json', '{ "compilerOptions": { "strict": true § } }')
 const flat = file('eslint.config.js', "import ts from 'typescript-eslint'\nexport default ts.config(§)")
 const edited = file('eslint.config.js', 'const rules = { semi: 2 }\nconst all = [{ rules }]\n§\nexport default all')

@@ -1,9 +1,6 @@
 import { describe, expect, it } from 'vitest'
-import { type Edit, verdicts, verdictsOfEdit } from './cases.js'
+import { type Edit, file, verdicts, verdictsOfEdit } from './cases.js'
 
-const file =
-  (name: string, template: string) =>
-  (before: string, after: string): Edit => [name, template, before, after]
 const script = file('package.json', '{ "scripts": { "test": "§", "unit": "vitest run", "lint:js": "eslint ." } }')
 const make = file('Makefile', 'GO ?= go\ncheck: vet\n\t§\nvet:\n\t$(GO) vet ./...')
 const CI = '.github/workflows/ci.yml'

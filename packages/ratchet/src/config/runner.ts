@@ -1,6 +1,7 @@
 import { folderOf } from '@jidoka/core'
-import type { Reader, Table } from '@jidoka/syntax/settings'
+import { isTable, type Reader, type Table } from '@jidoka/syntax/settings'
 import { SCRIPT, TEST } from '../files.js'
+import { globs, type Selector } from './selector.js'
 import type { Reading, Tool } from './tool.js'
 
 /** A test runner whose config also sets up coverage. */
@@ -30,4 +31,13 @@ export function runnerTools({ name, configs, variants, optionsOf, readTests, rea
       read: reading(readCoverage),
     },
   ]
+}
+
+/** All below the projects that a list names, by their folders or by their configs. */
+export function projectFolders(folder: string, projects: readonly unknown[]): Selector {
+  const below = (glob: string): string => `${glob.replace(/(?:^|\/)(?:vite(?:st)?|jest)[.-][^/]*$|\/$/, '') || '.'}/**`
+  return globs(
+    folder,
+    projects.flatMap((one) => (isTable(one) ? [] : typeof one === 'string' ? below(one) : one)),
+  )
 }

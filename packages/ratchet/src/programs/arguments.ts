@@ -1,5 +1,6 @@
 // Reads a program's words and variables into flags, and compares the settings that they give.
 import { escapeRegExp, groupBy, oncePer } from '@jidoka/core'
+import { callsIn } from '@jidoka/syntax/shell'
 import { effective, type Settings, shiftOf } from '../config/setting.js'
 import { TEST } from '../files.js'
 import { type FlagShift, least, type Shift, unsureIf } from '../loss.js'
@@ -77,11 +78,15 @@ export function parseArguments(words: readonly string[], program?: Program): Arg
   return { options, operands }
 }
 
+/** Flags that stand in one text, as the shell would split them. */
+export const splitFlags = (text: string): readonly string[] =>
+  callsIn(`_ ${text.replaceAll('\n', ' ')}`).at(-1)?.args ?? []
+
 /** The flags that some variables stand for. */
 export function optionsInEnv(env: ReadonlyMap<string, string>, program?: Program): Option[] {
   return [...env].flatMap(([name, value]) => {
     const flag = program?.env?.[name]
-    if (flag === '') return parseArguments(value.split(/\s+/), program).options
+    if (flag === '') return parseArguments(splitFlags(value), program).options
     if (flag !== undefined) return { ...optionOf(flag, value, program), name }
     const option = /^[A-Z][A-Z\d_]+$/.test(name) && !value.includes('$') ? guessed(name, value) : undefined
     return option?.flag.settings ? option : []

@@ -14,7 +14,7 @@ import {
 import { allOf, anyOf, everything, except, globs, regexes, type Selector } from '../config/selector.js'
 import { allowed, looseWhenOn, opaque, settingsNamed, strictWhenOn } from '../config/setting.js'
 import { type Reading, withExtensions } from '../config/tool.js'
-import { runnerTools } from '../config/runner.js'
+import { projectFolders, runnerTools } from '../config/runner.js'
 import { sectionOf } from '../config/section.js'
 import { floorBlocks, MEASURES } from '../config/thresholds.js'
 import { SCRIPT_TEST } from '../files.js'
@@ -66,7 +66,12 @@ function testsOf(folder: string, options: Table): Selector {
   const home = homeOf(folder, options)
   const { projects, roots, testMatch, testRegex, testPathIgnorePatterns, modulePathIgnorePatterns } = options
   if (projects !== undefined)
-    return anyOf(listOf(projects).map((item) => (isTable(item) ? testsOf(home, item) : globs(home, item))))
+    return anyOf([
+      projectFolders(home, listOf(projects)),
+      ...listOf(projects)
+        .filter(isTable)
+        .map((item) => testsOf(home, item)),
+    ])
   const named = testRegex === undefined ? globs(home, testMatch ?? DEFAULT_TESTS) : regexes(home, testRegex, '/')
   const ignored = regexes(home, [...listOf(testPathIgnorePatterns), ...listOf(modulePathIgnorePatterns)], '/')
   return except(allOf([named, globs(home, roots ?? '.')]), ignored)

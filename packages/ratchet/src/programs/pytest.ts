@@ -1,8 +1,7 @@
 import { folderOf } from '@jidoka/core'
 import { dig, linesOf, stringsOf, tableOf, wordsOf } from '@jidoka/syntax/settings'
-import { callsIn } from '@jidoka/syntax/shell'
 import { PYTHON_TEST } from '../files.js'
-import { laxerFlags, parseArguments } from './arguments.js'
+import { laxerFlags, parseArguments, splitFlags } from './arguments.js'
 import { allOf, except, globs } from '../config/selector.js'
 import { allowed, missingFrom, required, type Setting, strictWhenOn } from '../config/setting.js'
 import type { Tool } from '../config/tool.js'
@@ -24,7 +23,7 @@ const config: Tool = {
     if (section === undefined) return undefined
     const folder = folderOf(path)
     const options = tableOf(dig(section, 'ini_options') ?? dig(section, 'pytest') ?? section)
-    const args = callsIn(`pytest ${stringsOf(options.addopts).join(' ').replaceAll('\n', ' ')}`)[0]?.args ?? []
+    const args = splitFlags(stringsOf(options.addopts).join(' '))
     const ignored = parseArguments(args, pytest).options.flatMap(({ flag, value }) =>
       flag.role === 'excludes' ? value : [],
     )

@@ -15,7 +15,7 @@ import {
 import { anyOf, everything, except, globs, type Selector } from '../config/selector.js'
 import { allowed, ceiling, looseWhenOn, opaque, strictWhenOn } from '../config/setting.js'
 import { type Block, type Reading, withExtensions } from '../config/tool.js'
-import { runnerTools } from '../config/runner.js'
+import { projectFolders, runnerTools } from '../config/runner.js'
 import { floorBlocks, MEASURES } from '../config/thresholds.js'
 import { SCRIPT_TEST } from '../files.js'
 import { filters, loosens, type Program, role, tightens } from './program.js'
@@ -72,21 +72,20 @@ function optionsOf(path: string, reader: Reader): Table | undefined {
 }
 
 function readTests(folder: string, test: Table): Reading {
-  const projects = listOf(test.projects ?? test.workspace).map((project) => {
-    if (!isTable(project)) return { files: globs(folder, withoutConfigName(project)), settings: {} }
+  const listed = listOf(test.projects ?? test.workspace)
+  const projects = listed.filter(isTable).map((project) => {
     const inherited = project.extends === undefined ? {} : { ...test, projects: undefined }
     const own = merge([inherited, { root: project.root }, project.test], 'join')
     return { files: testsOf(folder, own), settings: runSettings(own) }
   })
   return {
-    scope: projects.length > 0 ? anyOf(projects.map(({ files }) => files)) : testsOf(folder, test),
+    scope:
+      listed.length > 0
+        ? anyOf([projectFolders(folder, listed), ...projects.map(({ files }) => files)])
+        : testsOf(folder, test),
     blocks: [{ settings: runSettings(test) }, ...projects],
-    isParent: projects.length > 0,
+    isParent: listed.length > 0,
   }
-}
-
-function withoutConfigName(project: unknown): unknown {
-  return typeof project === 'string' ? project.replace(/(?:^|\/)vite(?:st)?[.-][^/]*$/, '') || '.' : project
 }
 
 function testsOf(folder: string, { include, exclude, dir, root }: Table): Selector {

@@ -3,7 +3,7 @@ import { dig, entriesOf, isTable, listOf, spell, stringsOf, type Table, tableOf,
 import { callsIn } from '@jidoka/syntax/shell'
 import { everything, except, globs, type Selector } from '../../config/selector.js'
 import type { Occasion } from '../../loss.js'
-import { optionOf, parseArguments } from '../../programs/arguments.js'
+import { optionOf, parseArguments, splitFlags } from '../../programs/arguments.js'
 import { optionsFromEnv, programNamed } from '../../programs/index.js'
 import { isChore, namesCheck } from '../names.js'
 import { runsOfShell } from '../recognize.js'
@@ -267,7 +267,7 @@ function runsOfAction(uses: string, step: Table, site: Site, outerInputs: Table)
   const options = [
     ...optionsFromEnv(site.env, known),
     ...Object.entries(given).map(([name, value]) => optionOf(name, value, known)),
-    ...parseArguments((given.args ?? '').split(/\s+/), known).options,
+    ...parseArguments(splitFlags(given.args ?? ''), known).options,
   ].filter(({ flag }) => flag.role !== 'config')
   const kind = known?.kind ?? (isCheck ? 'custom' : 'unknown')
   return [{ ...site, tool: known?.name ?? tool, program: known, kind, command: tool, options, operands: [] }]

@@ -1,0 +1,115 @@
+// A step that could fail a change is guarded whether or not its program is known.
+import { describe, expect, it } from 'vitest'
+import { type Edit, file, stopsOfEdit } from './cases.js'
+
+const CI = '.github/workflows/ci.yml'
+const jobs = file(CI, 'on: pull_request\njobs:\n  unit: { runs-on: ubuntu-latest, steps: [run: pytest] }\n  §')
+const job = (settings) => `guard: { runs-on: ubuntu-latest, ${settings} }`
+const steps = file(CI, 'on: pull_request\njobs:\n  a:\n    runs-on: ubuntu-latest\n    steps: [run: mypy, §]')
+const shell = (before, after) => steps(`run: ${JSON.stringify(before)}`, `run: ${JSON.stringify(after)}`)
+const withEnv = (run, before, after) =>
+  steps(`{ run: ${run}, env: { ${before} } }`, `{ run: ${run}, env: { ${after} } }`)
+const matrix = (run) =>
+  file(
+    CI,
+    `on: push\njobs:\n  a:\n    runs-on: \${{ matrix.os }}\n    strategy: { matrix: { § } }\n    steps: [run: ${run}]`,
+  )
+const gitlab = file('.gitlab-ci.yml', 'unit: { script: [pytest] }\n§')
+const floor = (least) => `least=${least}\ngot=$(cat total)\nif [ "$got" -lt "$least" ]; then exit 1; fi`
+
+describe('a program that is not known', () => {
+  it.each<[string, Edit]>([
+    ['`acme-guard` is gone', jobs(job('steps: [run: acme-guard]'), '')],
+    ['`acme-guard` is gone', shell('acme-guard', 'echo done')],
+    ['`acme/guard` is gone', steps('uses: acme/guard@v1', '')],
+    ['`acme-guard` is gone', gitlab('guard: { script: [acme-guard] }', '')],
+    ['`acme-guard` is gone', steps('run: acme-guard, run: frob --level 1', 'run: frob --level 2')],
+    ['never runs now', jobs(job('steps: [run: acme-guard]'), job('if: false, steps: [run: acme-guard]'))],
+    ['swallows its failure', shell('acme-guard', 'acme-guard || true')],
+    ['now depends on', steps('run: acme-guard', `{ run: acme-guard, if: "vars.GUARD == 'on'" }`)],
+    ['no longer runs on Windows', matrix('acme-guard')('os: [ubuntu-latest, windows-latest]', 'os: [ubuntu-latest]')],
+    ['gains --skip slow', shell('acme-guard', 'acme-guard --skip slow')],
+    ['gains verify false', steps('uses: acme/guard@v1', '{ uses: acme/guard@v1, with: { verify: false } }')],
+    ['gains NEXTEST_NO_TESTS=warn', withEnv('cargo affected run', '', 'NEXTEST_NO_TESTS: warn')],
+  ])('needs a person: %s', (says, edit) => {
+    expect(stopsOfEdit(edit)).toEqual([expect.stringMatching(/^required: /)])
+    expect(stopsOfEdit(edit)[0]).toContain(says)
+  })
+
+  it('gets an error where it is allowed to fail', () => {
+    expect(stopsOfEdit(steps('run: acme-guard', '{ run: acme-guard, continue-on-error: true }'))).toEqual([
+      'error: In the job "a", `acme-guard` can no longer fail: `continue-on-error` is set.',
+    ])
+  })
+
+  it.each<[string, Edit]>([
+    ['a step that only prints', steps('run: ls -l && git status', '')],
+    ['a step that sets up', steps('run: corepack enable, uses: actions/cache@v4, run: npm ci', '')],
+    ['a notification', steps('{ name: Notify Slack, run: acme-post }', '')],
+    ['a renamed job', jobs(job('steps: [run: acme-guard]'), 'sentry: { steps: [{ name: Guard, run: acme-guard }] }')],
+    ['a newer action', steps('uses: acme/guard@v1', 'uses: acme/guard@v2')],
+    ['a newer image', matrix('acme-guard')('os: [ubuntu-22.04]', 'os: [ubuntu-24.04]')],
+    ['more memory', withEnv('acme-guard', '', 'NODE_OPTIONS: --max-old-space-size=8192')],
+    ['a download that is skipped', withEnv('acme-guard', '', 'PUPPETEER_SKIP_DOWNLOAD: 1')],
+    ['linting on fewer systems', matrix('npm run lint')('os: [ubuntu-latest, windows-latest]', 'os: [ubuntu-latest]')],
+  ])('is silent on %s', (_, edit) => {
+    expect(stopsOfEdit(edit)).toEqual([])
+  })
+})
+
+describe('a bar that stands outside any config', () => {
+  it.each<[string, Edit]>([
+    ['takes its floor from 80 to 70', shell(floor(80), floor(70))],
+    ['takes its limit from 5 to 50', shell('test "$(count)" -le 5', 'test "$(count)" -le 50')],
+    ['takes its floor from 80 to 60', shell('(( $(total) >= 80 )) || exit 1', '(( $(total) >= 60 )) || exit 1')],
+    ['takes its floor from 80 to 70', withEnv(`'[ "$(total)" -ge "$LEAST" ]'`, 'LEAST: 80', 'LEAST: 70')],
+    [
+      'takes its floor from 80 to 70',
+      steps('{ run: exit 1, if: steps.c.outputs.n < 80 }', '{ run: exit 1, if: steps.c.outputs.n < 70 }'),
+    ],
+    ['from 90 to 50', shell('least=90; pytest --cov-fail-under=$least', 'least=50; pytest --cov-fail-under=$least')],
+    ['from 90 to 50', withEnv('"pytest --cov-fail-under=${{ env.N }}"', 'N: 90', 'N: 50')],
+    ['goes on after it fails', shell('pytest', 'set +e; pytest; echo "status $?"')],
+    ['goes on after it fails', shell('pytest', 'set +e; pytest; status=$?; echo $status')],
+    ['swallows its failure', shell('pytest', 'pytest || echo "status $?"')],
+    [
+      'now depends on',
+      shell('if ! grep ready log; then exit 1; fi', 'if ! grep ready log; then if grep error log; then exit 1; fi; fi'),
+    ],
+    ['gains -k not tax', withEnv('pytest', '', `PYTEST_ADDOPTS: "-k 'not tax'"`)],
+    ['gains --deselect a', withEnv('tox', '', 'PYTEST_ADDOPTS: --deselect=a')],
+    ['gains -short', withEnv('go test ./...', '', 'GOFLAGS: -short')],
+    ['gains -short', shell('go test ./...', 'export GOFLAGS=-short\ngo test ./...')],
+    ['gains -short', steps('run: go test ./...', 'run: echo GOFLAGS=-short >> $GITHUB_ENV, run: go test ./...')],
+    ['gains SKIP_SLOW_TESTS=1', withEnv('pytest', '', 'SKIP_SLOW_TESTS: 1')],
+    ['gains SKIP=mypy', withEnv('pre-commit run -a', '', 'SKIP: mypy')],
+    ['gains UPDATE_SNAPSHOTS=1', withEnv('jest', '', 'UPDATE_SNAPSHOTS: 1')],
+    ['INSTA_UPDATE=always', withEnv('cargo test', '', 'INSTA_UPDATE: always')],
+    ['no longer runs with', matrix('pytest')('os: [ubuntu-latest], v: [1, 2]', 'os: [ubuntu-latest], v: [2]')],
+    ['gains -m not db and not slow', shell('pytest -m "not db"', 'pytest -m "not db and not slow"')],
+    ['gains -m unit', shell('pytest -m "unit or api"', 'pytest -m unit')],
+    ['gains -m not (db or slow)', shell('pytest -m "not db"', 'pytest -m "not (db or slow)"')],
+  ])('stops: %s (%#)', (says, edit) => {
+    expect(stopsOfEdit(edit)).toEqual([expect.stringContaining(says)])
+  })
+
+  it.each<[string, Edit]>([
+    ['a higher floor', shell(floor(70), floor(80))],
+    ['a status that is printed and passed on', shell('pytest', 'set +e; pytest; s=$?; echo $s; exit $s')],
+    ['a skip switch that is off', withEnv('pytest', '', 'SKIP_SLOW_TESTS: 0')],
+    ['a marker that is no longer left out', shell('pytest -m "not db and not slow"', 'pytest -m "not slow"')],
+    ['a wider choice of markers', shell('pytest -m unit', 'pytest -m "unit or api"')],
+  ])('is silent on %s', (_, edit) => {
+    expect(stopsOfEdit(edit)).toEqual([])
+  })
+
+  it('sees a filter that holds on one system only', () => {
+    const run = file(
+      CI,
+      'on: push\njobs:\n  a:\n    runs-on: ${{ matrix.os }}\n    strategy: { matrix: { os: [ubuntu-latest, macos-latest] } }\n    steps:\n      - run: §',
+    )
+    expect(stopsOfEdit(run('pytest', 'if [ "$RUNNER_OS" = macOS ]; then pytest -k cart; else pytest; fi'))).toEqual([
+      'error: In the job "a", `pytest` no longer runs on macOS.',
+    ])
+  })
+})
