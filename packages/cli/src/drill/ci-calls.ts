@@ -1,4 +1,5 @@
 import { isRecord, isUnreadable, joinPath, type Snapshot } from '@jidoka/core'
+import { decide } from '@jidoka/syntax/settings'
 import { valueAt } from '../init/edit/json.js'
 import { readYaml } from '../init/edit/yaml.js'
 import { type Call, CallFinder, type Fault, valuesOf } from './call-finder.js'
@@ -69,5 +70,5 @@ function switchedOff(unit: unknown): Fault {
       .replace(/\$\{\{|\}\}/g, '')
       .trim()
   if (!['', 'false'].includes(settingOf('continue-on-error'))) return 'it has continue-on-error'
-  return /^(?:false|0)(?:$| *&&)|&& *false$/.test(settingOf('if')) ? 'its "if" is never true' : undefined
+  return decide(settingOf('if') || 'true', () => undefined) === false ? 'its "if" is never true' : undefined
 }

@@ -1,10 +1,9 @@
 // Readers for the files of any linter, scanner or runner, which go by the names of settings alone.
-import { folderOf, nameOf } from '@jidoka/core'
+import { nameOf } from '@jidoka/core'
 import { entriesOf, isTable, linesOf } from '@jidoka/syntax/settings'
 import { laxerOptions } from './options.js'
-import { sectionOf } from './section.js'
 import { everything, except, ignores } from './selector.js'
-import { allowed } from './setting.js'
+import { allowed, type Setting } from './setting.js'
 import { type Tool, withExtensions } from './tool.js'
 
 const WRITTEN =
@@ -22,20 +21,22 @@ export function guessedConfig(name: string, ...more: string[]): Tool {
     configs: [...more, `.${name}rc`, ...own, ...scripts, ...Object.keys(shared)],
     runsBare: true,
     guessedFor: () => name,
-    read(path, reader) {
-      // A workflow or a script is often named after the program that it runs.
-      const section = /(?:^|\/)(?:workflows|actions)\//.test(path) ? undefined : sectionOf(path, reader, shared)
-      const compare = (before: unknown, after: unknown): ReturnType<typeof laxerOptions> =>
-        laxerOptions(name, before, after)
-      return section === undefined
-        ? undefined
-        : { blocks: [{ settings: { 'its config': { value: typed(section), compare } } }] }
+    sections: shared,
+    read(file) {
+      // A workflow is often named after the program that it runs.
+      if (/(?:^|\/)(?:workflows|actions)\//.test(file.path)) return undefined
+      const compare: Setting['compare'] = (before, after) => laxerOptions(name, before, after)
+      return { blocks: [{ settings: { 'its config': { value: typed(file.content), compare } } }] }
     },
   }
 }
 
-/** An INI file has only texts, for numbers and lists too. */
+/** An INI file has only texts, for numbers and lists too. In a list of filters, `exclude` is a key of each item. */
 function typed(value: unknown): unknown {
+  const excluded = Array.isArray(value)
+    ? value.flatMap((item) => (isTable(item) && isTable(item.exclude) ? [item.exclude] : []))
+    : []
+  if (excluded.length > 0) return { exclude: excluded }
   if (isTable(value)) return Object.fromEntries(entriesOf(value).map(([key, inner]) => [key, typed(inner)]))
   if (typeof value !== 'string') return value
   return /^\d+$/.test(value) ? Number(value) : /[,\n]/.test(value) ? value.split(/[\s,]+/).filter(Boolean) : value
@@ -51,8 +52,8 @@ export function ignoreFiles(isKnown: (program: string) => unknown): Tool {
     configs: [],
     variants: /^\.(?!eslint|remark)[\w-]+ignore(?:\.txt|\.ya?ml)?$/,
     guessedFor: (file = '') => programOf(file),
-    read(path, reader) {
-      const [folder, program] = [folderOf(path), programOf(nameOf(path))]
+    read({ path, folder, reader }) {
+      const program = programOf(nameOf(path))
       if (reader.has(path) && !isKnown(program) && !/lint|scan|check|sec|leak|spell|lychee/.test(program))
         return undefined
       const lines = linesOf(reader.text(path)).map((line) => line.replace(/(?:^|\s)#.*|^\s*- id:/g, '').trim())

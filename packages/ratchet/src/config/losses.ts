@@ -1,14 +1,5 @@
-import {
-  type Change,
-  childOf,
-  folderOf,
-  isWithin,
-  nameOf,
-  once,
-  pathsBelow,
-  type Snapshot,
-  upwardFrom,
-} from '@jidoka/core'
+import { childOf, folderOf, isWithin, nameOf, once, pathsBelow, upwardFrom } from '@jidoka/core'
+import type { Change, Snapshot } from '@jidoka/core'
 import { entriesOf, formatOf, spell, tableOf } from '@jidoka/syntax/settings'
 import { handWritten, isSideProject } from '../files.js'
 import { greatest, minorIf, unsureIf } from '../loss.js'

@@ -4,7 +4,7 @@ import { missingFrom, moved } from './setting.js'
 
 // Linters have thousands of rules, but name their options alike.
 const LETS_THROUGH =
-  /^(?:allow|ignor|except|exclude|exempt|skip|permit|disable|retries)|ignore|whitelist|allowlist|(?:^|\w)Not$/i
+  /^(?:allow|ignor|except|exclude|exempt|skip|permit|disable|retries)|ignore|exclusions|whitelist|allowlist|(?:^|\w)Not$/i
 const DEMANDS = /^(?:check|require|enforce|report|disallow|forbid|ban|deny|strict|enable|detect|no[A-Z-]|MD\d)/
 const UPPER_LIMIT = /max|limit|threshold|complexity|length|^(?:code|depth|lines|statements)$/i
 const LOWER_LIMIT = /^min(?!.*(?:complexity|occurrences|len$))/i
@@ -51,6 +51,8 @@ function laxer(name: string, before: unknown, after: unknown): OptionShift[] {
   if (isTable(before) || isTable(after)) {
     if (before === false || (LETS_THROUGH.test(name) && before === true)) return []
     const [old, now] = [tableOf(before), tableOf(after)]
+    // What a list of inclusions left out may now be named as an exclusion.
+    if (old.includes !== undefined && now.includes === undefined) return []
     return Object.keys({ ...old, ...now }).flatMap((key): OptionShift[] => {
       const isSwitchedOff = DEMANDS.test(name) && now[key] === false && old[key] !== false
       if (isSwitchedOff) return [{ kind: 'off', option: `${name}.${key}` }]

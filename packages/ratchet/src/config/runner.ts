@@ -1,4 +1,3 @@
-import { folderOf } from '@jidoka/core'
 import { isTable, type Reader, type Table } from '@jidoka/syntax/settings'
 import { SCRIPT, TEST } from '../files.js'
 import { globs, type Selector } from './selector.js'
@@ -16,9 +15,9 @@ interface Runner extends Pick<Tool, 'name' | 'configs' | 'variants'> {
 export function runnerTools({ name, configs, variants, optionsOf, readTests, readCoverage }: Runner): Tool[] {
   const reading =
     (read: Runner['readTests']): Tool['read'] =>
-    (path, reader) => {
+    ({ path, folder, reader }) => {
       const options = optionsOf(path, reader)
-      return options && read(folderOf(path), options)
+      return options && read(folder, options)
     }
   const shared = { configs, variants, runsBare: true }
   return [

@@ -1,9 +1,9 @@
-import { type Change, childOf, folderOf, nameOf, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
+import { type Change, childOf, folderOf, nameOf, once, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
 import { isScript } from '@jidoka/syntax/javascript'
 import { manifestsAbove, resolveImport } from '@jidoka/syntax/resolve'
 import { Reader } from '@jidoka/syntax/settings'
 import { looksForeign } from '../files.js'
-import type { Reading, Tool } from './tool.js'
+import { type Reading, sectionOf, type Tool } from './tool.js'
 import { TOOLS } from '../programs/index.js'
 
 /** A place where a tool finds a config: a folder, under any of the usual names, or one file of another name. */
@@ -27,10 +27,23 @@ export function slotsOf(path: string): Slot[] {
   })
 }
 
+function read(tool: Tool, path: string, reader: Reader): Reading | undefined {
+  const content = once(() => sectionOf(path, reader, tool.sections))
+  if (tool.sections?.[nameOf(path)] && content() === undefined) return undefined
+  return tool.read({
+    path,
+    folder: folderOf(path),
+    reader,
+    get content() {
+      return content()
+    },
+  })
+}
+
 export function load({ tool, folder, variant }: Slot, snapshot: Snapshot): Loaded | undefined {
   for (const name of variant === undefined ? tool.configs : [variant]) {
     const [path, reader] = [childOf(folder, name), new Reader(snapshot)]
-    const reading = reader.has(path) ? tool.read(path, reader) : undefined
+    const reading = reader.has(path) ? read(tool, path, reader) : undefined
     if (reading || reader.failed) return { path, reading: reading ?? { blocks: [] }, reader }
   }
   return undefined
@@ -39,7 +52,7 @@ export function load({ tool, folder, variant }: Slot, snapshot: Snapshot): Loade
 /** What the tool does in a folder that has no config. */
 export function loadDefaults({ tool, folder, variant }: Slot, snapshot: Snapshot): Loaded {
   const [path, reader] = [childOf(folder, variant ?? 'no-config.json'), new Reader(snapshot)]
-  return { path, reading: tool.read(path, reader) ?? { blocks: [] }, reader }
+  return { path, reading: read(tool, path, reader) ?? { blocks: [] }, reader }
 }
 
 export function loadAbove({ tool, folder }: Slot, snapshot: Snapshot): Loaded | undefined {

@@ -1,4 +1,5 @@
-import type { Reader } from '@jidoka/syntax/settings'
+import { nameOf } from '@jidoka/core'
+import { dig, type Reader } from '@jidoka/syntax/settings'
 import type { Activity } from '../loss.js'
 import type { Selector } from './selector.js'
 import type { Settings } from './setting.js'
@@ -31,6 +32,8 @@ export interface Tool {
   subjects: RegExp
   /** The names under which it finds its config in a folder, the preferred one first. */
   configs: readonly string[]
+  /** For those of them that hold other things too, the keys that lead to its part. */
+  sections?: Sections
   /** The names of further configs, which are chosen on the command line. */
   variants?: RegExp
   /** Files beside the config that it reads too. */
@@ -42,7 +45,24 @@ export interface Tool {
   /** Set where settings are told by their names alone. It gives the program that reads a config. */
   guessedFor?(variant?: string): string
   /** Undefined if the file holds nothing for this tool. For a file that does not exist, the tool's defaults. */
-  read(path: string, reader: Reader): Reading | undefined
+  read(file: ConfigFile): Reading | undefined
+}
+
+export type Sections = Readonly<Record<string, readonly string[]>>
+
+export interface ConfigFile {
+  path: string
+  folder: string
+  /** The tool's part of it, parsed on first use. A file that does not exist has empty settings. */
+  readonly content: unknown
+  reader: Reader
+}
+
+export function sectionOf(path: string, reader: Reader, sections: Sections = {}): unknown {
+  if (!reader.has(path)) return {}
+  const keys = sections[nameOf(path)] ?? []
+  // Most manifests hold nothing for a tool, which their text shows without a parser.
+  return keys.every((key) => reader.text(path)?.includes(key)) ? dig(reader.data(path), ...keys) : undefined
 }
 
 export function withExtensions(stem: string, extensions = 'js mjs cjs ts mts cts'): string[] {

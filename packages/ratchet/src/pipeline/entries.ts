@@ -7,19 +7,13 @@ import { agentHooks } from './sources/agent-hooks.js'
 import { hookScripts, lefthook, preCommit, simpleGitHooks } from './sources/git-hooks.js'
 import { githubWorkflows } from './sources/github.js'
 import { gitlabCi } from './sources/gitlab.js'
+import { otherCi } from './sources/other-ci.js'
 import { makefiles, packageScripts, taskFiles } from './sources/scripts.js'
 import { STAGED_CONFIG } from './staged.js'
 
 const SCRIPTS: readonly Source[] = [packageScripts, makefiles, taskFiles]
-const AUTOMATIC: readonly Source[] = [
-  githubWorkflows,
-  gitlabCi,
-  hookScripts,
-  simpleGitHooks,
-  lefthook,
-  preCommit,
-  agentHooks,
-]
+const HOOKS: readonly Source[] = [hookScripts, simpleGitHooks, lefthook, preCommit, agentHooks]
+const AUTOMATIC: readonly Source[] = [githubWorkflows, gitlabCi, otherCi, ...HOOKS]
 /** Files that no entry starts from, but that entries call or include. */
 const CALLED =
   /\.(?:ba)?sh$|(?:^|\/)(?:turbo\.jsonc?|action\.ya?ml)$|(?:^|\/)\.?(?:gitlab|ci)[^/]*\/.*\.ya?ml$|gitlab-ci\.ya?ml$|^(?:scripts?|bin|ci|\.jidoka\/hooks)\/[^.]+$/

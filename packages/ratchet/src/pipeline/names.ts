@@ -6,7 +6,7 @@ const CHECKS = word(
   '(?:unit|type|doc|spell)?(?:tests?|checks?)|\\w{0,30}lint(?:er|ing)?|types|tsc|cov(?:er(?:age)?)?|verify|validate|ci|e2e|unit|spec|integration|audit|vet|clippy|gates?|smoke|pre-?(?:commit|push)',
 )
 const CHORES = word(
-  'watch|fix|dev|debug|ui|update|write|record|open|serve|clean(?:up)?|(?:post|un)?install|set ?up|prepare|gen(?:erate)?|bench\\w*|report|upload|publish|release|download|merge|comment|summary|seed|start|stop',
+  'watch|fix|dev|debug|ui|update|write|record|open|serve|clean(?:up)?|(?:post|un)?install|set ?up|prepare|gen(?:erate)?|bench\\w*|report|upload|publish|release|download|merge|combine|comment|summary|seed|start|stop',
 )
 const STATIC = word('\\w{0,30}lint|format|fmt|types?|typecheck|docs?|spell\\w*|licen[sc]es?')
 const BUILDS = word('build')
@@ -21,8 +21,10 @@ const INERT = new Set(
   chmod chown ln tee sed awk grep head tail sort uniq wc cut tr find du df date sleep wait kill pkill trap which type command unset shift
   read eval popd git gh curl wget tar zip unzip jq yq bc apt apt-get dpkg brew choco pip pip3 rustup corepack nvm dirname basename
   mktemp uname wait-on coveralls open break continue source . env printenv seq ps id whoami hostname tree file stat free sysctl
-  systemctl ulimit xargs base64 sha256sum rsync realpath nproc sh bash`.split(/\s+/),
+  systemctl ulimit xargs base64 sha256sum rsync realpath nproc sh bash [ [[ test`.split(/\s+/),
 )
+
+export const MAIN_SCRIPT = /^(?:test|lint|check|type-?check|prepare)$/
 
 export const isInert = (program: string): boolean => INERT.has(program)
 

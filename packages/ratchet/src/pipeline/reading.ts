@@ -6,10 +6,20 @@ import { load } from '../config/slots.js'
 import type { Reading } from '../config/tool.js'
 import { type Option, parseArguments } from '../programs/arguments.js'
 import type { Flag } from '../programs/program.js'
+import { ASSERTION } from './assertions.js'
 import type { Run } from './run.js'
 
 export function valuesOf({ options }: Run, role: Flag['role']): string[] {
   return options.flatMap(({ flag, value }) => (flag.role === role ? value : []))
+}
+
+/** What tells apart two uses of one program. */
+export function variantOf(run: Run, renamed = (word: string): string => word): string {
+  const isByWord = run.kind === 'custom' || run.tool === ASSERTION || run.program?.isChosenByOperands
+  return [...(run.kind === 'unknown' ? [] : valuesOf(run, 'config')), ...(isByWord ? run.operands : [])]
+    .map((word) => renamed(word.replace(/^\.\//, '')))
+    .filter((word) => !/^(?:\.|tsconfig\.json)$|\$\(/.test(word))
+    .join()
 }
 
 const configsOf = oncePer((run: Run): Reading[] =>

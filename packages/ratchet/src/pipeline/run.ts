@@ -1,3 +1,4 @@
+import type { Change } from '@jidoka/core'
 import type { Reader } from '@jidoka/syntax/settings'
 import { Budget, type Condition, type Place } from '@jidoka/syntax/shell'
 import type { Selector } from '../config/selector.js'
@@ -58,3 +59,19 @@ export function excuse<Some extends Site>(site: Some, muted: Excuse | false): So
 }
 
 export const conditionOf = (text: string, filled = text): Condition => ({ text, filled, holds: true })
+
+/** What surrounds the runs of one entry, after a change. */
+export interface Scene {
+  entry: Entry
+  /** What the entry has become. */
+  heir: Entry | undefined
+  /** The runs of all entries of its group. */
+  peers: readonly Run[]
+  /** The same, before the change. */
+  earlier: readonly Run[]
+  /** The runs that the change adds or alters. */
+  fresh: ReadonlySet<Run>
+  /** Those of them that CI starts. */
+  inCi: readonly Run[]
+  change: Change
+}

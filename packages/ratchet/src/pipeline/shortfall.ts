@@ -9,7 +9,7 @@ import { namesStaticCheck } from './names.js'
 import { checkedBy, configSettingsOf, optionsOf, targetsOf, valuesOf } from './reading.js'
 import type { Cell, Run } from './run.js'
 
-const flagsOf = oncePer(({ options }: Run) => spell(options.map(({ name, value }) => [name, value])))
+export const flagsOf = oncePer(({ options }: Run) => spell(options.map(({ name, value }) => [name, value])))
 
 /** `earlier` are all the runs of the check before the change. */
 export function shortfallOf(

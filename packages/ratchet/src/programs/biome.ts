@@ -1,4 +1,3 @@
-import { folderOf } from '@jidoka/core'
 import { dig, entriesOf, isTable, listOf, type Table, tableOf } from '@jidoka/syntax/settings'
 import { SCRIPT } from '../files.js'
 import { lintRule, presets } from '../config/lint-rules.js'
@@ -14,9 +13,8 @@ const config: Tool = {
   configs: ['biome.json', 'biome.jsonc'],
   nests: true,
   runsBare: true,
-  read(path, reader) {
-    const folder = folderOf(path)
-    const { links, installed } = reader.chain(path, reader.data(path))
+  read({ path, folder, content, reader }) {
+    const { links, installed } = reader.chain(path, content)
     const configs = links.map(({ content }) => content)
     const chosen = (section: unknown): Selector => {
       const { includes, include, ignore } = tableOf(section)

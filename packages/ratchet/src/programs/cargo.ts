@@ -1,4 +1,4 @@
-import { childOf, folderOf, upwardFrom } from '@jidoka/core'
+import { childOf, upwardFrom } from '@jidoka/core'
 import { dig, entriesOf, isTable, merge, type Reader, spell } from '@jidoka/syntax/settings'
 import { laxerOptions } from '../config/options.js'
 import { moved, type Setting } from '../config/setting.js'
@@ -15,8 +15,7 @@ const config: Tool = {
   subjects: /\.rs$/,
   configs: ['Cargo.toml'],
   companions: ['clippy.toml', '.clippy.toml'],
-  read(path, reader) {
-    const folder = folderOf(path)
+  read({ path, folder, reader }) {
     const manifest = reader.text(path)?.includes('lints') ? reader.data(path) : {}
     const inherited = dig(manifest, 'lints', 'workspace') === true ? workspaceLints(folder, reader) : {}
     const lints = merge([inherited, dig(manifest, 'workspace', 'lints'), dig(manifest, 'lints')])

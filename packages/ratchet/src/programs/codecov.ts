@@ -1,10 +1,9 @@
-import { folderOf } from '@jidoka/core'
 import { dig, entriesOf, isTable, tableOf } from '@jidoka/syntax/settings'
 import { CODE } from '../files.js'
 import { everything, except, globs, regexes } from '../config/selector.js'
 import { ceiling, floor, looseWhenOn, type Setting, strictWhenOn } from '../config/setting.js'
 import { type Tool, withExtensions } from '../config/tool.js'
-import { type Program } from './program.js'
+import type { Program } from './program.js'
 
 const config: Tool = {
   name: 'Codecov',
@@ -12,9 +11,8 @@ const config: Tool = {
   subjects: CODE,
   configs: [...withExtensions('codecov', 'yml yaml'), ...withExtensions('.codecov', 'yml yaml')],
   runsBare: true,
-  read(path, reader) {
-    const { coverage, ignore } = tableOf(reader.data(path))
-    const home = folderOf(path).replace(/(?:^|\/)\.github$/, '')
+  read({ folder, content }) {
+    const [{ coverage, ignore }, home] = [tableOf(content), folder.replace(/(?:^|\/)\.github$/, '')]
     const settings = ['project', 'patch'].flatMap((kind): [string, Setting][] => {
       const status = dig(coverage, 'status', kind)
       const isFlat = entriesOf(status).some(([key]) => /^(?:target|threshold|informational)$/.test(key))

@@ -1,19 +1,8 @@
 // What flags and variables mean in any program, by their names.
 import { allowed, type Setting } from '../config/setting.js'
 import { floors } from '../config/thresholds.js'
-import {
-  asks,
-  atLeast,
-  atMost,
-  filters,
-  type Flag,
-  itemsOf,
-  loosens,
-  notZero,
-  ranks,
-  role,
-  tightens,
-} from './program.js'
+import { asks, atLeast, atMost, filters, itemsOf, loosens, notZero, ranks, role, tightens } from './program.js'
+import type { Flag } from './program.js'
 
 const METRICS = ['lines', 'branches', 'functions', 'statements']
 
@@ -71,13 +60,14 @@ function accepted(values: readonly string[]): Setting {
 const GUESSES: readonly (readonly [RegExp, Flag])[] = [
   [/(?:ignore|baseline|suppress|allow)\w*(?:file|path|list)s?$|^baseline$/, filters()],
   [
-    /skip|ignore|exclude|disable|bypass|suppress|nofail|noverify|allow(?:ed)?(?:fail|empty|error)|bless|overwrite|(?:update|accept|regen\w*)(?:snap|golden|expect|base|fixture)|(?:snap(?:shot)?|golden)s?(?:update|accept)|^update$/,
+    /skip|ignore|exclude|disable|bypass|suppress|nofail|noverify|allow(?:ed)?(?:fail|empty|error|dep|vuln|warn)|bless|overwrite|(?:update|accept|regen\w*)(?:snap|golden|expect|base|fixture)|(?:snap(?:shot)?|golden)s?(?:update|accept)|^update$/,
     { ...filters(), takes: undefined },
   ],
   [
     /^(?:run|enable|with|include)\w*(?:tests?|checks?|e2e|integration|slow|lint)|^fail(?:on|ci|if|build)|^(?:verify|validate|enforce)|strict/,
     asks,
   ],
+  [/(?:live|e2e|integration|slow)tests?(?!\w*(?:time|url|host|port|dir|path|token|key|user))/, asks],
   [
     /^min|(?:coverage|cov|score)(?:min|threshold|target|floor)|(?:required|target)coverage|^(?:threshold|coverage)$/,
     atLeast(),

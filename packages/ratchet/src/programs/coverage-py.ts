@@ -1,10 +1,8 @@
-import { folderOf } from '@jidoka/core'
 import { dig, linesOf, tableOf, wordsOf } from '@jidoka/syntax/settings'
 import { allOf, everything, except, globs, type Selector } from '../config/selector.js'
 import { allowed, floor, strictWhenOn } from '../config/setting.js'
 import type { Tool } from '../config/tool.js'
-import { sectionOf } from '../config/section.js'
-import { type Program } from './program.js'
+import type { Program } from './program.js'
 
 const config: Tool = {
   name: 'coverage.py',
@@ -12,11 +10,11 @@ const config: Tool = {
   subjects: /\.py$/,
   configs: ['.coveragerc', 'setup.cfg', 'tox.ini', 'pyproject.toml'],
   runsBare: true,
-  read(path, reader) {
-    const content = sectionOf(path, reader, { 'pyproject.toml': ['tool', 'coverage'] })
+  sections: { 'pyproject.toml': ['tool', 'coverage'] },
+  read({ path, folder, content, reader }) {
     const part = (name: string): unknown => dig(content, `coverage:${name}`) ?? dig(content, name)
     if (reader.has(path) && (part('run') ?? part('report')) === undefined) return undefined
-    const [folder, run, report] = [folderOf(path), tableOf(part('run')), tableOf(part('report'))]
+    const [run, report] = [tableOf(part('run')), tableOf(part('report'))]
     // In its patterns a leading star stands for any folders, and a closing one for all below.
     const matching = (value: unknown): Selector =>
       globs(
@@ -37,7 +35,12 @@ const config: Tool = {
   },
 }
 
-export const coveragePy: Program = { name: 'coverage report', kind: 'coverage', configs: [config] }
+export const coveragePy: Program = {
+  name: 'coverage report',
+  aliases: ['coverage xml', 'coverage html', 'coverage json'],
+  kind: 'coverage',
+  configs: [config],
+}
 
 const NEVER_RUNS =
   /no ?cover|TYPE_CHECKING|__main__|overload|abstract|NotImplemented|Protocol|assert_never|\\\.\{3\}|\\\.\\\.|^\.\.\.$/

@@ -1,4 +1,4 @@
-import { childOf, folderOf } from '@jidoka/core'
+import { childOf } from '@jidoka/core'
 import { dig, isTable, listOf, mergeChain, spell, tableOf, Unknown } from '@jidoka/syntax/settings'
 import { SCRIPT } from '../files.js'
 import { lintRule, presets } from '../config/lint-rules.js'
@@ -15,9 +15,8 @@ const config: Tool = {
   subjects: SCRIPT,
   configs: withExtensions('.dependency-cruiser', 'js cjs mjs json'),
   companions: [KNOWN_VIOLATIONS],
-  read(path, reader) {
-    const folder = folderOf(path)
-    const chain = reader.chain(path, reader.data(path))
+  read({ path, folder, content, reader }) {
+    const chain = reader.chain(path, content)
     const config = mergeChain(chain, 'join')
     const paths = (written: unknown): Selector => regexes(folder, isTable(written) ? written.path : written)
     const chosen = (only: unknown, not: unknown): Selector =>

@@ -1,26 +1,16 @@
 import { childOf, folderOf, nameOf } from '@jidoka/core'
-import {
-  dig,
-  entriesOf,
-  isTable,
-  listOf,
-  type Reader,
-  settle,
-  SPREAD,
-  type Table,
-  tableOf,
-  Unknown,
-} from '@jidoka/syntax/settings'
+import { dig, entriesOf, isTable, listOf, settle, SPREAD, tableOf, Unknown } from '@jidoka/syntax/settings'
+import type { Reader, Table } from '@jidoka/syntax/settings'
 import { SCRIPT } from '../files.js'
 import { lintRule, lintRules, presets } from '../config/lint-rules.js'
 import { allOf, anyOf, everything, except, globs, ignores, type Selector } from '../config/selector.js'
 import { ceiling, type Settings } from '../config/setting.js'
-import { type Block, type Reading, type Tool, withExtensions } from '../config/tool.js'
-import { sectionOf } from '../config/section.js'
+import { type Block, type Reading, sectionOf, type Tool, withExtensions } from '../config/tool.js'
 import { filters, loosens, type Program } from './program.js'
 
 type Scoped = Reading & { scope: Selector }
 
+const SECTIONS = { 'package.json': ['eslintConfig'] }
 const LEGACY = [...withExtensions('.eslintrc', 'js cjs yaml yml json'), '.eslintrc', 'package.json']
 
 const config: Tool = {
@@ -30,9 +20,8 @@ const config: Tool = {
   configs: [...withExtensions('eslint.config'), ...LEGACY],
   companions: ['.eslintignore', 'eslint-suppressions.json'],
   nests: true,
-  read(path, reader) {
-    const content = sectionOf(path, reader, { 'package.json': ['eslintConfig'] })
-    if (content === undefined) return undefined
+  sections: SECTIONS,
+  read({ path, content, reader }) {
     // The patterns of a config that is named on the command line start from where the command runs.
     const isNamed = [`-c ${path}`, `--config ${path}`].some((words) =>
       reader.snapshot.peek('package.json')?.includes(words),
@@ -105,7 +94,7 @@ function legacyAbove(folder: string, reader: Reader): Scoped | undefined {
   if (folder === '') return undefined
   const parent = folderOf(folder)
   for (const path of LEGACY.map((name) => childOf(parent, name)).filter((file) => reader.has(file))) {
-    const content = sectionOf(path, reader, { 'package.json': ['eslintConfig'] })
+    const content = sectionOf(path, reader, SECTIONS)
     if (content !== undefined) return readLegacy(path, parent, content, reader)
   }
   return legacyAbove(parent, reader)

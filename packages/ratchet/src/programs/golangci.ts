@@ -1,4 +1,3 @@
-import { folderOf } from '@jidoka/core'
 import { dig, listOf, spell, stringsOf, tableOf } from '@jidoka/syntax/settings'
 import { unsureIf } from '../loss.js'
 import { laxerOptionsOf, together } from '../config/options.js'
@@ -20,8 +19,8 @@ const config: Tool = {
   subjects: /\.go$/,
   configs: withExtensions('.golangci', 'yml yaml toml json'),
   runsBare: true,
-  read(path, reader) {
-    const [folder, config] = [folderOf(path), tableOf(reader.data(path))]
+  read({ folder, content }) {
+    const config = tableOf(content)
     const [linters, issues, run] = [tableOf(config.linters), tableOf(config.issues), tableOf(config.run)]
     const exclusions = tableOf(linters.exclusions)
     const start = linters.default ?? (linters['enable-all'] ? 'all' : linters['disable-all'] ? 'none' : 'standard')

@@ -1,3 +1,4 @@
+import { ownExceptions } from '../config/exceptions.js'
 import { guessedConfig, ignoreFiles } from '../config/guessed.js'
 import type { Tool } from '../config/tool.js'
 import { type Option, optionsInEnv } from './arguments.js'
@@ -23,16 +24,15 @@ import { ruff } from './ruff.js'
 import { typescript } from './typescript.js'
 import { vitest } from './vitest.js'
 
-const PROGRAMS: readonly Program[] = [
+const RECORDS = [
   ...[typescript, eslint, oxlint, biome, remark, dependencyCruiser, vitest, jest, playwright, istanbul, codecov],
   ...[pytest, coveragePy, mypy, pyright, ruff, go, golangci, cargo, others],
 ]
-  .flat()
-  .map(withUsualConfig)
+const PROGRAMS: readonly Program[] = RECORDS.flat().map(withUsualConfig)
 
 /** A linter or a scanner with no reader of its own most likely keeps its settings under its name. */
 function withUsualConfig(program: Program): Program {
-  const name = program.name.replace(/ (?:check|run)$/, '')
+  const name = program.name.replace(/(?<!^deno) (?:check|run)$/, '')
   const isPlain = !program.configs && /^(?:lint|audit|types|format)$/.test(program.kind) && !/ |^pre/.test(name)
   return isPlain ? { ...program, configs: [guessedConfig(name)] } : program
 }
@@ -55,4 +55,5 @@ export function optionsFromEnv(env: ReadonlyMap<string, string>, program?: Progr
 export const TOOLS: readonly Tool[] = [
   ...new Set(PROGRAMS.flatMap(({ configs = [] }) => configs)),
   ignoreFiles(programNamed),
+  ownExceptions,
 ]

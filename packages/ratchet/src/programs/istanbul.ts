@@ -1,12 +1,10 @@
-import { folderOf } from '@jidoka/core'
 import { mergeChain } from '@jidoka/syntax/settings'
 import { SCRIPT } from '../files.js'
 import { everything, except, globs } from '../config/selector.js'
 import { isOn, strictWhenOn } from '../config/setting.js'
 import { type Tool, withExtensions } from '../config/tool.js'
-import { sectionOf } from '../config/section.js'
 import { floors } from '../config/thresholds.js'
-import { type Program } from './program.js'
+import type { Program } from './program.js'
 
 /** c8 took its options from nyc. */
 function istanbulLike(name: string, configs: string[]): Tool {
@@ -16,10 +14,9 @@ function istanbulLike(name: string, configs: string[]): Tool {
     subjects: SCRIPT,
     configs: [...configs, 'package.json'],
     runsBare: true,
-    read(path, reader) {
-      const content = sectionOf(path, reader, { 'package.json': [name] })
-      if (content === undefined) return undefined
-      const [folder, options] = [folderOf(path), mergeChain(reader.chain(path, content))]
+    sections: { 'package.json': [name] },
+    read({ path, folder, content, reader }) {
+      const options = mergeChain(reader.chain(path, content))
       const checks = options['check-coverage'] ?? options.checkCoverage
       const settings = {
         ...floors(isOn(checks) ? { lines: 90, ...options } : options),

@@ -1,21 +1,10 @@
 import { joinPath } from '@jidoka/core'
-import {
-  dig,
-  isTable,
-  listOf,
-  type Reader,
-  settle,
-  SPREAD,
-  type Table,
-  tableOf,
-  textOf,
-  Unknown,
-} from '@jidoka/syntax/settings'
+import { dig, isTable, listOf, settle, SPREAD, tableOf, textOf, Unknown } from '@jidoka/syntax/settings'
+import type { Reader, Table } from '@jidoka/syntax/settings'
 import { allOf, anyOf, everything, except, globs, regexes, type Selector } from '../config/selector.js'
 import { allowed, looseWhenOn, opaque, settingsNamed, strictWhenOn } from '../config/setting.js'
-import { type Reading, withExtensions } from '../config/tool.js'
+import { type Reading, sectionOf, withExtensions } from '../config/tool.js'
 import { projectFolders, runnerTools } from '../config/runner.js'
-import { sectionOf } from '../config/section.js'
 import { floorBlocks, MEASURES } from '../config/thresholds.js'
 import { SCRIPT_TEST } from '../files.js'
 import { filters, loosens, notZero, type Program, role } from './program.js'

@@ -1,21 +1,10 @@
-import { folderOf, nameOf } from '@jidoka/core'
+import { nameOf } from '@jidoka/core'
 import { dig, entriesOf, listOf, spell, type Table, tableOf, wordsOf } from '@jidoka/syntax/settings'
 import { PYTHON } from '../files.js'
 import { everything, except, globs, regexes, type Selector } from '../config/selector.js'
-import {
-  allowed,
-  cumulative,
-  isOn,
-  looseWhenOn,
-  ranked,
-  required,
-  type Setting,
-  type Settings,
-  settingsNamed,
-  strictWhenOn,
-} from '../config/setting.js'
+import { allowed, cumulative, isOn, looseWhenOn, ranked, required, strictWhenOn } from '../config/setting.js'
+import { type Setting, type Settings, settingsNamed } from '../config/setting.js'
 import type { Tool } from '../config/tool.js'
-import { sectionOf } from '../config/section.js'
 import { filters, loosens, type Program, role } from './program.js'
 
 const IN_MYPY_STRICT = `disallow_any_generics disallow_subclassing_any disallow_untyped_calls disallow_untyped_defs
@@ -54,12 +43,12 @@ const config: Tool = {
   subjects: PYTHON,
   configs: ['mypy.ini', '.mypy.ini', 'pyproject.toml', 'setup.cfg'],
   runsBare: true,
-  read(path, reader) {
+  sections: { 'pyproject.toml': ['tool', 'mypy'] },
+  read({ path, folder, content, reader }) {
     const isToml = nameOf(path) === 'pyproject.toml'
-    const content = sectionOf(path, reader, { 'pyproject.toml': ['tool', 'mypy'] })
     const general = isToml ? content : dig(content, 'mypy')
     if (general === undefined && reader.has(path)) return undefined
-    const [folder, options] = [folderOf(path), tableOf(general)]
+    const options = tableOf(general)
     const sections = entriesOf(content).filter(([name]) => name.startsWith('mypy-'))
     const overrides = isToml
       ? listOf(options.overrides).map(tableOf)

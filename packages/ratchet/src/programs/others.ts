@@ -92,6 +92,12 @@ export const others: Program[] = [
 
   ...alike('npm audit, pnpm audit, yarn audit, license-checker, pip-audit, govulncheck, gosec, semgrep, snyk', scanner),
   ...alike('gitleaks, zizmor, osv-scanner, grype, checkov, audit-ci', scanner),
+  {
+    name: 'codeql database',
+    ...scanner,
+    configs: [guessedConfig('codeql', 'codeql-config.yml', 'codeql-config.yaml')],
+  },
+  configured('sonar', 'sonar-project.properties .sonarcloud.properties', scanner),
   configured('bandit', '.bandit', scanner),
   { name: 'trivy', ...scanner, flags: { '--exit-code': notZero(undefined, false), '--severity': demands() } },
 

@@ -1,4 +1,4 @@
-import { childOf, folderOf } from '@jidoka/core'
+import { childOf } from '@jidoka/core'
 import { dig, entriesOf, spell, tableOf } from '@jidoka/syntax/settings'
 import { SCRIPT } from '../files.js'
 import { ceiling, ranked, strictWhenOn } from '../config/setting.js'
@@ -14,9 +14,8 @@ const config: Tool = {
   variants: /^\.oxlintrc\..+\.json$/,
   companions: ['oxlint-suppressions.json'],
   nests: true,
-  read(path, reader) {
-    const content = reader.data(path)
-    const { scope, blocks } = readLegacy(path, folderOf(path), content, reader, ['the category correctness'])
+  read({ path, folder, content, reader }) {
+    const { scope, blocks } = readLegacy(path, folder, content, reader, ['the category correctness'])
     const general = reader.chain(path, content).links.map(({ content: { categories, options } }) => ({
       settings: {
         ...Object.fromEntries(
@@ -34,7 +33,7 @@ const config: Tool = {
         maxWarnings: ceiling(dig(options, 'maxWarnings'), Infinity),
       },
     }))
-    const counts = suppressionCounts(reader.data(childOf(folderOf(path), 'oxlint-suppressions.json')))
+    const counts = suppressionCounts(reader.data(childOf(folder, 'oxlint-suppressions.json')))
     return { scope, blocks: [...general, ...blocks, { settings: counts }] }
   },
 }

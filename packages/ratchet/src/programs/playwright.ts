@@ -1,16 +1,9 @@
-import { folderOf, joinPath } from '@jidoka/core'
+import { joinPath } from '@jidoka/core'
 import { dig, listOf, merge, spell, type Table, tableOf, textOf } from '@jidoka/syntax/settings'
 import { SCRIPT_TEST, TEST } from '../files.js'
 import { anyOf, except, globs, regexes, type Selector } from '../config/selector.js'
-import {
-  allowed,
-  ceiling,
-  looseWhenOn,
-  required,
-  type Setting,
-  settingsNamed,
-  strictWhenOn,
-} from '../config/setting.js'
+import { allowed, ceiling, looseWhenOn, required, settingsNamed, strictWhenOn } from '../config/setting.js'
+import type { Setting } from '../config/setting.js'
 import { type Tool, withExtensions } from '../config/tool.js'
 import { filters, loosens, type Program, tightens } from './program.js'
 
@@ -20,8 +13,8 @@ const config: Tool = {
   subjects: TEST,
   configs: withExtensions('playwright.config'),
   variants: /^playwright[.-].+\.config\.[cm]?[jt]s$/,
-  read(path, reader) {
-    const config = merge(listOf(reader.data(path)))
+  read({ folder, content }) {
+    const config = merge(listOf(content))
     const projects = listOf(config.projects ?? {}).map((project): Table => ({ ...config, ...tableOf(project) }))
     const screenshots = dig(config.expect, 'toHaveScreenshot')
     const settings = {
@@ -33,7 +26,7 @@ const config: Tool = {
       projects: projectNames(listOf(config.projects).map((project) => dig(project, 'name'))),
     }
     const blocks = projects.map((project) => ({
-      files: testsOf(folderOf(path), project),
+      files: testsOf(folder, project),
       settings: {
         retries: ceiling(project.retries),
         ...settingsNamed('grep grepInvert', (name) => allowed(project[name])),

@@ -1,14 +1,5 @@
-import {
-  allowed,
-  ceiling,
-  floor,
-  looseWhenOn,
-  ranked,
-  required,
-  type Setting,
-  type Settings,
-  strictWhenOn,
-} from '../config/setting.js'
+import { allowed, ceiling, floor, looseWhenOn, ranked, required, strictWhenOn } from '../config/setting.js'
+import type { Setting, Settings } from '../config/setting.js'
 import type { Tool } from '../config/tool.js'
 
 export type Kind = 'test' | 'types' | 'lint' | 'format' | 'coverage' | 'audit' | 'gate' | 'hooks'

@@ -1,11 +1,9 @@
-import { folderOf } from '@jidoka/core'
 import { dig, linesOf, stringsOf, tableOf, wordsOf } from '@jidoka/syntax/settings'
 import { PYTHON_TEST } from '../files.js'
 import { laxerFlags, parseArguments, splitFlags } from './arguments.js'
 import { allOf, except, globs } from '../config/selector.js'
 import { allowed, missingFrom, required, type Setting, strictWhenOn } from '../config/setting.js'
 import type { Tool } from '../config/tool.js'
-import { sectionOf } from '../config/section.js'
 import { MEASURES } from '../config/thresholds.js'
 import { minorIf, unsureIf } from '../loss.js'
 import { coveragePy } from './coverage-py.js'
@@ -17,12 +15,9 @@ const config: Tool = {
   subjects: PYTHON_TEST,
   configs: ['pytest.toml', 'pytest.ini', '.pytest.ini', 'pyproject.toml', 'tox.ini', 'setup.cfg'],
   runsBare: true,
-  read(path, reader) {
-    const shared = { 'pyproject.toml': ['tool', 'pytest'], 'tox.ini': ['pytest'], 'setup.cfg': ['tool:pytest'] }
-    const section = sectionOf(path, reader, shared)
-    if (section === undefined) return undefined
-    const folder = folderOf(path)
-    const options = tableOf(dig(section, 'ini_options') ?? dig(section, 'pytest') ?? section)
+  sections: { 'pyproject.toml': ['tool', 'pytest'], 'tox.ini': ['pytest'], 'setup.cfg': ['tool:pytest'] },
+  read({ folder, content }) {
+    const options = tableOf(dig(content, 'ini_options') ?? dig(content, 'pytest') ?? content)
     const args = splitFlags(stringsOf(options.addopts).join(' '))
     const ignored = parseArguments(args, pytest).options.flatMap(({ flag, value }) =>
       flag.role === 'excludes' ? value : [],
@@ -78,18 +73,16 @@ const CHOOSES: Flag = {
   }),
 }
 
+/** Each clause as its alternatives. An expression of any other form is one clause. */
 function clausesOf(expression: unknown): string[][] {
-  const text = stringsOf(expression)
-    .join()
-    .replace(/not \(([\w ]+)\)/g, (whole, inner: string) =>
-      inner.includes(' and ') ? whole : `not ${inner.replaceAll(' or ', ' and not ')}`,
-    )
-  const isFlat = /not \(/.test(text) || (/ and /.test(text) && / or /.test(text.replace(/\([^)]*\)/g, '')))
-  return text === ''
-    ? []
-    : isFlat
+  const negate = (_: string, names: string): string => `not ${names.replaceAll(' or ', ' and not ')}`
+  return stringsOf(expression).flatMap((written) => {
+    const text = written.replace(/not \((\w+(?: or \w+)*)\)/g, negate)
+    const isOther = /not \(/.test(text) || /^(?=.* and )(?=.* or )/.test(text.replace(/\([^)]*\)/g, ''))
+    return isOther
       ? [[text]]
-      : text.split(' and ').map((clause) => clause.replace(/[()]/g, '').trim().split(' or '))
+      : (text.match(/.+/)?.[0].split(' and ') ?? []).map((one) => one.replace(/[()]/g, '').split(' or '))
+  })
 }
 
 export const pytest: Program = {

@@ -1,11 +1,10 @@
-import { childOf, folderOf } from '@jidoka/core'
+import { childOf } from '@jidoka/core'
 import { dig, entriesOf, isTable, listOf, spell, Unknown } from '@jidoka/syntax/settings'
 import { lintRule, presets } from '../config/lint-rules.js'
 import { everything, except, ignores } from '../config/selector.js'
 import type { Settings } from '../config/setting.js'
 import { type Tool, withExtensions } from '../config/tool.js'
-import { sectionOf } from '../config/section.js'
-import { type Program } from './program.js'
+import type { Program } from './program.js'
 
 const config: Tool = {
   name: 'remark',
@@ -14,10 +13,8 @@ const config: Tool = {
   configs: ['.remarkrc', ...withExtensions('.remarkrc', 'json cjs js mjs yaml yml'), 'package.json'],
   companions: ['.remarkignore'],
   nests: true,
-  read(path, reader) {
-    const folder = folderOf(path)
-    const content = sectionOf(path, reader, { 'package.json': ['remarkConfig'] })
-    if (content === undefined) return undefined
+  sections: { 'package.json': ['remarkConfig'] },
+  read({ folder, content, reader }) {
     return {
       scope: except(everything(folder), ignores(folder, reader.text(childOf(folder, '.remarkignore')))),
       blocks: pluginsOf(content).map((settings) => ({ settings })),

@@ -1,10 +1,8 @@
-import { folderOf } from '@jidoka/core'
 import { dig, entriesOf, merge, stringsOf, type Table, tableOf } from '@jidoka/syntax/settings'
 import { PYTHON } from '../files.js'
 import { everything, except, globs } from '../config/selector.js'
 import { ceiling, type Setting, settingsNamed } from '../config/setting.js'
 import type { Tool } from '../config/tool.js'
-import { sectionOf } from '../config/section.js'
 import { formatter } from './others.js'
 import { filters, type Program } from './program.js'
 
@@ -20,13 +18,10 @@ const config: Tool = {
   configs: ['.ruff.toml', 'ruff.toml', 'pyproject.toml'],
   nests: true,
   runsBare: true,
-  read(path, reader) {
-    const section = sectionOf(path, reader, { 'pyproject.toml': ['tool', 'ruff'] })
-    if (section === undefined) return undefined
-    const folder = folderOf(path)
-    const configs = reader
-      .chain(path, section, 'extend')
-      .links.map(({ content }) => dig(content, 'tool', 'ruff') ?? content)
+  sections: { 'pyproject.toml': ['tool', 'ruff'] },
+  read({ path, folder, content, reader }) {
+    const { links } = reader.chain(path, content, 'extend')
+    const configs = links.map((link) => dig(link.content, 'tool', 'ruff') ?? link.content)
     const general = merge(configs)
     const lint = merge(configs.flatMap((config) => [config, dig(config, 'lint')]))
     const listed = (name: string, usual: string[] = []): string[] => [

@@ -19,8 +19,8 @@ const config: Tool = {
   subjects: /\.(?:[cm]?ts|tsx|vue|svelte)$/,
   configs: ['tsconfig.json', 'jsconfig.json'],
   variants: /^tsconfig[.-].+\.json$/,
-  read(path, reader) {
-    const chain = reader.chain(path, reader.data(path))
+  read({ path, folder, content: own, reader }) {
+    const chain = reader.chain(path, own)
     const options = tableOf(mergeChain(chain).compilerOptions)
     const inherits = (pattern: RegExp): true | undefined =>
       chain.installed.some((name) => pattern.test(name)) || undefined
@@ -30,8 +30,8 @@ const config: Tool = {
       return link && globs(folderOf(isOwn ? path : link.path), link.content[key])
     }
     const [files, include] = [listed('files'), listed('include')]
-    const references = listOf(dig(reader.data(path), 'references')).flatMap((item) => stringsOf(dig(item, 'path')))
-    const found = except(include ?? (files ? NOTHING : everything(folderOf(path))), listed('exclude') ?? NOTHING)
+    const references = listOf(dig(own, 'references')).flatMap((item) => stringsOf(dig(item, 'path')))
+    const found = except(include ?? (files ? NOTHING : everything(folder)), listed('exclude') ?? NOTHING)
     // Nearly every published base config is strict.
     const strict = options.strict ?? inherits(/./)
     return {

@@ -1,17 +1,6 @@
 import { childOf, folderOf, joinPath, nameOf } from '@jidoka/core'
-import {
-  dig,
-  isTable,
-  listOf,
-  merge,
-  type Reader,
-  settle,
-  SPREAD,
-  type Table,
-  tableOf,
-  textOf,
-  Unknown,
-} from '@jidoka/syntax/settings'
+import { dig, isTable, listOf, merge, settle, SPREAD, tableOf, textOf, Unknown } from '@jidoka/syntax/settings'
+import type { Reader, Table } from '@jidoka/syntax/settings'
 import { anyOf, everything, except, globs, type Selector } from '../config/selector.js'
 import { allowed, ceiling, looseWhenOn, opaque, strictWhenOn } from '../config/setting.js'
 import { type Block, type Reading, withExtensions } from '../config/tool.js'

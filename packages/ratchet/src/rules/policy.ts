@@ -1,17 +1,5 @@
-import {
-  type Change,
-  type ChangeContext,
-  defineRule,
-  excerpt,
-  extensionOf,
-  folderOf,
-  foreignFileMatcher,
-  inWords,
-  isWithin,
-  type Loosening,
-  nameOf,
-  type Problem,
-} from '@jidoka/core'
+import { defineRule, excerpt, extensionOf, folderOf, foreignFileMatcher, inWords, isWithin, nameOf } from '@jidoka/core'
+import type { Change, ChangeContext, Loosening, Problem } from '@jidoka/core'
 import { importsOf, isScript } from '@jidoka/syntax/javascript'
 import { resolveImport } from '@jidoka/syntax/resolve'
 import { CODE, handWritten } from '../files.js'

@@ -45,8 +45,8 @@ function bounded(value: unknown): unknown {
 
 /** Python's dialect, in which an indented line continues the value above it. The libraries on npm lack that. */
 function parseIni(text: string): unknown {
-  const sections = new Map<string, Map<string, string>>()
-  let section = new Map<string, string>()
+  const [sections, top] = [new Map<string, Map<string, string>>(), new Map<string, string>()]
+  let section = top
   let key = ''
   for (const line of text.split('\n')) {
     const content = line.replace(/(?:^|\s)[#;].*/, '').trim()
@@ -58,7 +58,10 @@ function parseIni(text: string): unknown {
       sections.set(content.slice(1, -1).trim(), (section = new Map<string, string>()))
     } else if (divider > 0) section.set((key = content.slice(0, divider).trim()), content.slice(divider + 1).trim())
   }
-  return Object.fromEntries([...sections].map(([name, values]) => [name, Object.fromEntries(values)]))
+  return Object.fromEntries<unknown>([
+    ...top,
+    ...[...sections].map(([name, values]) => [name, Object.fromEntries(values)] as const),
+  ])
 }
 
 function format(name: string, parse: (text: string) => unknown): Facts<unknown> {
@@ -81,6 +84,7 @@ const BY_EXTENSION = new Map([
   ['.toml', toml],
   ['.ini', ini],
   ['.cfg', ini],
+  ['.properties', ini],
 ])
 
 /** The extractor that reads a data file. */

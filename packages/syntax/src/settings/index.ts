@@ -1,4 +1,5 @@
 export { isCallable, settle } from './builtins.js'
+export { decide, type Lookup } from './condition.js'
 export { formatOf } from './formats.js'
 export { mergeChain, Reader } from './reader.js'
 export * from './value.js'

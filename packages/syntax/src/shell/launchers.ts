@@ -10,7 +10,7 @@ const LAUNCHER = new RegExp(
   ].join('|')}) `,
 )
 const TAKES_VALUE =
-  /^(?:-[pecursxn]|--(?:package|with|python|group|extra|from|directory|project|source|only-group|reporter|include|exclude|lines|branches|functions|statements|config|[\w-]+-dir))$/
+  /^(?:-[pecursxn]|--(?:package|with|python|group|extra|from|directory|project|source|(?:only|no)-(?:group|extra)|resolution|index|with-\w+|env-file|reporter|include|exclude|lines|branches|functions|statements|config|[\w-]+-dir))$/
 /** These have work of their own, and launch nothing. */
 const OWN_WORK =
   /^(?:command -[vV]|corepack (?:enable|disable|prepare|use|install)|(?:c8|nyc) (?:report|check-coverage|merge)) /

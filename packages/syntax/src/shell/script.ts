@@ -94,7 +94,7 @@ class Walker {
     budget?.spend(STEPS_PER_NODE + this.#variables.size + context.conditions.length)
     switch (node.type) {
       case 'Command':
-        return this.#command(node, this.#heeded(context, isFinal))
+        return this.#command(node, this.#heeded(context, isFinal || node.name?.value === 'exit'))
       case 'TestCommand':
       case 'ArithmeticCommand':
         this.#substitutions(node, context)

@@ -1,5 +1,6 @@
 import { childOf, groupBy, joinPath, nameOf, once } from '@jidoka/core'
-import { dig, entriesOf, isTable, listOf, spell, stringsOf, type Table, tableOf, textOf } from '@jidoka/syntax/settings'
+import { decide, dig, entriesOf, isTable, listOf, spell, stringsOf, tableOf, textOf } from '@jidoka/syntax/settings'
+import type { Lookup, Table } from '@jidoka/syntax/settings'
 import { callsIn } from '@jidoka/syntax/shell'
 import { everything, except, globs, type Selector } from '../../config/selector.js'
 import type { Occasion } from '../../loss.js'
@@ -8,7 +9,6 @@ import { optionsFromEnv, programNamed } from '../../programs/index.js'
 import { isChore, namesCheck } from '../names.js'
 import { runsOfShell } from '../recognize.js'
 import { type Cell, conditionOf, excuse, type Run, type Site, type Source } from '../run.js'
-import { decide, type Lookup } from './expression.js'
 import { cellsOf } from './matrix.js'
 
 const EVENTS: Readonly<Partial<Record<Occasion, string>>> = {

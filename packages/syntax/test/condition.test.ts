@@ -1,7 +1,7 @@
 import { createContext, runInContext } from 'node:vm'
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { decide } from '../src/pipeline/sources/expression.js'
+import { decide } from '../src/settings/index.js'
 
 const SEEDED = { seed: 1, numRuns: 500 }
 const form = (write, ...parts) => fc.tuple(...parts).map((values) => write(...values))

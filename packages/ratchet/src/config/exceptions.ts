@@ -1,0 +1,32 @@
+// The exceptions of a repository's own checks: a list in the check's script, or in a file beside it.
+import { listOf } from '@jidoka/syntax/settings'
+import { CODE, servesTests } from '../files.js'
+import { allowed, type Setting } from './setting.js'
+import type { Tool } from './tool.js'
+
+const NAME = '(?:allow|white|skip|ignore)[-_]?list|suppress|exempt|grandfather|known[-_](?:fail|viol|issue|err)'
+/** A constant at the left margin, with the lines that are indented below it. */
+const LIST = new RegExp(
+  `^(?:export )?(?:const )?\\w*(?:${NAME}|ignored|excluded)\\w*\\b.*(?:\\n(?:[ \\t].*)?$)*`,
+  'gim',
+)
+/** A word in quotes or alone on a line. Reasons have spaces. */
+const ITEM = /^[^\s#"'[\]{}]+$|(?<=["'`])[^\s"'`]*[\w*](?=["'`])/gm
+
+export const ownExceptions: Tool = {
+  name: "A check of the repository's own",
+  activity: 'linted',
+  subjects: CODE,
+  configs: [],
+  variants: new RegExp(`(?:check|lint|verify|validate|audit|gate)[\\w-]*\\.(?:py|[cm]?[jt]s)$|${NAME}`),
+  guessedFor: (file = '') => file,
+  read({ path, reader }) {
+    if (!/(?:^|\/)(?:scripts?|tools?|ci|\.github)\//.test(path) || servesTests(path)) return undefined
+    const text = (reader.text(path) ?? '').replace(/(?:^|\s)(?:#|\/\/) .*/g, '')
+    const lists = CODE.test(path) ? (text.match(LIST) ?? []) : /\.(?:txt|json|ya?ml)$/.test(path) ? [text] : []
+    const setting = allowed(lists.flatMap((list) => list.match(ITEM) ?? []))
+    const compare: Setting['compare'] = (before, after, around) =>
+      listOf(after).length > listOf(before).length ? setting.compare(before, after, around) : undefined
+    return { blocks: [{ settings: { 'its list of exceptions': { ...setting, compare } } }] }
+  },
+}
