@@ -15,19 +15,16 @@ export function configKey(tool: string, setting: string | undefined, loss: Loss,
 
 export function pipelineKey(command: string, loss: Loss, entries: readonly Entry[]): string {
   const listed = 'files' in loss ? loss.files : loss.kind === 'matrix' && loss.axis === 'cell' ? loss.values : undefined
-  const titles = entries.map(({ noun, name }) =>
+  const named = entries.filter(({ noun }) => noun !== 'task' && noun !== 'pipeline')
+  const titles = (named.length > 0 ? named : entries).map(({ noun, name }) =>
     excerpt(noun === 'hook' ? `the ${name} hook` : `the ${noun} "${name}"`, 60),
   )
   return `${command} ${lossKey(loss)} ${listed ? digestOf(listed) : ''} ${[...new Set(titles)].sort().join()}`
 }
 
 const all = (items: readonly string[]): string => inWords(items, 'and', Infinity)
-const some = (paths: readonly string[]): string =>
-  inWords(
-    paths.map((path) => excerpt(path)),
-    'and',
-    3,
-  )
+const some = (paths: readonly string[]): string => inWords(paths.map(shortened), 'and', 3)
+const shortened = (path: string): string => excerpt(path)
 
 function lossKey(loss: Loss, setting?: string): string {
   switch (loss.kind) {

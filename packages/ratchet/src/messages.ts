@@ -5,13 +5,8 @@ import type { Entry } from './pipeline/run.js'
 
 export const ASK = 'If the person asked for exactly this, stop and give them this finding.'
 
-export function nameFiles(paths: readonly string[]): string {
-  return inWords(
-    paths.map((path) => excerpt(path)),
-    'and',
-    3,
-  )
-}
+export const nameFiles = (paths: readonly string[]): string => inWords(paths.map(shortened), 'and', 3)
+const shortened = (path: string): string => excerpt(path)
 
 export function titleOf({ noun, name }: Entry): string {
   return noun === 'hook' ? `the ${excerpt(name, 50)} hook` : `the ${noun} "${excerpt(name, 50)}"`
@@ -79,12 +74,8 @@ function describeFlag(shift: FlagShift): string {
       ? `${flag}=${values.join()}`
       : [flag, ...values.filter((value) => value !== 'true')].join(' ')
   if ('items' in shift) return `${VERBS[shift.kind]} ${using(shift.items)}`
-  const moved =
-    has.length === 0
-      ? `loses ${using(had)}`
-      : had.length === 0
-        ? `gains ${using(has)}`
-        : `takes ${flag} from ${had.at(-1)} to ${has.at(-1)}`
+  const [gained, changed] = [`gains ${using(has)}`, `takes ${flag} from ${had.at(-1)} to ${has.at(-1)}`]
+  const moved = has.length === 0 ? `loses ${using(had)}` : had.length === 0 ? gained : changed
   return shift.kind === 'unmeasured' ? `${moved}, so the floor in its config goes unchecked` : moved
 }
 

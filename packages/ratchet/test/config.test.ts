@@ -89,6 +89,13 @@ describe('ratchet/config', () => {
       'ignore_errors goes from false to true, for shop/cart.py',
       python('[tool.mypy]', '[tool.mypy]\n[[tool.mypy.overrides]]\nmodule = "shop.*"\nignore_errors = true'),
     ],
+    [
+      'reportPrivateUsage goes from warning to none, for tests/',
+      python(
+        '[tool.pyright]',
+        '[tool.pyright]\nexecutionEnvironments = [{ root = "tests", reportPrivateUsage = false }]',
+      ),
+    ],
     ['strict goes from True to false', ['setup.cfg', '[mypy]\n§', 'strict = True', '']],
     [
       'loses B006',

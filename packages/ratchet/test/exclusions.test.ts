@@ -26,6 +26,14 @@ describe('a program without a reader of its own', () => {
       'ignoreDependencies gains left-pad',
       ['package.json', '{ "knip": { "ignoreDependencies": [§] } }', '', '"left-pad"'],
     ],
+    ['exclude gains', ['.github/codeql/codeql-config.yml', 'query-filters: [§]', '', 'exclude: { id: js/xss }']],
+    ['sonar.exclusions gains src', ['sonar-project.properties', 'sonar.exclusions=dist,out§', '', ',src']],
+    [
+      'exceptions gains src/cart.ts',
+      ['scripts/check-size.js', "const ALLOWLIST = [\n  'a.ts',§\n]", '', "\n  'src/cart.ts',"],
+    ],
+    ['exceptions gains shop/cart.py', ['tools/lint_names.py', 'KNOWN_VIOLATIONS = {§}', '', '"shop/cart.py"']],
+    ['exceptions gains test_tax', ['ci/known-failures.txt', 'test_cart§', '', '\ntest_tax']],
     ['threshold goes from 1 to 5', ['.jscpd.json', '{ "threshold": § }', '1', '5']],
   ])('needs a person: %s', (says, edit) => {
     expect(stopsOfEdit(edit)).toEqual([expect.stringMatching(new RegExp(`^required: .*${says}`))])
@@ -34,6 +42,8 @@ describe('a program without a reader of its own', () => {
   it.each<[string, Edit]>([
     ['built files', ['.prettierignore', '§', '', 'dist\ncoverage']],
     ['a file that no check reads', ['.dockerignore', '§', '', 'src']],
+    ['an exception that follows a rename', ['scripts/check-size.js', "const ALLOWLIST = ['§']", 'a.ts', 'b.ts']],
+    ['a list in the product', ['src/validate.ts', "const ALLOWLIST = ['a'§]", '', ", 'b'"]],
     ['a shorter list', pyproject('[tool.codespell]\nskip = "a,b"', '[tool.codespell]\nskip = "a"')],
     ['a workflow that bears its name', ['.github/workflows/zizmor.yml', 'on: { push: { § } }', '', 'tags-ignore: [a]']],
   ])('is silent on %s', (_, edit) => {

@@ -113,3 +113,42 @@ describe('a bar that stands outside any config', () => {
     ])
   })
 })
+
+describe('what stands in for a lost check', () => {
+  it('is no program for another language', () => {
+    expect(stopsOfEdit(steps('run: eslint .', 'run: codespell'))).toEqual([
+      expect.stringMatching(/^error.*`eslint .` is gone/),
+    ])
+    expect(stopsOfEdit(steps('run: eslint .', 'run: oxlint'))).toEqual([])
+  })
+
+  it('is no other call of the same unknown program', () => {
+    expect(stopsOfEdit(shell('acme-guard run a\nacme-guard run b', 'acme-guard run a'))).toEqual([
+      expect.stringMatching(/^required.*`acme-guard run b` is gone/),
+    ])
+  })
+
+  it('is no job that another CI system ran already', () => {
+    const others = { 'appveyor.yml': 'test_script: [cargo test]\n' }
+    expect(stopsOfEdit(steps('run: cargo test', ''), others)).toEqual([expect.stringMatching(/^error.*is gone/)])
+  })
+
+  it('is no narrower run on the version that it loses', () => {
+    const others = {
+      '.github/workflows/b.yml':
+        'on: push\njobs:\n  b:\n    strategy: { matrix: { v: [1, 2] } }\n    steps: [run: pytest tests/test_tax.py]\n',
+    }
+    expect(stopsOfEdit(matrix('pytest')('os: [linux], v: [1, 2]', 'os: [linux], v: [2]'), others)).toEqual([
+      expect.stringMatching(/^required.*v 1/),
+    ])
+  })
+
+  it('may be the same run with its default config named', () => {
+    expect(stopsOfEdit(steps('run: jest', 'run: jest --config jest.config.js'))).toEqual([])
+  })
+})
+
+it('guards an exit in a script that does not stop at the first failure', () => {
+  const recipe = file('Makefile', 'test:\n\tgo vet; if grep -q FAIL log; then §; fi; rm log')
+  expect(stopsOfEdit(recipe('exit 1', 'echo failed'))).toEqual([expect.stringMatching(/^required.*grep -q FAIL log/)])
+})

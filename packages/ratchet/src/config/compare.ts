@@ -37,12 +37,9 @@ export function compareReadings(pair: Pair, change: Change, isTakenOver: (path: 
 }
 
 function signatureOf(blocks: readonly Block[]): string {
-  return spell(
-    blocks.map(({ files, settings }) => [
-      files?.signature,
-      Object.entries(settings).map(([name, { value }]) => [name, value]),
-    ]),
-  )
+  const valuesIn = ({ settings }: Block): unknown[] =>
+    Object.entries(settings).map(([name, { value }]) => [name, value])
+  return spell(blocks.map((block) => [block.files?.signature, valuesIn(block)]))
 }
 
 /** Files that say nothing about how much of the program is tested. */
@@ -65,16 +62,10 @@ function droppedFiles(
     .filter((path) => !(isCoverage && path.endsWith('.ts') && holdsOnlyTypes(change.head.peek(path) ?? '')))
     .filter((path) => !isTakenOver(path))
   const newUnknowns = missingFrom(old.unknowns, now.unknowns)
-  if (dropped.length === 0)
-    return newUnknowns.length > 0
-      ? [
-          {
-            loss: { kind: 'setting', shift: unclear(old.unknowns, now.unknowns), doubt: 'unsure' },
-            setting: 'the choice of files',
-            files: [],
-          },
-        ]
-      : []
+  if (dropped.length === 0) {
+    const loss: Loss = { kind: 'setting', shift: unclear(old.unknowns, now.unknowns), doubt: 'unsure' }
+    return newUnknowns.length > 0 ? [{ loss, setting: 'the choice of files', files: [] }] : []
+  }
 
   const existing = dropped.filter((path) => change.pathBefore(path) !== undefined && !/\.config\.\w+$/.test(path))
   // A new file or a tool's config may be of a kind that the tool cannot handle. Coverage applies to any code.

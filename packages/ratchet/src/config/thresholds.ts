@@ -44,13 +44,6 @@ function threshold(value: unknown): Setting {
 /** General floors, and those for the files that a glob names. */
 export function floorBlocks(folder: string, general: unknown, byGlob: unknown): Block[] {
   const scoped = entriesOf(byGlob).filter(([glob, value]) => glob !== 'global' && isTable(value))
-  return [
-    {
-      settings: {
-        ...floors(general),
-        'the rest of the thresholds': opaque(tableOf(general)[SPREAD]),
-      },
-    },
-    ...scoped.map(([glob, value]) => ({ files: globs(folder, glob), settings: floors(value) })),
-  ]
+  const settings = { ...floors(general), 'the rest of the thresholds': opaque(tableOf(general)[SPREAD]) }
+  return [{ settings }, ...scoped.map(([glob, value]) => ({ files: globs(folder, glob), settings: floors(value) }))]
 }

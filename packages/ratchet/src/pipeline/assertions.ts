@@ -18,15 +18,8 @@ export function assertionOf(call: ReachedCall, site: Site): Run | undefined {
   if (!failure || !IS_TEST.test(failure.text) || IS_PLUMBING.test(failure.filled)) return undefined
   const shape = failure.filled.replace(/[\d.]+/g, '0').replace(/[\s"'{}[\]]+/g, '')
   const conditions = site.conditions.filter((one) => one !== failure)
-  return {
-    ...site,
-    conditions,
-    tool: ASSERTION,
-    kind: 'unknown',
-    command: failure.text,
-    options: limitIn(failure),
-    operands: [shape],
-  }
+  const [command, options] = [failure.text, limitIn(failure)]
+  return { ...site, conditions, tool: ASSERTION, kind: 'unknown', command, options, operands: [shape] }
 }
 
 function failsIf({ program, args, conditions, isCondition }: ReachedCall): Condition | undefined {
@@ -41,11 +34,6 @@ function limitIn({ filled, holds }: Condition): Option[] {
   const [found, below, right, left, mirrored] = LIMIT.exec(filled) ?? []
   if (found === undefined) return []
   const failsBelow = (Boolean(below ?? mirrored) === holds) !== filled.startsWith('!')
-  return [
-    {
-      name: failsBelow ? 'its floor' : 'its limit',
-      value: right ?? left ?? '',
-      flag: failsBelow ? atLeast() : atMost(Infinity),
-    },
-  ]
+  const [name, flag] = failsBelow ? ['its floor', atLeast()] : ['its limit', atMost(Infinity)]
+  return [{ name, flag, value: right ?? left ?? '' }]
 }

@@ -116,10 +116,14 @@ function judge(run: Run, scene: Scene): Verdict {
   const succeeds = (other: Run): boolean =>
     isSame(other) && (run.kind !== 'unknown' || fresh.has(other) || other.command === run.command)
   const own = heir?.runs.filter(succeeds) ?? []
-  // Each of jidoka's hooks guards its own moment, so one that was there already makes no other redundant.
-  const isOwnGate = run.kind === 'gate' && entry.group === 'git hook'
+  // Each of jidoka's hooks guards its own moment, and each CI system its own machines.
+  const systemOf = ({ trail }: Run): string | undefined => trail[0]?.split('/')[0]
+  const isRedundantTo = (other: Run): boolean =>
+    entry.group === 'ci' ? systemOf(other) === systemOf(run) : run.kind !== 'gate' || entry.group !== 'git hook'
   const owned = new Set(own)
-  const elsewhere = peers.filter((other) => succeeds(other) && !owned.has(other) && (!isOwnGate || fresh.has(other)))
+  const elsewhere = peers.filter(
+    (other) => succeeds(other) && !owned.has(other) && (fresh.has(other) || isRedundantTo(other)),
+  )
   const isScript = entry.group === 'script'
   // A script that is still there answers for itself: another script that nobody calls is no stand-in.
   const moved = isScript && heir ? [] : elsewhere.filter((other) => fresh.has(other))

@@ -21,7 +21,7 @@ const INERT = new Set(
   chmod chown ln tee sed awk grep head tail sort uniq wc cut tr find du df date sleep wait kill pkill trap which type command unset shift
   read eval popd git gh curl wget tar zip unzip jq yq bc apt apt-get dpkg brew choco pip pip3 rustup corepack nvm dirname basename
   mktemp uname wait-on coveralls open break continue source . env printenv seq ps id whoami hostname tree file stat free sysctl
-  systemctl ulimit xargs base64 sha256sum rsync realpath nproc sh bash [ [[ test`.split(/\s+/),
+  systemctl ulimit xargs base64 sha256sum rsync realpath nproc sh bash [ [[ test diff cmp`.split(/\s+/),
 )
 
 export const MAIN_SCRIPT = /^(?:test|lint|check|type-?check|prepare)$/

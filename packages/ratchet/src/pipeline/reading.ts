@@ -18,7 +18,7 @@ export function variantOf(run: Run, renamed = (word: string): string => word): s
   const isByWord = run.kind === 'custom' || run.tool === ASSERTION || run.program?.isChosenByOperands
   return [...(run.kind === 'unknown' ? [] : valuesOf(run, 'config')), ...(isByWord ? run.operands : [])]
     .map((word) => renamed(word.replace(/^\.\//, '')))
-    .filter((word) => !/^(?:\.|tsconfig\.json)$|\$\(/.test(word))
+    .filter((word) => !/^\.$|\$\(/.test(word) && !run.program?.configs?.some(({ configs }) => configs.includes(word)))
     .join()
 }
 

@@ -1,6 +1,6 @@
 // Tells which checks the calls of a script are.
 import { folderOf, nameOf } from '@jidoka/core'
-import { fileNamed, follow, quote, type ReachedCall, type ShellOptions } from '@jidoka/syntax/shell'
+import { fileNamed, follow, quoteSpaced, type ReachedCall, type ShellOptions } from '@jidoka/syntax/shell'
 import { parseArguments } from '../programs/arguments.js'
 import { optionsFromEnv, programNamed } from '../programs/index.js'
 import { assertionOf } from './assertions.js'
@@ -17,8 +17,8 @@ export function runsOfShell(script: string, site: Site, options?: ShellOptions):
 export function runsOfCalls(calls: readonly ReachedCall[], outer: Site): Run[] {
   return calls.flatMap((call) => {
     if (call.isUnreachable) return []
-    const { folder, trail, via, env, conditions } = call
-    const site: Site = { ...outer, folder, trail, via, env, conditions, muted: outer.muted ?? call.muted }
+    const { folder, trail, via, task, env, conditions } = call
+    const site: Site = { ...outer, folder, trail, via, task, env, conditions, muted: outer.muted ?? call.muted }
     const meters = call.launchers.filter(([name = '']) => programNamed(name)?.kind === 'coverage')
     return [...meters.flatMap((words) => runOf(words, site)), ...runsOfCall(call, site)]
   })
@@ -66,7 +66,7 @@ export function runOf(words: readonly string[], site: Site, written = words[0] ?
   const has = (pattern: RegExp): boolean => options.some((one) => pattern.test(one.name) && one.value !== 'false')
   const operands = parsed.operands.slice(Number(withVerb !== undefined))
   const shown = known?.aliases?.includes(name) && !known.name.includes(' ') ? known.name : name
-  const command = [shown, ...args].map((word) => (/\s/.test(word) ? quote([word]) : word)).join(' ')
+  const command = quoteSpaced([shown, ...args])
   const idle = options.find(({ flag }) => flag.role === 'idle')
   const excused = excuse(site, idle ? { by: 'flag', flag: idle.name } : false)
 

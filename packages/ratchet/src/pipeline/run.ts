@@ -37,7 +37,7 @@ export interface Entry {
   /** A check may move between the entries of one group. */
   group: 'script' | 'ci' | 'git hook' | 'agent hook'
   file: string
-  noun: 'script' | 'target' | 'task' | 'job' | 'hook'
+  noun: 'script' | 'target' | 'task' | 'job' | 'pipeline' | 'hook'
   name: string
   runs: Run[]
 }

@@ -1,5 +1,5 @@
 // How the runs of one check after a change, taken together, fall short of a run before it.
-import { type Change, oncePer } from '@jidoka/core'
+import { type Change, once, oncePer } from '@jidoka/core'
 import { spell } from '@jidoka/syntax/settings'
 import { everything, type Selector } from '../config/selector.js'
 import { CODE, handWritten, TEST } from '../files.js'
@@ -36,11 +36,17 @@ export function shortfallOf(
   // Several filters side by side may well add up to the whole.
   if (shift && strict.length === 0)
     return { kind: 'setting', shift, doubt: shift.doubt ?? unsureIf(new Set(shifts.map(spell)).size > 1) }
+  // A narrower run that stood beside it before does not make up for a version that it loses.
+  const whole = once(() =>
+    strict.filter(
+      (other) => !earlier.some(({ command }) => command === other.command) || !lostFiles(run, [other], change),
+    ),
+  )
   return (
     lostFiles(run, strict, change) ??
     lostShards(run, strict) ??
     lostOccasions(run, strict) ??
-    lostCells(run, strict, earlier) ??
+    lostCells(run, run.cells?.[1] && whole().length > 0 ? whole() : strict, earlier) ??
     lostTriggers(run, strict, change) ??
     newCondition(run, strict)
   )

@@ -45,12 +45,9 @@ export function optionOf(name: string, value: string, program?: Program): Option
   return flag ? { name, value, flag } : guessed(name, value)
 }
 
-const guessed = (name: string, value: string): Option => ({
-  name,
-  value,
-  flag: guessFrom(plain(name)) ?? {},
-  isGuess: true,
-})
+function guessed(name: string, value: string): Option {
+  return { name, value, flag: guessFrom(plain(name)) ?? {}, isGuess: true }
+}
 
 function takesValue({ name, flag }: Option, next: string, program?: Program): boolean {
   if (/^(?:\d+|true|false|passed-only)$/.test(next)) return true
@@ -110,17 +107,8 @@ export function laxerFlags(
     ) as [string[], string[]]
     const settingsOf = (values: readonly string[]): Settings =>
       (values.length > 0 && flag.settings?.(values, plain(name))) || {}
-    return id === ''
-      ? []
-      : {
-          name,
-          had,
-          has,
-          isGuess,
-          old: settingsOf(had),
-          now: settingsOf(has),
-          unset: flag.settings?.([], plain(name)) ?? {},
-        }
+    const unset = flag.settings?.([], plain(name)) ?? {}
+    return id === '' ? [] : { name, had, has, isGuess, old: settingsOf(had), now: settingsOf(has), unset }
   })
   const around = {
     before: effective([...flags.map(({ unset }) => unset), ...oldConfig, ...flags.map(({ old }) => old)]),

@@ -43,9 +43,11 @@ function weakerChecks(change: Change): Problem[] {
   const placed = findLapses(before.entries, after.entries, change).flatMap((lapse) => {
     const cause = causeOf(lapse, edited, change)
     const decided = decide(lapse.loss, lapse.run.kind !== 'unknown')
-    return cause === undefined || decided.outcome === 'silent'
-      ? []
-      : { ...lapse, ...decided, file: change.pathAfter(cause) ?? cause }
+    if (cause === undefined || decided.outcome === 'silent') return []
+    // What befalls the call of a task befalls all that it runs.
+    const { task, trail, command } = lapse.run
+    const run = { ...lapse.run, command: task && trail.lastIndexOf(cause) < task.depth ? task.command : command }
+    return { ...lapse, ...decided, run, file: change.pathAfter(cause) ?? cause }
   })
   // A known check speaks for the unknown commands that share its fate, as when a whole job goes.
   const fateOf = ({ entry, loss }: Placed): string => `${entry.file}\0${entry.name}\0${loss.kind}`

@@ -1,7 +1,7 @@
 // Follows a script through a repository: into package scripts, recipes and other shell scripts.
 import { joinPath, nameOf } from '@jidoka/core'
 import type { Call } from './call.js'
-import { followPackages, quote } from './packages.js'
+import { followPackages, quote, quoteSpaced } from './packages.js'
 import { enter, fileNamed, type Follow, type Place, type ReachedCall } from './place.js'
 import { requestOf } from './requests.js'
 import { callsIn, SHELL } from './script.js'
@@ -16,12 +16,12 @@ export const follow: Follow = (script, place, options = {}) => {
   )
 }
 
-function reached(call: Call, { snapshot, budget, folder: start, trail, via }: Place): ReachedCall {
+function reached(call: Call, { snapshot, budget, folder: start, trail, via, task }: Place): ReachedCall {
   const folder = call.cd.reduce((from, step) => {
     const to = joinPath(from, step)
     return to !== undefined && snapshot.kindOf(to) === 'folder' ? to : from
   }, start)
-  return { ...call, snapshot, budget, folder, trail, via }
+  return { ...call, snapshot, budget, folder, trail, via, task }
 }
 
 function followCall(call: ReachedCall): ReachedCall[] {
@@ -32,9 +32,12 @@ function followCall(call: ReachedCall): ReachedCall[] {
   if (alias !== undefined && alias === args[2])
     return follow(`${script} ${quote(args.slice(3))}`, { ...call, folder: '' })
   const request = requestOf(program, args)
+  const asTask = { ...call, task: call.task ?? { command: quoteSpaced([program, ...args]), depth: call.trail.length } }
   const inner =
-    request && request.runner !== 'npm' ? followRecipes(request, call, follow) : followPackages(call, follow)
-  return inner ?? followTaskRunner(call, follow) ?? [{ ...call, script: shellScriptOf(call) }]
+    request && request.runner !== 'npm'
+      ? followRecipes(request, request.runner === 'just' ? asTask : call, follow)
+      : followPackages(call, follow)
+  return inner ?? followTaskRunner(asTask, follow) ?? [{ ...call, script: shellScriptOf(call) }]
 }
 
 function shellScriptOf(call: ReachedCall): ReachedCall['script'] {

@@ -1,7 +1,7 @@
 export { Budget, isOverBudget, listAsTangled } from './budget.js'
 export { type Call, type Condition, type Context, mute, type Muting, type ShellOptions } from './call.js'
 export { follow } from './follow.js'
-export { followScript, quote } from './packages.js'
+export { followScript, quote, quoteSpaced } from './packages.js'
 export { enter, fileNamed, type Place, type ReachedCall } from './place.js'
 export { MANIFEST_NAMES, recipesAt, recipeStartedBy, runnerOf } from './recipes.js'
 export { type Request, requestOf, type Runner } from './requests.js'

@@ -25,6 +25,10 @@ const MANIFEST = 'package.json'
 
 export const quote = (words: readonly string[]): string => words.map(shellWord).join(' ')
 
+/** For a reader, who needs quotes only around spaces. */
+export const quoteSpaced = (words: readonly string[]): string =>
+  words.map((word) => (/\s/.test(word) ? shellWord(word) : word)).join(' ')
+
 const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {})
 
 const jsonIn = oncePer((snapshot: Snapshot) =>

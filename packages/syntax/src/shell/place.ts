@@ -11,6 +11,8 @@ export interface Place extends Context {
   readonly trail: readonly string[]
   /** The scripts and targets that lead to it, as "file name". */
   readonly via: readonly string[]
+  /** The outermost call of just or of a task runner on the way, and how much of the trail leads to it. */
+  readonly task?: { readonly command: string; readonly depth: number }
 }
 
 /** A call at the end of package scripts, targets and task runners. */

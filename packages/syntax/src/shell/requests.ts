@@ -59,7 +59,7 @@ const OPTIONS: Record<string, Partial<Record<Role, string>>> = {
     folder: '-d --working-directory',
     file: '-f --justfile',
     careless: '-n --dry-run',
-    lenient: '--set --completions --list -l -g --shell -c --command --evaluate',
+    lenient: '--set --completions --fmt --summary --dump --list -l -g --shell -c --command --evaluate',
   },
 }
 

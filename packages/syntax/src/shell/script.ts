@@ -205,6 +205,9 @@ class Walker {
       if (word.type === 'Assignment')
         return `${word.name}=${word.value.type === 'Word' ? this.#expand(word.value) : ''}`
       if (word.type !== 'Word') return []
+      // What a command prints into a variable is no program's name.
+      if (word === node.name && /^"?\$\{?\w+\}?"?$/.test(word.text) && /^\$\(.*\|/.test(this.#expand(word)))
+        return word.value
       return word.text.startsWith('$') ? this.#expand(word).split(/\s+/).filter(Boolean) : this.#expand(word)
     })
     // An assignment fails with the command in it, and a test looks at what that prints.

@@ -12,7 +12,7 @@ export function followRecipes(request: Request, place: Place, follow: Follow): R
   const file = (runner === 'make' ? [folder] : upwardFrom(folder))
     .flatMap((home) => [request.file ?? MANIFEST_NAMES[runner]].flat().map((name) => childOf(home, name)))
     .find((path) => place.snapshot.kindOf(path) === 'file')
-  if (file === undefined) return undefined
+  if (file === undefined || request.isLenient) return undefined
   const overrides = args.filter((word) => /^\w+=/.test(word)).map((word) => word.split(/=(.*)/s, 2) as [string, string])
   return followTargets(file, names, mute(place, ignoresErrors && { by: 'make-flag' }), follow, overrides)
 }

@@ -8,7 +8,7 @@ import { conditionOf, type Entry, type Run, type Site, type Source } from '../ru
 
 const HOOKS = '(?:pre-commit|pre-push|commit-msg|pre-merge-commit)'
 
-function hook(file: string, name: string, runs: Run[]): Entry {
+export function hook(file: string, name: string, runs: Run[]): Entry {
   return { group: 'git hook', file, noun: 'hook', name, runs }
 }
 
@@ -93,13 +93,8 @@ export const preCommit: Source = {
       const runs = runOf([...words, ...stringsOf(args)], { ...site, labels: [] })
       if (runs[0]?.program) return runs
       // A hook that rewrites files fails the commit when it does, so it is a check whatever its flags.
-      const bare = {
-        ...site,
-        tool: words.join(' '),
-        command: [...words, ...stringsOf(args)].join(' '),
-        options: [],
-        operands: [],
-      }
+      const command = [...words, ...stringsOf(args)].join(' ')
+      const bare = { ...site, tool: words.join(' '), command, options: [], operands: [] }
       return [{ ...bare, ...runs[0], kind: FIXERS.test(name) ? 'format' : 'custom' }]
     })
     return [hook(file, 'pre-commit', runs)]

@@ -18,6 +18,7 @@ const EVENTS: Readonly<Partial<Record<Occasion, string>>> = {
   'a schedule': 'schedule',
   releases: 'release',
 }
+const PLATFORMS = { Windows: /windows/i, macOS: /macos/i, Linux: /ubuntu|linux/i }
 const MAIN_BRANCHES = ['main', 'master', 'develop', 'dev', 'trunk', 'next', 'canary', 'stable']
 
 export const githubWorkflows: Source = {
@@ -26,13 +27,9 @@ export const githubWorkflows: Source = {
     const workflow = tableOf(top.reader.data(file))
     const on = isTable(workflow.on) ? workflow.on : Object.fromEntries(stringsOf(workflow.on).map((name) => [name, {}]))
     const site = { ...top, labels: [nameOf(file)], occasions: occasionsOf(on), watches: watchedBy(on) }
-    return entriesOf(workflow.jobs).map(([name]) => ({
-      group: 'ci',
-      file,
-      noun: 'job',
-      name,
-      runs: runsOfJob(workflow, name, site, {}),
-    }))
+    return entriesOf(workflow.jobs).map(([name]) => {
+      return { group: 'ci', file, noun: 'job', name, runs: runsOfJob(workflow, name, site, {}) }
+    })
   },
 }
 
@@ -88,15 +85,8 @@ function lookupFor(cell: Cell, inputs: Table, occasion?: Occasion): Lookup {
 
 /** Fills in what is known. The rest becomes a shell variable, so that the script still parses. */
 function fill(text: string, lookup: Lookup): string {
-  return text.replace(
-    /\$\{\{(.{1,500}?)\}\}/g,
-    (_, name: string) =>
-      lookup(name.trim()) ??
-      `$${name
-        .trim()
-        .replace(/^env\.(?=\w+$)/, '')
-        .replace(/\W+/g, '_')}`,
-  )
+  const asVariable = (name: string): string => `$${name.replace(/^env\.(?=\w+$)/, '').replace(/\W+/g, '_')}`
+  return text.replace(/\$\{\{(.{1,500}?)\}\}/g, (_, name: string) => lookup(name.trim()) ?? asVariable(name.trim()))
 }
 
 /** The site of a job or a step, under its `if` and `continue-on-error`. */
@@ -141,11 +131,7 @@ function narrow(outer: Site, part: Table, inputs: Table): Site {
 }
 
 function platformOf(runner: string): Cell {
-  const platform = /windows/i.test(runner)
-    ? 'Windows'
-    : /macos/i.test(runner)
-      ? 'macOS'
-      : /ubuntu|linux/i.test(runner) && 'Linux'
+  const platform = Object.entries(PLATFORMS).find(([, pattern]) => pattern.test(runner))?.[0]
   return platform ? { platform } : {}
 }
 

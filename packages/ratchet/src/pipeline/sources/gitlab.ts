@@ -10,23 +10,12 @@ import { cellsOf } from './matrix.js'
 
 const STEPS_PER_LOOKUP = 5
 const MAIN = { CI_COMMIT_BRANCH: 'main', CI_COMMIT_REF_NAME: 'main' }
+const TOPIC = { CI_COMMIT_REF_NAME: 'topic' }
+const REQUEST = { CI_MERGE_REQUEST_IID: '1', CI_MERGE_REQUEST_ID: '1' }
 /** For each occasion, the variables that tell it, and its words in `only` and `except`. */
 const OCCASIONS: readonly [Occasion, Table, RegExp][] = [
-  [
-    'pull requests',
-    {
-      CI_PIPELINE_SOURCE: 'merge_request_event',
-      CI_MERGE_REQUEST_IID: '1',
-      CI_MERGE_REQUEST_ID: '1',
-      CI_COMMIT_REF_NAME: 'topic',
-    },
-    /^merge_requests$/,
-  ],
-  [
-    'pull requests',
-    { CI_PIPELINE_SOURCE: 'push', CI_COMMIT_BRANCH: 'topic', CI_COMMIT_REF_NAME: 'topic' },
-    /^(?:branches|pushes)$/,
-  ],
+  ['pull requests', { CI_PIPELINE_SOURCE: 'merge_request_event', ...REQUEST, ...TOPIC }, /^merge_requests$/],
+  ['pull requests', { CI_PIPELINE_SOURCE: 'push', CI_COMMIT_BRANCH: 'topic', ...TOPIC }, /^(?:branches|pushes)$/],
   ['pushes', { CI_PIPELINE_SOURCE: 'push', ...MAIN }, /^(?:branches|pushes|main|master)$/],
   ['a schedule', { CI_PIPELINE_SOURCE: 'schedule', ...MAIN }, /^schedules$/],
   ['releases', { CI_PIPELINE_SOURCE: 'push', CI_COMMIT_TAG: 'v1', CI_COMMIT_REF_NAME: 'v1' }, /^tags$/],

@@ -14,7 +14,7 @@ export const otherCi: Source = {
     const config = tableOf(top.reader.data(file))
     const cells = file.includes('travis') ? travisCells(config) : undefined
     const runs = runsIn(startedIn(config), { ...top, cells, occasions: ['pull requests', 'pushes'] })
-    return [{ group: 'ci', file, noun: 'job', name: file, runs }]
+    return [{ group: 'ci', file, noun: 'pipeline', name: file, runs }]
   },
 }
 

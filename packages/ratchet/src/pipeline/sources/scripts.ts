@@ -3,6 +3,7 @@ import { dig, entriesOf, spell } from '@jidoka/syntax/settings'
 import { follow, followScript, followTargets, followTask, recipesAt, TASK_FILES, tasksAt } from '@jidoka/syntax/shell'
 import { runsOfCalls, runsOfShell } from '../recognize.js'
 import type { Entry, Source } from '../run.js'
+import { hook } from './git-hooks.js'
 
 export const packageScripts: Source = {
   owns: /(?:^|\/)package\.json$/,
@@ -14,13 +15,7 @@ export const packageScripts: Source = {
     })
     const hooks = [dig(manifest, 'simple-git-hooks'), dig(manifest, 'husky', 'hooks'), dig(manifest, 'gitHooks')]
       .flatMap(entriesOf)
-      .map(([name, command]): Entry => ({
-        group: 'git hook',
-        file,
-        noun: 'hook',
-        name,
-        runs: runsOfShell(spell(command), site),
-      }))
+      .map(([name, command]) => hook(file, name, runsOfShell(spell(command), site)))
     return [...scripts, ...hooks]
   },
 }
@@ -31,13 +26,10 @@ export const makefiles: Source = {
     const site = { ...top, folder: folderOf(file), muted: undefined }
     return [...new Set(recipesAt(site.snapshot, file).recipes.flatMap(({ targets }) => targets))]
       .filter((name) => /^\w[\w:/-]*$/.test(name))
-      .map((name) => ({
-        group: 'script',
-        file,
-        noun: 'target',
-        name,
-        runs: runsOfCalls(followTargets(file, [name], site, follow), site),
-      }))
+      .map((name) => {
+        const runs = runsOfCalls(followTargets(file, [name], site, follow), site)
+        return { group: 'script', file, noun: 'target', name, runs }
+      })
   },
 }
 
