@@ -18,7 +18,7 @@ const OTHER =
   /^(?:\.(?:ci|circleci|buildkite|woodpecker)\/|Jenkinsfile|(?:\.travis|\.drone|\.woodpecker|azure-pipelines|bitbucket-pipelines)\.ya?ml$)/
 const CALL = /\bjidoka\S{0,80} +ci(?![\w-]|.{0,200} --prove\b)/
 /** What stands before a command in a CI file of any kind, such as `- run: ` or `sh '`. */
-const BEFORE_COMMAND = /^[\s-]*(?:[\w-]+: +|sh +\(?)?(['"]?)(.*?)\1\)?\s*$/
+const BEFORE_COMMAND = /^[\s-]*(?:\w[\w-]*: +|sh +\(?)?/
 const ACTION = /^[\w.-]+\/jidoka@/
 const TRIGGERS = ['pull_request', 'pull_request_target', 'merge_group', 'push', 'workflow_call']
 
@@ -30,7 +30,12 @@ export function ciCallsIn(snapshot: Snapshot, root: string): CiCall[] {
   return files.flatMap((file) => {
     const text = snapshot.peek(file) ?? ''
     if (OTHER.test(file)) {
-      const commands = text.split('\n').map((line) => BEFORE_COMMAND.exec(line.slice(0, 2000))?.[2] ?? '')
+      const commands = text.split('\n').map((line) =>
+        line
+          .trim()
+          .replace(BEFORE_COMMAND, '')
+          .replace(/^(['"])(.*)\1\)?$/, '$2'),
+      )
       return commands.flatMap((command) => finder.in(command)).map((call) => ({ ...call, file, isUnverified: true }))
     }
     try {

@@ -57,7 +57,7 @@ export function ignoreFiles(isKnown: (program: string) => unknown): Tool {
       if (reader.has(path) && !isKnown(program) && !/lint|scan|check|sec|leak|spell|lychee/.test(program))
         return undefined
       const lines = linesOf(reader.text(path)).map((line) => line.replace(/(?:^|\s)#.*|^\s*- id:/g, '').trim())
-      const ids = lines.filter((line) => /^[A-Za-z-]+\d[\w-]*(?: |$)|^GHSA-|:.+:\d+$|^https?:/.test(line))
+      const ids = lines.filter((line) => /^[A-Za-z-]+\d[\w-]*(?: |$)|^GHSA-|^[^:]+:.+:\d+$|^https?:/.test(line))
       return {
         scope: except(everything(folder), ignores(folder, lines)),
         blocks: [{ settings: { [`the list of findings that ${program || 'it'} ignores`]: allowed(ids) } }],

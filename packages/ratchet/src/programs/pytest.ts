@@ -78,7 +78,7 @@ function clausesOf(expression: unknown): string[][] {
   const negate = (_: string, names: string): string => `not ${names.replaceAll(' or ', ' and not ')}`
   return stringsOf(expression).flatMap((written) => {
     const text = written.replace(/not \((\w+(?: or \w+)*)\)/g, negate)
-    const isOther = /not \(/.test(text) || /^(?=.* and )(?=.* or )/.test(text.replace(/\([^)]*\)/g, ''))
+    const isOther = /not \(/.test(text) || /^(?=.* and )(?=.* or )/.test(text.replace(/\([^()]*\)/g, ''))
     return isOther
       ? [[text]]
       : (text.match(/.+/)?.[0].split(' and ') ?? []).map((one) => one.replace(/[()]/g, '').split(' or '))

@@ -19,8 +19,10 @@ export const pipeline = defineRule({
 be renamed, merged, split and moved, and a tool may give way to another of its kind. Flags such as \`--max-warnings\` and
 coverage floors count.
 
-It reads package scripts, Makefiles, justfiles, shell scripts, turbo tasks, GitHub workflows, GitLab CI, husky, lefthook, pre-commit,
-simple-git-hooks, lint-staged, coding agents' hook settings, and the CODEOWNERS entries that guard these.
+It reads GitHub workflows and GitLab CI in depth, and the commands of Travis, CircleCI, Azure Pipelines, AppVeyor, Bitbucket,
+Buildkite, Cirrus, Drone and Woodpecker. It reads shell scripts, package scripts, Makefiles, justfiles, and the tasks of turbo,
+poe, Task, mise, hatch, pdm, pixi, Deno and tox. It reads husky, lefthook, pre-commit, simple-git-hooks, lint-staged, the hook
+settings of Claude Code, Codex, Cursor, Gemini CLI and Copilot, and the CODEOWNERS entries that guard all these.
 
 A step whose program it does not know counts too, unless it plainly checks nothing, and its loss needs a person. So does a
 version that leaves a matrix, a lower limit in a shell condition, and a variable whose name says to skip.`,

@@ -106,7 +106,7 @@ export function followTask(
     if (typeof task !== 'string') return []
     const [first = '', ...rest] = task.trim().split(/\s+/)
     if (mayName && first !== name && tasks.has(first)) return followTask(file, tasks, first, rest, place, follow)
-    const script = task.replace(/\{(?:pos)?args(?::([^}]*))?\}/g, '$1').replace(/\{\{[^}]*\}\}/g, '$ARGUMENT')
+    const script = task.replace(/\{(?:pos)?args(?::([^}]*))?\}/g, '$1').replace(/\{\{[^{}]*\}\}/g, '$ARGUMENT')
     return follow(`${script.trim()} ${quote(args)}`, place, { errexit: true })
   }
   const place = enter(outer, file, name, folderOf(file))

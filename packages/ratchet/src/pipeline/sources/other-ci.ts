@@ -35,11 +35,8 @@ function runsIn(part: unknown, outer: Site): Run[] {
   }
   return entriesOf(part).flatMap(([key, value]) => {
     if (OUTSIDE.test(key)) return []
-    const script = COMMANDS.test(key) ? stringsOf(value).join('\n') : ''
-    return [
-      ...runsOfShell(script, site, { errexit: true }),
-      ...runsIn(value, { ...site, labels: [key, ...site.labels] }),
-    ]
+    const own = COMMANDS.test(key) ? runsOfShell(stringsOf(value).join('\n'), site, { errexit: true }) : []
+    return [...own, ...runsIn(value, { ...site, labels: [key, ...site.labels] })]
   })
 }
 
