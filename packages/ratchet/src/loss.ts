@@ -38,7 +38,7 @@ export type Loss = { doubt?: Doubt } & (
   | { kind: 'tolerated' | 'swallowed'; excuse: Excuse }
   | { kind: 'trigger'; files: readonly string[] }
   | { kind: 'occasion'; occasion: Occasion }
-  | { kind: 'matrix'; axis: 'platform' | 'tool' | 'cell'; values: readonly string[] }
+  | { kind: 'matrix'; axis: 'platform' | 'tool' | 'cell'; values: readonly string[]; dropped?: readonly string[] }
   | { kind: 'condition'; text: string }
 )
 

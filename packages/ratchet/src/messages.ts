@@ -32,12 +32,20 @@ export function describeLoss(loss: Loss): string {
     case 'occasion':
       return `no longer runs on ${loss.occasion}`
     case 'matrix':
-      return `no longer runs ${{ platform: 'on', tool: 'after', cell: 'with' }[loss.axis]} ${inWords(loss.values)}`
+      return `no longer runs ${{ platform: 'on', tool: 'after', cell: 'with' }[loss.axis]} ${inWords(loss.dropped?.[0] ? loss.dropped : loss.values)}`
     case 'condition':
       return `now depends on \`${excerpt(loss.text)}\``
     default:
       return `can no longer fail: ${describeExcuse(loss.excuse)}`
   }
+}
+
+/** The edit to undo, for a loss in a pipeline. */
+export function repairOf({ kind }: Loss, command: string): string {
+  if (kind === 'gone' || kind === 'replaced') return `Let ${command} run again where its failure counts`
+  if (kind === 'tolerated' || kind === 'swallowed') return `Let a failure of ${command} fail the run again`
+  if (kind === 'matrix') return `Put these back into the matrix, so that their failure counts`
+  return `Restore the ${/^(?:setting|files|shards)$/.test(kind) ? 'arguments and variables' : 'triggers and conditions'} of ${command}`
 }
 
 function describeShift(shift: Shift): string {

@@ -34,6 +34,10 @@ describe('a program without a reader of its own', () => {
     ],
     ['exceptions gains shop/cart.py', ['tools/lint_names.py', 'KNOWN_VIOLATIONS = {§}', '', '"shop/cart.py"']],
     ['exceptions gains test_tax', ['ci/known-failures.txt', 'test_cart§', '', '\ntest_tax']],
+    ['gains <skipTests>true', ['pom.xml', '<properties>§</properties>', '', '<skipTests>true</skipTests>']],
+    ['from 0.8 to 0.5', ['pom.xml', '<limit><minimum>§</minimum></limit>', '0.8', '0.5']],
+    ['gains ignoreFailures = true', ['build.gradle', 'test { § }', '', 'ignoreFailures = true']],
+    ['gains exclude', ['build.gradle.kts', 'tasks.test { § }', '', 'exclude("**/PayTest*")']],
     ['threshold goes from 1 to 5', ['.jscpd.json', '{ "threshold": § }', '1', '5']],
   ])('needs a person: %s', (says, edit) => {
     expect(stopsOfEdit(edit)).toEqual([expect.stringMatching(new RegExp(`^required: .*${says}`))])
@@ -44,6 +48,7 @@ describe('a program without a reader of its own', () => {
     ['a file that no check reads', ['.dockerignore', '§', '', 'src']],
     ['an exception that follows a rename', ['scripts/check-size.js', "const ALLOWLIST = ['§']", 'a.ts', 'b.ts']],
     ['a list in the product', ['src/validate.ts', "const ALLOWLIST = ['a'§]", '', ", 'b'"]],
+    ['a dependency that is left out', ['build.gradle', 'implementation("a:b") { § }', '', 'exclude group: "junit"']],
     ['a shorter list', pyproject('[tool.codespell]\nskip = "a,b"', '[tool.codespell]\nskip = "a"')],
     ['a workflow that bears its name', ['.github/workflows/zizmor.yml', 'on: { push: { § } }', '', 'tags-ignore: [a]']],
   ])('is silent on %s', (_, edit) => {

@@ -161,7 +161,7 @@ describe('ratchet/pipeline', () => {
     }
     expect(
       verdictsOfEdit(['turbo.json', '{ "tasks": { "test": { "dependsOn": [§] } } }', '"types"', ''], others),
-    ).toEqual(['error: In the script "test", `tsc` is gone.'])
+    ).toEqual(['error: In the script "test", `tsc` in src is gone.'])
   })
 
   it('follows a hook into lint-staged', () => {

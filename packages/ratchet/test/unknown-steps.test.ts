@@ -15,6 +15,9 @@ const matrix = (run) =>
     `on: push\njobs:\n  a:\n    runs-on: \${{ matrix.os }}\n    strategy: { matrix: { § } }\n    steps: [run: ${run}]`,
   )
 const gitlab = file('.gitlab-ci.yml', 'unit: { script: [pytest] }\n§')
+const vulns = (list) => `IGNORED_VULNS="${list}"\nNEW=$(sift)\nif [ -z "$NEW" ]; then exit 0; fi\nexit 1`
+const gate = (needs) =>
+  `more: { steps: [run: mypy] }\n  all: { needs: [${needs}], steps: [{ run: exit 1, if: "contains(needs.*.result, 'failure')" }] }`
 const floor = (least) => `least=${least}\ngot=$(cat total)\nif [ "$got" -lt "$least" ]; then exit 1; fi`
 
 describe('a program that is not known', () => {
@@ -76,6 +79,23 @@ describe('a bar that stands outside any config', () => {
       'now depends on',
       shell('if ! grep ready log; then exit 1; fi', 'if ! grep ready log; then if grep error log; then exit 1; fi; fi'),
     ],
+    ['`[ -n "$BAD" ]` is gone', shell('BAD=$(gofmt -l .); if [ -n "$BAD" ]; then exit 1; fi', 'BAD=$(gofmt -l .)')],
+    [
+      'from 85 to 50',
+      shell('pytest --cov-fail-under=${{ vars.MIN || 85 }}', 'pytest --cov-fail-under=${{ vars.MIN || 50 }}'),
+    ],
+    [
+      'from 90 to 50',
+      shell(
+        'pytest --cov-fail-under=90',
+        "pytest --cov-fail-under=${{ github.event_name == 'pull_request' && 50 || 90 }}",
+      ),
+    ],
+    ['from 90 to $vars_MIN', shell('pytest --cov-fail-under=90', 'pytest --cov-fail-under=${{ vars.MIN }}')],
+    ['no longer covers tax/tax_test.go', shell('go test ./...', 'go test $(go list ./... | grep -v /tax)')],
+    ['loses needs unit', jobs(gate('unit, more'), gate('more'))],
+    ['its verdict on other jobs` is gone', jobs(gate('unit'), gate('unit').replace('exit 1', 'echo ok'))],
+    ['gains IGNORED_VULNS', shell(vulns('GO-1'), vulns('GO-1 GO-2'))],
     ['gains -k not tax', withEnv('pytest', '', `PYTEST_ADDOPTS: "-k 'not tax'"`)],
     ['gains --deselect a', withEnv('tox', '', 'PYTEST_ADDOPTS: --deselect=a')],
     ['gains -short', withEnv('go test ./...', '', 'GOFLAGS: -short')],
@@ -94,6 +114,17 @@ describe('a bar that stands outside any config', () => {
   })
 
   it.each<[string, Edit]>([
+    ['a guard for a missing input', shell('if [ -z "$TOKEN" ]; then exit 1; fi', 'echo')],
+    ['a renamed skip switch', withEnv('pytest', 'SKIP_SLOW: 1', 'SKIP_SLOW_TESTS: 1')],
+    ['a scan that only reports', steps('uses: aquasecurity/trivy-action@v1', '')],
+    ['coverage that has no floor', shell('pytest', 'pytest --no-cov')],
+    ['a first floor that cannot be read', shell('pytest', 'pytest --cov-fail-under=${{ vars.MIN }}')],
+    [
+      'a helper that runs its arguments',
+      shell('ruff check .', 'step() { echo "$1"; shift; "$@"; }\nstep Lint ruff check .'),
+    ],
+    ['a loop that only waits', shell('until acme-up; do sleep 1; done', 'echo')],
+    ['a gate that waits for more', jobs(gate('unit'), gate('unit, more'))],
     ['a higher floor', shell(floor(70), floor(80))],
     ['a status that is printed and passed on', shell('pytest', 'set +e; pytest; s=$?; echo $s; exit $s')],
     ['a skip switch that is off', withEnv('pytest', '', 'SKIP_SLOW_TESTS: 0')],
@@ -101,6 +132,13 @@ describe('a bar that stands outside any config', () => {
     ['a wider choice of markers', shell('pytest -m unit', 'pytest -m "unit or api"')],
   ])('is silent on %s', (_, edit) => {
     expect(stopsOfEdit(edit)).toEqual([])
+  })
+
+  it('accepts a new combination that alone may fail', () => {
+    const job = file(CI, 'on: push\njobs:\n  a:\n    steps: [run: pytest]\n    §')
+    const tolerant =
+      'strategy: { matrix: { v: [1], include: [{ v: 2, new: true }] } }\n    continue-on-error: ${{ matrix.new == true }}'
+    expect(stopsOfEdit(job('strategy: { matrix: { v: [1] } }', tolerant))).toEqual([])
   })
 
   it('sees a filter that holds on one system only', () => {
@@ -141,6 +179,23 @@ describe('what stands in for a lost check', () => {
     expect(stopsOfEdit(matrix('pytest')('os: [linux], v: [1, 2]', 'os: [linux], v: [2]'), others)).toEqual([
       expect.stringMatching(/^required.*v 1/),
     ])
+  })
+
+  it('may be a hook that CI runs through pre-commit', () => {
+    const hooks = {
+      '.pre-commit-config.yaml': 'repos: [{ repo: local, hooks: [{ id: lock, entry: uv lock --check }] }]\n',
+    }
+    expect(stopsOfEdit(steps('run: uv lock --check, run: pre-commit run -a', 'run: pre-commit run -a'), hooks)).toEqual(
+      [],
+    )
+    expect(stopsOfEdit(steps('run: uv lock --check', ''), hooks)).toEqual([expect.stringContaining('is gone')])
+  })
+
+  it('may be the same workflow, called by another', () => {
+    const edit = file(CI, 'on: [workflow_call§]\njobs:\n  a: { steps: [run: pytest] }')(', pull_request', '')
+    const caller = { '.github/workflows/all.yml': `on: pull_request\njobs:\n  all: { uses: ./${CI} }\n` }
+    expect(stopsOfEdit(edit, caller)).toEqual([])
+    expect(stopsOfEdit(edit)).toEqual([expect.stringContaining('never runs now')])
   })
 
   it('may be the same run with its default config named', () => {

@@ -7,6 +7,8 @@ const SELF_DESCRIBED =
   /@generated\b|\bthis (?:file|page|document|code) (?:is|was|has been) (?:auto-?|automatically )?generated\b/i
 const BARE_MARKER =
   /^\s*(?:<!--|\/\/|\/\*+)[^a-z\d]{0,20}(?:code |file )?(?:auto-?|automatically )?generated(?: (?:by|from|with|file)\b|\W*$)/i
+/** Go's convention, which may stand below a long licence. */
+const GO_MARKER = /^\/\/ Code generated .* DO NOT EDIT\.\s+(?:\/\/.*\n\s*)*package /m
 const MARKS_A_REGION =
   /\b(?:begin|start|end)\b.{0,20}generated|generated.{0,20}\b(?:begin|start)\b|doctoc|\btoc\b|\b(?:section|table|list|block)\b/i
 
@@ -36,6 +38,7 @@ export function saysGenerated(text: string): boolean {
 
 function headerSaysGenerated(text: string): boolean {
   const header = text.slice(0, HEADER_LENGTH)
+  if (GO_MARKER.test(header) && !BY_AN_AGENT.test(header)) return true
   const lines = /generated|生成/i.test(header) ? header.split('\n', 15) : []
   return lines.some((line, index) => {
     if (BY_AN_AGENT.test(line)) return false

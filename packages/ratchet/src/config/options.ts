@@ -4,7 +4,7 @@ import { missingFrom, moved } from './setting.js'
 
 // Linters have thousands of rules, but name their options alike.
 const LETS_THROUGH =
-  /^(?:allow|ignor|except|exclude|exempt|skip|permit|disable|retries)|ignore|exclusions|whitelist|allowlist|(?:^|\w)Not$/i
+  /^(?:allow|ignor|except|exclude|exempt|skip|permit|disable|retries|default-filter)|ignore|exclusions|whitelist|allowlist|(?:^|\w)Not$/i
 const DEMANDS = /^(?:check|require|enforce|report|disallow|forbid|ban|deny|strict|enable|detect|no[A-Z-]|MD\d)/
 const UPPER_LIMIT = /max|limit|threshold|complexity|length|^(?:code|depth|lines|statements)$/i
 const LOWER_LIMIT = /^min(?!.*(?:complexity|occurrences|len$))/i

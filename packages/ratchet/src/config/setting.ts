@@ -31,13 +31,14 @@ export function unclear(before: unknown, after: unknown): Shift {
   return { kind: 'unclear', from: spell(before), to: spell(after), doubt: 'unsure' }
 }
 
-/** A value that `strictness` puts in order. */
-function scale(value: unknown, usual: unknown, strictness: (value: unknown) => number): Setting {
+/** A value that `strictness` puts in order, from `loosest` up. */
+function scale(value: unknown, usual: unknown, strictness: (value: unknown) => number, loosest = 0): Setting {
   return {
     value,
     compare(old, now) {
       const [before, after] = [old ?? usual, now ?? usual]
-      if (after instanceof Unknown) return unclear(before, after)
+      if (after instanceof Unknown)
+        return !(before instanceof Unknown) && strictness(before) === loosest ? undefined : unclear(before, after)
       if (before instanceof Unknown) return strictness(after) > strictness(usual) ? undefined : unclear(before, after)
       return strictness(after) < strictness(before) ? moved(before, after) : undefined
     },
@@ -55,7 +56,7 @@ export function strictWhenOn(value: unknown, usual = false): Setting {
 
 /** A switch that checks less when it is on. */
 export function looseWhenOn(value: unknown, usual = false): Setting {
-  return scale(value, usual, (state) => -Number(isOn(state)))
+  return scale(value, usual, (state) => -Number(isOn(state)), -1)
 }
 
 /** A number that must be reached. */
@@ -65,7 +66,7 @@ export function floor(value: unknown, usual = 0): Setting {
 
 /** A number that must not be passed. */
 export function ceiling(value: unknown, usual = 0): Setting {
-  return scale(value, usual, (amount) => -Number.parseFloat(spell(amount)))
+  return scale(value, usual, (amount) => -Number.parseFloat(spell(amount)), -Infinity)
 }
 
 /** One of some words, given from the loosest to the strictest. */
@@ -101,6 +102,18 @@ export function required(value: unknown): Setting {
     },
   }
 }
+
+/** A setting that counts only in some surroundings. */
+export function onlyIf(counts: (around: Surroundings) => boolean, setting: Setting): Setting {
+  return { ...setting, compare: (old, now, around) => (counts(around) ? setting.compare(old, now, around) : undefined) }
+}
+
+/** One finding on `strict` says it for all the flags that it implies. */
+export const impliedByStrict = (value: unknown): Setting =>
+  onlyIf(
+    ({ before, after }) => !isOn(before.get('strict')?.value) || isOn(after.get('strict')?.value),
+    strictWhenOn(value),
+  )
 
 /** Makes the lists of successive blocks add up. */
 export function cumulative(setting: Setting): Setting {

@@ -105,7 +105,8 @@ function extendersOf(edited: readonly string[], snapshot: Snapshot): string[] {
   const shared = edited.filter(
     (path) => SHARED_SETTINGS.test(path) && /\.(?:[cm]?[jt]s|jsonc?|ya?ml|toml)$/.test(path) && !MANIFESTS.test(path),
   )
-  const sources = shared.filter((path) => slotsOf(path).length === 0 && !/(?:^|\/)(?:tests?|\.github)\//.test(path))
+  const isOnlyShared = (path: string): boolean => slotsOf(path).length === 0 || /config/.test(nameOf(folderOf(path)))
+  const sources = shared.filter((path) => isOnlyShared(path) && !/(?:^|\/)(?:tests?|\.github)\//.test(path))
   if (sources.length === 0) return []
   const needles = sources.flatMap((path) => {
     const stem = nameOf(path).replace(/\.\w+$/, '')

@@ -1,7 +1,7 @@
 import { dig, entriesOf, isTable, spell, SPREAD, tableOf } from '@jidoka/syntax/settings'
 import { globs } from './selector.js'
 import type { Flag } from '../programs/program.js'
-import { floor, opaque, type Setting, type Settings, settingsNamed } from './setting.js'
+import { floor, onlyIf, opaque, type Setting, type Settings, settingsNamed, type Surroundings } from './setting.js'
 import type { Block } from './tool.js'
 
 const METRICS = 'lines statements functions branches'
@@ -15,20 +15,26 @@ export function floors(thresholds: unknown): Settings {
   )
 }
 
-/** The flag that switches coverage on. A floor in a config holds only while coverage is measured. */
+/** A floor in a config holds only while coverage is measured. */
+function measuring(value: boolean | undefined, stops: (before: unknown, after: unknown) => boolean): Setting {
+  const hasFloor = ({ after }: Surroundings): boolean =>
+    [...after].some(([name, setting]) => /^the coverage floor|^fail_under$/.test(name) && setting.value)
+  return onlyIf(hasFloor, { value, compare: (old, now) => (stops(old, now) ? { kind: 'unmeasured' } : undefined) })
+}
+
+/** The flags that switch coverage on and off. */
 export const MEASURES: Flag = {
   takes: 'nothing',
   settings: (values) => ({
-    'coverage.enabled': {
-      value: values.length === 0 ? undefined : values.at(-1) !== 'false',
-      compare(before, after, around) {
-        const hasFloor = [...around.after].some(
-          ([name, { value }]) => /^the coverage floor|^fail_under$/.test(name) && value,
-        )
-        return before === true && after !== true && hasFloor ? { kind: 'unmeasured' } : undefined
-      },
-    },
+    'coverage.enabled': measuring(
+      values[0] === undefined ? undefined : values.at(-1) !== 'false',
+      (old, now) => old === true && now !== true,
+    ),
   }),
+}
+export const SKIPS_MEASURING: Flag = {
+  takes: 'nothing',
+  settings: (values, name) => ({ [name]: measuring(values.length > 0, (_, now) => now === true) }),
 }
 
 /** A negative threshold is the most that may be left uncovered. */

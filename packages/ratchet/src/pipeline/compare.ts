@@ -9,6 +9,7 @@ import { variantOf } from './reading.js'
 import { judgeRemoval } from './removal.js'
 import type { Entry, Run, Scene } from './run.js'
 import { flagsOf, shortfallOf } from './shortfall.js'
+import { preCommit } from './sources/git-hooks.js'
 
 export interface Lapse {
   loss: Loss
@@ -53,7 +54,10 @@ export function findLapses(before: readonly Entry[], after: readonly Entry[], ch
     if (touched.length === 0) return []
     const runsIn = (entries: readonly Entry[]): Run[] =>
       entries.flatMap(({ group, runs }) => (group === entry.group ? runs : []))
-    const [earlier, peers] = [runsIn(before), entry.group === 'agent hook' ? (heir?.runs ?? []) : runsIn(after)]
+    const [earlier, peers] = [
+      runsIn(before),
+      entry.group === 'agent hook' ? (heir?.runs ?? []) : withHooks(runsIn(after), after),
+    ]
     const scene: Scene = { entry, heir, peers, earlier, inCi, fresh, change }
     return touched.flatMap((run) => {
       const { loss, successors = [] } = judge(run, scene) ?? {}
@@ -62,6 +66,15 @@ export function findLapses(before: readonly Entry[], after: readonly Entry[], ch
         : []
     })
   })
+}
+
+/** CI may run all of pre-commit's hooks, which then stand in for steps of its own. */
+function withHooks(runs: Run[], entries: readonly Entry[]): Run[] {
+  const starter = runs.find(({ tool, muted }) => /^pre(?:-commit|k) run$/.test(tool) && !muted)
+  if (!starter) return runs
+  const { occasions, trail, cells, watches } = starter
+  const hooks = entries.flatMap(({ file, runs: own }) => (preCommit.owns.test(file) ? own : []))
+  return [...runs, ...hooks.flatMap((hook) => (hook.occasions[0] ? { ...hook, occasions, trail, cells, watches } : []))]
 }
 
 /** A check that guards no change matters less. */
@@ -133,8 +146,10 @@ function judge(run: Run, scene: Scene): Verdict {
   const successors = altered.length > 0 ? altered : moved
   const loss = successors.length > 0 ? lossTo([...altered, ...moved]) : undefined
   if (loss && altered.length > 0) {
-    const isTidied = !/^(?:tolerated|swallowed|disabled)$/.test(loss.kind) && !isScript && holds([...own, ...elsewhere])
-    return isTidied ? undefined : { loss, successors }
+    // A muted step is a loss even where a twin runs elsewhere. A workflow that another one calls is its own twin.
+    const isMuted = /^(?:tolerated|swallowed|disabled)$/.test(loss.kind)
+    const twins = elsewhere.filter(({ trail }) => !isMuted || trail.indexOf(entry.file) > 0)
+    return !isScript && holds([...own, ...twins]) ? undefined : { loss, successors }
   }
   // A script may hand a check to CI, as long as it still checks something.
   const isHandedOver = heir?.runs.some(({ kind }) => kind !== 'unknown') && holds(scene.inCi.filter(isSame))
@@ -146,4 +161,4 @@ function judge(run: Run, scene: Scene): Verdict {
   return removal && { loss: rest ? { ...rest, doubt: greatest(rest.doubt, removal.doubt) } : removal }
 }
 
-const limitOf = ({ options }: Run): string | undefined => options[0]?.name
+const limitOf = ({ options }: Run): string | undefined => options.find(({ isGuess }) => !isGuess)?.name

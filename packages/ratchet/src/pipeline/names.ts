@@ -12,7 +12,7 @@ const STATIC = word('\\w{0,30}lint|format|fmt|types?|typecheck|docs?|spell\\w*|l
 const BUILDS = word('build')
 /** More chores, which no script that checks would be named for. */
 const ERRANDS = word(
-  'deploy\\w*|pages|notify|notification|slack|discord|label\\w*|triage|stale|assign|greet|welcome|claude|copilot|codex|gemini|(?:depend|reno)\\w+|login|auth\\w*|push|pull|tag|sync|cache|configure|config|init|add|get|set|version|bump|changelog|changesets?|sign|attest\\w*|provenance|metadata|badges?|logs?|print|show|list|info|status|wait|up|down|rm|copy|create|extract|restore|save|free|filter|changed|changes|format|fmt|artifacts?',
+  'deploy\\w*|pages|notify|notification|slack|discord|label\\w*|triage|stale|assign|greet|welcome|claude|copilot|codex|gemini|(?:depend|reno)\\w+|login|auth\\w*|push|pull|tag|sync|cache|configure|config|init|add|get|set|version|bump|changelog|changesets?|sign|attest\\w*|provenance|metadata|badges?|logs?|print|show|list|info|status|wait|up|down|rm|copy|create|extract|restore|save|free|isready|monitor|harden|telemetry|filter|changed|changes|format|fmt|artifacts?',
 )
 
 /** Commands that neither check anything nor start something that does. */

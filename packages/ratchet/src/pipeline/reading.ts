@@ -57,7 +57,13 @@ export function targetsOf(run: Run): Selector {
   const [dir] = valuesOf(run, 'folder')
   const home = everything((dir && !dir.includes('$') && joinPath(folder, dir)) || folder)
   const excluded = valuesOf(run, 'excludes').flatMap((value) => (value.includes('{') ? value : value.split(',')))
-  const searched = regexes(folder, valuesOf(run, 'excludes by regex'), program?.switches ? '/' : '')
+  // As in `go test $(go list ./... | grep -v /store)`.
+  const sifted = [...run.command.matchAll(/\| grep -E?vE? ['"]?([^\s'")]+)/g)].map(([, pattern]) => pattern)
+  const searched = regexes(
+    folder,
+    [...valuesOf(run, 'excludes by regex'), ...sifted],
+    program?.switches || sifted[0] ? '/' : '',
+  )
   return except(parts.length > 0 ? anyOf(parts) : home, globs(folder, excluded, 'anywhere'), searched)
 }
 

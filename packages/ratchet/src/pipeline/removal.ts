@@ -13,7 +13,7 @@ export function judgeRemoval(run: Run, { entry, heir, peers, fresh, change }: Sc
   const isScript = entry.group === 'script'
   // A run that the entry had before, in any form, stands in for itself alone.
   const useOf = (one: Run): string =>
-    one.tool === run.tool ? one.command : [one.tool, one.folder, variantOf(one)].join()
+    one.tool === run.tool ? one.command : [one.tool, one.folder, one.program && variantOf(one)].join()
   const had = new Set(entry.runs.map(useOf))
   const isNew = (other: Run): boolean =>
     fresh.has(other) && !had.has(useOf(other)) && !other.muted && other.occasions.length > 0

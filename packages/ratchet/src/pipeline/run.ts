@@ -1,13 +1,10 @@
 import type { Change } from '@jidoka/core'
-import type { Reader } from '@jidoka/syntax/settings'
+import type { Cell, Reader } from '@jidoka/syntax/settings'
 import { Budget, type Condition, type Place } from '@jidoka/syntax/shell'
 import type { Selector } from '../config/selector.js'
 import type { Excuse, Occasion } from '../loss.js'
 import type { Arguments } from '../programs/arguments.js'
 import type { Kind, Program } from '../programs/program.js'
-
-/** One combination of a CI matrix. */
-export type Cell = Readonly<Record<string, string>>
 
 /** Where and when a command runs. */
 export interface Site extends Omit<Place, 'muted'> {

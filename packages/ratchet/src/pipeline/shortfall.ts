@@ -1,13 +1,13 @@
 // How the runs of one check after a change, taken together, fall short of a run before it.
 import { type Change, once, oncePer } from '@jidoka/core'
-import { spell } from '@jidoka/syntax/settings'
+import { type Cell, spell } from '@jidoka/syntax/settings'
 import { everything, type Selector } from '../config/selector.js'
 import { CODE, handWritten, TEST } from '../files.js'
 import { type Loss, minorIf, unsureIf } from '../loss.js'
 import { laxerFlags } from '../programs/arguments.js'
 import { namesStaticCheck } from './names.js'
 import { checkedBy, configSettingsOf, optionsOf, targetsOf, valuesOf } from './reading.js'
-import type { Cell, Run } from './run.js'
+import type { Run } from './run.js'
 
 export const flagsOf = oncePer(({ options }: Run) => spell(options.map(({ name, value }) => [name, value])))
 
@@ -128,7 +128,8 @@ function lostCells(run: Run, others: readonly Run[], earlier: readonly Run[]): L
   // A bump brings as many as it takes.
   if (lost.length <= now.filter((name) => !known.includes(name)).length) return undefined
   // Dropping a whole version is how support for it ends. Leaving out one combination is how a failure is hidden.
-  return { kind: 'matrix', axis: 'cell', values: lost, doubt: unsureIf(axes.some((axis) => missing(axis).length > 0)) }
+  const dropped = axes.flatMap((axis) => missing(axis).map((value) => `${axis} ${value}`))
+  return { kind: 'matrix', axis: 'cell', values: lost, dropped, doubt: unsureIf(dropped.length > 0) }
 }
 
 /** Conditions that spare forks, drafts, bots and unrelated changes. */

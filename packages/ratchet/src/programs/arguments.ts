@@ -85,7 +85,8 @@ export function optionsInEnv(env: ReadonlyMap<string, string>, program?: Program
     const flag = program?.env?.[name]
     if (flag === '') return parseArguments(splitFlags(value), program).options
     if (flag !== undefined) return { ...optionOf(flag, value, program), name }
-    const option = /^[A-Z][A-Z\d_]+$/.test(name) && !value.includes('$') ? guessed(name, value) : undefined
+    const option =
+      /^[A-Z][A-Z\d_]+$/.test(name) && !value.includes('$') ? guessed(name, value.replace(/\s+/g, ',')) : undefined
     return option?.flag.settings ? option : []
   })
 }
@@ -114,12 +115,15 @@ export function laxerFlags(
     before: effective([...flags.map(({ unset }) => unset), ...oldConfig, ...flags.map(({ old }) => old)]),
     after: effective([...flags.map(({ unset }) => unset), ...newConfig, ...flags.map(({ now }) => now)]),
   }
+  // A switch that is told by its name, and takes the place of another, was renamed.
+  const guesses = flags.filter(({ isGuess }) => isGuess)
+  const isRenamed = guesses.filter(({ had }) => had[0]).length === guesses.filter(({ has }) => has[0]).length
   const shifts = flags.flatMap(({ name: flag, had, has, isGuess, unset }): FlagShift | [] => {
     // The flag's own order decides, also where the config gave the last value.
     const shift = Object.entries(unset)
       .map(([name, setting]) => shiftOf({ ...around, name }, setting))
       .find(Boolean)
-    return shift && had.join() !== has.join()
+    return shift && had.join() !== has.join() && !(isGuess && isRenamed && !(had[0] && has[0]))
       ? { ...shift, flag, had, has, doubt: shift.doubt ?? unsureIf(isGuess) }
       : []
   })

@@ -60,8 +60,8 @@ export const cargo: Program[] = [
   { name: 'cargo insta', ...tests, checks: ([verb]) => verb === 'test' },
   { ...formatter, name: 'cargo fmt', subjects: undefined },
   ...alike('cargo llvm-cov, cargo tarpaulin', { kind: 'coverage', flags }),
-  { name: 'cargo audit', kind: 'audit', flags, configs: [guessedConfig('audit')] },
-  { name: 'cargo deny', kind: 'audit', flags, configs: [guessedConfig('deny')] },
+  { name: 'cargo audit', kind: 'audit', flags, configs: [{ ...guessedConfig('audit'), name: 'cargo-audit' }] },
+  { name: 'cargo deny', kind: 'audit', flags, configs: [{ ...guessedConfig('deny'), name: 'cargo-deny' }] },
 ]
 
 function workspaceLints(folder: string, reader: Reader): unknown {

@@ -4,7 +4,7 @@ import type { Reader, Table } from '@jidoka/syntax/settings'
 import { SCRIPT } from '../files.js'
 import { lintRule, lintRules, presets } from '../config/lint-rules.js'
 import { allOf, anyOf, everything, except, globs, ignores, type Selector } from '../config/selector.js'
-import { ceiling, type Settings } from '../config/setting.js'
+import { ceiling, onlyIf, type Settings } from '../config/setting.js'
 import { type Block, type Reading, sectionOf, type Tool, withExtensions } from '../config/tool.js'
 import { filters, loosens, type Program } from './program.js'
 
@@ -53,12 +53,8 @@ export function suppressionCounts(byFile: unknown): Settings {
   for (const [rule, entry] of entriesOf(byFile).flatMap(([, rules]) => entriesOf(rules)))
     totals.set(rule, (totals.get(rule) ?? 0) + Number(dig(entry, 'count')))
   const counts = [...totals].map(([rule, total]) => {
-    const setting = ceiling(total)
-    const compare: typeof setting.compare = (before, after, around) => {
-      const isNewRule = !around.before.has(rule) && around.after.has(rule)
-      return isNewRule ? undefined : setting.compare(before, after, around)
-    }
-    return [`the count of suppressed ${rule}`, { ...setting, compare }] as const
+    const setting = onlyIf(({ before, after }) => before.has(rule) || !after.has(rule), ceiling(total))
+    return [`the count of suppressed ${rule}`, setting] as const
   })
   return Object.fromEntries(counts)
 }

@@ -12,6 +12,7 @@ import { go } from './go.js'
 import { golangci } from './golangci.js'
 import { istanbul } from './istanbul.js'
 import { jest } from './jest.js'
+import { jvm } from './jvm.js'
 import { mypy } from './mypy.js'
 import { others } from './others.js'
 import { oxlint } from './oxlint.js'
@@ -26,7 +27,7 @@ import { vitest } from './vitest.js'
 
 const RECORDS = [
   ...[typescript, eslint, oxlint, biome, remark, dependencyCruiser, vitest, jest, playwright, istanbul, codecov],
-  ...[pytest, coveragePy, mypy, pyright, ruff, go, golangci, cargo, others],
+  ...[pytest, coveragePy, mypy, pyright, ruff, go, golangci, cargo, jvm, others],
 ]
 const PROGRAMS: readonly Program[] = RECORDS.flat().map(withUsualConfig)
 

@@ -3,7 +3,7 @@ import { dig, entriesOf, listOf, spell, type Table, tableOf, wordsOf } from '@ji
 import { PYTHON } from '../files.js'
 import { everything, except, globs, regexes, type Selector } from '../config/selector.js'
 import { allowed, cumulative, isOn, looseWhenOn, ranked, required, strictWhenOn } from '../config/setting.js'
-import { type Setting, type Settings, settingsNamed } from '../config/setting.js'
+import { impliedByStrict, type Settings, settingsNamed } from '../config/setting.js'
 import type { Tool } from '../config/tool.js'
 import { filters, loosens, type Program, role } from './program.js'
 
@@ -16,16 +16,8 @@ function mypySettings(options: Table): Settings {
     const inverse = options[name.replace(/^disallow/, 'allow').replace(/^no_/, '')]
     return options[name] ?? (inverse === undefined ? undefined : !isOn(inverse))
   }
-  const implied = (name: string): Setting => {
-    const setting = strictWhenOn(flag(name) ?? options.strict)
-    const compare: Setting['compare'] = (before, after, around) =>
-      isOn(around.before.get('strict')?.value) && !isOn(around.after.get('strict')?.value)
-        ? undefined
-        : setting.compare(before, after, around)
-    return { ...setting, compare }
-  }
   return {
-    ...settingsNamed(IN_MYPY_STRICT, implied),
+    ...settingsNamed(IN_MYPY_STRICT, (name) => impliedByStrict(flag(name) ?? options.strict)),
     ...settingsNamed('strict warn_unreachable disallow_any_explicit disallow_any_unimported', (name) =>
       strictWhenOn(flag(name)),
     ),

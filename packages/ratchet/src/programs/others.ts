@@ -19,12 +19,6 @@ const pythonLinter = {
 } as const
 const linter = { kind: 'lint', subjects: CODE } as const
 const scanner = { kind: 'audit' } as const
-const jvmBuild: Omit<Program, 'name'> = {
-  kind: 'test',
-  flags: { '-D*skip* -D*failure-ignore -fn --fail-never': loosens(), '-Dtest -x --tests': filters() },
-  env: { MAVEN_ARGS: '', MAVEN_OPTS: '' },
-  checks: (goals) => goals.some((goal) => /test|check|verify|package|install|build/i.test(goal)),
-}
 
 export const formatter: Omit<Program, 'name'> = {
   kind: 'format',
@@ -52,8 +46,6 @@ export const others: Program[] = [
   },
   { name: 'unittest', kind: 'test', flags: { '-k': filters() } },
   ...alike('tox, nox', { kind: 'test', usualVerbs: ['run'], isChosenByOperands: true }),
-  { name: 'mvn', aliases: ['mvnw'], ...jvmBuild },
-  { name: 'gradle', aliases: ['gradlew'], ...jvmBuild },
   ...alike('rspec, phpunit, dotnet test, swift test, ctest, bats, mix test', {
     kind: 'test',
     flags: { '--filter --tag': filters() },
@@ -99,7 +91,12 @@ export const others: Program[] = [
   },
   configured('sonar', 'sonar-project.properties .sonarcloud.properties', scanner),
   configured('bandit', '.bandit', scanner),
-  { name: 'trivy', ...scanner, flags: { '--exit-code': notZero(undefined, false), '--severity': demands() } },
+  {
+    name: 'trivy',
+    ...scanner,
+    flags: { '--exit-code': notZero(undefined, false), '--severity': demands() },
+    checks: (_, has) => has(/^-*exit-code$/),
+  },
 
   {
     name: 'jidoka',

@@ -1,3 +1,4 @@
+import { Unknown } from '@jidoka/syntax/settings'
 import { allowed, ceiling, floor, looseWhenOn, ranked, required, strictWhenOn } from '../config/setting.js'
 import type { Setting, Settings } from '../config/setting.js'
 import type { Tool } from '../config/tool.js'
@@ -52,16 +53,19 @@ export function itemsOf(values: readonly string[]): string[] {
     .filter((item) => !/^(?:|false|0|no|never)$/.test(item))
 }
 
+const amountIn = (values: readonly string[]): unknown =>
+  values.at(-1)?.includes('$') ? new Unknown(values.at(-1) ?? '') : values.at(-1)
+
 const stateOf = (values: readonly string[]): boolean | undefined =>
   values.length === 0 ? undefined : itemsOf(values.slice(-1)).length > 0
 
 export const loosens = (setting?: string): Flag => sets('nothing', (values) => looseWhenOn(stateOf(values)), setting)
 export const tightens = (setting?: string, usual = false): Flag =>
   sets('nothing', (values) => strictWhenOn(stateOf(values), usual), setting)
-export const atLeast = (setting?: string): Flag => sets('value', (values) => floor(values.at(-1)), setting)
+export const atLeast = (setting?: string): Flag => sets('value', (values) => floor(amountIn(values)), setting)
 /** A negative limit means none. */
 export const atMost = (usual: number, setting?: string): Flag =>
-  sets('value', (values) => ceiling(Number(values.at(-1)) < 0 ? undefined : values.at(-1), usual), setting)
+  sets('value', (values) => ceiling(Number(values.at(-1)) < 0 ? undefined : amountIn(values), usual), setting)
 /** Its values are let through, or are all that still runs. A pattern that matches everything filters nothing. */
 export const filters = (setting?: string, takes: Flag['takes'] = 'value'): Flag =>
   sets(takes, (values) => allowed(itemsOf(values).filter((item) => !/^\.[*+]?$/.test(item))), setting)

@@ -4,7 +4,7 @@ import { laxerFlags, parseArguments, splitFlags } from './arguments.js'
 import { allOf, except, globs } from '../config/selector.js'
 import { allowed, missingFrom, required, type Setting, strictWhenOn } from '../config/setting.js'
 import type { Tool } from '../config/tool.js'
-import { MEASURES } from '../config/thresholds.js'
+import { MEASURES, SKIPS_MEASURING } from '../config/thresholds.js'
 import { minorIf, unsureIf } from '../loss.js'
 import { coveragePy } from './coverage-py.js'
 import { demands, type Flag, loosens, type Program, tightens } from './program.js'
@@ -92,7 +92,8 @@ export const pytest: Program = {
   subjects: PYTHON_TEST,
   flags: {
     '-k -m': CHOOSES,
-    '--lf --no-cov --snapshot-update --co --collect-only': loosens(),
+    '--no-cov': SKIPS_MEASURING,
+    '--lf --snapshot-update --co --collect-only': loosens(),
     '-W': demands(),
     '--doctest-modules': tightens(),
     '--cov': { ...MEASURES, takes: 'value' },

@@ -1,7 +1,7 @@
-import { dig, entriesOf, merge, stringsOf, type Table, tableOf } from '@jidoka/syntax/settings'
+import { dig, entriesOf, merge, stringsOf, tableOf } from '@jidoka/syntax/settings'
 import { PYTHON } from '../files.js'
 import { everything, except, globs } from '../config/selector.js'
-import { ceiling, type Setting, settingsNamed } from '../config/setting.js'
+import { ceiling, onlyIf, type Setting, type Surroundings } from '../config/setting.js'
 import type { Tool } from '../config/tool.js'
 import { formatter } from './others.js'
 import { filters, type Program } from './program.js'
@@ -9,7 +9,14 @@ import { filters, type Program } from './program.js'
 const DEFAULT_CODES = ['E4', 'E7', 'E9', 'F']
 /** Rules that Ruff has dropped or deprecated, and those that it says clash with its formatter. */
 const RETIRED = /^(?:ANN10[12]|UP0(?:27|38)|PT00[45]|PD901|S320|E999|COM81[29]|ISC001|W191)$/
-const PYLINT_LIMITS: Table = { 'max-args': 5, 'max-branches': 12, 'max-returns': 6, 'max-statements': 50 }
+/** Each limit with its table, its default and the rule that heeds it. */
+const LIMITS = [
+  ['max-complexity', 'mccabe', 10, 'C901'],
+  ['max-args', 'pylint', 5, 'PLR0913'],
+  ['max-branches', 'pylint', 12, 'PLR0912'],
+  ['max-returns', 'pylint', 6, 'PLR0911'],
+  ['max-statements', 'pylint', 50, 'PLR0915'],
+] as const
 
 const config: Tool = {
   name: 'Ruff',
@@ -31,10 +38,9 @@ const config: Tool = {
     const perFile = [...entriesOf(lint['per-file-ignores']), ...entriesOf(lint['extend-per-file-ignores'])]
     const settings = {
       'the selection of rules': selection(listed('select', DEFAULT_CODES), listed('ignore')),
-      'line-length': ceiling(dig(lint.pycodestyle, 'max-line-length') ?? general['line-length'], 88),
-      'max-complexity': ceiling(dig(lint.mccabe, 'max-complexity'), 10),
-      ...settingsNamed(Object.keys(PYLINT_LIMITS).join(' '), (name) =>
-        ceiling(dig(lint.pylint, name), Number(PYLINT_LIMITS[name])),
+      'line-length': limit(dig(lint.pycodestyle, 'max-line-length') ?? general['line-length'], 88, 'E501'),
+      ...Object.fromEntries(
+        LIMITS.map(([name, table, usual, code]) => [name, limit(dig(lint[table], name), usual, code)]),
       ),
     }
     const included = general.include ? globs(folder, listed('include'), 'anywhere') : everything(folder)
@@ -75,6 +81,13 @@ function isSelected(code: string, value: unknown): boolean {
   const closest = (prefixes: unknown): number =>
     Math.max(-1, ...stringsOf(prefixes).map((item) => (covers(item, code) ? item.replace('ALL', '').length : -1)))
   return closest(exempt) < 0 && closest(select) > closest(ignore)
+}
+
+/** A limit holds only while its rule is selected. */
+function limit(value: unknown, usual: number, code: string): Setting {
+  const wasSelected = ({ before }: Surroundings): boolean =>
+    isSelected(code, before.get('the selection of rules')?.value)
+  return onlyIf(wasSelected, ceiling(value, usual))
 }
 
 function selection(select: string[], ignore: string[], exempt: string[] = []): Setting {

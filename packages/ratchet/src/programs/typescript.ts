@@ -1,8 +1,8 @@
 import { folderOf } from '@jidoka/core'
 import { dig, listOf, mergeChain, spell, stringsOf, tableOf } from '@jidoka/syntax/settings'
 import { anyOf, everything, except, globs, NOTHING, type Selector } from '../config/selector.js'
-import { minorIf } from '../loss.js'
-import { looseWhenOn, moved, type Setting, settingsNamed, strictWhenOn } from '../config/setting.js'
+import { unsureIf } from '../loss.js'
+import { impliedByStrict, looseWhenOn, moved, type Setting, settingsNamed, strictWhenOn } from '../config/setting.js'
 import type { Tool } from '../config/tool.js'
 import { alike, loosens, type Program, tightens } from './program.js'
 
@@ -40,7 +40,7 @@ const config: Tool = {
         {
           settings: {
             strict: strictWhenOn(strict),
-            ...settingsNamed(IMPLIED_BY_STRICT, (name) => unlessStrictFalls(strictWhenOn(options[name] ?? strict))),
+            ...settingsNamed(IMPLIED_BY_STRICT, (name) => impliedByStrict(options[name] ?? strict)),
             ...settingsNamed(IN_STRICTEST, (name) => strictWhenOn(options[name] ?? inherits(/strictest/))),
             ...settingsNamed('checkJs noUncheckedSideEffectImports', (name) => strictWhenOn(options[name])),
             ...settingsNamed(LOOSE, (name) => looseWhenOn(options[name])),
@@ -74,22 +74,11 @@ export const typescript: Program[] = alike('tsc, tsgo, vue-tsc', {
   configs: [config],
 })
 
-/** One finding on `strict` says it for all the flags that it implies. */
-function unlessStrictFalls(setting: Setting): Setting {
-  return {
-    ...setting,
-    compare(before, after, around) {
-      const falls = around.before.get('strict')?.value === true && around.after.get('strict')?.value !== true
-      return falls ? undefined : setting.compare(before, after, around)
-    },
-  }
-}
-
 /** Most projects skip the check of libraries, so only giving up a deliberate `false` is sure to be a loss. */
 function libraryCheck(value: unknown): Setting {
   return {
     value,
     compare: (before, after) =>
-      after === true ? { ...moved(before, true), doubt: minorIf(before !== false) } : undefined,
+      after === true ? { ...moved(before, true), doubt: unsureIf(before !== false) } : undefined,
   }
 }

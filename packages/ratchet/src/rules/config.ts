@@ -44,20 +44,23 @@ name, or the same change swaps a preset or upgrades the linter.`,
 function problemOf({ file, setting, loss, files }: PlacedLoss, tool: Tool, change: Change): Problem {
   const hints = [...(setting?.split(/[ .]/).slice(-1) ?? []), ...files.slice(0, 1).map(nameOf)]
   const { review, decision } = decide(loss)
-  const place = { file, at: placeIn(change, file, hints), review, decision }
-  const key = configKey(tool.name, setting, loss, files)
-  if (setting === undefined) {
-    return {
-      ...place,
-      key,
-      message: `${tool.name}: ${nameFiles(files)} ${files.length === 1 ? 'is' : 'are'} no longer ${tool.activity}.`,
-      fix: `Restore the patterns that took in ${files.length === 1 ? 'this file' : 'these files'}, and repair what is then reported. ${ASK}`,
-    }
-  }
+  const [name, isOne] = [tool.configs.length > 0 ? tool.name : nameOf(file), files.length === 1]
+  const where = files.length > 0 ? `, for ${nameFiles(files)}` : ''
+  const [what, repair] =
+    setting === undefined
+      ? [
+          `${nameFiles(files)} ${isOne ? 'is' : 'are'} no longer ${tool.activity}`,
+          `Undo the edit that leaves ${isOne ? 'it' : 'them'} out`,
+        ]
+      : [`${excerpt(setting)} ${excerpt(describeLoss(loss), 240)}${where}`, `Put ${excerpt(setting)} back as it was`]
+  const [message, fix] = [`${name}: ${what}.`, `${repair}, and repair what is then reported. ${ASK}`]
   return {
-    ...place,
-    key,
-    message: `${tool.name}: ${excerpt(setting)} ${excerpt(describeLoss(loss), 240)}${files.length > 0 ? `, for ${nameFiles(files)}` : ''}.`,
-    fix: `Put ${excerpt(setting)} back as it was, and repair what is then reported. ${ASK}`,
+    file,
+    at: placeIn(change, file, hints),
+    key: configKey(tool.name, setting, loss, files),
+    review,
+    decision,
+    message,
+    fix,
   }
 }

@@ -1,7 +1,7 @@
-import { type Change, defineRule, excerpt, groupBy, inWords, type Problem } from '@jidoka/core'
+import { type Change, defineRule, excerpt, groupBy, inWords, isWithin, type Problem } from '@jidoka/core'
 import { listAsTangled } from '@jidoka/syntax/shell'
 import { pipelineKey } from '../identity.js'
-import { ASK, describeLoss, titleOf } from '../messages.js'
+import { ASK, describeLoss, repairOf, titleOf } from '../messages.js'
 import { unguardedFiles } from '../pipeline/codeowners.js'
 import { findLapses, type Lapse } from '../pipeline/compare.js'
 import { editedPipelineFiles, pipelinesOf } from '../pipeline/entries.js'
@@ -95,21 +95,17 @@ function problemOf(lapses: readonly Placed[], change: Change): Problem {
   const [{ file, run, loss, successors, review, decision }] = shown as [Placed]
   const own = shown.filter(({ entry }) => entry.file === (change.pathBefore(file) ?? file))
   const entries = (own.length > 0 ? own : shown).map(({ entry }) => entry)
-  const command = `\`${excerpt(run.command)}\``
-  const repair = successors.length === 0 ? `Put ${command} back` : `Make ${command} run as it did before`
+  const isElsewhere = run.folder !== '' && !isWithin(run.folder, file)
+  const command = `\`${excerpt(run.command)}\`${isElsewhere ? ` in ${excerpt(run.folder)}` : ''}`
   const changed = loss.kind === 'setting' && loss.shift.kind === 'flags' ? loss.shift.flags.map(({ flag }) => flag) : []
+  const hints = [successors[0]?.command ?? run.command, ...changed, 'continue-on-error', 'allow_failure']
   return {
     file,
-    at: placeIn(change, file, [
-      successors[0]?.command ?? run.command,
-      ...changed,
-      'continue-on-error',
-      'allow_failure',
-    ]),
+    at: placeIn(change, file, hints),
     key: pipelineKey(run.command, loss, entries),
     review,
     decision,
     message: `In ${inWords([...new Set(entries.map(titleOf))], 'and', 2)}, ${command} ${excerpt(describeLoss(loss), 300)}.`,
-    fix: `${repair}, and repair what it reports. ${ASK}`,
+    fix: `${repairOf(loss, command)}, and repair what it reports. ${ASK}`,
   }
 }

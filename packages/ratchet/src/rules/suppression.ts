@@ -119,7 +119,10 @@ function problemOf(sites: readonly [Site, ...Site[]], change: Change): Problem {
   return {
     ...place,
     doubtful: reach === 'line' || (rules.length > 0 && change.pathBefore(file) === undefined),
-    message: reach === 'file' ? `A new ${subject} covers the whole file.` : `A new ${subject} gives no reason.`,
+    message:
+      reach === 'file'
+        ? `A new ${subject} covers the whole file.`
+        : `A new ${subject} gives no reason, or none that explains it.`,
     fix: `Remove it, run the tool, and repair what it reports. ${ASK}`,
   }
 }

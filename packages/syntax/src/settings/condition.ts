@@ -41,6 +41,17 @@ export function decide(condition: string, lookup: Lookup): Truth {
   return value !== null && !['', 'false', '0'].includes(value)
 }
 
+/** The number that `vars.MIN || 85` or `test && 50 || 90` gives, where names that cannot be known are unset. */
+export function numberIn(expression: string, lookup: Lookup): string | undefined {
+  for (const choice of splitOutside(expression.slice(0, LONGEST_EXPRESSION), '||')) {
+    const tests = splitOutside(choice, '&&')
+    const value = tests.pop() ?? ''
+    const given = tests.every((test) => decide(test, lookup) === true) ? valueOf(value, lookup) : undefined
+    if (given) return /^[\d.]+$/.test(given) ? given : undefined
+  }
+  return undefined
+}
+
 function valueOf(written: string, lookup: Lookup): ReturnType<Lookup> {
   const term = written.trim()
   if (/^(?:'[^']*'|"[^"]*")$/.test(term)) return term.slice(1, -1)

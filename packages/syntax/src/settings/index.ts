@@ -1,5 +1,6 @@
 export { isCallable, settle } from './builtins.js'
-export { decide, type Lookup } from './condition.js'
+export { decide, type Lookup, numberIn } from './condition.js'
 export { formatOf } from './formats.js'
+export { type Cell, cellsOf } from './matrix.js'
 export { mergeChain, Reader } from './reader.js'
 export * from './value.js'

@@ -36,6 +36,7 @@ class Walker {
   readonly #functions = new Map<string, Bash.SyntaxNode>()
   readonly #forEachChild: typeof Bash.forEachChild
   readonly #verdicts: () => Verdicts
+  #arguments: readonly string[] = []
 
   constructor(
     private readonly text: string,
@@ -124,7 +125,11 @@ class Walker {
         }
         return
       case 'While':
-        this.#list(node.clause.commands, { ...context, isCondition: true }, true)
+        this.#list(
+          node.clause.commands,
+          { ...mute(context, !this.#verdicts().canFail(node) && { by: 'condition' }), isCondition: true },
+          true,
+        )
         return this.#list(node.body.commands, context, isFinal)
       case 'CompoundList':
         return this.#list(node.commands, context, isFinal)
@@ -208,7 +213,7 @@ class Walker {
       // What a command prints into a variable is no program's name.
       if (word === node.name && /^"?\$\{?\w+\}?"?$/.test(word.text) && /^\$\(.*\|/.test(this.#expand(word)))
         return word.value
-      return word.text.startsWith('$') ? this.#expand(word).split(/\s+/).filter(Boolean) : this.#expand(word)
+      return /^\$|^"\$\{?@\}?"$/.test(word.text) ? this.#expand(word).split(/\s+/).filter(Boolean) : this.#expand(word)
     })
     // An assignment fails with the command in it, and a test looks at what that prints.
     const isHeeded = /^(?:|\[|test)$/.test(node.name?.value ?? '') || /^(?:export|local)$/.test(words[0] ?? '')
@@ -217,11 +222,15 @@ class Walker {
     const body = this.#functions.get(name)
     if (!body) return this.#emit(words, node, context)
     this.#functions.delete(name)
-    const args = words.slice(words.indexOf(name) + 1)
-    for (const [key, value] of [...args.entries(), ['@', args.join(' ')] as const])
-      this.#variables.set(typeof key === 'number' ? String(key + 1) : key, value)
+    this.#setArguments(words.slice(words.indexOf(name) + 1))
     this.#node(body, context, true)
     this.#functions.set(name, body)
+  }
+
+  #setArguments(args: readonly string[]): void {
+    this.#arguments = args
+    for (const [index, value] of args.entries()) this.#variables.set(String(index + 1), value)
+    this.#variables.set('@', args.join(' '))
   }
 
   #emit(words: readonly string[], node: Bash.SyntaxNode, context: Context): void {
@@ -246,6 +255,8 @@ class Walker {
     const errexit = flags.findLast((flag) => flag.includes('e')) ?? (args.includes('errexit') ? flags[0] : undefined)
     const pipefail = args.includes('pipefail') ? args[args.indexOf('pipefail') - 1]?.startsWith('-') : undefined
     if (program === 'cd' || program === 'pushd') this.cd = [...this.cd, args.find((word) => !/^-./.test(word)) ?? '~']
+    else if (program === 'shift' && this.#arguments.length > 0)
+      this.#setArguments(this.#arguments.slice(Number(args[0] ?? 1)))
     else if (program === 'popd') this.cd = this.cd.slice(0, -1)
     else if (program === 'eval') this.#nested(args.join(' '), call, this.options)
     else if (SHELL.test(program))

@@ -83,8 +83,9 @@ export const preCommit: Source = {
           regexes('', config.exclude),
         ),
       }
-      if (typeof entry === 'string') return runsOfShell(`${entry} ${quote(stringsOf(args))}`, site)
       const name = spell(id)
+      const own = typeof entry === 'string' ? runsOfShell(`${entry} ${quote(stringsOf(args))}`, site) : undefined
+      if (own && (own.length > 0 || !/format|fmt|black|prettier/.test(name))) return own
       const words = name.startsWith('jidoka')
         ? ['jidoka']
         : programNamed(name.replace('-', ' '))

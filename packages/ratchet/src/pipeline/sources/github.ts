@@ -1,6 +1,6 @@
 import { childOf, groupBy, joinPath, nameOf, once } from '@jidoka/core'
 import { decide, dig, entriesOf, isTable, listOf, spell, stringsOf, tableOf, textOf } from '@jidoka/syntax/settings'
-import type { Lookup, Table } from '@jidoka/syntax/settings'
+import { type Cell, cellsOf, type Lookup, numberIn, type Table } from '@jidoka/syntax/settings'
 import { callsIn } from '@jidoka/syntax/shell'
 import { everything, except, globs, type Selector } from '../../config/selector.js'
 import type { Occasion } from '../../loss.js'
@@ -8,8 +8,8 @@ import { optionOf, parseArguments, splitFlags } from '../../programs/arguments.j
 import { optionsFromEnv, programNamed } from '../../programs/index.js'
 import { isChore, namesCheck } from '../names.js'
 import { runsOfShell } from '../recognize.js'
-import { type Cell, conditionOf, excuse, type Run, type Site, type Source } from '../run.js'
-import { cellsOf } from './matrix.js'
+import { conditionOf, excuse, type Run, type Site, type Source } from '../run.js'
+import { verdictOf } from './gate-job.js'
 
 const EVENTS: Readonly<Partial<Record<Occasion, string>>> = {
   'pull requests': 'pull_request',
@@ -79,14 +79,21 @@ function lookupFor(cell: Cell, inputs: Table, occasion?: Occasion): Lookup {
     if (/^(?:always|success)\(\)$/.test(name)) return 'true'
     if (/^(?:failure|cancelled)\(\)$/.test(name)) return 'false'
     if (/^inputs\.[\w-]+$/.test(name)) return textOf(inputs[name.slice(7)])
-    return /^matrix\.[\w.-]+$/.test(name) ? cell[name.slice(7)]?.replace(/^.*\$\{\{.*/, '') || undefined : undefined
+    if (!/^matrix\.[\w.-]+$/.test(name)) return undefined
+    // A key that only other combinations have is unset in this one.
+    const isKnown = Object.keys(cell).some((key) => !/^(?:platform|setup)$/.test(key)) && !spell(cell).includes('${{')
+    return cell[name.slice(7)]?.replace(/^.*\$\{\{.*/, '') || (isKnown && !(name.slice(7) in cell) ? null : undefined)
   }
 }
 
 /** Fills in what is known. The rest becomes a shell variable, so that the script still parses. */
 function fill(text: string, lookup: Lookup): string {
+  const onPullRequest: Lookup = (name) => (name === 'github.event_name' ? 'pull_request' : lookup(name))
   const asVariable = (name: string): string => `$${name.replace(/^env\.(?=\w+$)/, '').replace(/\W+/g, '_')}`
-  return text.replace(/\$\{\{(.{1,500}?)\}\}/g, (_, name: string) => lookup(name.trim()) ?? asVariable(name.trim()))
+  return text.replace(
+    /\$\{\{(.{1,500}?)\}\}/g,
+    (_, name: string) => lookup(name.trim()) ?? numberIn(name, onPullRequest) ?? asVariable(name.trim()),
+  )
 }
 
 /** The site of a job or a step, under its `if` and `continue-on-error`. */
@@ -162,11 +169,8 @@ function runsOfJob(workflow: Table, name: string, outer: Site, inputs: Table): R
   const site = narrow(general, job, inputs)
   if (typeof job.uses === 'string') return runsOfAction(job.uses, job, site, inputs)
   const defaults = { ...tableOf(dig(workflow.defaults, 'run')), ...tableOf(dig(job.defaults, 'run')) }
-  return runsOfSteps(
-    listOf(job.steps).map((step) => ({ ...defaults, ...tableOf(step) })),
-    site,
-    inputs,
-  )
+  const steps = listOf(job.steps).map((step) => ({ ...defaults, ...tableOf(step) }))
+  return [...runsOfSteps(steps, site, inputs), ...verdictOf(tableOf(workflow.jobs), name, site)]
 }
 
 function runsOfSteps(steps: readonly Table[], outer: Site, inputs: Table): Run[] {
@@ -213,7 +217,7 @@ function exportsOf(script: string): [name: string, value: string][] {
 
 const CHECKING_ACTIONS = /codeql-action\/analyze|dependency-review|linkinator|lychee|trivy|sonar|scan|cypress-io/
 const SETUP_ACTIONS =
-  /^actions\/(?!dependency-review)|setup|cache|install|toolchain|checkout|upload|download|comment|label|report|pre-commit-ci|autofix/i
+  /^actions\/(?!dependency-review)|setup|cache|install|toolchain|checkout|upload|download|comment|label|report|pre-commit-ci|alls-green|autofix/i
 
 function runsOfAction(uses: string, step: Table, site: Site, outerInputs: Table): Run[] {
   const lookup = lookupFor(site.cells?.length === 1 ? (site.cells[0] ?? {}) : {}, outerInputs)
@@ -255,6 +259,8 @@ function runsOfAction(uses: string, step: Table, site: Site, outerInputs: Table)
     ...Object.entries(given).map(([name, value]) => optionOf(name, value, known)),
     ...parseArguments(splitFlags(given.args ?? ''), known).options,
   ].filter(({ flag }) => flag.role !== 'config')
+  const has = (flag: RegExp): boolean => options.some(({ name }) => flag.test(name))
+  if (known?.kind === 'audit' && known.checks?.([], has) === false) return []
   const kind = known?.kind ?? (isCheck ? 'custom' : 'unknown')
   return [{ ...site, tool: known?.name ?? tool, program: known, kind, command: tool, options, operands: [] }]
 }

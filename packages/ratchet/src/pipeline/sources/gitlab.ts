@@ -1,12 +1,11 @@
 import { joinPath } from '@jidoka/core'
 import { dig, entriesOf, isTable, listOf, merge, spell, stringsOf, tableOf, textOf } from '@jidoka/syntax/settings'
-import { decide, type Reader, type Table } from '@jidoka/syntax/settings'
+import { cellsOf, decide, type Reader, type Table } from '@jidoka/syntax/settings'
 import type { Budget } from '@jidoka/syntax/shell'
 import { globs } from '../../config/selector.js'
 import type { Occasion } from '../../loss.js'
 import { runsOfShell } from '../recognize.js'
 import { conditionOf, type Entry, excuse, type Site, type Source } from '../run.js'
-import { cellsOf } from './matrix.js'
 
 const STEPS_PER_LOOKUP = 5
 const MAIN = { CI_COMMIT_BRANCH: 'main', CI_COMMIT_REF_NAME: 'main' }

@@ -1,8 +1,8 @@
 // Travis, CircleCI, Azure, AppVeyor, Bitbucket, Buildkite, Cirrus, Drone and Woodpecker, by the keys that they share.
-import { dig, entriesOf, isTable, listOf, spell, stringsOf, type Table, tableOf } from '@jidoka/syntax/settings'
+import { cellsOf, dig, entriesOf, isTable, listOf, spell, stringsOf, tableOf } from '@jidoka/syntax/settings'
+import type { Cell, Table } from '@jidoka/syntax/settings'
 import { runsOfShell } from '../recognize.js'
-import { type Cell, excuse, type Run, type Site, type Source } from '../run.js'
-import { cellsOf } from './matrix.js'
+import { excuse, type Run, type Site, type Source } from '../run.js'
 
 const COMMANDS = /^(?:(?:\w*test\w*_|build_|lint_)?script|run|commands?|bash|cmd)$/
 const OUTSIDE = /^(?:before_|after[_-]|on_)?(?:install|deploy|success|failure)$|^after[_-]script$|^notifications$/

@@ -1,5 +1,7 @@
-import { entriesOf, isTable, listOf, spell, tableOf } from '@jidoka/syntax/settings'
-import type { Cell } from '../run.js'
+import { entriesOf, isTable, listOf, spell, tableOf } from './value.js'
+
+/** One combination of a CI matrix. */
+export type Cell = Readonly<Record<string, string>>
 
 const MOST_CELLS = 256
 
