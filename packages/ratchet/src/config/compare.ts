@@ -47,12 +47,7 @@ const NOT_PROGRAM =
   /\.d\.[cm]?ts$|(?:^|\/)(?:\.[^/]+|[^/]*\.(?:config|setup)\.\w+|types?\.ts)$|(?:^|\/)(?:examples?|docs?|scripts|perf[\w-]*)\//
 const HAS_VALUES = /^(?:export )?(?:const|let|var|function|class|enum|default|async|abstract)\b|^[\w.]+\(/m
 
-function droppedFiles(
-  pair: Pair,
-  files: string[],
-  change: Change,
-  isTakenOver: (path: string) => boolean,
-): ConfigLoss[] {
+function droppedFiles(pair: Pair, files: string[], change: Change, isTaken: (path: string) => boolean): ConfigLoss[] {
   const [{ activity }, old, now] = [pair.tool, pair.before.scope, pair.after.scope]
   if (!old || !now) return []
   const isCoverage = activity === 'measured for coverage'
@@ -60,7 +55,7 @@ function droppedFiles(
   const relevant = gone.filter((path) => !(isCoverage && (servesTests(path) || NOT_PROGRAM.test(path))))
   const dropped = handWritten(change.head, relevant)
     .filter((path) => !(isCoverage && path.endsWith('.ts') && holdsOnlyTypes(change.head.peek(path) ?? '')))
-    .filter((path) => !isTakenOver(path))
+    .filter((path) => !isTaken(path))
   const newUnknowns = missingFrom(old.unknowns, now.unknowns)
   if (dropped.length === 0) {
     const loss: Loss = { kind: 'setting', shift: unclear(old.unknowns, now.unknowns), doubt: 'unsure' }

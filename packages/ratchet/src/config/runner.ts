@@ -20,15 +20,10 @@ export function runnerTools({ name, configs, variants, optionsOf, readTests, rea
       return options && read(folder, options)
     }
   const shared = { configs, variants, runsBare: true }
+  const coverage = { name: `${name} coverage`, activity: 'measured for coverage', subjects: SCRIPT } as const
   return [
     { ...shared, name, activity: 'run as tests', subjects: TEST, read: reading(readTests) },
-    {
-      ...shared,
-      name: `${name} coverage`,
-      activity: 'measured for coverage',
-      subjects: SCRIPT,
-      read: reading(readCoverage),
-    },
+    { ...shared, ...coverage, read: reading(readCoverage) },
   ]
 }
 

@@ -123,8 +123,8 @@ function judge(run: Run, scene: Scene): Verdict {
       (fresh.has(other) && run.kind !== 'types' && isWithin(other.folder, run.folder)) ||
       (fresh.has(other) && isWithin(run.folder, other.folder)))
   const earlier = scene.earlier.filter((other) => other.tool === run.tool)
-  const lossTo = (runs: readonly Run[]): Loss | undefined => shortfallOf(run, runs, change, earlier)
-  const holds = (runs: readonly Run[]): boolean => runs.length > 0 && !lossTo(runs)
+  const lossTo = (runs: Run[]): Loss | undefined => shortfallOf(run, runs, change, earlier)
+  const holds = (runs: Run[]): boolean => runs.length > 0 && !lossTo(runs)
   // Two calls of an unknown program may check different things, so one that was there already stands in for no other.
   const succeeds = (other: Run): boolean =>
     isSame(other) && (run.kind !== 'unknown' || fresh.has(other) || other.command === run.command)

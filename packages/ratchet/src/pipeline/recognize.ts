@@ -8,6 +8,8 @@ import { isChore, isInert, namesCheck } from './names.js'
 import { excuse, type Run, type Site } from './run.js'
 import { lintStagedTasks } from './staged.js'
 
+/** `nyc check-coverage` says the same as the flag. */
+const asFlag = (word: string): string => word.replace(/^check-coverage$/, '--$&')
 const RUNS_A_FILE = /^(?:node|tsx|ts-node|bun|deno|python[\d.]*|go|jiti|zx)$/
 
 export function runsOfShell(script: string, site: Site, options?: ShellOptions): Run[] {
@@ -58,10 +60,7 @@ export function runOf(words: readonly string[], site: Site, written = words[0] ?
   const isNodeTest = /^(?:node|tsx)$/.test(name) && args.includes('--test')
   const withVerb = isNodeTest ? undefined : programNamed(`${name} ${verb}`)
   const known = isNodeTest ? programNamed('node test') : (withVerb ?? programNamed(name))
-  const parsed = parseArguments(
-    args.map((word) => word.replace(/^check-coverage$/, '--$&')),
-    known,
-  )
+  const parsed = parseArguments(args.map(asFlag), known)
   const options = [...optionsFromEnv(site.env, known), ...parsed.options]
   const has = (pattern: RegExp): boolean => options.some((one) => pattern.test(one.name) && one.value !== 'false')
   const operands = parsed.operands.slice(Number(withVerb !== undefined))
@@ -92,7 +91,6 @@ export function runOf(words: readonly string[], site: Site, written = words[0] ?
   const isCheck =
     !isInstall && (namesCheck(ownName) || has(/^--check$/) || (script !== undefined && namesCheck(caller)))
   if (!isCheck && (isInstall || isChore([ownName, rest[0] ?? '', caller, ...site.labels]))) return []
-  return [
-    { ...(isCheck ? site : excused), tool, kind: isCheck ? 'custom' : 'unknown', command, options, operands: rest },
-  ]
+  const kind = isCheck ? 'custom' : 'unknown'
+  return [{ ...(isCheck ? site : excused), tool, kind, command, options, operands: rest }]
 }

@@ -12,21 +12,13 @@ import type { Run } from './run.js'
 export const flagsOf = oncePer(({ options }: Run) => spell(options.map(({ name, value }) => [name, value])))
 
 /** `earlier` are all the runs of the check before the change. */
-export function shortfallOf(
-  run: Run,
-  candidates: readonly Run[],
-  change: Change,
-  earlier: readonly Run[],
-): Loss | undefined {
+export function shortfallOf(run: Run, candidates: Run[], change: Change, earlier: readonly Run[]): Loss | undefined {
   const live = candidates.filter(({ occasions }) => occasions.length > 0)
   const [{ muted } = {}] = live
   if (live.length === 0) return { kind: 'disabled' }
   const able = live.filter((other) => other.muted === undefined)
   if (muted && able.length === 0)
-    return {
-      kind: muted.by === 'continue-on-error' || muted.by === 'allow_failure' ? 'tolerated' : 'swallowed',
-      excuse: muted,
-    }
+    return { kind: /^(?:continue-on-error|allow_failure)$/.test(muted.by) ? 'tolerated' : 'swallowed', excuse: muted }
   const shifts = able.map((other) =>
     flagsOf(run) === flagsOf(other)
       ? undefined

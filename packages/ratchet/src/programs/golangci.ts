@@ -35,14 +35,10 @@ const config: Tool = {
       'the settings of linters': {
         value: linters.settings ?? config['linters-settings'],
         compare(before: unknown, after: unknown) {
-          const configured = Object.entries(tableOf(after)).filter(
-            ([name]) => enabled.includes(name) || start === 'all',
-          )
-          const ways = configured.flatMap(([name, options]) =>
-            dig(before, name) === undefined && !STANDARD.includes(name)
-              ? []
-              : laxerOptionsOf(name, dig(before, name), options),
-          )
+          const isJudged = (name: string): boolean =>
+            (enabled.includes(name) || start === 'all') && (dig(before, name) !== undefined || STANDARD.includes(name))
+          const names = Object.keys(tableOf(after)).filter(isJudged)
+          const ways = names.flatMap((name) => laxerOptionsOf(name, dig(before, name), dig(after, name)))
           return together(ways)
         },
       },
@@ -54,15 +50,9 @@ const config: Tool = {
       ...listOf(exclusions.rules ?? issues['exclude-rules']),
       ...stringsOf(issues.exclude).map((text) => ({ text })),
     ]
-    const skipped = [
-      exclusions.paths,
-      issues['exclude-dirs'],
-      issues['exclude-files'],
-      run['skip-dirs'],
-      run['skip-files'],
-    ]
+    const skipped = ['dirs', 'files'].flatMap((kind) => [issues[`exclude-${kind}`], run[`skip-${kind}`]])
     return {
-      scope: except(everything(folder), regexes(folder, skipped.flatMap(stringsOf))),
+      scope: except(everything(folder), regexes(folder, [exclusions.paths, ...skipped].flatMap(stringsOf))),
       blocks: [
         { settings },
         ...rules.map(tableOf).map(({ path: only, linters: names, text, source }) => ({

@@ -1,5 +1,5 @@
 import { folderOf } from '@jidoka/core'
-import { dig, listOf, mergeChain, spell, stringsOf, tableOf } from '@jidoka/syntax/settings'
+import { dig, listOf, mergeChain, type Reader, spell, stringsOf, tableOf } from '@jidoka/syntax/settings'
 import { anyOf, everything, except, globs, NOTHING, type Selector } from '../config/selector.js'
 import { unsureIf } from '../loss.js'
 import { impliedByStrict, looseWhenOn, moved, type Setting, settingsNamed, strictWhenOn } from '../config/setting.js'
@@ -31,34 +31,20 @@ const config: Tool = {
     }
     const [files, include] = [listed('files'), listed('include')]
     const references = listOf(dig(own, 'references')).flatMap((item) => stringsOf(dig(item, 'path')))
+    const projects = references.flatMap((name) => reader.locate(path, name) ?? [])
     const found = except(include ?? (files ? NOTHING : everything(folder)), listed('exclude') ?? NOTHING)
     // Nearly every published base config is strict.
     const strict = options.strict ?? inherits(/./)
-    return {
-      scope: anyOf([found, files ?? NOTHING]),
-      blocks: [
-        {
-          settings: {
-            strict: strictWhenOn(strict),
-            ...settingsNamed(IMPLIED_BY_STRICT, (name) => impliedByStrict(options[name] ?? strict)),
-            ...settingsNamed(IN_STRICTEST, (name) => strictWhenOn(options[name] ?? inherits(/strictest/))),
-            ...settingsNamed('checkJs noUncheckedSideEffectImports', (name) => strictWhenOn(options[name])),
-            ...settingsNamed(LOOSE, (name) => looseWhenOn(options[name])),
-            skipLibCheck: libraryCheck(options.skipLibCheck ?? inherits(/./)),
-            references: {
-              value: references.flatMap((name) => reader.locate(path, name) ?? []),
-              compare(before, after) {
-                const kept = stringsOf(after)
-                const lost = stringsOf(before).filter((project) => !kept.includes(project) && reader.has(project))
-                // Only a config that has no files of its own exists to have the others checked.
-                const isSolution = !include && files !== undefined && kept.length < stringsOf(before).length
-                return isSolution && lost.length > 0 ? { kind: 'lost', items: lost, doubt: 'unsure' } : undefined
-              },
-            },
-          },
-        },
-      ],
+    const settings = {
+      strict: strictWhenOn(strict),
+      ...settingsNamed(IMPLIED_BY_STRICT, (name) => impliedByStrict(options[name] ?? strict)),
+      ...settingsNamed(IN_STRICTEST, (name) => strictWhenOn(options[name] ?? inherits(/strictest/))),
+      ...settingsNamed('checkJs noUncheckedSideEffectImports', (name) => strictWhenOn(options[name])),
+      ...settingsNamed(LOOSE, (name) => looseWhenOn(options[name])),
+      skipLibCheck: libraryCheck(options.skipLibCheck ?? inherits(/./)),
+      references: solution(projects, !include && files !== undefined, reader),
     }
+    return { scope: anyOf([found, files ?? NOTHING]), blocks: [{ settings }] }
   },
 }
 
@@ -81,4 +67,14 @@ function libraryCheck(value: unknown): Setting {
     compare: (before, after) =>
       after === true ? { ...moved(before, true), doubt: unsureIf(before !== false) } : undefined,
   }
+}
+
+/** Only a config that has no files of its own exists to have the others checked. */
+function solution(projects: string[], isSolution: boolean, reader: Reader): Setting {
+  const compare: Setting['compare'] = (before) => {
+    const items = stringsOf(before).filter((project) => !projects.includes(project) && reader.has(project))
+    const hasFewer = isSolution && projects.length < stringsOf(before).length
+    return hasFewer && items.length > 0 ? { kind: 'lost', items, doubt: 'unsure' } : undefined
+  }
+  return { value: projects, compare }
 }

@@ -1,7 +1,7 @@
 import { folderOf, joinPath, nameOf } from '@jidoka/core'
 import { dig, entriesOf, listOf, spell, stringsOf, type Table, tableOf, textOf } from '@jidoka/syntax/settings'
 import { quote } from '@jidoka/syntax/shell'
-import { everything, except, globs, regexes } from '../../config/selector.js'
+import { allOf, everything, except, globs, regexes, type Selector } from '../../config/selector.js'
 import { programNamed } from '../../programs/index.js'
 import { runOf, runsOfShell } from '../recognize.js'
 import { conditionOf, type Entry, type Run, type Site, type Source } from '../run.js'
@@ -71,14 +71,14 @@ export const preCommit: Source = {
     const config = tableOf(top.reader.data(file))
     const hooks = listOf(config.repos).flatMap((repo) => listOf(dig(repo, 'hooks')).map(tableOf))
     const runs = hooks.flatMap(({ id, entry, args, files, exclude, stages }): Run[] => {
-      const chosen = files === undefined ? everything('') : regexes('', files)
+      const chosen = (only: unknown): Selector => (only === undefined ? everything('') : regexes('', only))
       const isManual = stringsOf(stages ?? config.default_stages).join() === 'manual'
       const site: Site = {
         ...top,
         labels: [spell(id)],
         occasions: isManual ? [] : ['every call'],
         watches: except(
-          config.files === undefined ? chosen : except(chosen, except(everything(''), regexes('', config.files))),
+          allOf([chosen(files), chosen(config.files)]),
           regexes('', exclude),
           regexes('', config.exclude),
         ),
@@ -86,11 +86,8 @@ export const preCommit: Source = {
       const name = spell(id)
       const own = typeof entry === 'string' ? runsOfShell(`${entry} ${quote(stringsOf(args))}`, site) : undefined
       if (own && (own.length > 0 || !/format|fmt|black|prettier/.test(name))) return own
-      const words = name.startsWith('jidoka')
-        ? ['jidoka']
-        : programNamed(name.replace('-', ' '))
-          ? name.split('-', 2)
-          : [name]
+      const spelled = programNamed(name.replace('-', ' ')) ? name.split('-', 2) : [name]
+      const words = name.startsWith('jidoka') ? ['jidoka'] : spelled
       const runs = runOf([...words, ...stringsOf(args)], { ...site, labels: [] })
       if (runs[0]?.program) return runs
       // A hook that rewrites files fails the commit when it does, so it is a check whatever its flags.

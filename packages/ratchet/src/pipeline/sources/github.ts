@@ -44,13 +44,11 @@ function occasionsOf(on: Table): Occasion[] {
   const isTagsOnly =
     dig(on.push, 'tags') !== undefined && (dig(on.push, 'branches') ?? dig(on.push, 'branches-ignore')) === undefined
   const push = 'push' in on && !isTagsOnly
+  // A push to any branch shows on that branch's pull request too.
+  const isOnTopic = push && reaches(on.push, ['some-topic'])
+  const isOnPull = isOnTopic || (pull !== undefined && types.includes('synchronize') && reaches(pull, MAIN_BRANCHES))
   const holds: [Occasion, boolean][] = [
-    // A push to any branch shows on that branch's pull request too.
-    [
-      'pull requests',
-      (pull !== undefined && types.includes('synchronize') && reaches(pull, MAIN_BRANCHES)) ||
-        (push && reaches(on.push, ['some-topic'])),
-    ],
+    ['pull requests', isOnPull],
     ['pushes', (push && reaches(on.push, MAIN_BRANCHES)) || 'workflow_run' in on],
     ['the merge queue', 'merge_group' in on],
     ['a schedule', 'schedule' in on],
@@ -110,10 +108,8 @@ function narrow(outer: Site, part: Table, inputs: Table): Site {
   const tolerance = textOf(part['continue-on-error']) ?? 'false'
   const strict = live.filter(({ cell, occasion }) => decide(tolerance, lookupFor(cell, inputs, occasion)) !== true)
   const kept = strict.length > 0 ? strict : live
-  const lookup =
-    kept.length > 0 && kept.every(({ cell }) => cell === kept[0]?.cell)
-      ? lookupFor(kept[0]?.cell ?? {}, inputs)
-      : lookupFor({}, inputs)
+  const [only, ...more] = new Set(kept.map(({ cell }) => cell))
+  const lookup = lookupFor(only && more.length === 0 ? only : {}, inputs)
   const env = new Map([
     ...outer.env,
     ...entriesOf(part.env).map(([name, value]) => [name, fill(spell(value), lookup)] as const),
@@ -161,12 +157,8 @@ function runsOfJob(workflow: Table, name: string, outer: Site, inputs: Table): R
     (needed) =>
       job.if === undefined && decide(textOf(dig(workflow.jobs, needed, 'if')) ?? 'true', () => undefined) === false,
   )
-  const general = narrow(
-    { ...outer, cells, labels: [name, ...outer.labels], occasions: isBlocked ? [] : outer.occasions },
-    { env: workflow.env },
-    inputs,
-  )
-  const site = narrow(general, job, inputs)
+  const start = { ...outer, cells, labels: [name, ...outer.labels], occasions: isBlocked ? [] : outer.occasions }
+  const site = narrow(narrow(start, { env: workflow.env }, inputs), job, inputs)
   if (typeof job.uses === 'string') return runsOfAction(job.uses, job, site, inputs)
   const defaults = { ...tableOf(dig(workflow.defaults, 'run')), ...tableOf(dig(job.defaults, 'run')) }
   const steps = listOf(job.steps).map((step) => ({ ...defaults, ...tableOf(step) }))
@@ -175,20 +167,12 @@ function runsOfJob(workflow: Table, name: string, outer: Site, inputs: Table): R
 
 function runsOfSteps(steps: readonly Table[], outer: Site, inputs: Table): Run[] {
   // A later step may read a step's outcome and fail in its place.
-  const verdicts = once(() =>
-    steps
-      .map(spell)
-      .filter((text) => /exit 1|setFailed/.test(text))
-      .join('\n'),
-  )
+  const verdicts = once(() => String(steps.map(spell).filter((text) => /exit 1|setFailed/.test(text))))
   const exported = new Map<string, string>()
   return steps.flatMap((step) => {
     const isHeeded = step.id !== undefined && verdicts().includes(`steps.${spell(step.id)}.outcome`)
-    const site = narrow(
-      { ...outer, env: new Map([...outer.env, ...exported]) },
-      isHeeded ? { ...step, 'continue-on-error': false } : step,
-      inputs,
-    )
+    const own = isHeeded ? { ...step, 'continue-on-error': false } : step
+    const site = narrow({ ...outer, env: new Map([...outer.env, ...exported]) }, own, inputs)
     for (const [name, value] of exportsOf(textOf(step.run) ?? '')) exported.set(name, value)
     if (typeof step.uses === 'string') return runsOfAction(step.uses, step, site, inputs)
     const filled = (cell: Cell, key: string): string =>
@@ -223,15 +207,11 @@ function runsOfAction(uses: string, step: Table, site: Site, outerInputs: Table)
   const lookup = lookupFor(site.cells?.length === 1 ? (site.cells[0] ?? {}) : {}, outerInputs)
   const given = Object.fromEntries(entriesOf(step.with).map(([name, value]) => [name, fill(spell(value), lookup)]))
   const home = uses.startsWith('./') ? (joinPath('', uses) ?? '') : undefined
-  const file =
-    home === undefined
-      ? undefined
-      : [home, childOf(home, 'action.yml'), childOf(home, 'action.yaml')].find((path) => site.reader.has(path))
+  const places = home === undefined ? [] : [home, childOf(home, 'action.yml'), childOf(home, 'action.yaml')]
+  const file = places.find((path) => site.reader.has(path))
   if (file !== undefined) {
-    const [content, inner] = [
-      tableOf(site.reader.data(file)),
-      { ...site, folder: '', trail: [...site.trail, file], via: [...site.via, `${file} steps`] },
-    ]
+    const content = tableOf(site.reader.data(file))
+    const inner = { ...site, folder: '', trail: [...site.trail, file], via: [...site.via, `${file} steps`] }
     const declared = entriesOf(content.inputs ?? dig(content.on, 'workflow_call', 'inputs'))
     const inputs = { ...Object.fromEntries(declared.map(([name, input]) => [name, dig(input, 'default')])), ...given }
     if (site.via.includes(`${file} steps`)) return []
@@ -249,11 +229,8 @@ function runsOfAction(uses: string, step: Table, site: Site, outerInputs: Table)
   const names = [program, `${program} check`, `${tool.split('/')[0]} run`, `cargo ${given.command ?? program}`]
   const known = names.map(programNamed).find((one) => one && one.name !== 'codecov')
   const isCheck = CHECKING_ACTIONS.test(tool) || namesCheck(tool) || given.fail_ci_if_error === 'true'
-  if (
-    !known &&
-    (SETUP_ACTIONS.test(tool) || (!isCheck && (/codecov|coveralls/.test(tool) || isChore([tool, ...site.labels]))))
-  )
-    return []
+  const isIdle = !isCheck && (/codecov|coveralls/.test(tool) || isChore([tool, ...site.labels]))
+  if (!known && (SETUP_ACTIONS.test(tool) || isIdle)) return []
   const options = [
     ...optionsFromEnv(site.env, known),
     ...Object.entries(given).map(([name, value]) => optionOf(name, value, known)),

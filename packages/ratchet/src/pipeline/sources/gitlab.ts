@@ -30,21 +30,14 @@ export const gitlabCi: Source = {
       const job = merge([config.default, extended(config, written, top.budget)])
       if (name.startsWith('.') || job.script === undefined) return []
       const trail = [file, ...parts.filter(({ content }) => name in content).map(({ path }) => path)]
-      const env = entriesOf(merge([config.variables, job.variables])).map(
-        ([key, value]) => [key, spell(value)] as const,
+      const env = new Map(
+        entriesOf(merge([config.variables, job.variables])).map(([key, value]) => [key, spell(value)]),
       )
       const cells = listOf(dig(job.parallel, 'matrix') ?? {}).flatMap(cellsOf)
-      const site = timing(job, config, {
-        ...top,
-        trail,
-        cells,
-        env: new Map(env),
-        labels: [name, spell(job.stage ?? '')],
-      })
+      const site = timing(job, config, { ...top, trail, cells, env, labels: [name, spell(job.stage ?? '')] })
       const script = linesOf(config, [job.before_script ?? config.before_script, job.script], top.budget).join('\n')
-      return [
-        { group: 'ci', file, noun: 'job', name, runs: runsOfShell(script, site, { errexit: true, pipefail: true }) },
-      ]
+      const runs = runsOfShell(script, site, { errexit: true, pipefail: true })
+      return [{ group: 'ci', file, noun: 'job', name, runs }]
     })
   },
 }
