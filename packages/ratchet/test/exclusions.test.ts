@@ -38,6 +38,16 @@ describe('a program without a reader of its own', () => {
     ['from 0.8 to 0.5', ['pom.xml', '<limit><minimum>§</minimum></limit>', '0.8', '0.5']],
     ['gains ignoreFailures = true', ['build.gradle', 'test { § }', '', 'ignoreFailures = true']],
     ['gains exclude', ['build.gradle.kts', 'tasks.test { § }', '', 'exclude("**/PayTest*")']],
+    [
+      'exceptions gains b',
+      [
+        'scripts/lint.js',
+        "function run() {\n  const ALLOWED_WORDS = [\n    'a',§\n  ]\n  go('c')\n}",
+        '',
+        "\n    'b',",
+      ],
+    ],
+    ['exceptions gains tax', ['conformance/expected-failures.yaml', 'server:\n  - cart§', '', '\n  - tax']],
     ['threshold goes from 1 to 5', ['.jscpd.json', '{ "threshold": § }', '1', '5']],
   ])('needs a person: %s', (says, edit) => {
     expect(stopsOfEdit(edit)).toEqual([expect.stringMatching(new RegExp(`^required: .*${says}`))])

@@ -31,6 +31,11 @@ describe('a program that is not known', () => {
     ['swallows its failure', shell('acme-guard', 'acme-guard || true')],
     ['now depends on', steps('run: acme-guard', `{ run: acme-guard, if: "vars.GUARD == 'on'" }`)],
     ['no longer runs on Windows', matrix('acme-guard')('os: [ubuntu-latest, windows-latest]', 'os: [ubuntu-latest]')],
+    [
+      '`actions/github-script` is gone',
+      steps('{ uses: actions/github-script@v7, with: { script: core.setFailed() } }', ''),
+    ],
+    ['now depends on', steps('run: pytest', `{ run: pytest, if: "steps.changes.outputs.code == 'true'" }`)],
     ['gains --skip slow', shell('acme-guard', 'acme-guard --skip slow')],
     ['gains verify false', steps('uses: acme/guard@v1', '{ uses: acme/guard@v1, with: { verify: false } }')],
     ['gains NEXTEST_NO_TESTS=warn', withEnv('cargo affected run', '', 'NEXTEST_NO_TESTS: warn')],
@@ -50,6 +55,14 @@ describe('a program that is not known', () => {
     ['a step that sets up', steps('run: corepack enable, uses: actions/cache@v4, run: npm ci', '')],
     ['a notification', steps('{ name: Notify Slack, run: acme-post }', '')],
     ['a renamed job', jobs(job('steps: [run: acme-guard]'), 'sentry: { steps: [{ name: Guard, run: acme-guard }] }')],
+    ['a badge', steps('uses: acme/coverage-badge@v1', '')],
+    [
+      'a PowerShell step that passes its status on',
+      steps(
+        '{ shell: pwsh, run: pytest }',
+        '{ shell: pwsh, run: "pytest\\nif ($LASTEXITCODE -ne 0) { exit 1 }\\nmypy" }',
+      ),
+    ],
     ['a newer action', steps('uses: acme/guard@v1', 'uses: acme/guard@v2')],
     ['a newer image', matrix('acme-guard')('os: [ubuntu-22.04]', 'os: [ubuntu-24.04]')],
     ['more memory', withEnv('acme-guard', '', 'NODE_OPTIONS: --max-old-space-size=8192')],
@@ -94,8 +107,9 @@ describe('a bar that stands outside any config', () => {
     ['from 90 to $vars_MIN', shell('pytest --cov-fail-under=90', 'pytest --cov-fail-under=${{ vars.MIN }}')],
     ['no longer covers tax/tax_test.go', shell('go test ./...', 'go test $(go list ./... | grep -v /tax)')],
     ['loses needs unit', jobs(gate('unit, more'), gate('more'))],
-    ['its verdict on other jobs` is gone', jobs(gate('unit'), gate('unit').replace('exit 1', 'echo ok'))],
+    ['the verdict of all` is gone', jobs(gate('unit'), gate('unit').replace('exit 1', 'echo ok'))],
     ['gains IGNORED_VULNS', shell(vulns('GO-1'), vulns('GO-1 GO-2'))],
+    ['gains -DskipTests', shell('mvn deploy', 'mvn -U deploy -DskipTests')],
     ['gains -k not tax', withEnv('pytest', '', `PYTEST_ADDOPTS: "-k 'not tax'"`)],
     ['gains --deselect a', withEnv('tox', '', 'PYTEST_ADDOPTS: --deselect=a')],
     ['gains -short', withEnv('go test ./...', '', 'GOFLAGS: -short')],
@@ -201,6 +215,13 @@ describe('what stands in for a lost check', () => {
   it('may be the same run with its default config named', () => {
     expect(stopsOfEdit(steps('run: jest', 'run: jest --config jest.config.js'))).toEqual([])
   })
+})
+
+it("does not take another workflow's gate for the one that stops waiting", () => {
+  const others = { '.github/workflows/b.yml': `on: push\njobs:\n  ${gate('more').replace('all', 'end')}\n` }
+  expect(stopsOfEdit(jobs(gate('unit, more'), gate('more')), others)).toEqual([
+    expect.stringContaining('loses needs unit'),
+  ])
 })
 
 it('guards an exit in a script that does not stop at the first failure', () => {

@@ -96,7 +96,7 @@ function looserSettings({ before, after, isUpgrade }: Pair, files: string[], cha
 
   const valuesIn = ({ blocks }: Reading, name: string): number =>
     new Set(blocks.flatMap(({ settings }) => (Object.hasOwn(settings, name) ? spell(settings[name]?.value) : []))).size
-  const isIntroduced = memoize((name) => valuesIn(before, name) === 0 && valuesIn(after, name) > 1)
+  const isIntroduced = memoize((name) => valuesIn(after, name) > valuesIn(before, name) + 1)
   const found = [...cases].flatMap(([masks, paths]) => {
     const [oldMask = '', newMask = ''] = masks.split(' ')
     const [old, now] = [settingsBefore(oldMask), settingsAfter(newMask)]

@@ -4,14 +4,15 @@ import { CODE, servesTests } from '../files.js'
 import { allowed, type Setting } from './setting.js'
 import type { Tool } from './tool.js'
 
-const NAME = '(?:allow|white|skip|ignore)[-_]?list|suppress|exempt|grandfather|known[-_](?:fail|viol|issue|err)'
-/** A constant at the left margin, with the lines that are indented below it. */
+const NAME =
+  '(?:allow|white|skip|ignore)[-_]?list|suppress|exempt|grandfather|(?:known|expected)[-_](?:fail|viol|issue|err)'
+/** A constant, with the lines that are indented below it. */
 const LIST = new RegExp(
-  `^(?:export )?(?:const )?\\w*(?:${NAME}|ignored|excluded)\\w*\\b.*(?:\\n(?:[ \\t].*)?$)*`,
+  `^( *)(?:export )?(?:const )?\\w*(?:${NAME}|ignored|excluded|allowed_)\\w* ?[:=].*(?:\\n(?:\\1[ \\t].*)?$)*`,
   'gim',
 )
-/** A word in quotes or alone on a line. Reasons have spaces. */
-const ITEM = /^[^\s#"'[\]{}]+$|(?<=["'`])[^\s"'`]*[\w*](?=["'`])/gm
+/** A word in quotes or alone on its line. Reasons have spaces. */
+const ITEM = /(?<=^| - )[^\s#"'[\]{}]+$|(?<=["'`])[^\s"'`]*[\w*](?=["'`])/gm
 
 export const ownExceptions: Tool = {
   name: "A check of the repository's own",
@@ -21,7 +22,8 @@ export const ownExceptions: Tool = {
   variants: new RegExp(`(?:check|lint|verify|validate|audit|gate)[\\w-]*\\.(?:py|[cm]?[jt]s)$|${NAME}`),
   guessedFor: (file = '') => file,
   read({ path, reader }) {
-    if (!/(?:^|\/)(?:scripts?|tools?|ci|\.github)\//.test(path) || servesTests(path)) return undefined
+    const isTooling = /(?:^|\/)(?:scripts?|tools?|ci|\.github)\//.test(path) && !servesTests(path)
+    if (!isTooling && (CODE.test(path) || !/(?:known|expected)[-_]fail/.test(path))) return undefined
     const text = (reader.text(path) ?? '').replace(/(?:^|\s)(?:#|\/\/) .*/g, '')
     const lists = CODE.test(path) ? (text.match(LIST) ?? []) : /\.(?:txt|json|ya?ml)$/.test(path) ? [text] : []
     const setting = allowed(lists.flatMap((list) => list.match(ITEM) ?? []))

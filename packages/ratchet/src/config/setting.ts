@@ -8,7 +8,7 @@ export interface Surroundings {
   after: ReadonlyMap<string, Setting>
   /** The change brings another version of a tool, or another format of config, and with it other defaults. */
   isUpgrade?: boolean
-  /** The base never names the setting, and the change gives it one value for some files and another for others. */
+  /** The change gives the setting one new value for some files, and another for others. */
   isIntroduced?: boolean
 }
 

@@ -6,7 +6,7 @@ const CHECKS = word(
   '(?:unit|type|doc|spell)?(?:tests?|checks?)|\\w{0,30}lint(?:er|ing)?|types|tsc|cov(?:er(?:age)?)?|verify|validate|ci|e2e|unit|spec|integration|audit|vet|clippy|gates?|smoke|pre-?(?:commit|push)',
 )
 const CHORES = word(
-  'watch|fix|dev|debug|ui|update|write|record|open|serve|clean(?:up)?|(?:post|un)?install|set ?up|prepare|gen(?:erate)?|bench\\w*|report|upload|publish|release|download|merge|combine|comment|summary|seed|start|stop',
+  'watch|fix|dev|debug|ui|update|write|record|open|serve|clean(?:up)?|(?:post|un)?install|set ?up|prepare|gen(?:erate)?|bench\\w*|report|upload|publish|release|download|merge|combine|badge|comment|summary|seed|start|stop',
 )
 const STATIC = word('\\w{0,30}lint|format|fmt|types?|typecheck|docs?|spell\\w*|licen[sc]es?')
 const BUILDS = word('build')

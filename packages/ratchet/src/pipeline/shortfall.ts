@@ -111,7 +111,7 @@ function lostCells(run: Run, others: readonly Run[], earlier: readonly Run[]): L
     (axis) => !/platform|shard|name/i.test(axis) && after.some((cell) => axis in cell),
   )
   // A job's image and versions tell it from its siblings where no matrix does.
-  const axes = shared.length > 1 ? shared.filter((axis) => axis !== 'setup') : shared
+  const axes = shared.length > 1 || run.kind === 'unknown' ? shared.filter((axis) => axis !== 'setup') : shared
   const namesOf = (cells: readonly Cell[]): string[] => [
     ...new Set(cells.map((cell) => axes.map((axis) => `${axis} ${cell[axis]}`).join(', '))),
   ]
@@ -124,9 +124,9 @@ function lostCells(run: Run, others: readonly Run[], earlier: readonly Run[]): L
   return { kind: 'matrix', axis: 'cell', values: lost, dropped, doubt: unsureIf(dropped.length > 0) }
 }
 
-/** Conditions that spare forks, drafts, bots and unrelated changes. */
+/** Conditions that spare forks, drafts and bots, or only wait for earlier steps. */
 const ROUTINE =
-  /github\.repository|\.repo\.|\.draft|\[bot\]|dependabot|renovate|\b(?:needs|steps)\.|secrets\.|\.action\b|command -v/
+  /github\.repository|\.repo\.|\.draft|\[bot\]|dependabot|renovate|\.(?:result|outcome|conclusion|cache-hit)\b|secrets\.|\.action\b|command -v/
 const OPT_IN = /^contains\(github\.event\.(?:pull_request\.labels|head_commit)|^(?:vars|env)\.\w+ == /
 
 function newCondition(run: Run, others: readonly Run[]): Loss | undefined {

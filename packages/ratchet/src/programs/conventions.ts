@@ -60,7 +60,7 @@ function accepted(values: readonly string[]): Setting {
 const GUESSES: readonly (readonly [RegExp, Flag])[] = [
   [/(?:ignore|baseline|suppress|allow)\w*(?:file|path|list)s?$|^baseline$/, filters()],
   [
-    /skip|ignore|exclude|disable|bypass|suppress|nofail|noverify|allow(?:ed)?(?:fail|empty|error|dep|vuln|warn)|bless|overwrite|(?:update|accept|regen\w*)(?:snap|golden|expect|base|fixture)|(?:snap(?:shot)?|golden)s?(?:update|accept)|^update$/,
+    /skip|ignore|exclude|disable|bypass|suppress|nofail|noverify|allow(?:ed)?(?:fail|empty|error|dep|vuln|warn)|bless|overwrite|(?:update|accept|regen\w*)(?:snap|golden|expect|base|fixture)|(?:snap(?:shot)?|golden)s?(?:update|accept)|^(?:update|accept)$/,
     { ...filters(), takes: undefined },
   ],
   [

@@ -24,9 +24,13 @@ const buildFile = (name: string, configs: string[]): Tool => ({
 
 const build: Omit<Program, 'name'> = {
   kind: 'test',
-  flags: { '-D*skip* -D*failure-ignore -fn --fail-never': loosens(), '-Dtest -x --tests': filters() },
+  flags: {
+    '-D*skip* -D*failure-ignore -fn --fail-never': loosens(),
+    '-Dtest -x --tests': filters(),
+    '--update-snapshots': {},
+  },
   env: { MAVEN_ARGS: '', MAVEN_OPTS: '' },
-  checks: (goals) => goals.some((goal) => /test|check|verify|package|install|build/i.test(goal)),
+  checks: (goals) => goals.some((goal) => /test|check|verify|package|install|deploy|build/i.test(goal)),
 }
 
 export const jvm: Program[] = [

@@ -24,5 +24,5 @@ export function verdictOf(jobs: Table, name: string, site: Site): Run[] {
       }),
     },
   }))
-  return [{ ...site, tool: 'a verdict', kind: 'unknown', command: 'its verdict on other jobs', options, operands: [] }]
+  return [{ ...site, tool: 'a verdict', kind: 'unknown', command: `the verdict of ${name}`, options, operands: [] }]
 }

@@ -6,7 +6,7 @@ import { everything, except, globs, type Selector } from '../../config/selector.
 import type { Occasion } from '../../loss.js'
 import { optionOf, parseArguments, splitFlags } from '../../programs/arguments.js'
 import { optionsFromEnv, programNamed } from '../../programs/index.js'
-import { isChore, namesCheck } from '../names.js'
+import { isChore } from '../names.js'
 import { runsOfShell } from '../recognize.js'
 import { conditionOf, excuse, type Run, type Site, type Source } from '../run.js'
 import { verdictOf } from './gate-job.js'
@@ -183,7 +183,9 @@ function runsOfSteps(steps: readonly Table[], outer: Site, inputs: Table): Run[]
       const shell = textOf(step.shell) ?? ''
       if (/python|node|^(?:cat|echo|true)\b/.test(shell)) return []
       const inner = { ...site, cells, folder: folder.includes('$') ? '' : (joinPath('', folder) ?? '') }
-      return runsOfShell(script, inner, {
+      // PowerShell's blocks are no shell syntax, but its simple commands are.
+      const commands = /pwsh|powershell/.test(shell) ? script.replace(/^ *(?:if ?\(|foreach|try|\}).*/gm, '') : script
+      return runsOfShell(commands, inner, {
         errexit: !/^(?:ba)?sh \{0\}$/.test(shell),
         pipefail: /^bash$|pipefail|pwsh|powershell/.test(shell),
       })
@@ -228,9 +230,9 @@ function runsOfAction(uses: string, step: Table, site: Site, outerInputs: Table)
   const program = (tool.split('/')[1] ?? '').replace(/^action-|-action$/, '')
   const names = [program, `${program} check`, `${tool.split('/')[0]} run`, `cargo ${given.command ?? program}`]
   const known = names.map(programNamed).find((one) => one && one.name !== 'codecov')
-  const isCheck = CHECKING_ACTIONS.test(tool) || namesCheck(tool) || given.fail_ci_if_error === 'true'
+  const isCheck = CHECKING_ACTIONS.test(tool) || given.fail_ci_if_error === 'true'
   const isIdle = !isCheck && (/codecov|coveralls/.test(tool) || isChore([tool, ...site.labels]))
-  if (!known && (SETUP_ACTIONS.test(tool) || isIdle)) return []
+  if (!known && (SETUP_ACTIONS.test(tool) || isIdle) && !given.script?.includes('setFailed')) return []
   const options = [
     ...optionsFromEnv(site.env, known),
     ...Object.entries(given).map(([name, value]) => optionOf(name, value, known)),
