@@ -145,6 +145,13 @@ describe('ratchet/config', () => {
       'a limit for a new rule',
       python('[tool.ruff]', '[tool.ruff.lint]\nextend-select = ["C90"]\nmccabe.max-complexity = 24'),
     ],
+    [
+      'a narrower exclusion',
+      golangci(
+        "exclusions: { rules: [{ linters: [gosec], text: 'G1|G2' }] }",
+        'exclusions: { rules: [{ linters: [gosec], text: G1 }] }',
+      ),
+    ],
     ['a retired linter', golangci('enable: [gosec, deadcode]', 'enable: [gosec]')],
     ['an exception to a new Clippy group', cargo('', 'pedantic = "warn"\nmust_use_candidate = "allow"')],
   ])('is silent on %s', (_, edit) => {

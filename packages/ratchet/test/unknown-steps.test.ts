@@ -110,6 +110,9 @@ describe('a bar that stands outside any config', () => {
     ['the verdict of all` is gone', jobs(gate('unit'), gate('unit').replace('exit 1', 'echo ok'))],
     ['gains IGNORED_VULNS', shell(vulns('GO-1'), vulns('GO-1 GO-2'))],
     ['gains -DskipTests', shell('mvn deploy', 'mvn -U deploy -DskipTests')],
+    ['gains -m', shell('pytest', 'pytest -m "not db and not slow"\npytest -m slow')],
+    ['loses -tags integration', shell('go test -tags integration ./...', 'go test ./...')],
+    ['gains --inline-snapshot fix', shell('pytest', 'pytest --inline-snapshot=fix')],
     ['gains -k not tax', withEnv('pytest', '', `PYTEST_ADDOPTS: "-k 'not tax'"`)],
     ['gains --deselect a', withEnv('tox', '', 'PYTEST_ADDOPTS: --deselect=a')],
     ['gains -short', withEnv('go test ./...', '', 'GOFLAGS: -short')],
@@ -139,6 +142,9 @@ describe('a bar that stands outside any config', () => {
     ],
     ['a loop that only waits', shell('until acme-up; do sleep 1; done', 'echo')],
     ['a gate that waits for more', jobs(gate('unit'), gate('unit, more'))],
+    ['markers that are shared out', shell('pytest -m "not db"', 'pytest -m "not db and not slow"\npytest -m slow')],
+    ['a hook that is no check in CI', withEnv('pre-commit run -a', '', 'SKIP: no-commit-to-branch')],
+    ['a variable on a branch that is not taken', shell('pytest -m a', 'M=a; if [ x = y ]; then M=b; fi; pytest -m $M')],
     ['a higher floor', shell(floor(70), floor(80))],
     ['a status that is printed and passed on', shell('pytest', 'set +e; pytest; s=$?; echo $s; exit $s')],
     ['a skip switch that is off', withEnv('pytest', '', 'SKIP_SLOW_TESTS: 0')],
@@ -153,6 +159,12 @@ describe('a bar that stands outside any config', () => {
     const tolerant =
       'strategy: { matrix: { v: [1], include: [{ v: 2, new: true }] } }\n    continue-on-error: ${{ matrix.new == true }}'
     expect(stopsOfEdit(job('strategy: { matrix: { v: [1] } }', tolerant))).toEqual([])
+  })
+
+  it('takes no filter on one system for a share of another', () => {
+    const run = matrix('"pytest -m \'${{ matrix.marks }}\'"')
+    const cells = (marks) => `include: [{ os: ubuntu-latest, marks: not db }, { os: macos-latest, marks: ${marks} }]`
+    expect(stopsOfEdit(run(cells('not db'), cells('not db and not slow')))).toEqual([expect.stringContaining('macOS')])
   })
 
   it('sees a filter that holds on one system only', () => {

@@ -21,10 +21,7 @@ const USUALLY_ERRORS = new Set(
   noExplicitAny noUnusedVariables noDoubleEquals`.split(/\s+/),
 )
 
-interface RuleValue {
-  level: number | Unknown
-  options?: unknown[]
-}
+type Given = { level: number | Unknown; options?: unknown[] } | undefined
 
 /** A lint rule, written as a level, as `[level, ...options]` or as `{ level, options }`. */
 export function lintRule(written: unknown): Setting {
@@ -33,8 +30,7 @@ export function lintRule(written: unknown): Setting {
   return {
     value: { level, ...(options.length > 0 && { options }) },
     join: (earlier, later) => ({ ...tableOf(earlier), ...tableOf(later) }),
-    compare: (before, after, around) =>
-      compareRule(before as RuleValue | undefined, after as RuleValue | undefined, around),
+    compare: (before, after, around) => compareRule(before as Given, after as Given, around),
   }
 }
 
@@ -57,11 +53,7 @@ function presetsIn(settings: Surroundings['before']): string[] {
   return stringsOf(settings.get(PRESETS)?.value)
 }
 
-function compareRule(
-  before: RuleValue | undefined,
-  after: RuleValue | undefined,
-  around: Surroundings,
-): Shift | undefined {
+function compareRule(before: Given, after: Given, around: Surroundings): Shift | undefined {
   const [old, now] = [before?.level, after?.level]
   if (now instanceof Unknown) return old === 0 ? undefined : unclear(typeof old === 'number' ? LEVELS[old] : old, now)
   if (old instanceof Unknown) return now === 2 ? undefined : unclear(old, LEVELS[now ?? 0])
@@ -111,24 +103,15 @@ function isFromNewPlugin(rule: string, had: readonly string[], has: readonly str
   return has.some(supplies) && !had.some(supplies)
 }
 
-const FILLER = new Set(
-  'eslint js plugin config configs flat rules default extends recommended strict all base type checked requiring checking latest'.split(
-    ' ',
-  ),
-)
+const FILLER =
+  /^(?:eslint|js|plugin|configs?|flat|rules|default|extends|recommended|strict|all|base|type|checked|requiring|checking|latest)$/
 
-function wordsIn(preset: string): string[] {
-  return (
-    preset
-      .replace(/\B[A-Z]/g, ' $&')
-      .toLowerCase()
-      .match(/[a-z]+/g) ?? []
-  )
-}
+const wordsIn = (preset: string): string[] =>
+  (preset.match(/[A-Z]?[a-z]+|[A-Z]/g) ?? []).map((word) => word.toLowerCase())
 
 /** The same for every spelling and strength of a preset. */
 function sourceOf(preset: string): string {
-  return [...new Set(wordsIn(preset).filter((word) => !FILLER.has(word)))].join(' ')
+  return [...new Set(wordsIn(preset).filter((word) => !FILLER.test(word)))].join(' ')
 }
 
 function covers(preset: string, other: string): boolean {

@@ -44,13 +44,11 @@ export function lossesIn(slot: Slot, change: Change): PlacedLoss[] {
   const losses = compareReadings(pair, change, isTakenOver)
   const run = losses.length > 0 ? asRun(pair, change) : undefined
   const felt = run ? compareReadings(run, change, isTakenOver) : losses
-  return losses
-    .filter(({ setting }) => felt.some((one) => one.setting === setting))
-    .map(({ loss, ...rest }) => ({
-      ...rest,
-      file: rest.setting === undefined ? (companion ?? file) : file,
-      loss: { ...loss, doubt: greatest(loss.doubt, doubt) },
-    }))
+  return losses.flatMap(({ loss, setting, files }) => {
+    if (!felt.some((one) => one.setting === setting)) return []
+    const home = setting === undefined ? (companion ?? file) : file
+    return { setting, files, file: home, loss: { ...loss, doubt: greatest(loss.doubt, doubt) } }
+  })
 }
 
 function stemOf(path: string): string {
@@ -153,12 +151,8 @@ function upgradesTool({ tool, folder }: { tool: Tool; folder: string }, { base, 
     const manifest = tableOf(snapshot.entries.has(path) ? snapshot.facts(formatOf(path), path) : undefined)
     const all = [...entriesOf(manifest.dependencies), ...entriesOf(manifest.devDependencies)]
     const linters = all.filter(([name]) => /lint|biome|standard/.test(name))
-    return new Map(
-      linters.map(([name, range]) => [
-        name,
-        (/config/.test(name) ? /(?<!\d)\d+\.\d+/ : /0\.\d+|\d+/).exec(spell(range))?.[0],
-      ]),
-    )
+    const lineOf = (name: string): RegExp => (/config/.test(name) ? /(?<!\d)\d+\.\d+/ : /0\.\d+|\d+/)
+    return new Map(linters.map(([name, range]) => [name, lineOf(name).exec(spell(range))?.[0]]))
   }
   return upwardFrom(folder).some((home) => {
     const path = childOf(home, 'package.json')

@@ -70,7 +70,7 @@ export function findLapses(before: readonly Entry[], after: readonly Entry[], ch
 
 /** CI may run all of pre-commit's hooks, which then stand in for steps of its own. */
 function withHooks(runs: Run[], entries: readonly Entry[]): Run[] {
-  const starter = runs.find(({ tool, muted }) => /^pre(?:-commit|k) run$/.test(tool) && !muted)
+  const starter = runs.find(({ tool, muted }) => tool === 'pre-commit run' && !muted)
   if (!starter) return runs
   const { occasions, trail, cells, watches } = starter
   const hooks = entries.flatMap(({ file, runs: own }) => (preCommit.owns.test(file) ? own : []))

@@ -40,6 +40,7 @@ export function isChore(names: readonly string[]): boolean {
   const telling = names.find((name) => [CHECKS, CHORES, ERRANDS].some((pattern) => pattern.test(name)))
   return (
     telling !== undefined &&
+    !/(?:^|[ /])(?:check|verify|validate)[-_ ]/i.test(telling) &&
     !namesCheck(telling) &&
     !(BUILDS.test(telling) && CHECKS.test(telling) && !CHORES.test(telling))
   )

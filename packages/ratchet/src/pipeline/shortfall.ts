@@ -1,10 +1,10 @@
 // How the runs of one check after a change, taken together, fall short of a run before it.
-import { type Change, once, oncePer } from '@jidoka/core'
+import { type Change, oncePer } from '@jidoka/core'
 import { type Cell, spell } from '@jidoka/syntax/settings'
 import { everything, type Selector } from '../config/selector.js'
 import { CODE, handWritten, TEST } from '../files.js'
-import { type Loss, minorIf, unsureIf } from '../loss.js'
-import { laxerFlags } from '../programs/arguments.js'
+import { type Loss, minorIf, type Shift, unsureIf } from '../loss.js'
+import { laxerFlags, type Option } from '../programs/arguments.js'
 import { namesStaticCheck } from './names.js'
 import { checkedBy, configSettingsOf, optionsOf, targetsOf, valuesOf } from './reading.js'
 import type { Run } from './run.js'
@@ -16,32 +16,38 @@ export function shortfallOf(run: Run, candidates: Run[], change: Change, earlier
   const live = candidates.filter(({ occasions }) => occasions.length > 0)
   const [{ muted } = {}] = live
   if (live.length === 0) return { kind: 'disabled' }
-  const able = live.filter((other) => other.muted === undefined)
+  const able = live.filter((other) => !other.muted).map((other, _, all) => united(other, all, run))
   if (muted && able.length === 0)
     return { kind: /^(?:continue-on-error|allow_failure)$/.test(muted.by) ? 'tolerated' : 'swallowed', excuse: muted }
-  const shifts = able.map((other) =>
-    flagsOf(run) === flagsOf(other)
-      ? undefined
-      : laxerFlags(optionsOf(run), optionsOf(other), [configSettingsOf(run), configSettingsOf(other)]),
-  )
+  const shiftTo = (other: Run): Shift | undefined =>
+    laxerFlags(optionsOf(run), optionsOf(other), [configSettingsOf(run), configSettingsOf(other)])
+  const shifts = able.map((other) => (flagsOf(run) === flagsOf(other) ? undefined : shiftTo(other)))
   const [[shift], strict] = [shifts, able.filter((_, index) => shifts[index] === undefined)]
   // Several filters side by side may well add up to the whole.
   if (shift && strict.length === 0)
     return { kind: 'setting', shift, doubt: shift.doubt ?? unsureIf(new Set(shifts.map(spell)).size > 1) }
   // A narrower run that stood beside it before does not make up for a version that it loses.
-  const whole = once(() =>
-    strict.filter(
-      (other) => !earlier.some(({ command }) => command === other.command) || !lostFiles(run, [other], change),
-    ),
-  )
+  const isWhole = (other: Run): boolean =>
+    !earlier.some(({ command }) => command === other.command) || !lostFiles(run, [other], change)
+  const whole = run.cells?.[1] ? strict.filter(isWhole) : []
   return (
     lostFiles(run, strict, change) ??
     lostShards(run, strict) ??
     lostOccasions(run, strict) ??
-    lostCells(run, run.cells?.[1] && whole().length > 0 ? whole() : strict, earlier) ??
+    lostCells(run, whole.length > 0 ? whole : strict, earlier) ??
     lostTriggers(run, strict, change) ??
     newCondition(run, strict)
   )
+}
+
+/** Runs that share out the tests by a filter each count as all of them, if together they lose none of `run`'s. */
+function united(own: Run, all: readonly Run[], run: Run): Run {
+  const filterOf = ({ options }: Run): Option[] => options.filter(({ flag }) => flag.union).slice(-1)
+  const [filter] = filterOf(own)
+  const beside = all.filter(({ cells }) => spell(cells) === spell(own.cells)).flatMap(filterOf)
+  const values = beside.flatMap(({ name, value }) => (name === filter?.name ? value : []))
+  const whole = filter ? [{ ...filter, value: filter.flag.union?.(values) ?? '' }] : []
+  return laxerFlags(filterOf(run), whole) ? own : { ...own, options: [...own.options, ...whole] }
 }
 
 function droppedFiles(subjects: RegExp, before: Selector, after: readonly Selector[], change: Change): string[] {
@@ -54,9 +60,8 @@ function droppedFiles(subjects: RegExp, before: Selector, after: readonly Select
 }
 
 function lostFiles(run: Run, others: readonly Run[], change: Change): Loss | undefined {
-  const lost = run.program?.subjects
-    ? droppedFiles(run.program.subjects, targetsOf(run), others.map(targetsOf), change)
-    : []
+  const subjects = run.program?.subjects
+  const lost = subjects ? droppedFiles(subjects, targetsOf(run), others.map(targetsOf), change) : []
   const checked = lost.length > 0 ? checkedBy(run) : undefined
   const counted = lost.filter(
     (path) => checked?.has(change.pathBefore(path) ?? path) && (run.watches?.has(path) ?? true),

@@ -1,9 +1,11 @@
-import { dig, entriesOf, isTable, tableOf } from '@jidoka/syntax/settings'
+import { dig, entriesOf, isTable, stringsOf, tableOf } from '@jidoka/syntax/settings'
 import { CODE } from '../files.js'
 import { everything, except, globs, regexes } from '../config/selector.js'
 import { ceiling, floor, looseWhenOn, type Setting, strictWhenOn } from '../config/setting.js'
 import { type Tool, withExtensions } from '../config/tool.js'
 import type { Program } from './program.js'
+
+const isAnchored = (pattern: string): boolean => pattern.startsWith('^')
 
 const config: Tool = {
   name: 'Codecov',
@@ -30,10 +32,7 @@ const config: Tool = {
       })
     })
     const ignored = ignore ?? dig(coverage, 'ignore')
-    const expressions = regexes(
-      home,
-      [ignored].flat().filter((item) => typeof item === 'string' && item.startsWith('^')),
-    )
+    const expressions = regexes(home, stringsOf(ignored).filter(isAnchored))
     return {
       scope: except(everything(home), globs(home, ignored), expressions),
       blocks: [{ settings: Object.fromEntries(settings) }],

@@ -1,7 +1,7 @@
 // What flags and variables mean in any program, by their names.
 import { allowed, type Setting } from '../config/setting.js'
 import { floors } from '../config/thresholds.js'
-import { asks, atLeast, atMost, filters, itemsOf, loosens, notZero, ranks, role, tightens } from './program.js'
+import { asks, atLeast, atMost, demands, filters, itemsOf, loosens, notZero, ranks, role, tightens } from './program.js'
 import type { Flag } from './program.js'
 
 const METRICS = ['lines', 'branches', 'functions', 'statements']
@@ -41,7 +41,7 @@ export const USUAL_FLAGS: Readonly<Record<string, Flag>> = {
   '--fail-under --cov-fail-under': atLeast('fail_under'),
   '*fail-under* --at-least': atLeast(),
   '--max-warnings': atMost(Infinity, 'maxWarnings'),
-  '--max-complexity --max-line-length': atMost(Infinity),
+  '--max-complexity --max-line-length --line-length': atMost(Infinity),
   '--retry': atMost(0, 'retry'),
   '--retries --reruns --retry-times': atMost(0, 'retries'),
   '--audit-level --fail-on-severity': ranks('critical high moderate low info', 'low'),
@@ -68,6 +68,7 @@ const GUESSES: readonly (readonly [RegExp, Flag])[] = [
     asks,
   ],
   [/(?:live|e2e|integration|slow)tests?(?!\w*(?:time|url|host|port|dir|path|token|key|user))/, asks],
+  [/^tags$/, demands()],
   [
     /^min|(?:coverage|cov|score)(?:min|threshold|target|floor)|(?:required|target)coverage|^(?:threshold|coverage)$/,
     atLeast(),

@@ -16,12 +16,8 @@ const config: Tool = {
     if (reader.has(path) && (part('run') ?? part('report')) === undefined) return undefined
     const [run, report] = [tableOf(part('run')), tableOf(part('report'))]
     // In its patterns a leading star stands for any folders, and a closing one for all below.
-    const matching = (value: unknown): Selector =>
-      globs(
-        folder,
-        wordsOf(value).map((glob) => glob.replace(/^\*\//, '**/').replace(/\/\*$/, '/**')),
-        'anywhere',
-      )
+    const asGlob = (glob: string): string => glob.replace(/^\*\//, '**/').replace(/\/\*$/, '/**')
+    const matching = (value: unknown): Selector => globs(folder, wordsOf(value).map(asGlob), 'anywhere')
     const chosen = [run.include, report.include].filter((value) => value !== undefined).map(matching)
     const sources = wordsOf(run.source).map((name) => (name === '.' ? '**' : `**/${name.replace(/(?<=\w)\./g, '/')}`))
     const excluded = [...linesOf(report.exclude_lines), ...linesOf(report.exclude_also)]

@@ -95,9 +95,17 @@ function exclusion(linters: string[], text: unknown): Setting {
     compare(before, after, around) {
       const [old, now] = [around.before, around.after].map((all) => dig(all.get('the list of linters')?.value, 'on'))
       const adopted = missingFrom(old, now)
-      const counted = stringsOf(after).filter((entry) => !adopted.includes(entry.split(' ')[0] ?? ''))
+      const known = stringsOf(before).flatMap(alternativesOf)
+      const isNew = (entry: string): boolean => alternativesOf(entry).some((one) => !known.includes(one))
+      const counted = stringsOf(after).filter((entry) => isNew(entry) && !adopted.includes(entry.split(' ')[0] ?? ''))
       const shift = setting.compare(before, counted, around)
       return shift && { ...shift, doubt: unsureIf(around.isUpgrade) }
     },
   })
+}
+
+/** `gosec (G1|G2)` stands for `gosec G1` and `gosec G2`. */
+function alternativesOf(entry: string): string[] {
+  const [, linter, text] = /^(\S+) \(([\w|]+)\)$/.exec(entry) ?? []
+  return text?.split('|').map((one) => `${linter} ${one}`) ?? [entry]
 }

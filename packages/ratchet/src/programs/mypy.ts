@@ -1,5 +1,5 @@
 import { nameOf } from '@jidoka/core'
-import { dig, entriesOf, listOf, spell, type Table, tableOf, wordsOf } from '@jidoka/syntax/settings'
+import { dig, entriesOf, listOf, type Table, tableOf, wordsOf } from '@jidoka/syntax/settings'
 import { PYTHON } from '../files.js'
 import { everything, except, globs, regexes, type Selector } from '../config/selector.js'
 import { allowed, cumulative, isOn, looseWhenOn, ranked, required, strictWhenOn } from '../config/setting.js'
@@ -45,14 +45,7 @@ const config: Tool = {
     const overrides = isToml
       ? listOf(options.overrides).map(tableOf)
       : sections.map(([name, section]): Table => ({ ...tableOf(section), module: name.slice(5) }))
-    const modules = (names: unknown): Selector =>
-      globs(
-        folder,
-        wordsOf(names).flatMap((name) => {
-          const route = `{,src/,lib/}${name.replace(/\.\*$/, '').replaceAll('.', '/').replaceAll('*', '**')}`
-          return [`${route}.{py,pyi}`, spell(name).endsWith('*') ? `${route}/**` : `${route}/__init__.py`]
-        }),
-      )
+    const modules = (names: unknown): Selector => globs(folder, wordsOf(names).flatMap(filesOfModule))
     const checked = options.files === undefined ? everything(folder) : globs(folder, wordsOf(options.files))
     return {
       scope: except(checked, regexes(folder, options.exclude)),
@@ -74,4 +67,9 @@ export const mypy: Program = {
     '--disable-error-code': filters('disable_error_code'),
   },
   configs: [config],
+}
+
+function filesOfModule(name: string): string[] {
+  const route = `{,src/,lib/}${name.replace(/\.\*$/, '').replaceAll('.', '/').replaceAll('*', '**')}`
+  return [`${route}.{py,pyi}`, name.endsWith('*') ? `${route}/**` : `${route}/__init__.py`]
 }

@@ -3,12 +3,10 @@ import { guessedConfig } from '../config/guessed.js'
 import { CODE, PYTHON, SCRIPT, SCRIPT_TEST } from '../files.js'
 import { alike, demands, filters, loosens, notZero, type Program, ranks, tightens } from './program.js'
 
-/** For a program that reads `files` besides those that bear its name. */
-const configured = (name: string, files: string, record: Omit<Program, 'name'>): Program => ({
-  ...record,
-  name,
-  configs: [guessedConfig(name, ...files.split(' '))],
-})
+/** For a program that reads `file` besides those that bear its name. */
+function configured(name: string, file: string, record: Omit<Program, 'name'>): Program {
+  return { ...record, name, configs: [guessedConfig(name, file)] }
+}
 
 const scriptTests = { kind: 'test', subjects: SCRIPT_TEST } as const
 const byTitle = { '--grep -g': filters(), '--fgrep': filters(), '--invert --pass-on-failing-test-suite': loosens() }
@@ -18,6 +16,9 @@ const pythonLinter = {
   flags: { '--ignore --extend-ignore --disable --per-file-ignores': filters() },
 } as const
 const linter = { kind: 'lint', subjects: CODE } as const
+const skipsHooks = { env: { SKIP: '--skip' }, flags: { '--skip': filters() } }
+const typeChecker = { kind: 'types', subjects: CODE } as const
+const taggedTests = { kind: 'test', flags: { '--filter --tag': filters() } } as const
 const scanner = { kind: 'audit' } as const
 
 export const formatter: Omit<Program, 'name'> = {
@@ -28,16 +29,10 @@ export const formatter: Omit<Program, 'name'> = {
 }
 
 export const others: Program[] = [
-  ...alike(
-    'ava, borp, uvu, jasmine, karma, cypress run, bun test, deno test, react-scripts test, ng test, vp test',
-    scriptTests,
-  ),
+  ...alike('ava, borp, uvu, jasmine, karma, cypress run, bun test, deno test', scriptTests),
+  ...alike('react-scripts test, ng test, vp test', scriptTests),
   { name: 'tap', ...scriptTests, flags: byTitle },
-  configured('mocha', '.mocharc.json', {
-    ...scriptTests,
-    aliases: ['_mocha'],
-    flags: byTitle,
-  }),
+  configured('mocha', '.mocharc.json', { ...scriptTests, aliases: ['_mocha'], flags: byTitle }),
   {
     name: 'node test',
     ...scriptTests,
@@ -46,15 +41,9 @@ export const others: Program[] = [
   },
   { name: 'unittest', kind: 'test', flags: { '-k': filters() } },
   ...alike('tox, nox', { kind: 'test', usualVerbs: ['run'], isChosenByOperands: true }),
-  ...alike('rspec, phpunit, dotnet test, swift test, ctest, bats, mix test', {
-    kind: 'test',
-    flags: { '--filter --tag': filters() },
-  }),
+  ...alike('rspec, phpunit, dotnet test, swift test, ctest, bats, mix test', taggedTests),
 
-  ...alike('svelte-check, astro check, nuxi typecheck, nuxt typecheck, deno check, tsd, tstyche, flow', {
-    kind: 'types',
-    subjects: CODE,
-  }),
+  ...alike('svelte-check, astro check, nuxi typecheck, nuxt typecheck, deno check, tsd, tstyche, flow', typeChecker),
   ...alike('ty check, pyrefly check', { kind: 'types', subjects: PYTHON }),
 
   ...alike('standard, xo, next lint, deno lint', { kind: 'lint', subjects: SCRIPT }),
@@ -65,7 +54,7 @@ export const others: Program[] = [
     flags: { '--exclude -e': filters(), '--severity -S': ranks('error warning info style', 'style') },
     env: { SHELLCHECK_OPTS: '' },
   }),
-  ...alike('pre-commit run, prek run', { kind: 'lint', env: { SKIP: '--skip' }, flags: { '--skip': filters() } }),
+  { name: 'pre-commit run', aliases: ['prek run'], kind: 'lint', ...skipsHooks },
   { name: 'markdownlint-cli2', kind: 'lint', subjects: /\.md$/ },
   { name: 'markdownlint', kind: 'lint', subjects: /\.md$/ },
   configured('typos', '_typos.toml', linter),
@@ -84,12 +73,8 @@ export const others: Program[] = [
 
   ...alike('npm audit, pnpm audit, yarn audit, license-checker, pip-audit, govulncheck, gosec, semgrep, snyk', scanner),
   ...alike('gitleaks, zizmor, osv-scanner, grype, checkov, audit-ci', scanner),
-  {
-    name: 'codeql database',
-    ...scanner,
-    configs: [guessedConfig('codeql', 'codeql-config.yml', 'codeql-config.yaml')],
-  },
-  configured('sonar', 'sonar-project.properties .sonarcloud.properties', scanner),
+  { name: 'codeql database', ...scanner, configs: [guessedConfig('codeql', 'codeql-config.yml')] },
+  configured('sonar', 'sonar-project.properties', scanner),
   configured('bandit', '.bandit', scanner),
   {
     name: 'trivy',

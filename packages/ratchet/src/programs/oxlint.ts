@@ -1,7 +1,7 @@
 import { childOf } from '@jidoka/core'
-import { dig, entriesOf, spell, tableOf } from '@jidoka/syntax/settings'
+import { dig, entriesOf, tableOf, textOf } from '@jidoka/syntax/settings'
 import { SCRIPT } from '../files.js'
-import { ceiling, ranked, strictWhenOn } from '../config/setting.js'
+import { ceiling, ranked, type Setting, strictWhenOn } from '../config/setting.js'
 import type { Tool } from '../config/tool.js'
 import { readLegacy, suppressionCounts } from './eslint.js'
 import { demands, filters, type Program, tightens } from './program.js'
@@ -18,16 +18,7 @@ const config: Tool = {
     const { scope, blocks } = readLegacy(path, folder, content, reader, ['the category correctness'])
     const general = reader.chain(path, content).links.map(({ content: { categories, options } }) => ({
       settings: {
-        ...Object.fromEntries(
-          entriesOf({ correctness: undefined, ...tableOf(categories) }).map(([name, level]) => [
-            `the category ${name}`,
-            ranked(
-              spell(level).replace('deny', 'error').replace('allow', 'off').replace('unset', '') || undefined,
-              LEVELS,
-              name === 'correctness' ? 'warn' : 'off',
-            ),
-          ]),
-        ),
+        ...Object.fromEntries(entriesOf({ correctness: undefined, ...tableOf(categories) }).map(category)),
         typeAware: strictWhenOn(dig(options, 'typeAware')),
         denyWarnings: strictWhenOn(dig(options, 'denyWarnings')),
         maxWarnings: ceiling(dig(options, 'maxWarnings'), Infinity),
@@ -51,4 +42,7 @@ export const oxlint: Program = {
   configs: [config],
 }
 
-const LEVELS = ['off', 'warn', 'error']
+function category([name, level]: [string, unknown]): [string, Setting] {
+  const word = textOf(level)?.replace('deny', 'error').replace('allow', 'off')
+  return [`the category ${name}`, ranked(word, ['off', 'warn', 'error'], name === 'correctness' ? 'warn' : 'off')]
+}

@@ -34,6 +34,8 @@ export interface Flag {
   takes?: 'nothing' | 'value' | 'list'
   /** `idle` checks nothing, and `config` tells two uses of one program apart. */
   role?: 'idle' | 'config' | 'shard' | 'folder' | 'includes' | 'excludes' | 'excludes by regex'
+  /** For a filter: one value that lets through all that several do. */
+  union?(values: readonly string[]): string
   /** What it sets, under the names that the program's config uses. `name` serves where a config has no such setting. */
   settings?(values: readonly string[], name: string): Settings
 }
@@ -66,9 +68,13 @@ export const atLeast = (setting?: string): Flag => sets('value', (values) => flo
 /** A negative limit means none. */
 export const atMost = (usual: number, setting?: string): Flag =>
   sets('value', (values) => ceiling(Number(values.at(-1)) < 0 ? undefined : amountIn(values), usual), setting)
-/** Its values are let through, or are all that still runs. A pattern that matches everything filters nothing. */
+/** Its values are let through, or are all that still runs. One that matches everything, or names no check, is no loss. */
 export const filters = (setting?: string, takes: Flag['takes'] = 'value'): Flag =>
-  sets(takes, (values) => allowed(itemsOf(values).filter((item) => !/^\.[*+]?$/.test(item))), setting)
+  sets(
+    takes,
+    (values) => allowed(itemsOf(values).filter((item) => !/^\.[*+]?$|^no-commit-to-branch$/.test(item))),
+    setting,
+  )
 export const demands = (setting?: string): Flag => sets('value', (values) => required(itemsOf(values)), setting)
 /** The words go from the loosest to the strictest. */
 export const ranks = (order: string, usual: string): Flag =>

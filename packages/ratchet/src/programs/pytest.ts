@@ -1,13 +1,13 @@
-import { dig, linesOf, stringsOf, tableOf, wordsOf } from '@jidoka/syntax/settings'
+import { decide, dig, linesOf, stringsOf, tableOf, textOf, wordsOf } from '@jidoka/syntax/settings'
 import { PYTHON_TEST } from '../files.js'
 import { laxerFlags, parseArguments, splitFlags } from './arguments.js'
 import { allOf, except, globs } from '../config/selector.js'
 import { allowed, missingFrom, required, type Setting, strictWhenOn } from '../config/setting.js'
 import type { Tool } from '../config/tool.js'
 import { MEASURES, SKIPS_MEASURING } from '../config/thresholds.js'
-import { minorIf, unsureIf } from '../loss.js'
+import { minorIf, type Shift, unsureIf } from '../loss.js'
 import { coveragePy } from './coverage-py.js'
-import { demands, type Flag, loosens, type Program, tightens } from './program.js'
+import { demands, type Flag, loosens, type Program, ranks, tightens } from './program.js'
 
 const config: Tool = {
   name: 'pytest',
@@ -58,31 +58,26 @@ const config: Tool = {
   },
 }
 
-/** Such as `not slow and (unit or api)`. It narrows a run if one of its clauses does not follow from the old ones. */
+/** Every combination of this many markers is tried. */
+const MOST_MARKERS = 10
+const OPERATORS: Readonly<Record<string, string>> = { not: '!', and: '&&', or: '||' }
+
+/** Such as `not slow and (unit or api)`. It narrows a run if some test passes the old one and not the new. */
 const CHOOSES: Flag = {
   takes: 'value',
-  settings: (values, name) => ({
-    [name]: {
-      value: values.at(-1),
-      compare(before, after) {
-        const [old = [], now = []] = [before, after].map(clausesOf)
-        const follows = (clause: string[]): boolean => old.some((one) => one.every((word) => clause.includes(word)))
-        return now.every(follows) ? undefined : { kind: 'gained', items: stringsOf(after) }
-      },
-    },
-  }),
+  union: (values) => values.map((value) => `(${value})`).join(' or '),
+  settings: (values, name) => ({ [name]: { value: values.at(-1), compare: narrowing } }),
 }
 
-/** Each clause as its alternatives. An expression of any other form is one clause. */
-function clausesOf(expression: unknown): string[][] {
-  const negate = (_: string, names: string): string => `not ${names.replaceAll(' or ', ' and not ')}`
-  return stringsOf(expression).flatMap((written) => {
-    const text = written.replace(/not \((\w+(?: or \w+)*)\)/g, negate)
-    const isOther = /not \(/.test(text) || /^(?=.* and )(?=.* or )/.test(text.replace(/\([^()]*\)/g, ''))
-    return isOther
-      ? [[text]]
-      : (text.match(/.+/)?.[0].split(' and ') ?? []).map((one) => one.replace(/[()]/g, '').split(' or '))
-  })
+function narrowing(before: unknown, after: unknown): Shift | undefined {
+  const asCondition = (text = ''): string => text.replace(/\b(?:not|and|or)\b/g, (word) => OPERATORS[word] ?? word)
+  const [old = '', now = ''] = [before, after].map((text) => asCondition(textOf(text)) || 'true')
+  const names = [...new Set(`${old} ${now}`.match(/[^\s()!&|]+/g))]
+  const passes = (text: string, marks: number): boolean =>
+    decide(text, (name) => String((marks >> names.indexOf(name)) & 1)) === true
+  const tests = Array.from({ length: 2 ** Math.min(names.length, MOST_MARKERS) }, (_, marks) => marks)
+  const isNarrower = names.length > MOST_MARKERS || tests.some((marks) => passes(old, marks) && !passes(now, marks))
+  return isNarrower && now !== 'true' ? { kind: 'gained', items: stringsOf(after) } : undefined
 }
 
 export const pytest: Program = {
@@ -94,6 +89,7 @@ export const pytest: Program = {
     '-k -m': CHOOSES,
     '--no-cov': SKIPS_MEASURING,
     '--lf --snapshot-update --co --collect-only': loosens(),
+    '--inline-snapshot': ranks('fix,create create,fix fix create update disable', 'disable'),
     '-W': demands(),
     '--doctest-modules': tightens(),
     '--cov': { ...MEASURES, takes: 'value' },

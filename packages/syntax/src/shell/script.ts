@@ -239,7 +239,7 @@ class Walker {
     const { program, args } = launched
     budget?.spend(words.length + launched.launchers.length * STEPS_PER_NODE)
     const isLasting = /^(?:|export|local|readonly|declare)$/.test(program)
-    const env = isLasting ? this.#variables : new Map(this.#variables)
+    const env = isLasting && !context.isUnreachable ? this.#variables : new Map(this.#variables)
     for (const [name, value] of [...assigned, ...(isLasting ? launchedBy(args).assigned : [])]) env.set(name, value)
     const redirects = 'redirects' in node ? node.redirects : []
     const targets = (operator: RegExp): string[] =>

@@ -228,7 +228,13 @@ function runsOfAction(uses: string, step: Table, site: Site, outerInputs: Table)
 
   const tool = uses.replace(/@.*/, '')
   const program = (tool.split('/')[1] ?? '').replace(/^action-|-action$/, '')
-  const names = [program, `${program} check`, `${tool.split('/')[0]} run`, `cargo ${given.command ?? program}`]
+  const names = [
+    program,
+    `${program} check`,
+    `${program} run`,
+    `${tool.split('/')[0]} run`,
+    `cargo ${given.command ?? program}`,
+  ]
   const known = names.map(programNamed).find((one) => one && one.name !== 'codecov')
   const isCheck = CHECKING_ACTIONS.test(tool) || given.fail_ci_if_error === 'true'
   const isIdle = !isCheck && (/codecov|coveralls/.test(tool) || isChore([tool, ...site.labels]))
