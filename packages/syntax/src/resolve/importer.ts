@@ -11,7 +11,8 @@ import { findLocalPackage, splitSpecifier } from './workspaces.js'
 const LONGEST_SPECIFIER = 1024
 
 export type Resolution =
-  | { kind: 'file'; path: string }
+  /** Where an import names a package of several files, `files` has them all, and `path` is the first. */
+  | { kind: 'file'; path: string; files?: readonly string[] }
   /** An installed package, by its name without the subpath. */
   | { kind: 'package'; name: string }
   | { kind: 'builtin'; name: string }

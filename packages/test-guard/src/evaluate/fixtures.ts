@@ -15,7 +15,7 @@ import {
   type Term,
   textOf,
 } from '../model/term.js'
-import { isSupportPath } from '../program/paths.js'
+import { isSupportPath } from '@jidoka/syntax/languages'
 import type { Runtime } from './runtime.js'
 
 /** A function that names one of these may read a fixture. */

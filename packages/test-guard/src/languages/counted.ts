@@ -1,6 +1,6 @@
 // Test files in languages without a front end. Their tests, assertions and skips are only counted, by the words in use.
 import { extensionOf, folderOf, nameOf } from '@jidoka/core'
-import { isSupportPath } from '../program/paths.js'
+import { isSupportPath } from '@jidoka/syntax/languages'
 
 const HASH_COMMENTS = /^\.(rb|exs?|cr|r|jl|pl|t|sh|bats|ps1|nim|feature)$/
 const DASH_COMMENTS = /^\.(lua|hs|elm|sql)$/

@@ -1,15 +1,10 @@
 import type { Change, ChangedFile, Snapshot, SourceFile } from '@jidoka/core'
+import type { Role } from '@jidoka/syntax/languages'
 import type { Frameworks } from '../evaluate/runtime.js'
 import type { Condition } from '../model/test.js'
 import type { Program } from './form.js'
 
-/**
- * - `test`: the runner collects it.
- * - `support`: helpers and fixtures, which are inlined into the tests that use them.
- * - `source`: code under test.
- * - `mixed`: source that may hold tests too. What is inside its suites and tests does not count as source.
- */
-export type Role = 'test' | 'support' | 'source' | 'mixed'
+export type { Role }
 
 /** A condition on all the tests of a file, or on those with one title or label. */
 export type Imposed = Condition & { readonly title?: string; readonly label?: string }

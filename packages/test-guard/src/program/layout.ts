@@ -20,7 +20,8 @@ import { argOf, type Term } from '../model/term.js'
 import { settings } from '../settings.js'
 import type { Program } from './form.js'
 import type { Language, Role } from './language.js'
-import { isSupportPath, packageOf } from './paths.js'
+import { isSupportPath } from '@jidoka/syntax/languages'
+import { packageOf } from './paths.js'
 import { walk } from './walk.js'
 
 interface Entry {

@@ -1,16 +1,13 @@
 import { childOf, folderOf, isWithin, joinPath, nameOf, oncePer, type Snapshot } from '@jidoka/core'
-import type { Language, Role } from '../../program/language.js'
-import { isSupportPath } from '../../program/paths.js'
+import { go as syntax } from '@jidoka/syntax/languages'
+import type { Language } from '../../program/language.js'
 import { declarationIndex } from '../tree-sitter/declarations.js'
 import { collection } from './collection.js'
 import { lower } from './file.js'
 
-const isTest = (path: string): boolean => path.endsWith('_test.go')
+const { roleOf } = syntax
 
-function roleOf(path: string): Role {
-  if (isTest(path)) return /(^|\/)(testdata\/|[_.][^/]+\.go$)/.test(path) ? 'support' : 'test'
-  return isSupportPath(path) ? 'support' : 'source'
-}
+const isTest = (path: string): boolean => path.endsWith('_test.go')
 
 function filesIn(snapshot: Snapshot, folder: string): string[] {
   return snapshot.children(folder).flatMap((name) => (name.endsWith('.go') ? childOf(folder, name) : []))

@@ -1,22 +1,14 @@
 import { folderOf, groupBy, nameOf, oncePer, type Snapshot } from '@jidoka/core'
+import { java as syntax } from '@jidoka/syntax/languages'
 import type { Program } from '../../program/form.js'
-import type { Language, Role } from '../../program/language.js'
+import type { Language } from '../../program/language.js'
 import { Lowering } from '../tree-sitter/lowering.js'
 import { parse } from '../tree-sitter/parse.js'
 import { EXPRESSIONS } from './expressions.js'
 import type { State } from './state.js'
 import { STATEMENTS } from './statements.js'
 
-const TEST_FOLDER = /(^|\/)(src\/(it|test\w*|\w+Test)|tests?|javatests)\//
-const TEST_NAME = /^Test|(Tests?|TestCase|TestBase|IT|ITCase|Spec|Suite|Should|Contract)\.java$/
-
-function roleOf(path: string): Role {
-  if (/(^|\/)src\/main\//.test(path)) return 'source'
-  const isInTests = TEST_FOLDER.test(path)
-  if (isInTests && /\/resources\//.test(path)) return 'support'
-  if (isInTests ? TEST_NAME.test(nameOf(path)) : /Tests?\.java$/.test(path)) return 'test'
-  return isInTests ? 'support' : 'source'
-}
+const { roleOf } = syntax
 
 function lower(text: string): Program {
   const isMessageFirst =

@@ -1,7 +1,7 @@
 import { folderOf, isWithin, nameOf } from '@jidoka/core'
+import { python as syntax } from '@jidoka/syntax/languages'
 import type { Program } from '../../program/form.js'
-import type { Language, Role } from '../../program/language.js'
-import { isSupportPath } from '../../program/paths.js'
+import type { Language } from '../../program/language.js'
 import { Lowering } from '../tree-sitter/lowering.js'
 import { parse } from '../tree-sitter/parse.js'
 import { collection } from './collection.js'
@@ -13,14 +13,7 @@ import { isInTestPaths } from './settings.js'
 import type { State } from './state.js'
 import { STATEMENTS } from './statements.js'
 
-function roleOf(path: string): Role {
-  const name = nameOf(path)
-  const isData = /(^|\/)(fixtures?|testdata|site-packages)\//.test(path)
-  // Libraries keep their aids for testing under this name.
-  if (name === 'test.py' && path !== name && !isSupportPath(path)) return 'mixed'
-  if (/^(test_.*|.*_test|tests?)\.py$/.test(name) && !isData) return 'test'
-  return name === 'conftest.py' || isSupportPath(path) ? 'support' : 'source'
-}
+const { roleOf } = syntax
 
 function lower(text: string): Program {
   const state: State = {

@@ -1,13 +1,8 @@
 // Where a Rust path leads. Methods and traits hide most of what code uses, so a file is taken to use its whole crate.
 import { childOf, folderOf, groupBy, nameOf, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
-import type { Role } from '../../program/language.js'
-import { isSupportPath } from '../../program/paths.js'
+import { rust as syntax } from '@jidoka/syntax/languages'
 
-export function roleOf(path: string): Role {
-  if (/(^|\/)(fixtures?|testdata|target)\//.test(path) && isSupportPath(path)) return 'support'
-  if (/(^|\/)tests\/|(^|[/_])tests?\.rs$/.test(path)) return 'test'
-  return /(^|\/)(test_?(utils?|helpers?|support)|fixtures?)(\.rs$|\/)/.test(path) ? 'test' : 'mixed'
-}
+export const { roleOf } = syntax
 
 export function crateOf(snapshot: Snapshot, folder: string): string {
   return upwardFrom(folder).find((above) => snapshot.entries.has(childOf(above, 'Cargo.toml'))) ?? ''
