@@ -1,6 +1,6 @@
 import { definePlugin } from '@jidoka/core'
 import { defects } from './defects.js'
-import { layersSetting } from './layering/settings.js'
+import { importBar, layersSetting } from './layering/settings.js'
 import { domains } from './presets.js'
 import { coverage } from './rules/coverage.js'
 import { cycle } from './rules/cycle.js'
@@ -17,5 +17,6 @@ export default definePlugin({
   rules: [direction, entry, cycle, unresolved, coverage, diagram],
   settings: layersSetting,
   presets: { domains },
+  importBar,
   defects,
 })

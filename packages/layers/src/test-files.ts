@@ -1,11 +1,9 @@
 import { option, relativePath } from '@jidoka/core'
+import { servesTests } from '@jidoka/syntax/languages'
 
-/** Tests, and the mocks, fixtures and stories around them. dependency-cruiser gets the same pattern. */
-export const TEST_FILE =
-  /(?:^|\/)(?:tests?|e2e|cypress|fixtures|__(?:tests?|mocks|fixtures|testfixtures)__)\/|[._](?:test|test-d|spec|e2e|e2e-spec|cy|bench|stories)\.[^/]+$/
-
+/** Tests, and the mocks, fixtures and stories around them. */
 export function isTestFile(path: string, root: string): boolean {
-  return TEST_FILE.test(relativePath(root, path))
+  return servesTests(relativePath(root, path))
 }
 
 export const exemptTests = option.boolean({

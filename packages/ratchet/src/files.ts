@@ -1,4 +1,4 @@
-import { isTestCode, isTestData, isVendored, saysGenerated, type Snapshot } from '@jidoka/core'
+import { isTestData, isVendored, saysGenerated, type Snapshot } from '@jidoka/core'
 
 export const SCRIPT = /\.(?:[cm]?[jt]s|[jt]sx|vue|svelte|astro)$/
 export const PYTHON = /\.pyi?$/
@@ -11,14 +11,7 @@ export const TEST =
 /** A file that a test runner for JavaScript may be pointed at. */
 export const SCRIPT_TEST = /(?:[.-](?:test|spec|e2e)|(?:^|\/)_*tests?_*\/.*)\.[cm]?[jt]sx?$/
 
-const TEST_SUPPORT =
-  /(?:^|[/_-])(?:tests?|specs?|e2e|testing|test-?utils?|mocks?|bench(?:es|marks?)?)_*\/|\.stories\.\w+$/
 const BUILT = /(?:^|\/)(?:dist|_*(?:generated|snapshots)_*|\.yarn)\/|[._](?:min|gen|generated|pb|pb2)\.\w+$/
-
-/** A test, or something that only tests use. */
-export function servesTests(path: string): boolean {
-  return isTestCode(path) || TEST_SUPPORT.test(path)
-}
 
 /** Whether the path is that of built, copied or sample content, which nobody is expected to keep clean. */
 export function looksForeign(path: string): boolean {

@@ -3,6 +3,7 @@ import { branchPointOf, compareSnapshots, loadConfig, requireCommit, setupOf } f
 import { drawLayers, layersSetting, type Subject, suggestLayers } from '@jidoka/layers/graph'
 import { plugins } from '@jidoka/preset'
 import { defineCommand } from '../command.js'
+import { subjectOf } from '../graph-subject.js'
 import { openRepository } from '../open-repository.js'
 import { repositoryPath } from '../repository-path.js'
 import { print, printJson, printToStderr } from '../terminal.js'
@@ -25,13 +26,7 @@ export const graphCommand = defineCommand({
       head === undefined ? repository.workingTree() : repository.commit(requireCommit(repository.requireGit(), head))
     // Like any run on a commit, this one executes none of the plugins that the commit names.
     const config = loadConfig(snapshot, setupOf(repository, plugins), () => false)
-    const subject: Subject = {
-      snapshot,
-      root: config.root,
-      settings: (settings) => config.settings(settings),
-      optionsOf: (rule, path) => config.optionsOf(rule, path),
-      judges: (path) => config.covers(path),
-    }
+    const subject = subjectOf(snapshot, config)
     if (suggest) return printJson(proposal(subject, repositoryPath(repository, folders[0] ?? '.')))
 
     if (config.settings(layersSetting).length === 0) {
@@ -53,7 +48,7 @@ function proposal(subject: Subject, folder: string): string {
   }
   const { layers, imports, against } = suggestLayers(subject, folder)
   if (layers.length < 2) {
-    throw new Refusal(`The JavaScript and TypeScript in ${shown} does not divide into two or more folders or packages.`)
+    throw new Refusal(`The source in ${shown} does not divide into two or more folders or packages.`)
   }
   printToStderr(`Against this order: ${withCommas(against)} of ${count(imports, 'import')} between the layers.\n`)
   const lines = layers.map(({ name, files }) => {

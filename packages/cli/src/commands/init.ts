@@ -44,17 +44,21 @@ export const initCommand = defineCommand({
       type: 'boolean',
       description: 'Only write the hooks that git does not clone, without asking, as an install script does',
     },
+    layers: { type: 'boolean', description: 'Also propose layers, in the order that the present imports follow' },
     remove: { type: 'boolean', description: "Undo it. With --agent, only that agent's hooks" },
   },
   async run(flags) {
     const agents = flags.agent?.flatMap((names) => names.split(',')).map((name) => oneOf(AGENT_NAMES, name, 'agent'))
     const ci = flags.ci === undefined ? undefined : oneOf(CI_CHOICES, flags.ci, 'CI system')
-    if (flags.hooks && (flags.remove || agents || ci))
-      throw new Refusal('--hooks does not go with --remove, --agent or --ci.')
-    if (flags.remove && ci) throw new Refusal('--remove does not go with --ci.')
+    const { layers } = flags
+    if (flags.hooks && (flags.remove || agents || ci || layers))
+      throw new Refusal('--hooks does not go with --remove, --agent, --ci or --layers.')
+    if (flags.remove && (ci || layers)) throw new Refusal('--remove does not go with --ci or --layers.')
     const project = new Project(openRepository())
 
-    const plan = flags.hooks ? planHooks(project) : (flags.remove ? planRemoval : planSetup)(project, { agents, ci })
+    const plan = flags.hooks
+      ? planHooks(project)
+      : (flags.remove ? planRemoval : planSetup)(project, { agents, ci, layers })
     // An install script shares its standard output with `npm pack --json`.
     const say = flags.hooks ? printToStderr : print
     const nothing = flags.hooks ? '' : flags.remove ? 'Nothing to remove.\n' : 'Everything is set up already.\n'

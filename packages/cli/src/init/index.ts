@@ -7,6 +7,7 @@ import { addCi, type CiChoice, removeCi } from './parts/ci.js'
 import { addConfig, removeConfig } from './parts/config.js'
 import { addFullInputHook, addGitHooks, addPlainHooks, removeGitHooks } from './parts/git-hooks.js'
 import { addInstructions, removeInstructions } from './parts/instructions.js'
+import { addLayers } from './parts/layers.js'
 import { yarnCommand } from './package-manager.js'
 import { Plan } from './plan.js'
 import { findProgram } from './programs.js'
@@ -16,11 +17,13 @@ import { errorsIfWritten } from './preview.js'
 export interface Choices {
   agents?: readonly AgentName[]
   ci?: CiChoice
+  layers?: boolean
 }
 
-export function planSetup(project: Project, { agents, ci }: Choices): Plan {
+export function planSetup(project: Project, { agents, ci, layers }: Choices): Plan {
   const plan = new Plan(project)
   addConfig(plan)
+  if (layers) addLayers(plan)
   addGitHooks(plan)
   addCi(plan, ci)
   addInstructions(plan, addAgentHooks(plan, agents))

@@ -1,9 +1,10 @@
-import { extensionOf, isTestCode, isTestData, isVendored } from '@jidoka/core'
+import { extensionOf, isTestData, isVendored } from '@jidoka/core'
 import { isScript } from '@jidoka/syntax/javascript'
+import { servesTests } from '@jidoka/syntax/languages'
 import { grammarOf } from '@jidoka/syntax/tree-sitter'
 
-const TEST_SUPPORT_FOLDER = /(?:^|\/)(?:__\w+__|testing|testkit|test[-_]\w+|\w+[-_]tests|mocks?|fakes?|bench\w*)\//i
-const TEST_SUPPORT_NAME = /[._-](?:mock|fake|stub|stories)\.\w+$/
+/** Code that ships, but is made of stand-ins on purpose. */
+const STAND_INS = /(?:^|\/)(?:__\w+__|testing|test[-_]\w+|mock|fakes?|bench\w*)\//i
 const RECORDED_OUTPUT = /(?:^|\/)(?:snapshots?|golden)\//i
 const ILLUSTRATION_FOLDER = /(?:^|\/)(?:examples?|samples?|demos?|templates?|docs?|docs_src|tutorials?)\//i
 const BUILT = /(?:^|\/)(?:dist|_*generated_*|\.yarn)\/|[._](?:min|bundle|gen|generated|pb|pb2)\.\w+$/i
@@ -15,11 +16,15 @@ export function isOwnSource(path: string): boolean {
 
 /** Source that ships. Tests and examples use stand-ins on purpose. */
 export function isProduct(path: string): boolean {
-  return isOwnSource(path) && !isTest(path) && !ILLUSTRATION_FOLDER.test(path)
+  return isOwnSource(path) && !isTest(path) && !isIllustration(path)
+}
+
+export function isIllustration(path: string): boolean {
+  return ILLUSTRATION_FOLDER.test(path)
 }
 
 export function isTest(path: string): boolean {
-  return isTestCode(path) || TEST_SUPPORT_FOLDER.test(path) || TEST_SUPPORT_NAME.test(path)
+  return servesTests(path) || STAND_INS.test(path)
 }
 
 /** Input for tests, which may look like anything. */

@@ -30,7 +30,7 @@ export class Policy {
   /** `hostOptions` are those given in ESLint or remark, which win there. */
   context(rule: Rule, snapshot: Snapshot, hostOptions?: object): Context {
     const { config, configPath } = this
-    return {
+    const context: Context = {
       snapshot,
       root: config.root,
       configPath,
@@ -40,7 +40,9 @@ export class Policy {
         (other === rule && option in (hostOptions ?? {})) || config.sets(other, configPath(path), option),
       settings: (settings) => config.settings(settings),
       judges: (path) => this.levelOf(rule, path) !== 'off',
+      importBar: (from, to) => config.plugins.map((plugin) => plugin.importBar?.(from, to, context)).find(Boolean),
     }
+    return context
   }
 }
 

@@ -21,6 +21,8 @@ export interface Plugin {
   readonly settings?: Option<unknown>
   /** Configs that a `jidoka.json` can extend as `prefix/name`. */
   readonly presets?: Readonly<Record<string, object>>
+  /** Why this plugin's settings forbid one file to import another. Other plugins ask through their context. */
+  importBar?(from: string, to: string, context: Pick<Context, 'settings' | 'root'>): string | undefined
   /** Defects that fit the config in `context`, best first. Without it, the drill tries the rules' examples. */
   defects?(context: Context): Defect[]
 }

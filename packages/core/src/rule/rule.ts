@@ -38,6 +38,8 @@ export interface Context<Values = unknown> {
   judges(path: string): boolean
   /** The path under which the config knows a file: its old one, if the change renames it and edits the config. */
   configPath(path: string): string
+  /** Why the config forbids one file to import another, as a sentence. A fix must not ask for such an import. */
+  importBar(from: string, to: string): string | undefined
   /** What `jidoka prove` found out about the change. A plain check has none. */
   evidence?<Value>(kind: EvidenceKind<Value>): Value | undefined
 }

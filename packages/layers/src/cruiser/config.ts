@@ -5,7 +5,7 @@ import { isModule } from '@jidoka/syntax/javascript'
 import plugin from '../index.js'
 import { layeringOf } from '../layering/layering.js'
 import { layersSetting } from '../layering/settings.js'
-import { TEST_FILE } from '../test-files.js'
+import { isTestFile } from '../test-files.js'
 import { type CruiserRule, directionRules, entryRules } from './forbidden.js'
 import { parserOptions, refuseEmptyCruise } from './parser.js'
 import { snapshotResolver } from './resolver.js'
@@ -95,10 +95,8 @@ function asConfigured(
   if (severity === undefined) return []
 
   const { exemptTests, exemptTypes } = config.optionsOf(rule, FUTURE_FILE) as Record<string, boolean | undefined>
-  const exempt = [
-    ...outermostWithout(judged, modules, folder).map((path) => `^${escapeRegExp(path)}(?:/|$)`),
-    ...(exemptTests ? [TEST_FILE.source] : []),
-  ]
+  const bound = exemptTests ? judged.filter((path) => !isTestFile(path, config.root)) : judged
+  const exempt = outermostWithout(bound, modules, folder).map((path) => `^${escapeRegExp(path)}(?:/|$)`)
   return rules.map(({ from, to, ...rest }) => {
     const pathNot = [...(from.pathNot ?? []), ...exempt]
     const typesNot = [...((to.dependencyTypesNot as string[] | undefined) ?? []), ...TYPES]

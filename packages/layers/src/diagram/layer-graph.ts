@@ -1,6 +1,6 @@
 import { type Context, groupBy } from '@jidoka/core'
-import { isModule } from '@jidoka/syntax/javascript'
-import { edgesOf, isLocal, preloadImports } from '../graph/edges.js'
+import { isLocal, isSource, preloadImports } from '../graph/edges.js'
+import { aimedEdgesOf } from '../layering/aim.js'
 import { breachOf } from '../layering/breach.js'
 import type { Layer } from '../layering/layer.js'
 import { layeringIn } from '../layering/settings.js'
@@ -21,7 +21,7 @@ export interface Arrow {
 
 export function layeredModules(subject: Subject, paths = subject.snapshot.files): string[] {
   const { placeOf } = layeringIn(subject)
-  return paths.filter((path) => isModule(path) && placeOf(path) && subject.judges(path) && !isExemptTest(path, subject))
+  return paths.filter((path) => isSource(path) && placeOf(path) && subject.judges(path) && !isExemptTest(path, subject))
 }
 
 /** The arrows that some files make, in the order of the layers. */
@@ -30,7 +30,8 @@ export function arrowsOf(subject: Subject, files: readonly string[]): Arrow[] {
   const layering = layeringIn(subject)
   preloadImports(snapshot, files)
   const single = files
-    .flatMap((file) => edgesOf(snapshot, file).filter(isLocal))
+    .flatMap((file) => aimedEdgesOf(snapshot, file, layering).filter(isLocal))
+    .filter(({ file, inTest }) => !inTest || !subject.optionsOf(direction, file).exemptTests)
     .flatMap((edge) => {
       const [from, to] = [edge.file, edge.to.path].map((path) => layering.placeOf(path)?.layer)
       const breach = breachOf(layering, edge)

@@ -1,5 +1,5 @@
 import { childOf, folderOf, groupBy, isWithin, nameOf, relativePath, type Snapshot } from '@jidoka/core'
-import { manifestsAbove } from '@jidoka/syntax/resolve'
+import { languageOf } from '@jidoka/syntax/languages'
 import { edgesOf, isLocal } from '../graph/edges.js'
 
 /** A candidate for a layer. */
@@ -17,7 +17,7 @@ const DOMINANT_SHARE = 0.8
 
 /** Divides the modules below a folder: by package in a monorepo, else by the folders where the source first branches. */
 export function partsOf(snapshot: Snapshot, home: string, files: readonly string[]): Part[] {
-  const packageOf = (file: string): string => manifestsAbove(snapshot, folderOf(file))[0]?.folder ?? ''
+  const packageOf = (file: string): string => languageOf(file)?.homeOf(snapshot, file) ?? ''
   const packaged = files.filter((file) => !isWithin(packageOf(file), home))
   let packages = groupBy(packaged, packageOf)
   if (packages.size < 2 || packaged.length < files.length / 2) return foldersOf(snapshot, home, files)
@@ -35,13 +35,30 @@ export function partsOf(snapshot: Snapshot, home: string, files: readonly string
 }
 
 function foldersOf(snapshot: Snapshot, home: string, files: readonly string[]): Part[] {
-  const loose = files.filter((file) => folderOf(file) === home)
-  const nested = files.filter((file) => folderOf(file) !== home)
-  const folders = groupBy(nested, (file) => relativePath(home, file).split('/')[0] ?? '')
+  // Rust's `ui.rs` belongs to the folder `ui`.
+  const heads = (file: string): boolean => snapshot.kindOf(file.replace(/\.rs$/, '')) === 'folder'
+  const loose = files.filter((file) => folderOf(file) === home && !heads(file))
+  const nested = files.filter((file) => folderOf(file) !== home || heads(file))
+  const folders = groupBy(nested, (file) => relativePath(home, file).replace(/\/.*|\.rs$/, ''))
   for (const [name, members] of folders) {
-    const isSource = folders.size === 1 || name === 'src'
-    if (isSource && members.length >= files.length * DOMINANT_SHARE)
-      return foldersOf(snapshot, childOf(home, name), members)
+    const inner = (): Part[] =>
+      foldersOf(
+        snapshot,
+        childOf(home, name),
+        members.filter((file) => folderOf(file) !== home),
+      )
+    const isSource = folders.size === 1 || name === 'src' || members.includes(childOf(home, `${name}/__init__.py`))
+    if (isSource && members.length >= files.length * DOMINANT_SHARE && !members.some((file) => folderOf(file) === home))
+      return inner()
+    // In Go these only say who may import what is in them.
+    if (/^(?:internal|pkg)$/.test(name) && members.every((file) => file.endsWith('.go'))) {
+      const others = foldersOf(
+        snapshot,
+        home,
+        files.filter((file) => !members.includes(file)),
+      )
+      return [...others, ...inner().map((part) => ({ ...part, name: `${name}/${part.name}` }))]
+    }
   }
 
   // Loose files are of two kinds: those that the folders use, and those that put the folders together.
@@ -52,6 +69,10 @@ function foldersOf(snapshot: Snapshot, home: string, files: readonly string[]): 
   const looseParts = [...groupBy(loose, (file) => (used.has(file) ? 'common' : 'main'))]
   return [
     ...looseParts.map(([name, paths]) => ({ name: folders.has(name) ? `${name} files` : name, paths, files: paths })),
-    ...[...folders].map(([name, members]) => ({ name, paths: [childOf(home, name)], files: members })),
+    ...[...folders].map(([name, members]) => ({
+      name,
+      paths: [childOf(home, name), ...members.filter((file) => folderOf(file) === home)],
+      files: members,
+    })),
   ]
 }

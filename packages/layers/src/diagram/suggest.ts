@@ -1,6 +1,5 @@
 import { isWithin, relativePath } from '@jidoka/core'
-import { isModule } from '@jidoka/syntax/javascript'
-import { edgesOf, isLocal, preloadImports } from '../graph/edges.js'
+import { edgesOf, isLocal, isSource, preloadImports } from '../graph/edges.js'
 import type { Layer } from '../layering/layer.js'
 import { isSupportFile } from '../test-files.js'
 import type { Subject } from './layer-graph.js'
@@ -17,7 +16,7 @@ export interface Suggestion {
 /** Layers for the code below `home`, in the order that the fewest of its present imports go against. */
 export function suggestLayers({ snapshot, root, judges }: Subject, home = root): Suggestion {
   const files = snapshot.files.filter(
-    (path) => isWithin(home, path) && isModule(path) && judges(path) && !isSupportFile(path, home),
+    (path) => isWithin(home, path) && isSource(path) && judges(path) && !isSupportFile(path, home),
   )
   preloadImports(snapshot, files)
   const parts = partsOf(snapshot, home, files)
@@ -28,7 +27,7 @@ export function suggestLayers({ snapshot, root, judges }: Subject, home = root):
   for (const [file, from] of owners) {
     for (const edge of edgesOf(snapshot, file).filter(isLocal)) {
       const to = owners.get(edge.to.path) ?? from
-      if (to !== from) weights.set(from * parts.length + to, weight(from, to) + 1)
+      if (to !== from && !edge.inTest) weights.set(from * parts.length + to, weight(from, to) + 1)
     }
   }
 

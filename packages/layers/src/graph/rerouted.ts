@@ -13,6 +13,7 @@ import {
 } from '@jidoka/core'
 import { isModule } from '@jidoka/syntax/javascript'
 import { packageNameOf, reroutedBy, resolveImport, type Suspicion } from '@jidoka/syntax/resolve'
+import { isSource } from './edges.js'
 
 const IMPORTABLE_ASSET =
   /\.(?:json5?|s?css|sass|less|styl|svg|png|jpe?g|gif|webp|avif|woff2?|wasm|node|graphql|gql|mdx)$/
@@ -28,13 +29,13 @@ const candidatesOf = defineFacts<readonly string[]>({
 
 /** The files that a change adds, edits or moves and that can hold imports. */
 export function touchedModules({ files }: Change): string[] {
-  return files.flatMap(({ after }) => (after !== undefined && isModule(after) ? after : []))
+  return files.flatMap(({ after }) => (after !== undefined && isSource(after) ? after : []))
 }
 
 /** The untouched modules with an import that a change sends elsewhere or nowhere. An edit of code alone costs nothing. */
 export const reroutedModules = oncePer((change: Change): readonly string[] => {
   const { base, head } = change
-  const others = change.files.filter(({ path }) => /\.(?:json|yaml)$/.test(path))
+  const others = change.files.filter(({ path }) => /\.(?:json|yaml|config\.\w+)$/.test(path))
   base.preload(others.flatMap(({ before }) => before ?? []))
   head.preload(others.flatMap(({ after }) => after ?? []))
   const gone = change.removedPaths.filter((path) => isImportable(path) || base.entries.get(path)?.kind !== 'file')

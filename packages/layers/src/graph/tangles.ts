@@ -1,5 +1,6 @@
 import { memoize, oncePer, type Snapshot } from '@jidoka/core'
-import { type Import, importOutlineOf, isComponent, isModule, typeExportsOf } from '@jidoka/syntax/javascript'
+import { importOutlineOf, isComponent, isModule, typeExportsOf } from '@jidoka/syntax/javascript'
+import { type Import, languageOf } from '@jidoka/syntax/languages'
 import { resolveImport } from '@jidoka/syntax/resolve'
 import { componentsFrom } from './components.js'
 import { edgesOf, importsIn, isDeclaration, isLocal, type LocalEdge, preloadImports } from './edges.js'
@@ -12,6 +13,8 @@ const TYPESCRIPT = /\.[cm]?tsx?$/
 /** `?raw`, `?worker` and the like do not. */
 const runsModule = (specifier: string): boolean => !/[?!]/.test(specifier)
 
+export const loadsAsFile = (path: string): boolean => languageOf(path)?.cycles === 'files'
+
 /** The imports that run when a file loads. */
 export function eagerImports(snapshot: Snapshot, file: string): Import[] {
   return importsIn(snapshot, file).filter(({ kind, specifier }) => kind === 'eager' && runsModule(specifier))
@@ -21,7 +24,7 @@ const graphs = oncePer((snapshot: Snapshot) =>
   memoize((file) =>
     edgesOf(snapshot, file, eagerImports(snapshot, file))
       .filter(isLocal)
-      .filter((edge) => isModule(edge.to.path) && !isDeclaration(edge.to.path) && !isSelfReference(edge)),
+      .filter((edge) => loadsAsFile(edge.to.path) && !isDeclaration(edge.to.path) && !isSelfReference(edge)),
   ),
 )
 
@@ -29,15 +32,16 @@ export function eagerEdges(snapshot: Snapshot, file: string): readonly LocalEdge
   return graphs(snapshot)(file)
 }
 
-/** A recursive component, and `import * as self`, name their own file on purpose. */
+/** A recursive component, `import * as self` and a Python package name their own file on purpose. */
 function isSelfReference({ file, to, names }: LocalEdge): boolean {
-  return to.path === file && (isComponent(file) || names.includes('*'))
+  return to.path === file && (isComponent(file) || !isModule(file) || names.includes('*'))
 }
 
 /** The modules that a file may load. Few files are in a cycle even by this, and only those need their trees. */
 const outlines = oncePer((snapshot: Snapshot) =>
   memoize((file) => {
-    const outline = isModule(file) && !isDeclaration(file) ? snapshot.facts(importOutlineOf, file) : undefined
+    if (!isModule(file)) return loadsAsFile(file) ? eagerEdges(snapshot, file).map(({ to }) => to.path) : []
+    const outline = !isDeclaration(file) ? snapshot.facts(importOutlineOf, file) : undefined
     return (outline?.eager ?? []).filter(runsModule).flatMap((specifier) => {
       const to = resolveImport(snapshot, file, specifier)
       return to.kind === 'file' && isModule(to.path) ? to.path : []
@@ -56,6 +60,10 @@ export function tanglesAround(snapshot: Snapshot, files: readonly string[]): Tan
     wave = [...new Set(wave)].filter((file) => !known.has(file) && !fresh.has(file))
     for (const file of wave) fresh.add(file)
     snapshot.factsOfAll(importOutlineOf, wave.filter(isModule))
+    preloadImports(
+      snapshot,
+      wave.filter((file) => !isModule(file)),
+    )
     wave = wave.flatMap(outlines(snapshot))
   }
   const tangles = componentsFrom(fresh, (file) => outlines(snapshot)(file).filter((target) => fresh.has(target)))

@@ -1,9 +1,18 @@
-import { type Change, type ChangeContext, type Context, groupBy, option, type Problem, type Rule } from '@jidoka/core'
-import { isModule } from '@jidoka/syntax/javascript'
-import { edgesOf, preloadImports } from '../graph/edges.js'
+import {
+  type Change,
+  type ChangeContext,
+  type Context,
+  folderOf,
+  groupBy,
+  option,
+  type Problem,
+  type Rule,
+} from '@jidoka/core'
+import { edgesOf, isSource, preloadImports } from '../graph/edges.js'
 import { addedPaths, newlyConnected, reroutedModules, touchedModules } from '../graph/rerouted.js'
 import { exemptTests, isTestFile } from '../test-files.js'
-import { type Breach, breachOf } from './breach.js'
+import { aimedEdgesOf } from './aim.js'
+import { type Breach, breachOf, moduleName, targetOf } from './breach.js'
 import { editsConfig } from './config-file.js'
 import type { Layering } from './layering.js'
 import { layeringIn } from './settings.js'
@@ -32,7 +41,8 @@ export function breachChecks<Kind extends Breach>({ owns, concerns, describe }: 
 
   function breachesIn(file: string, context: Context<Exemptions>): Kind[] {
     if (!isJudged(file, context)) return []
-    return edgesOf(context.snapshot, file)
+    return aimedEdgesOf(context.snapshot, file, layeringIn(context))
+      .filter(({ inTest }) => !inTest || !context.options(file).exemptTests)
       .flatMap((edge) => breachOf(layeringIn(context), edge, context.configPath) ?? [])
       .filter(owns)
       .filter(({ edge }) => edge.kind !== 'type' || !context.options(file).exemptTypes)
@@ -49,7 +59,7 @@ export function breachChecks<Kind extends Breach>({ owns, concerns, describe }: 
     if (breaches.length === 0 || before === undefined) return breaches
     const baseContext = { ...context, snapshot: change.base, configPath: (path: string) => path }
     const stood = [...breachesIn(before, baseContext), ...movedWithConfig(before, change, context)]
-    const old = groupBy(stood, ({ target }) => change.pathAfter(target) ?? target)
+    const old = groupBy(stood, (breach) => targetAfter(breach, change))
     return [...groupBy(breaches, ({ target }) => target)].flatMap(([target, alike]) => {
       const known = old.get(target)
       if (known === undefined) return alike
@@ -65,13 +75,13 @@ export function breachChecks<Kind extends Breach>({ owns, concerns, describe }: 
       exemptTests,
       exemptTypes: option.boolean({ description: 'Allows imports of types alone.', default: false, looser: true }),
     },
-    selects: isModule,
+    selects: isSource,
     checkFile: (file, context) => breachesIn(file, context).map((breach) => toProblem(breach, context)),
     checkChange(change, context) {
       const layering = layeringIn(context)
       if (layering.layers.length === 0) return []
       const judged = (paths: readonly string[]): string[] =>
-        paths.filter((path) => isModule(path) && isJudged(path, context) && context.judges(path))
+        paths.filter((path) => isSource(path) && isJudged(path, context) && context.judges(path))
       const added = addedPaths(change).filter((path) => layering.placeOf(path))
       const connected = newlyConnected(change, added, () => judged(change.head.files))
       const files = judged([...new Set([...touchedModules(change), ...reroutedModules(change), ...connected])])
@@ -79,6 +89,12 @@ export function breachChecks<Kind extends Breach>({ owns, concerns, describe }: 
       return files.flatMap((file) => newBreachesIn(file, change, context)).map((breach) => toProblem(breach, context))
     },
   }
+}
+
+/** A package moves with its files. */
+function targetAfter({ edge: { to }, target }: Pick<Breach, 'edge' | 'target'>, change: Change): string {
+  const [moved] = (to.kind === 'file' ? (to.files ?? []) : []).flatMap((file) => change.pathAfter(file) ?? [])
+  return moved === undefined ? (change.pathAfter(target) ?? target) : folderOf(moved)
 }
 
 /**
@@ -91,7 +107,7 @@ function movedWithConfig(file: string, change: Change, context: ChangeContext): 
   return edgesOf(change.base, file).flatMap((edge) => {
     const target = edge.to.kind === 'file' ? edge.to.path : undefined
     if (!isLost(file) && (target === undefined || !isLost(target))) return []
-    const name = edge.to.kind === 'builtin' ? `node:${edge.to.name}` : 'name' in edge.to ? edge.to.name : ''
-    return { edge, target: target ?? name }
+    const name = 'name' in edge.to ? moduleName(edge.file, edge.to) : ''
+    return { edge, target: target === undefined ? name : targetOf(edge) }
   })
 }

@@ -1,7 +1,8 @@
 import { type Change, excerpt, folderOf, nameOf, type Problem, type Snapshot, withoutExtension } from '@jidoka/core'
-import { isModule } from '@jidoka/syntax/javascript'
-import { edgesOf, isLocal, type LocalEdge } from '../graph/edges.js'
+import { languageOf } from '@jidoka/syntax/languages'
+import { isLocal, isSource, type LocalEdge } from '../graph/edges.js'
 import { isTestFile } from '../test-files.js'
+import { aimedEdgesOf } from './aim.js'
 import { type Layering, nameOfPlace } from './layering.js'
 
 /** An import of a file that no layer rule judges, and the file beyond it that the importer's layer may not import. */
@@ -13,10 +14,10 @@ interface Detour {
 /** The detours that a change opens, from either end. `unlayered` are the changed source files that lack a layer. */
 export function newDetours(change: Change, layering: Layering, unlayered: readonly string[]): Problem[] {
   const { base, head } = change
-  const isJudged = (path: string): boolean => isModule(path) && !isPassage(path, layering)
+  const isJudged = (path: string): boolean => isSource(path) && !isPassage(path, layering)
   const stems = unlayered
-    .filter((path) => localEdgesOf(head, path).length > 0)
-    .map((path) => withoutExtension(nameOf(path)).replace(/^index$/, () => nameOf(folderOf(path))))
+    .filter((path) => localEdgesOf(head, path, layering).length > 0)
+    .map((path) => withoutExtension(nameOf(path)).replace(/^(?:index|__init__|mod)$/, () => nameOf(folderOf(path))))
   const importers = stems.length === 0 ? [] : head.mentioning(stems, head.files.filter(isJudged))
   const changed = change.files.flatMap(({ after }) => (after !== undefined && isJudged(after) ? after : []))
 
@@ -34,22 +35,26 @@ function isPassage(path: string, { placeOf, root }: Layering): boolean {
   return placeOf(path) === undefined || isTestFile(path, root)
 }
 
-function localEdgesOf(snapshot: Snapshot, file: string): LocalEdge[] {
-  return edgesOf(snapshot, file)
+function localEdgesOf(snapshot: Snapshot, file: string, layering: Layering): LocalEdge[] {
+  return aimedEdgesOf(snapshot, file, layering)
     .filter(isLocal)
-    .filter(({ kind }) => kind !== 'type')
+    .filter(({ kind, inTest }) => kind !== 'type' && !inTest)
 }
 
 function detoursFrom(snapshot: Snapshot, file: string, layering: Layering): Detour[] {
   const from = layering.placeOf(file)
   if (!from) return []
-  const entrances = localEdgesOf(snapshot, file).filter(({ to }) => isPassage(to.path, layering))
+  const entrances = localEdgesOf(snapshot, file, layering).filter(({ to }) => isPassage(to.path, layering))
   const reached = new Map(entrances.map((edge) => [edge.to.path, edge]))
   const detours: Detour[] = []
   for (const [path, edge] of reached) {
     const place = layering.placeOf(path)
     if (isPassage(path, layering)) {
-      for (const { to } of localEdgesOf(snapshot, path)) if (!reached.has(to.path)) reached.set(to.path, edge)
+      // Where imports are aimed past re-exports, those lead nowhere further.
+      const onward = localEdgesOf(snapshot, path, layering).filter(
+        ({ reexport }) => !languageOf(path)?.originsOf || !(reexport ?? path.endsWith('__init__.py')),
+      )
+      for (const { to } of onward) if (!reached.has(to.path)) reached.set(to.path, edge)
     } else if (place && layering.objectionTo(from, place)) detours.push({ edge, target: path })
   }
   return detours

@@ -1,8 +1,8 @@
 import { groupBy, memoize, oncePer, type Snapshot } from '@jidoka/core'
-import { isModule } from '@jidoka/syntax/javascript'
-import { type Edge, edgesOf, preloadImports } from '../graph/edges.js'
+import { type Edge, isSource, preloadImports } from '../graph/edges.js'
 import { isTestFile } from '../test-files.js'
-import { type Breach, breachOf } from './breach.js'
+import { aimedEdgesOf } from './aim.js'
+import { type Breach, breachOf, targetOf } from './breach.js'
 import type { Layer } from './layer.js'
 import type { Layering } from './layering.js'
 
@@ -11,7 +11,9 @@ const indexes = oncePer((snapshot: Snapshot) =>
     memoize((name) => {
       const files = modulesOf(snapshot, layering, name)
       preloadImports(snapshot, files)
-      const lawful = files.flatMap((file) => edgesOf(snapshot, file)).filter((edge) => !breachOf(layering, edge))
+      const lawful = files
+        .flatMap((file) => aimedEdgesOf(snapshot, file, layering))
+        .filter((edge) => !breachOf(layering, edge))
       return groupBy(lawful, targetOf)
     }),
   ),
@@ -20,7 +22,7 @@ const indexes = oncePer((snapshot: Snapshot) =>
 /** A layer's modules, without its tests. */
 export function modulesOf(snapshot: Snapshot, layering: Layering, name: string): string[] {
   return snapshot.files.filter(
-    (path) => isModule(path) && layering.placeOf(path)?.layer.name === name && !isTestFile(path, layering.root),
+    (path) => isSource(path) && layering.placeOf(path)?.layer.name === name && !isTestFile(path, layering.root),
   )
 }
 
@@ -34,7 +36,7 @@ export function gatewayFor(
   const scoreOf = (other: Edge): number => (passesOn(other, edge) ? 2 : 0) + (sharesNames(other, edge) ? 1 : 0)
   return layers
     .flatMap(({ name }) => indexes(snapshot)(layering)(name).get(targetOf(edge)) ?? [])
-    .filter((other) => other.file !== edge.file && (other.kind !== 'type' || other.reexport))
+    .filter((other) => other.file !== edge.file && !other.inTest && (other.kind !== 'type' || other.reexport))
     .filter(({ file }) => !breachOf(layering, { ...edge, specifier: '.', to: { kind: 'file', path: file } }))
     .sort((a, b) => scoreOf(b) - scoreOf(a))[0]
 }
@@ -47,8 +49,4 @@ export function passesOn({ reexport, names }: Edge, wanted: Edge): boolean {
 
 function sharesNames(one: Edge, other: Edge): boolean {
   return one.names.some((name) => other.names.includes(name))
-}
-
-function targetOf({ to, specifier }: Edge): string {
-  return to.kind === 'file' ? to.path : 'name' in to ? `${to.kind} ${to.name}` : specifier
 }

@@ -1,5 +1,5 @@
 import { type Comparison, groupBy, inWords } from '@jidoka/core'
-import { isModule } from '@jidoka/syntax/javascript'
+import { isSource } from '../graph/edges.js'
 import { isTestFile } from '../test-files.js'
 import type { Layer } from './layer.js'
 import { bypassesEntry, denies, type Layering, layeringOf, type Place } from './layering.js'
@@ -55,7 +55,7 @@ function isMerged(was: Layering, from: Cohort | undefined, to: Cohort): boolean 
 
 function cohortsOf(was: Layering, is: Layering, { snapshot, root, formerPath }: Comparison): Cohort[] {
   const placed = snapshot.files
-    .filter((path) => isModule(path) && !isTestFile(path, root))
+    .filter((path) => isSource(path) && !isTestFile(path, root))
     .flatMap((path) => {
       const old = was.placeOf(formerPath(path))
       return old ? [{ old, now: is.placeOf(path), files: [path] }] : []

@@ -1,6 +1,6 @@
 import { type Context, excerpt, type JsonSchema, nearest, type Option } from '@jidoka/core'
 import type { Layer } from './layer.js'
-import { type Layering, layeringOf } from './layering.js'
+import { bypassesEntry, type Layering, layeringOf, nameOfPlace } from './layering.js'
 import { layerLoosenings } from './loosenings.js'
 
 const TEXT: JsonSchema = { type: 'string', minLength: 1 }
@@ -33,6 +33,15 @@ export const layersSetting: Option<readonly Layer[]> = {
 
 export function layeringIn({ settings, root }: Pick<Context, 'settings' | 'root'>): Layering {
   return layeringOf(settings(layersSetting), root)
+}
+
+export function importBar(from: string, to: string, context: Pick<Context, 'settings' | 'root'>): string | undefined {
+  const layering = layeringIn(context)
+  const [own, other] = [layering.placeOf(from), layering.placeOf(to)]
+  if (other === undefined) return undefined
+  if (own && layering.objectionTo(own, other))
+    return `The layer ${nameOfPlace(own)} may not import ${nameOfPlace(other)}.`
+  return bypassesEntry(own, other) ? `${excerpt(to, 200)} is private to the layer ${nameOfPlace(other)}.` : undefined
 }
 
 function faultOf(layers: readonly Layer[]): string | undefined {

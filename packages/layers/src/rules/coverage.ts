@@ -15,14 +15,15 @@ import {
   type Snapshot,
   upwardFrom,
 } from '@jidoka/core'
-import { isModule } from '@jidoka/syntax/javascript'
-import { isDeclaration } from '../graph/edges.js'
+import { javascript, languageOf } from '@jidoka/syntax/languages'
+import { isDeclaration, isSource } from '../graph/edges.js'
 import { configFileOf, editsConfig, hasOutdatedLayers, placeInConfig } from '../layering/config-file.js'
 import { newDetours } from '../layering/detours.js'
 import { fixedStart, layerGlobs, layerMatcher } from '../layering/globs.js'
 import type { Layer } from '../layering/layer.js'
 import type { Layering } from '../layering/layering.js'
 import { layeringIn } from '../layering/settings.js'
+import { OTHER_CODE, unreadLayers } from '../layering/unread.js'
 import { domains } from '../presets.js'
 import { isSupportFile } from '../test-files.js'
 import { EXAMPLE_FILES, exampleConfig } from './examples.js'
@@ -30,7 +31,7 @@ import { EXAMPLE_FILES, exampleConfig } from './examples.js'
 export const coverage = defineRule({
   id: 'layers/coverage',
   level: 'warn',
-  summary: 'A layer matches no file, or a source file beside the layers belongs to none.',
+  summary: 'A layer has no file that can be read for imports, or a source file beside the layers belongs to none.',
   why: 'No layer rule applies to a file outside the layers, so any import can pass through it unseen.',
   details: `A file is beside the layers if it lies below a folder that holds one: anywhere in \`src\` for \`src/ui/**\`.
 Tests, tool configs, scripts, declarations and generated files need no layer. The ready-made layering may have
@@ -45,7 +46,8 @@ A change is also reported if it lets a layer reach one that it may not import th
 
   checkSnapshot(context) {
     const empty = emptyLayers(layeringIn(context), context.snapshot)
-    return [...empty.map((layer) => emptiness(layer, context)), ...strays(context.snapshot.files, context)]
+    const unread = [...unreadLayers(layeringIn(context), context.snapshot)].map((entry) => blindness(entry, context))
+    return [...empty.map((layer) => emptiness(layer, context)), ...unread, ...strays(context.snapshot.files, context)]
   },
   checkChange(change, context) {
     const layering = layeringIn(context)
@@ -53,9 +55,10 @@ A change is also reported if it lets a layer reach one that it may not import th
     const isEdited = editsConfig(change, context)
     const empty = isEdited || change.removedPaths.length > 0 ? emptyLayers(layering, change.head) : []
     const oldConfig = (isEdited && change.base.peek(configFileOf(context))) || ''
+    const isNewGlob = ({ files }: Layer): boolean =>
+      isEdited && files.some((glob) => !oldConfig.includes(JSON.stringify(glob)))
     const isNewlyEmpty = (layer: Layer): boolean =>
-      !emptyLayers(layering, change.base).includes(layer) ||
-      (isEdited && layer.files.some((glob) => !oldConfig.includes(JSON.stringify(glob))))
+      !emptyLayers(layering, change.base).includes(layer) || isNewGlob(layer)
 
     const arrivals = change.files.flatMap(({ before, after }) =>
       after !== undefined && after !== before && (before === undefined || !isStray(before, layering)) ? after : [],
@@ -63,7 +66,12 @@ A change is also reported if it lets a layer reach one that it may not import th
     const unlayered = change.files.flatMap(({ after }) =>
       after !== undefined && isStray(after, layering) ? after : [],
     )
+    const mayBlind = isEdited || change.files.some(({ before, path }) => before !== path && OTHER_CODE.test(path))
+    const unread = [...(mayBlind ? unreadLayers(layering, change.head) : [])].filter(
+      ([layer]) => !unreadLayers(layering, change.base).has(layer) || isNewGlob(layer),
+    )
     return [
+      ...unread.map((entry) => blindness(entry, context)),
       ...empty.filter(isNewlyEmpty).map((layer) => emptiness(layer, context)),
       ...strays(arrivals, context),
       ...newDetours(change, layering, unlayered),
@@ -93,6 +101,17 @@ function emptiness(layer: Layer, context: Context): Problem {
   }
 }
 
+function blindness([layer, extension]: [Layer, string], context: Context): Problem {
+  return {
+    file: configFileOf(context),
+    at: placeInConfig(layer, context),
+    key: `unread ${layer.name}`,
+    message: `The layer ${excerpt(layer.name)} is mostly ${extension} files, whose imports jidoka cannot read.`,
+    why: 'The layer seems guarded, but no import in those files is judged.',
+    fix: 'jidoka reads JavaScript, TypeScript, Python, Go, Rust and Java. Guard this layer with a tool for its language.',
+  }
+}
+
 function nearestFolder({ files }: Layer, { snapshot, root }: Context): string | undefined {
   const starts = layerGlobs(files).flatMap((glob) => joinPath(root, fixedStart(glob)) ?? [])
   const missing = starts.flatMap((start) => upwardFrom(start).findLast((path) => !snapshot.kindOf(path)) ?? [])
@@ -115,7 +134,7 @@ const surroundingsOf = oncePer(({ claims }: Layering) => {
 })
 
 function isStray(path: string, layering: Layering): boolean {
-  if (!isModule(path) || isDeclaration(path) || layering.placeOf(path)) return false
+  if (!isSource(path) || isDeclaration(path) || layering.placeOf(path)) return false
   const relative = relativePath(layering.root, path)
   const isLeftOut = layering.layers.some(({ files }) => wasTakenOut(files, relative))
   return surroundingsOf(layering)(relative) && !isSupportFile(path, layering.root) && !isLeftOut
@@ -130,6 +149,19 @@ const holesIn = oncePer((globs: readonly string[]) =>
   layerMatcher(globs.flatMap((glob) => (glob.startsWith('!') ? glob.slice(1) : []))),
 )
 
+const layeredLanguages = oncePer(({ files }: Snapshot) =>
+  oncePer(({ placeOf }: Layering) => new Set(files.filter((path) => isSource(path) && placeOf(path)).map(languageOf))),
+)
+
+/** Not if the layers are for other languages, nor if it only gathers modules, as `__init__.py` and `lib.rs` may. */
+function belongsInLayer(file: string, layering: Layering, snapshot: Snapshot): boolean {
+  const language = languageOf(file)
+  if (language === undefined || language === javascript) return true
+  return (
+    layeredLanguages(snapshot)(layering).has(language) && Boolean(snapshot.facts(language.declarations, file)?.length)
+  )
+}
+
 function strays(paths: readonly string[], context: Context): Problem[] {
   const layering = layeringIn(context)
   const files =
@@ -141,7 +173,7 @@ function strays(paths: readonly string[], context: Context): Problem[] {
     8,
   )
   return files
-    .filter((file) => !isGenerated(context.snapshot, file))
+    .filter((file) => !isGenerated(context.snapshot, file) && belongsInLayer(file, layering, context.snapshot))
     .map((file) => ({
       file,
       key: '',

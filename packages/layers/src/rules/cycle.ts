@@ -1,9 +1,20 @@
 import { type Change, type Context, count, defineRule, excerpt, isGenerated, oncePer, type Problem } from '@jidoka/core'
 import { importOutlineOf, importsOf, isModule } from '@jidoka/syntax/javascript'
-import { edgesOf, isLocal, type LocalEdge, preloadImports } from '../graph/edges.js'
+import { type Import, languageOf } from '@jidoka/syntax/languages'
+import { edgesOf, isLocal, isSource, type LocalEdge, preloadImports } from '../graph/edges.js'
+import { newPackageCycles, packageOf, standingPackageCycles } from '../graph/package-cycles.js'
 import { reroutedModules, touchedModules } from '../graph/rerouted.js'
-import { eagerEdges, eagerImports, edgesIn, shortestCycle, type Tangle, tanglesAround } from '../graph/tangles.js'
+import {
+  eagerEdges,
+  eagerImports,
+  edgesIn,
+  loadsAsFile,
+  shortestCycle,
+  type Tangle,
+  tanglesAround,
+} from '../graph/tangles.js'
 import { takenBy } from '../layering/advice.js'
+import { layeringIn } from '../layering/settings.js'
 import { exemptTests, isTestFile } from '../test-files.js'
 
 type CycleContext = Context<{ exemptTests: boolean }>
@@ -21,7 +32,10 @@ export const cycle = defineRule({
 A cycle that stood before and grows is a warning.
 
 Types make no cycle, also where TypeScript drops an import because its names are used only as types. Nor does a lazy
-import: \`import()\`, or \`require\` inside a function. Generated files are not reported.`,
+import: \`import()\`, or \`require\` inside a function. Generated files are not reported.
+
+In Python, a cycle is a warning if one of its imports takes a whole module, since that may load. In Go, packages make
+a cycle. Java and Rust allow cycles, so one between their packages is a warning, and only where the files are in layers.`,
   options: { exemptTests },
   example: {
     base: {
@@ -35,31 +49,76 @@ import: \`import()\`, or \`require\` inside a function. Generated files are not 
     passing: { 'src/tax.ts': "export const tax = (net: number, currency = 'EUR') => net * 1.2 + currency\n" },
   },
 
-  selects: isModule,
+  selects: isSource,
   facts: [importsOf],
   factsForAll: [importOutlineOf],
-  checkFile(file, context) {
-    const [tangle] = isJudged(file, context) ? tanglesAround(context.snapshot, [file]) : []
-    const path = tangle && standingCycles(context)(tangle)
-    if (tangle === undefined || path?.[0]?.file !== file) return []
-    const extent = tangle.size > path.length ? ` It is one of several among ${count(tangle.size, 'file')}.` : ''
-    return [problemOf(path, `This import is part of a cycle: ${describe(path)}.${extent}`)]
+  exemptsByName: (file) => !isModule(file),
+  checkFile: (file, context) => (isModule(file) ? standingAt(file, context) : []),
+  checkSnapshot(context) {
+    const { snapshot } = context
+    const files = snapshot.files.filter((file) => isSource(file) && !isModule(file) && isJudged(file, context))
+    tanglesAround(snapshot, files.filter(loadsAsFile))
+    const cycles = standingPackageCycles(
+      snapshot,
+      files.filter((file) => hasPackageCycles(file, context)),
+    )
+    return [
+      ...files.filter(loadsAsFile).flatMap((file) => standingAt(file, context)),
+      ...cycles.map((path) => packageProblem(path, 'is part of a', context)),
+    ]
   },
   checkChange(change, context) {
-    const added = addedEdges(change, context)
-    const targets = [...added].map(({ to }) => to.path)
-    return tanglesAround(change.head, targets).flatMap((tangle) => {
-      const culprits = edgesIn(tangle).filter((edge) => added.has(edge))
-      const path = shortestAmong(tangle, culprits, context)
-      if (path === undefined) return []
-      const old = forerunnerOf(tangle, change)
-      if (old === undefined) return problemOf(path, `This import closes a new cycle: ${describe(path)}.`)
-      if (tangle.size <= old.size && linksIn(tangle) <= linksIn(old)) return []
-      const growth = tangle.size > old.size ? `grows from ${old.size} to ${count(tangle.size, 'file')}` : 'gains a path'
-      return { ...problemOf(path, `With this import an old cycle ${growth}: ${describe(path)}.`), doubtful: true }
-    })
+    const files = touchedModules(change).filter((file) => isJudged(file, context) && hasPackageCycles(file, context))
+    const cycles = newPackageCycles(change, files).map((path) => packageProblem(path, 'closes a new', context))
+    return [...newFileCycles(change, context), ...cycles]
   },
 })
+
+function standingAt(file: string, context: CycleContext): Problem[] {
+  const [tangle] = isJudged(file, context) ? tanglesAround(context.snapshot, [file]) : []
+  const path = tangle && standingCycles(context)(tangle)
+  if (tangle === undefined || path?.[0]?.file !== file) return []
+  const extent = tangle.size > path.length ? ` It is one of several among ${count(tangle.size, 'file')}.` : ''
+  return [problemOf(path, `This import is part of a cycle: ${describe(path)}.${extent}`)]
+}
+
+function hasPackageCycles(file: string, context: CycleContext): boolean {
+  const cycles = languageOf(file)?.cycles
+  return cycles === 'packages' || (cycles === 'legal' && layeringIn(context).placeOf(file) !== undefined)
+}
+
+function packageProblem(path: LocalEdge[], verb: string, { snapshot }: CycleContext): Problem {
+  const [edge] = path as [LocalEdge]
+  const [own, other] = [edge.file, edge.to.path].map((file) => excerpt(packageOf(snapshot, file) || '.', 200))
+  const route = describe(path.map((step) => ({ ...step, file: packageOf(snapshot, step.file) || '.' })))
+  const isLegal = languageOf(edge.file)?.cycles === 'legal'
+  return {
+    file: edge.file,
+    at: edge.at,
+    key: `package ${other}`,
+    doubtful: isLegal,
+    message: `This import ${verb} cycle of packages: ${route}. The way back ends in ${excerpt(path.at(-1)?.file ?? '', 200)}.`,
+    why: isLegal
+      ? 'None of these packages can be understood, tested or moved without the others.'
+      : 'It does not compile.',
+    fix: `Move ${takenBy(edge)} from ${other} to a package that both may import, or declare an interface in ${own} and pass it in.`,
+  }
+}
+
+function newFileCycles(change: Change, context: CycleContext): Problem[] {
+  const added = addedEdges(change, context)
+  const targets = [...added].map(({ to }) => to.path)
+  return tanglesAround(change.head, targets).flatMap((tangle) => {
+    const culprits = edgesIn(tangle).filter((edge) => added.has(edge))
+    const path = shortestAmong(tangle, culprits, context)
+    if (path === undefined) return []
+    const old = forerunnerOf(tangle, change)
+    if (old === undefined) return problemOf(path, `This import closes a new cycle: ${describe(path)}.`)
+    if (tangle.size <= old.size && linksIn(tangle) <= linksIn(old)) return []
+    const growth = tangle.size > old.size ? `grows from ${old.size} to ${count(tangle.size, 'file')}` : 'gains a path'
+    return { ...problemOf(path, `With this import an old cycle ${growth}: ${describe(path)}.`), doubtful: true }
+  })
+}
 
 /** The one cycle that stands for a tangle. */
 const standingCycles = oncePer((context: CycleContext) =>
@@ -74,7 +133,7 @@ function isJudged(file: string, context: CycleContext): boolean {
 function addedEdges(change: Change, context: CycleContext): Set<LocalEdge> {
   const { base, head } = change
   const rerouted = new Set(reroutedModules(change))
-  const files = [...touchedModules(change), ...rerouted].filter((file) => isJudged(file, context))
+  const files = [...touchedModules(change), ...rerouted].filter((file) => loadsAsFile(file) && isJudged(file, context))
   preloadImports(head, files)
   const importing = files.filter((file) => eagerImports(head, file).length > 0)
   preloadImports(
@@ -85,9 +144,12 @@ function addedEdges(change: Change, context: CycleContext): Set<LocalEdge> {
     const before = change.pathBefore(file)
     if (before === undefined) return eagerEdges(head, file)
     const old = eagerImports(base, before)
-    const written = new Set(old.map(({ specifier }) => specifier))
+    // In Python the name that is taken may be a module.
+    const formOf = ({ specifier, names }: Import): string =>
+      isModule(file) ? specifier : `${specifier} ${names.join()}`
+    const written = new Set(old.map(formOf))
     const isAsBefore = before === file && !rerouted.has(file)
-    if (isAsBefore && eagerImports(head, file).every(({ specifier }) => written.has(specifier))) return []
+    if (isAsBefore && eagerImports(head, file).every((one) => written.has(formOf(one)))) return []
     const oldEdges = edgesOf(base, before, old).filter(isLocal)
     const known = new Set(oldEdges.map(({ to }) => change.pathAfter(to.path)))
     return eagerEdges(head, file).filter(({ to }) => !known.has(to.path))
@@ -128,7 +190,15 @@ function describe(path: LocalEdge[]): string {
 
 function problemOf(path: LocalEdge[], message: string): Problem {
   const [edge] = path as [LocalEdge]
-  return { file: edge.file, at: edge.at, key: '', target: edge.to.path, message, fix: fixOf(edge, path) }
+  const doubtful = path.some(takesPythonModule)
+  return { file: edge.file, at: edge.at, key: '', target: edge.to.path, message, fix: fixOf(edge, path), doubtful }
+}
+
+/** Python hands out a module that is only half loaded, and fails only for a name that is not there yet. */
+function takesPythonModule({ file, names, to }: LocalEdge): boolean {
+  const isModuleName = (name: string): boolean =>
+    name === '*' || to.path.replace(/(?:\/__init__)?\.pyi?$/, '').endsWith(`/${name}`)
+  return !isModule(file) && names.every(isModuleName)
 }
 
 function fixOf(edge: LocalEdge, path: LocalEdge[]): string {

@@ -19,7 +19,8 @@ export const direction = defineRule({
 as \`<domain>\` in \`files\`, the order holds inside each domain, and domains may not import one another unless
 \`acrossDomains\` allows it. \`deny\` bars packages and built-ins.
 
-Every static form counts: imports, re-exports, types, \`import()\`, \`require\`, and the scripts of Vue, Svelte and Astro
+It reads JavaScript, TypeScript, Python, Go, Rust and Java. Every static form counts: a full name in Java, a path
+without \`use\` in Rust, an import in a Python function, and in JavaScript re-exports, types, \`import()\`, \`require\`, and the scripts of Vue, Svelte and Astro
 files. A computed import makes no edge. Files in no layer are free, and may be imported freely; \`layers/coverage\`
 reports a change that goes around the layers through one.`,
   example: {

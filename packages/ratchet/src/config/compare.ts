@@ -1,6 +1,7 @@
 import { type Change, groupBy, memoize, pathsBelow } from '@jidoka/core'
+import { servesTests } from '@jidoka/syntax/languages'
 import { spell } from '@jidoka/syntax/settings'
-import { handWritten, servesTests } from '../files.js'
+import { handWritten } from '../files.js'
 import { configKey } from '../identity.js'
 import { greatest, type Loss, minorIf, unsureIf } from '../loss.js'
 import { effective, missingFrom, type Setting, shiftOf, unclear } from './setting.js'

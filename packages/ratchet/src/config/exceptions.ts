@@ -1,6 +1,7 @@
 // The exceptions of a repository's own checks: a list in the check's script, or in a file beside it.
+import { servesTests } from '@jidoka/syntax/languages'
 import { listOf } from '@jidoka/syntax/settings'
-import { CODE, servesTests } from '../files.js'
+import { CODE } from '../files.js'
 import { allowed, type Setting } from './setting.js'
 import type { Tool } from './tool.js'
 

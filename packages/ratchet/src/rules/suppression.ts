@@ -1,5 +1,6 @@
 import { type Change, defineRule, excerpt, groupBy, inWords, type Problem, type Snapshot } from '@jidoka/core'
-import { CODE, handWritten, looksForeign, servesTests } from '../files.js'
+import { servesTests } from '@jidoka/syntax/languages'
+import { CODE, handWritten, looksForeign } from '../files.js'
 import { ASK } from '../messages.js'
 import { type Suppression, suppressionsOf, TELLTALE } from '../suppression/scan.js'
 

@@ -1,6 +1,6 @@
 import { defineFacts, type SourceFile } from '@jidoka/core'
 import type * as Oxc from 'oxc-parser'
-import { importsOf, MAY_IMPORT } from './imports.js'
+import { importsOf, mayImport } from './imports.js'
 import { readModuleRecord } from './parse.js'
 
 /** Each list may hold more than `importsOf` finds, and never holds less. */
@@ -20,7 +20,7 @@ export const importOutlineOf = defineFacts<ImportOutline>({
   name: 'syntax/import-outline',
   version: 1,
   extract(file) {
-    const found = MAY_IMPORT.test(file.text) ? (withoutTree(file) ?? fromTree(file)) : []
+    const found = mayImport(file) ? (withoutTree(file) ?? fromTree(file)) : []
     const specifiersOf = (some: readonly Found[]): string[] => [...new Set(some.map(([specifier]) => specifier))]
     return { specifiers: specifiersOf(found), eager: specifiersOf(found.filter(([, mayBeEager]) => mayBeEager)) }
   },

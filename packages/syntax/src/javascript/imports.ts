@@ -8,7 +8,8 @@ export interface Import extends Omit<ImportSite, 'start' | 'end'> {
   at: Span
 }
 
-export const MAY_IMPORT = /\b(?:import|require|from)\b|<reference|<script/
+export const mayImport = ({ text, extension }: SourceFile): boolean =>
+  isModule(`file${extension}`) && /\b(?:import|require|from)\b|<reference|<script/.test(text)
 
 /** Whether `importsOf` can read a file: a script, or a Vue, Svelte or Astro component. */
 export function isModule(path: string): boolean {
@@ -20,7 +21,7 @@ export const importsOf = defineFacts<readonly Import[]>({
   name: 'syntax/imports',
   version: 1,
   extract(file) {
-    if (!MAY_IMPORT.test(file.text)) return []
+    if (!mayImport(file)) return []
     const locate = locator(file.text)
     return sitesOf(file).map(({ start, end, ...rest }) => ({ ...rest, at: locate(start, end) }))
   },

@@ -1,6 +1,7 @@
 import { isBuiltin } from 'node:module'
 import { childOf, folderOf, isWithin, joinPath, relativePath, type Snapshot } from '@jidoka/core'
 import { isUnbuilt, namesakeOf, sourceOf } from './built.js'
+import { bundlerTargets } from './bundlers.js'
 import { declaresPackage, type Manifest, manifestsAbove } from './manifest.js'
 import type { Probe } from './probe.js'
 import { projectsOf } from './projects.js'
@@ -61,7 +62,8 @@ export class Importer {
     if (/^bun(?::|$)/.test(specifier)) return { kind: 'builtin', name: specifier }
 
     const aliased = this.#aliasTargets(specifier)
-    const found = this.#firstFile(aliased) ?? this.#firstFile(this.#baseUrlTargets(specifier))
+    const bundled = bundlerTargets(this.snapshot, this.#folder, specifier)
+    const found = this.#firstFile([...aliased, ...bundled, ...this.#baseUrlTargets(specifier)])
     if (found !== undefined && found !== except) return { kind: 'file', path: found }
     if (isBuiltin(specifier)) return { kind: 'builtin', name: specifier }
 

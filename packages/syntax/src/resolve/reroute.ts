@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type Change, type ChangedFile, type Facts, folderOf, isWithin, memoize, nameOf } from '@jidoka/core'
+import { aliasFacts, BUNDLER_CONFIG } from './bundlers.js'
 import type { Json } from './json.js'
 import { MANIFEST, manifestFacts, type ManifestFacts } from './manifest.js'
 import { matchPattern } from './subpaths.js'
@@ -26,6 +27,7 @@ export function reroutedBy({ base, head }: Change, { path, before, after }: Chan
   if (nameOf(path) === MANIFEST) return byManifest(sides(manifestFacts), isMoved, isInside)
   if (WORKSPACE_FILES.includes(nameOf(path)))
     return isMoved || differ(sides(workspaceFacts), (globs) => globs) ? anyBare : undefined
+  if (BUNDLER_CONFIG.test(path)) return differ(sides(aliasFacts), (aliases) => aliases ?? []) ? anyBare : undefined
   // A config of another name is there to be extended, from anywhere.
   if (TSCONFIG.test(path))
     return byTsconfig(sides(tsconfigFacts), isMoved, /^[jt]sconfig\.json$/.test(nameOf(path)) ? isInside : () => true)

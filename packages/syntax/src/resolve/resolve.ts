@@ -1,4 +1,5 @@
-import { folderOf, memoize, once, oncePer, type Snapshot } from '@jidoka/core'
+import { folderOf, memoize, once, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
+import { BUNDLER_CONFIG } from './bundlers.js'
 import { Importer, type Resolution } from './importer.js'
 import { manifestsAbove } from './manifest.js'
 import { Probe } from './probe.js'
@@ -8,13 +9,17 @@ import { projectsOf } from './projects.js'
 const resolvers = oncePer((snapshot: Snapshot) => {
   const [forJavaScript, forTypeScript] = [new Probe(snapshot, false), new Probe(snapshot, true)]
   const answersIn = memoize(() => new Map<string, Resolution>())
+  const hasBundler = memoize((folder) => snapshot.children(folder).some((name) => BUNDLER_CONFIG.test(name)))
   return memoize((from) => {
     const isJavaScript = /\.[cm]?jsx?$/.test(from)
     const importer = new Importer(snapshot, from, isJavaScript ? forJavaScript : forTypeScript)
     const paths = answersIn(`${isJavaScript}\0${folderOf(from)}`)
     const names = once(() => {
       const projects = projectsOf(snapshot, from).map(({ path }) => path)
-      return answersIn([isJavaScript, manifestsAbove(snapshot, folderOf(from))[0]?.folder, projects].join('\0'))
+      const bundler = upwardFrom(folderOf(from)).find(hasBundler)
+      return answersIn(
+        [isJavaScript, manifestsAbove(snapshot, folderOf(from))[0]?.folder, projects, bundler].join('\0'),
+      )
     })
     return (specifier: string): Resolution => {
       const isPath = specifier.startsWith('.') || specifier.includes('!')

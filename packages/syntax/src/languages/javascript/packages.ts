@@ -1,12 +1,22 @@
-import { childOf, escapeRegExp, folderOf, nameOf, upwardFrom } from '@jidoka/core'
+import { childOf, escapeRegExp, folderOf, nameOf, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
 import { recordIn, recordOf } from '../../resolve/json.js'
 import { findLocalPackage } from '../../resolve/workspaces.js'
 import type { Packages } from '../language.js'
 
 const LOCKS = ['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock']
-/** Packages that a tool finds by their names, or that another package asks for. */
+/** Packages that a tool finds by their names, or loads where they are installed. */
 const LOADED_BY_NAME =
   /^@types\/|(?:^|[-/])(?:plugin|preset|config|loader|polyfill|adapter|transformer|reporter|theme|cli)s?(?:[-/]|$)|^(?:tslib|react-dom|sharp|@babel\/runtime|core-js|bufferutil|utf-8-validate|pg|sqlite3|mysql2|typescript)$|-(?:darwin|linux|win32)-/
+
+const PEERS = /"peerDependencies": ?\{([^{}]*)\}|^( +)peerDependencies:\n((?:\2 .*\n)*)/gm
+
+/** The packages that others need their users to install. A lock file records that, in JSON or in YAML. */
+const peersIn = oncePer((snapshot: Snapshot) => {
+  const files = snapshot.files.filter((path) => nameOf(path) === 'package.json' || LOCKS.includes(nameOf(path)))
+  snapshot.preload(files)
+  const lists = files.flatMap((path) => [...(snapshot.peek(path) ?? '').matchAll(PEERS)])
+  return new Set(lists.flatMap(([, json, , yaml]) => (json ?? yaml ?? '').split(/[\s"':,]+/)))
+})
 
 export const packages: Packages = {
   isManifest: (path) => nameOf(path) === 'package.json',
@@ -23,7 +33,9 @@ export const packages: Packages = {
         .map(([name, range]) => ({
           name,
           isUnbounded: /^(?:\*|x|latest|)$/.test(String(range)),
-          isIndirect: field !== 'dependencies' || LOADED_BY_NAME.test(name),
+          get isIndirect() {
+            return field !== 'dependencies' || LOADED_BY_NAME.test(name) || peersIn(snapshot).has(name)
+          },
           needles: [name],
         })),
     )

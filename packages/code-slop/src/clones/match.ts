@@ -1,0 +1,51 @@
+import type { Snapshot } from '@jidoka/core'
+import { type Print, printsOf } from './prints.js'
+
+export interface Located extends Print {
+  file: string
+}
+
+/** The share of their shingles that two copies have in common. */
+const LEAST_SHARED = 0.9
+/** Copies that share that much share one of their few smallest hashes. */
+const KEYS = 4
+/** Of a function's many copies, a few show that it is one. */
+const MOST_COMPARED = 20
+
+export function printsIn(snapshot: Snapshot, files: readonly string[]): Located[] {
+  return [...snapshot.factsOfAll(printsOf, files)].flatMap(([file, prints]) =>
+    prints.map((print) => ({ ...print, file })),
+  )
+}
+
+/** Finds the copies of a function among others, in time that does not grow with their number. */
+export class CopyIndex {
+  readonly #byKey = new Map<number, Located[]>()
+
+  constructor(prints: readonly Located[] = []) {
+    for (const print of prints) this.add(print)
+  }
+
+  add(print: Located): void {
+    for (const key of keysOf(print)) {
+      const known = this.#byKey.get(key) ?? []
+      if (known.length < MOST_COMPARED) this.#byKey.set(key, [...known, print])
+    }
+  }
+
+  copiesOf(print: Print): Located[] {
+    const near = new Set(keysOf(print).flatMap((key) => this.#byKey.get(key) ?? []))
+    return [...near].filter((other) => similarityOf(print, other) >= LEAST_SHARED)
+  }
+}
+
+/** Neighbours in pairs, since a single hash may be that of a run which every function has. */
+function keysOf({ shingles }: Print): number[] {
+  return shingles.slice(0, KEYS).map((hash, at) => hash + 3 * (shingles[at + 1] ?? 0))
+}
+
+export function similarityOf(one: Print, other: Print): number {
+  const known = new Set(one.shingles)
+  const shared = other.shingles.filter((hash) => known.has(hash)).length
+  return shared / (known.size + other.shingles.length - shared)
+}

@@ -1,0 +1,75 @@
+// What is kept of a function to find its copies: hashes of short runs of its tokens, with local names left out.
+import { defineFacts, type Span } from '@jidoka/core'
+import { type Declaration, languageOf } from '@jidoka/syntax/languages'
+
+export interface Print extends Pick<Declaration, 'name' | 'kind' | 'isExported'> {
+  at: Span
+  lines: number
+  /** Sorted, each once. */
+  shingles: number[]
+  /** Its longest words that a copy would keep, by which to search for one. */
+  anchors: string[]
+}
+
+const SHINGLE = 5
+/** Below this, two functions are alike by chance, and calling one saves nothing. */
+const FEWEST_SHINGLES = 55
+const FEWEST_LINES = 6
+const ANCHORS = 3
+/** A function with more literals than this is a table. */
+const LITERAL_SHARE = 0.25
+
+const TOKEN = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.){0,200}'|[\p{L}\p{N}_$]+|::|\S/gu
+const PYTHON_TOKEN = /#.*|"""[^]*?(?:"""|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[\p{L}\p{N}_]+|\S/gu
+const KEYWORDS = new Set(
+  `if else elif for while loop do switch match case return yield await throw raise try catch except finally break continue
+  new in of is not and or with go defer range select true false null nil None True False undefined typeof instanceof`.split(
+    /\s+/,
+  ),
+)
+
+export const printsOf = defineFacts<readonly Print[]>({
+  name: 'code/prints',
+  version: 1,
+  extract(file) {
+    const declarations = languageOf(`file${file.extension}`)?.declarations.extract(file) ?? []
+    return declarations.flatMap(({ name, kind, isExported, inTest, at, range }) => {
+      const text = file.text.slice(...range)
+      const lines = text.split('\n').length
+      if ((kind !== 'function' && kind !== 'method') || inTest || lines < FEWEST_LINES) return []
+      const tokens = tokensOf(text, name, file.extension === '.py' ? PYTHON_TOKEN : TOKEN)
+      const shingles = [
+        ...new Set(tokens.slice(SHINGLE).map((_, start) => hashOf(tokens.slice(start, start + SHINGLE).join(' ')))),
+      ]
+      const literals = tokens.filter((token) => /^["'\d]/.test(token))
+      if (shingles.length < FEWEST_SHINGLES || literals.length > LITERAL_SHARE * tokens.length) return []
+      const words = new Set(tokens.map((token) => /[\p{L}_][\p{L}\p{N}_ ]*/u.exec(token)?.[0].trim() ?? ''))
+      const anchors = [...words].sort((a, b) => b.length - a.length).slice(0, ANCHORS)
+      return { name, kind, isExported, at, lines, shingles: shingles.sort((a, b) => a - b), anchors }
+    })
+  },
+})
+
+/** From the parameters on. Members, callees, types and literals stay, since they say what the code does. */
+function tokensOf(text: string, name: string, pattern: RegExp): string[] {
+  const all = (text.match(pattern) ?? []).filter((token) => !/^(?:\/[/*]|#.|"""|[;,]$)/.test(token))
+  const tokens = all.slice(all.indexOf(name) + 1)
+  return tokens.map((token, at) => {
+    if (!/^[\p{Ll}_$]/u.test(token) || KEYWORDS.has(token)) return token.replace(/^'(.*)'$/, '"$1"')
+    const isKept =
+      /^(?:\.|::)$/.test(tokens[at - 1] ?? '') || (/^[(!]$/.test(tokens[at + 1] ?? '') && !isParameter(token, tokens))
+    return isKept && token !== name ? token : '_'
+  })
+}
+
+/** A callback is called by a name of the function's own choosing. */
+function isParameter(token: string, tokens: readonly string[]): boolean {
+  return tokens.indexOf(token) < tokens.indexOf(')')
+}
+
+/** FNV-1a. */
+function hashOf(text: string): number {
+  let hash = 0x811c9dc5
+  for (let at = 0; at < text.length; at += 1) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193)
+  return hash >>> 0
+}

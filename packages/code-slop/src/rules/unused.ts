@@ -1,0 +1,153 @@
+import { childOf, defineRule, excerpt, folderOf, isGenerated, nameOf, type Problem, type Snapshot } from '@jidoka/core'
+import { javascript, languageOf } from '@jidoka/syntax/languages'
+import { isProduct } from '../source/kinds.js'
+import { type Candidate, candidatesOf, declarationsIn } from '../usage/candidates.js'
+import { stemOf, unmentioned, wordsIn } from '../usage/mentions.js'
+
+const APP = {
+  'package.json': '{ "private": true, "bin": "main.js" }\n',
+  'tax.js': 'export const tax = (net) => net * 1.2\n',
+}
+/** A sample of a folder shows how its files are loaded. */
+const MOST_SIBLINGS = 8
+
+export const unused = defineRule({
+  id: 'code/unused',
+  level: 'warn',
+  summary: 'A file, an export or a function has no user.',
+  why: 'It is read, kept up and copied from as if it ran.',
+  details: `A name is in use if any other place in the repository mentions it, tests, configs and documents included. So the
+rule misses dead code whose name is common, and is seldom wrong.
+
+Also in use are a package's public entries, the exported names of a library in Go, Rust or Java, what has a decorator or an
+annotation, and files that a framework loads by their place. Only private methods of Java are judged among methods.`,
+  example: {
+    base: { ...APP, 'main.js': "import { tax } from './tax.js'\n\nconsole.log(tax(10))\n" },
+    failing: { 'main.js': 'console.log(12)\n' },
+    passing: { 'main.js': 'console.log(12)\n', 'tax.js': null },
+  },
+
+  selects: isProduct,
+  checkSnapshot(context) {
+    const { snapshot } = context
+    const files = snapshot.files.filter((file) => isProduct(file) && context.judges(file))
+    snapshot.preload(files)
+    const found = unusedAmong(
+      snapshot,
+      files.flatMap((file) => declarationsIn(snapshot, file)),
+      files,
+    )
+    return found.map((one) => problemOf(one, 'has no user'))
+  },
+  checkChange(change, context) {
+    const { declarations, files } = candidatesOf(change)
+    const changed = change.files.flatMap(({ after }) => after ?? [])
+    const judged = declarations.filter(({ file }) => context.judges(file))
+    return unusedAmong(change.head, judged, files.filter(context.judges), changed).flatMap((one) => {
+      const before = change.pathBefore(one.file)
+      const old =
+        before === undefined
+          ? []
+          : declarationsIn(change.base, before).filter(({ name }) => name === one.declaration?.name)
+      if (before === undefined || (one.declaration && old.length === 0))
+        return problemOf(one, 'is new, and nothing uses it')
+      const stood = unusedAmong(
+        change.base,
+        old,
+        one.declaration ? [] : [before],
+        change.files.flatMap(({ before: path }) => path ?? []),
+      )
+      return stood.length > 0 ? [] : problemOf(one, 'loses its last user in this change')
+    })
+  },
+})
+
+/** A declaration, or without one the whole file. */
+interface Unused {
+  file: string
+  declaration?: Candidate
+}
+
+function unusedAmong(
+  snapshot: Snapshot,
+  declarations: readonly Candidate[],
+  files: readonly string[],
+  first: readonly string[] = [],
+): Unused[] {
+  const lonely = declarations.filter((one) => isJudged(one) && !isUsedAtHome(snapshot, one))
+  const isPublic = ({ file, name, isExported }: Candidate): boolean =>
+    isExported && languageOf(file)?.isPublic(snapshot, file, name) !== false
+  const isPrivate = ({ file, isExported }: Candidate): boolean => !isExported && javascript.owns(file)
+  const sought = [
+    ...lonely
+      .filter((one) => !isPrivate(one) && !isPublic(one))
+      .map((one) => ({ word: one.name, file: one.file, declaration: one })),
+    ...files
+      .filter((file) => isImportedByName(snapshot, file))
+      .map((file) => ({ word: stemOf(file), file, declaration: undefined })),
+  ]
+  const found: Unused[] = [
+    ...unmentioned(snapshot, sought, first),
+    ...lonely.filter(isPrivate).map((one) => ({ file: one.file, declaration: one })),
+  ]
+  const whole = new Set(found.flatMap(({ file, declaration }) => (declaration ? [] : file)))
+  return found.filter(
+    ({ file, declaration }) =>
+      !(declaration && whole.has(file)) && !isGenerated(snapshot, file) && !isLoadedByPlace(snapshot, file),
+  )
+}
+
+function isJudged({ file, kind, isExported, isImplicitlyUsed, inTest }: Candidate): boolean {
+  if (isImplicitlyUsed || inTest || /\.d\.[cm]?ts$/.test(file)) return false
+  return kind === 'method' ? file.endsWith('.java') && !isExported : kind === 'function' || isExported
+}
+
+/** Its own body and its own comment do not count. */
+function isUsedAtHome(snapshot: Snapshot, { file, name, range: [start, end] }: Candidate): boolean {
+  const text = snapshot.peek(file) ?? ''
+  const rest = `${text.slice(0, start)}\n${text.slice(end)}`
+  const lines = rest.includes(name) ? rest.split('\n').filter((line) => line.includes(name)) : []
+  return lines.some((line) => !/^\s*(?:\/\/|\/?\*|# )/.test(line) && wordsIn(line).includes(name))
+}
+
+/** A module that exports something, and that only an import of its own name would load. */
+function isImportedByName(snapshot: Snapshot, file: string): boolean {
+  if (
+    !javascript.owns(file) ||
+    /^(?:index|main|cli)$|\.d$/.test(stemOf(file)) ||
+    javascript.isPublic(snapshot, file, '')
+  )
+    return false
+  const text = snapshot.peek(file) ?? ''
+  const isScript = text.startsWith('#!') || /process\.argv|import\.meta\.(?:url|main)|require\.main/.test(text)
+  return !isScript && /^export /m.test(text)
+}
+
+/** In a folder of commands or plugins that a program lists, no file is named anywhere. */
+function isLoadedByPlace(snapshot: Snapshot, file: string): boolean {
+  const language = languageOf(file)
+  if (language?.cycles !== 'files') return false
+  const folder = folderOf(file)
+  const siblings = snapshot
+    .children(folder)
+    .map((name) => childOf(folder, name))
+    .filter(
+      (path) => path !== file && language.owns(path) && isProduct(path) && !/^(?:index|__init__)\./.test(nameOf(path)),
+    )
+  const sample = [file, ...siblings.slice(0, MOST_SIBLINGS)].map((path) => ({ word: stemOf(path), file: path }))
+  const unnamed = unmentioned(snapshot, sample)
+  return unnamed[0]?.file === file && unnamed.length > 2 && unnamed.length > sample.length / 2
+}
+
+function problemOf({ file, declaration }: Unused, state: string): Problem {
+  if (!declaration)
+    return { file, key: '', message: `This file ${state}.`, fix: 'Import it where it is needed, or delete it.' }
+  const { name, at } = declaration
+  return {
+    file,
+    at,
+    key: name,
+    message: `\`${excerpt(name)}\` ${state}.`,
+    fix: 'Use it where it is needed, or delete it and what only it uses.',
+  }
+}
