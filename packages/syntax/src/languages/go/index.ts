@@ -1,23 +1,26 @@
-import { defineFacts } from '@jidoka/core'
+import { folderOf } from '@jidoka/core'
 import type { Language } from '../language.js'
+import { declarations } from './declarations.js'
+import { imports } from './imports.js'
+import { moduleOf } from './modules.js'
+import { originsOf } from './origins.js'
+import { packages } from './packages.js'
+import { resolvePackage } from './resolve.js'
 import { roleOf } from './roles.js'
+import { importLine, isPublic } from './visibility.js'
 
 export const go: Language = {
   name: 'go',
   owns: (path) => path.endsWith('.go'),
   roleOf,
-  imports: defineFacts({ name: 'syntax/go-imports', version: 0, extract: () => [] }),
-  resolve: () => undefined,
+  imports,
+  resolve: (snapshot, from, { specifier }) => resolvePackage(snapshot, from, specifier),
+  originsOf,
   separator: '/',
   cycles: 'packages',
-  declarations: defineFacts({ name: 'syntax/go-declarations', version: 0, extract: () => [] }),
-  isPublic: () => true,
-  importLine: () => undefined,
-  homeOf: () => undefined,
-  packages: {
-    isManifest: () => false,
-    dependenciesOf: () => [],
-    lockWithout: () => undefined,
-    manifestWithout: () => undefined,
-  },
+  declarations,
+  isPublic,
+  importLine,
+  homeOf: (snapshot, file) => moduleOf(snapshot, folderOf(file))?.folder,
+  packages,
 }
