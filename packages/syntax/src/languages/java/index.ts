@@ -1,23 +1,23 @@
-import { defineFacts } from '@jidoka/core'
 import type { Language } from '../language.js'
+import { homeOf } from './classes.js'
+import { declarations } from './declarations.js'
+import { imports } from './imports.js'
+import { packages } from './packages.js'
+import { resolveClass } from './resolve.js'
 import { roleOf } from './roles.js'
+import { importLine, isPublic } from './visibility.js'
 
 export const java: Language = {
   name: 'java',
   owns: (path) => path.endsWith('.java'),
   roleOf,
-  imports: defineFacts({ name: 'syntax/java-imports', version: 0, extract: () => [] }),
-  resolve: () => undefined,
+  imports,
+  resolve: resolveClass,
   separator: '.',
   cycles: 'legal',
-  declarations: defineFacts({ name: 'syntax/java-declarations', version: 0, extract: () => [] }),
-  isPublic: () => true,
-  importLine: () => undefined,
-  homeOf: () => undefined,
-  packages: {
-    isManifest: () => false,
-    dependenciesOf: () => [],
-    lockWithout: () => undefined,
-    manifestWithout: () => undefined,
-  },
+  declarations,
+  isPublic,
+  importLine,
+  homeOf,
+  packages,
 }
