@@ -19,7 +19,8 @@ const ANCHORS = 3
 /** A function with more literals than this is a table. */
 const LITERAL_SHARE = 0.25
 
-const TOKEN = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.){0,200}'|[\p{L}\p{N}_$]+|::|\S/gu
+const TOKEN =
+  /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.){0,200}'|`[^`]*`?|[\p{L}\p{N}_$]+|::|\S/gu
 const PYTHON_TOKEN = /#.*|"""[^]*?(?:"""|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[\p{L}\p{N}_]+|\S/gu
 const KEYWORDS = new Set(
   `if else elif for while loop do switch match case return yield await throw raise try catch except finally break continue
@@ -41,9 +42,9 @@ export const printsOf = defineFacts<readonly Print[]>({
       const shingles = [
         ...new Set(tokens.slice(SHINGLE).map((_, start) => hashOf(tokens.slice(start, start + SHINGLE).join(' ')))),
       ]
-      const literals = tokens.filter((token) => /^["'\d]/.test(token))
+      const literals = tokens.filter((token) => /^["'`\d]/.test(token))
       if (shingles.length < FEWEST_SHINGLES || literals.length > LITERAL_SHARE * tokens.length) return []
-      const words = new Set(tokens.map((token) => /[\p{L}_][\p{L}\p{N}_ ]*/u.exec(token)?.[0].trim() ?? ''))
+      const words = new Set(tokens.map((token) => /[\p{L}_][\p{L}\p{N}_ ]{0,40}/u.exec(token)?.[0].trim() ?? ''))
       const anchors = [...words].sort((a, b) => b.length - a.length).slice(0, ANCHORS)
       return { name, kind, isExported, at, lines, shingles: shingles.sort((a, b) => a - b), anchors }
     })
@@ -52,10 +53,13 @@ export const printsOf = defineFacts<readonly Print[]>({
 
 /** From the parameters on. Members, callees, types and literals stay, since they say what the code does. */
 function tokensOf(text: string, name: string, pattern: RegExp): string[] {
-  const all = (text.match(pattern) ?? []).filter((token) => !/^(?:\/[/*]|#.|"""|[;,]$)/.test(token))
+  const found = text.match(pattern) ?? []
+  const isDocstring = (token: string, at: number): boolean => token.startsWith('"""') && found[at - 1] === ':'
+  const all = found.filter((token, at) => !/^(?:\/[/*]|#.|[;,]$)/.test(token) && !isDocstring(token, at))
   const tokens = all.slice(all.indexOf(name) + 1)
   return tokens.map((token, at) => {
-    if (!/^[\p{Ll}_$]/u.test(token) || KEYWORDS.has(token)) return token.replace(/^'(.*)'$/, '"$1"')
+    if (!/^[\p{Ll}_$]/u.test(token) || KEYWORDS.has(token))
+      return token.replace(/^'(.*)'$/, '"$1"').replace(/\$\{\w+/g, '${')
     const isKept =
       /^(?:\.|::)$/.test(tokens[at - 1] ?? '') || (/^[(!]$/.test(tokens[at + 1] ?? '') && !isParameter(token, tokens))
     return isKept && token !== name ? token : '_'

@@ -1,5 +1,17 @@
-import { type Change, type Context, count, defineRule, excerpt, groupBy, isGenerated, type Problem } from '@jidoka/core'
-import { type Language, languageOf } from '@jidoka/syntax/languages'
+import {
+  type Change,
+  childOf,
+  type Context,
+  count,
+  defineRule,
+  excerpt,
+  folderOf,
+  groupBy,
+  isGenerated,
+  type Problem,
+  upwardFrom,
+} from '@jidoka/core'
+import { type Language, languageOf, python } from '@jidoka/syntax/languages'
 import { CopyIndex, type Located, printsIn, similarityOf } from '../clones/match.js'
 import { isProduct } from '../source/kinds.js'
 
@@ -68,7 +80,9 @@ const placeOf = ({ file, at }: Located): string => `${file}:${at.line}:${at.colu
 
 function homeOf(file: string, { snapshot }: Context): string {
   const language = languageOf(file)
-  return `${language?.name} ${language?.homeOf(snapshot, file) ?? ''}`
+  // One Python project may hold packages that are shipped apart.
+  const root = upwardFrom(folderOf(file)).findLast((folder) => snapshot.entries.has(childOf(folder, '__init__.py')))
+  return `${language?.name} ${(language === python ? root : undefined) ?? language?.homeOf(snapshot, file) ?? ''}`
 }
 
 /** Those that no function of the base became, by an edit, a move or a new name. */

@@ -1,15 +1,14 @@
-import { childOf, defineRule, excerpt, folderOf, isGenerated, nameOf, type Problem, type Snapshot } from '@jidoka/core'
+import { defineRule, excerpt, isGenerated, type Problem, type Snapshot } from '@jidoka/core'
 import { javascript, languageOf } from '@jidoka/syntax/languages'
 import { isProduct } from '../source/kinds.js'
 import { type Candidate, candidatesOf, declarationsIn } from '../usage/candidates.js'
+import { isLoadedByPattern, isLoadedByPlace } from '../usage/conventions.js'
 import { stemOf, unmentioned, wordsIn } from '../usage/mentions.js'
 
 const APP = {
   'package.json': '{ "private": true, "bin": "main.js" }\n',
   'tax.js': 'export const tax = (net) => net * 1.2\n',
 }
-/** A sample of a folder shows how its files are loaded. */
-const MOST_SIBLINGS = 8
 
 export const unused = defineRule({
   id: 'code/unused',
@@ -93,7 +92,10 @@ function unusedAmong(
   const whole = new Set(found.flatMap(({ file, declaration }) => (declaration ? [] : file)))
   return found.filter(
     ({ file, declaration }) =>
-      !(declaration && whole.has(file)) && !isGenerated(snapshot, file) && !isLoadedByPlace(snapshot, file),
+      !(declaration && whole.has(file)) &&
+      !isGenerated(snapshot, file) &&
+      !isLoadedByPlace(snapshot, file) &&
+      !(declaration?.isExported && isLoadedByPattern(snapshot, file, declaration.name)),
   )
 }
 
@@ -121,22 +123,6 @@ function isImportedByName(snapshot: Snapshot, file: string): boolean {
   const text = snapshot.peek(file) ?? ''
   const isScript = text.startsWith('#!') || /process\.argv|import\.meta\.(?:url|main)|require\.main/.test(text)
   return !isScript && /^export /m.test(text)
-}
-
-/** In a folder of commands or plugins that a program lists, no file is named anywhere. */
-function isLoadedByPlace(snapshot: Snapshot, file: string): boolean {
-  const language = languageOf(file)
-  if (language?.cycles !== 'files') return false
-  const folder = folderOf(file)
-  const siblings = snapshot
-    .children(folder)
-    .map((name) => childOf(folder, name))
-    .filter(
-      (path) => path !== file && language.owns(path) && isProduct(path) && !/^(?:index|__init__)\./.test(nameOf(path)),
-    )
-  const sample = [file, ...siblings.slice(0, MOST_SIBLINGS)].map((path) => ({ word: stemOf(path), file: path }))
-  const unnamed = unmentioned(snapshot, sample)
-  return unnamed[0]?.file === file && unnamed.length > 2 && unnamed.length > sample.length / 2
 }
 
 function problemOf({ file, declaration }: Unused, state: string): Problem {

@@ -1,4 +1,4 @@
-import { extensionOf, isTestData, isVendored } from '@jidoka/core'
+import { extensionOf, isTestData, isVendored, vendoredFolderOf } from '@jidoka/core'
 import { isScript } from '@jidoka/syntax/javascript'
 import { servesTests } from '@jidoka/syntax/languages'
 import { grammarOf } from '@jidoka/syntax/tree-sitter'
@@ -33,5 +33,5 @@ export function isSample(path: string): boolean {
 }
 
 export function isForeign(path: string): boolean {
-  return isVendored(path) || BUILT.test(path)
+  return isVendored(path) || vendoredFolderOf(path) !== undefined || BUILT.test(path)
 }

@@ -1,4 +1,14 @@
-import { type Change, type Context, count, defineRule, excerpt, isGenerated, oncePer, type Problem } from '@jidoka/core'
+import {
+  type Change,
+  type Context,
+  count,
+  defineRule,
+  excerpt,
+  isGenerated,
+  oncePer,
+  type Problem,
+  vendoredFolderOf,
+} from '@jidoka/core'
 import { importOutlineOf, importsOf, isModule } from '@jidoka/syntax/javascript'
 import { type Import, languageOf } from '@jidoka/syntax/languages'
 import { edgesOf, isLocal, isSource, type LocalEdge, preloadImports } from '../graph/edges.js'
@@ -126,7 +136,8 @@ const standingCycles = oncePer((context: CycleContext) =>
 )
 
 function isJudged(file: string, context: CycleContext): boolean {
-  return context.judges(file) && !(isTestFile(file, context.root) && context.options(file).exemptTests)
+  const isCopied = !isModule(file) && vendoredFolderOf(file) !== undefined
+  return context.judges(file) && !isCopied && !(isTestFile(file, context.root) && context.options(file).exemptTests)
 }
 
 /** The load-time edges that the base did not have. An edit that adds no import resolves nothing. */

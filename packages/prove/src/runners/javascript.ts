@@ -18,8 +18,6 @@ import {
 import { decodeText } from '@jidoka/core/engine'
 import type { Job } from './runner.js'
 
-export type ScriptRunner = 'vitest' | 'jest' | 'node:test'
-
 const SCRIPT = /\.[cm]?[jt]sx?$/
 const IMPORTED = /['"](vitest|@jest\/globals|node:test|bun:test|@playwright\/test|ava|tape?|uvu|mocha)['"]/
 
