@@ -15,7 +15,7 @@ const SHINGLE = 5
 /** Below this, two functions are alike by chance, and calling one saves nothing. */
 const FEWEST_SHINGLES = 55
 const FEWEST_LINES = 6
-const ANCHORS = 3
+const ANCHORS = 5
 /** A function with more literals than this is a table. */
 const LITERAL_SHARE = 0.25
 

@@ -10,11 +10,23 @@ import {
   type Problem,
   type Snapshot,
 } from '@jidoka/core'
-import { type Dependency, javascript, type Language, languageOf, LANGUAGES } from '@jidoka/syntax/languages'
+import {
+  type Dependency,
+  type Import,
+  javascript,
+  type Language,
+  languageOf,
+  LANGUAGES,
+} from '@jidoka/syntax/languages'
 import { isForeign, isIllustration, isOwnSource, isSample } from '../source/kinds.js'
 import { possibleUsers } from '../usage/mentions.js'
 
 const manifestWith = (dependencies: string): string => `{ "dependencies": { ${dependencies} } }\n`
+
+/** An import statement, a quoted path in Go's list of them, or a path in Rust. */
+const MAY_IMPORT = /\b(?:import|use|crate)\b|^\s*(?:\S+ )?"\S+"$|::/
+/** These start in the file's own package, which spares resolving them. */
+const OWN = /^(?:\.|(?:crate|self|super|std)::)/
 
 export const dependency = defineRule({
   id: 'code/dependency',
@@ -48,8 +60,12 @@ reported by \`layers/unresolved\`. In Java, imports are not held against the man
       after === undefined ? [] : unsound(head, after, dependenciesOf(head, after).filter(isNew)),
     )
     const edited = files.flatMap(({ after }) => (after !== undefined && isImporter(after) ? after : []))
-    const imports = [...new Set([...edited, ...usersOfDropped(change)])].flatMap((file) => {
-      const [problems, before] = [undeclared(head, file), change.pathBefore(file)]
+    const bereft = new Set(usersOfDropped(change))
+    const imports = [...new Set([...edited, ...bereft])].flatMap((file) => {
+      const before = change.pathBefore(file)
+      const written = new Set(before === undefined || bereft.has(file) ? [] : base.peek(before)?.split('\n'))
+      const added = (head.peek(file) ?? '').split('\n').map((line) => !written.has(line) && MAY_IMPORT.test(line))
+      const problems = added.includes(true) ? undeclared(head, file, ({ at }) => added[at.line - 1] === true) : []
       const old = problems.length === 0 || before === undefined ? [] : undeclared(base, before)
       return problems.filter(({ key }) => !old.some((known) => known.key === key))
     })
@@ -57,7 +73,8 @@ reported by \`layers/unresolved\`. In Java, imports are not held against the man
   },
 })
 
-const isImporter = (path: string): boolean => isOwnSource(path) && !javascript.owns(path) && !isIllustration(path)
+const isImporter = (path: string): boolean =>
+  isOwnSource(path) && languageOf(path)?.packages.manifestWithout !== undefined && !isIllustration(path)
 
 function readerOf(path: string): Language | undefined {
   const language = LANGUAGES.find(({ packages }) => packages.isManifest(path))
@@ -111,11 +128,14 @@ function isUnused(snapshot: Snapshot, manifest: string, { isIndirect, needles }:
   )
 }
 
-function undeclared(snapshot: Snapshot, file: string): Problem[] {
+function undeclared(snapshot: Snapshot, file: string, isAsked: (one: Import) => boolean = () => true): Problem[] {
   const language = languageOf(file)
   const problems = ((language && snapshot.facts(language.imports, file)) || []).flatMap((one) => {
-    const to = one.optional ? undefined : language?.resolve(snapshot, file, one)
-    const manifest = to?.kind === 'package' ? language?.packages.manifestWithout(snapshot, file, to.name) : undefined
+    const to =
+      one.optional || one.kind === 'part' || OWN.test(one.specifier) || !isAsked(one)
+        ? undefined
+        : language?.resolve(snapshot, file, one)
+    const manifest = to?.kind === 'package' ? language?.packages.manifestWithout?.(snapshot, file, to.name) : undefined
     if (to?.kind !== 'package' || manifest === undefined) return []
     const message = `${excerpt(manifest, 200)} names no package that provides ${excerpt(to.name)}.`
     const fix = `Use a package that is declared, or confirm that this one exists and is wanted and add it to ${excerpt(manifest, 200)}.`

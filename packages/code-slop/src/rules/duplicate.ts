@@ -9,10 +9,12 @@ import {
   groupBy,
   isGenerated,
   type Problem,
+  type Snapshot,
   upwardFrom,
 } from '@jidoka/core'
 import { type Language, languageOf, python } from '@jidoka/syntax/languages'
 import { CopyIndex, type Located, printsIn, similarityOf } from '../clones/match.js'
+import { codeLinesOf, mayDeclare } from '../source/declared.js'
 import { isProduct } from '../source/kinds.js'
 
 const retry = (name: string): string => `export async function ${name}(work, most) {
@@ -27,7 +29,9 @@ const retry = (name: string): string => `export async function ${name}(work, mos
 }
 `
 /** With more new functions than this, most files hold one of their words. */
-const MOST_SEARCHED = 40
+const MOST_SEARCHED = 200
+/** Most edits add too little for a function, and need no parse. A copy within a file adds no line that is new to it. */
+const [FEWEST_NEW_LINES, FEWEST_NEW_CHARACTERS] = [4, 150]
 
 export const duplicate = defineRule({
   id: 'code/duplicate',
@@ -49,7 +53,7 @@ are methods of the same name, which implement one interface.`,
   checkSnapshot(context) {
     const files = context.snapshot.files.filter((file) => isProduct(file) && context.judges(file))
     const prints = printsIn(context.snapshot, files).sort((a, b) => Number(b.isExported) - Number(a.isExported))
-    return problemsAmong(prints, [], context)
+    return copiesAmong(prints, [], context).map((pair) => problemOf(pair, context))
   },
   checkChange(change, context) {
     const { head } = change
@@ -60,19 +64,11 @@ are methods of the same name, which implement one interface.`,
     if (added.length === 0) return []
     const homes = new Set(added.map(({ file }) => homeOf(file, context)))
     const nearby = head.files.filter((file) => isProduct(file) && homes.has(homeOf(file, context)))
-    const suspects =
-      added.length > MOST_SEARCHED
-        ? nearby
-        : head.mentioning(
-            added.flatMap(({ anchors }) => anchors),
-            nearby,
-          )
+    const suspects = added.length > MOST_SEARCHED ? nearby : holdingAnchors(head, added, nearby)
     const places = new Set(added.map(placeOf))
-    return problemsAmong(
-      added,
-      printsIn(head, suspects).filter((print) => !places.has(placeOf(print))),
-      context,
-    )
+    const others = printsIn(head, suspects).filter((print) => !places.has(placeOf(print)))
+    const copies = copiesAmong(added, others, context)
+    return withoutMoves(copies, change).map((pair) => problemOf(pair, context))
   },
 })
 
@@ -85,50 +81,65 @@ function homeOf(file: string, { snapshot }: Context): string {
   return `${language?.name} ${(language === python ? root : undefined) ?? language?.homeOf(snapshot, file) ?? ''}`
 }
 
-/** Those that no function of the base became, by an edit, a move or a new name. */
-function newFunctions(change: Change, files: readonly string[]): Located[] {
-  const { base, head } = change
-  const grown = files.filter((file) => mayGainFunction(change, file))
-  const fresh = printsIn(head, grown).filter(({ file, name }) => !declares(base, change.pathBefore(file), name))
-  if (fresh.length === 0) return []
-  const olds = printsIn(
-    base,
-    change.files.flatMap(({ before }) => (before && isProduct(before) ? before : [])),
-  )
-  const gone = new CopyIndex(olds.filter(({ file, name }) => !declares(head, change.pathAfter(file), name)))
+type Pair = [copy: Located, original: Located]
+
+/** Those whose names their files did not declare before. */
+function newFunctions({ base, head, pathBefore }: Change, files: readonly string[]): Located[] {
+  const declaredIn = (text: string | undefined): string[] => codeLinesOf(text).flatMap(mayDeclare)
+  base.preload(files.flatMap((file) => pathBefore(file) ?? []))
+  return files.flatMap((file) => {
+    const before = pathBefore(file)
+    const oldText = before === undefined ? '' : (base.peek(before) ?? '')
+    const [text, old] = [head.peek(file) ?? '', new Set(oldText.split('\n'))]
+    const lines = text.split('\n').filter((line) => !old.has(line))
+    const [known, written] = [new Set(declaredIn(oldText)), new Set(declaredIn(lines.join('\n')))]
+    if (lines.length < FEWEST_NEW_LINES && text.length - oldText.length < FEWEST_NEW_CHARACTERS) return []
+    const prints = written.size === 0 ? [] : printsIn(head, [file]).filter(({ name }) => written.has(name))
+    return prints.filter(({ name }) => !known.has(name) || !declares(base, before, name))
+  })
+}
+
+/** A near copy may lack one of a function's longest words, but hardly two. */
+function holdingAnchors(snapshot: Snapshot, prints: readonly Located[], files: readonly string[]): string[] {
+  return snapshot
+    .mentioning(
+      prints.flatMap(({ anchors }) => anchors),
+      files,
+    )
+    .filter((file) => {
+      const text = snapshot.peek(file) ?? ''
+      return prints.some(({ anchors }) => anchors.filter((anchor) => !text.includes(anchor)).length < 2)
+    })
+}
+
+/** A function that the change takes away in one place accounts for one copy in another. */
+function withoutMoves(copies: readonly Pair[], { base, head, files, pathAfter }: Change): Pair[] {
+  const befores = copies.length === 0 ? [] : files.flatMap(({ before }) => (before && isProduct(before) ? before : []))
+  const olds = printsIn(base, holdingAnchors(base, copies.flat(), befores))
+  const gone = new CopyIndex(olds.filter(({ file, name }) => !declares(head, pathAfter(file), name)))
   const claimed = new Set<Located>()
-  return fresh.filter((print) => {
-    const origin = gone.copiesOf(print).find((old) => !claimed.has(old))
+  return copies.filter(([copy]) => {
+    const origin = gone.copiesOf(copy).find((old) => !claimed.has(old))
     return origin === undefined || !claimed.add(origin)
   })
 }
 
-/** Most edits add too few lines for a function, and need no parse. */
-function mayGainFunction({ base, head, pathBefore }: Change, file: string): boolean {
-  const before = pathBefore(file)
-  const [old = 0, now = 0] = [before && base.peek(before), head.peek(file)].map(
-    (text) => (text ?? '').split('\n').length,
-  )
-  const known = new Set(before && base.peek(before)?.split('\n'))
-  return now - old > 4 || (head.peek(file) ?? '').split('\n').filter((line) => !known.has(line)).length > 4
-}
-
-function declares(snapshot: Context['snapshot'], file: string | undefined, name: string): boolean {
+function declares(snapshot: Snapshot, file: string | undefined, name: string): boolean {
   const language = file === undefined ? undefined : languageOf(file)
   return Boolean(file && language && snapshot.facts(language.declarations, file)?.some((one) => one.name === name))
 }
 
 /** Each of `prints` that copies one of `others`, or an earlier one of its own. */
-function problemsAmong(prints: readonly Located[], others: readonly Located[], context: Context): Problem[] {
+function copiesAmong(prints: readonly Located[], others: readonly Located[], context: Context): Pair[] {
   const known = groupBy(others, ({ file }) => homeOf(file, context))
   const isWritten = ({ file }: Located): boolean => !isGenerated(context.snapshot, file)
   return [...groupBy(prints, ({ file }) => homeOf(file, context))].flatMap(([home, alike]) => {
     const index = new CopyIndex(known.get(home))
-    return alike.flatMap((print) => {
+    return alike.flatMap((print): Pair[] => {
       const copies = index.copiesOf(print).filter((other) => !areCounterparts(print, other) && isWritten(other))
       index.add(print)
       const [original] = copies.sort((a, b) => rankOf(b, print, context) - rankOf(a, print, context))
-      return original && isWritten(print) ? problemOf(print, original, context) : []
+      return original && isWritten(print) ? [[print, original]] : []
     })
   })
 }
@@ -149,7 +160,7 @@ function rankOf(original: Located, copy: Located, context: Context): number {
   )
 }
 
-function problemOf(copy: Located, original: Located, context: Context): Problem {
+function problemOf([copy, original]: Pair, context: Context): Problem {
   const [name, own] = [original, copy].map((print) => `\`${excerpt(print.name)}\``)
   const isExact = similarityOf(copy, original) === 1
   const place =

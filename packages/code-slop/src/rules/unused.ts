@@ -1,9 +1,10 @@
 import { defineRule, excerpt, isGenerated, type Problem, type Snapshot } from '@jidoka/core'
 import { javascript, languageOf } from '@jidoka/syntax/languages'
+import { codeLinesOf, wordsIn } from '../source/declared.js'
 import { isProduct } from '../source/kinds.js'
 import { type Candidate, candidatesOf, declarationsIn } from '../usage/candidates.js'
 import { isLoadedByPattern, isLoadedByPlace } from '../usage/conventions.js'
-import { stemOf, unmentioned, wordsIn } from '../usage/mentions.js'
+import { stemOf, unmentioned } from '../usage/mentions.js'
 
 const APP = {
   'package.json': '{ "private": true, "bin": "main.js" }\n',
@@ -108,8 +109,7 @@ function isJudged({ file, kind, isExported, isImplicitlyUsed, inTest }: Candidat
 function isUsedAtHome(snapshot: Snapshot, { file, name, range: [start, end] }: Candidate): boolean {
   const text = snapshot.peek(file) ?? ''
   const rest = `${text.slice(0, start)}\n${text.slice(end)}`
-  const lines = rest.includes(name) ? rest.split('\n').filter((line) => line.includes(name)) : []
-  return lines.some((line) => !/^\s*(?:\/\/|\/?\*|# )/.test(line) && wordsIn(line).includes(name))
+  return rest.includes(name) && codeLinesOf(rest).some((line) => line.includes(name) && wordsIn(line).includes(name))
 }
 
 /** A module that exports something, and that only an import of its own name would load. */

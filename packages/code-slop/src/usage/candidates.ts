@@ -1,12 +1,16 @@
 // The declarations and files whose last user a change may have taken away, or never given.
 import { type Change, childOf, folderOf, type Snapshot } from '@jidoka/core'
 import { type Declaration, languageOf } from '@jidoka/syntax/languages'
+import { codeLinesOf, mayDeclare, wordsIn } from '../source/declared.js'
 import { isProduct } from '../source/kinds.js'
-import { stemOf, wordsIn } from './mentions.js'
+import { stemOf } from './mentions.js'
 
 export interface Candidate extends Declaration {
   file: string
 }
+
+/** The declaration, and a call of itself. */
+const MOST_OWN_MENTIONS = 2
 
 export function declarationsIn(snapshot: Snapshot, file: string): Candidate[] {
   const language = languageOf(file)
@@ -20,16 +24,18 @@ export function candidatesOf(change: Change): { declarations: Candidate[]; files
   base.preload(befores)
   head.preload(afters)
   const [old, now] = [countsIn(base, befores), countsIn(head, afters)]
-  const gained = [...now.keys()].filter((word) => !old.has(word))
+  const gained = new Set([...now].flatMap(([word, times]) => (old.has(word) || times > MOST_OWN_MENTIONS ? [] : word)))
   // One that is left may be the declaration.
-  const lost = [...old].flatMap(([word, times]) => ((now.get(word) ?? 0) < Math.min(times, 2) ? word : []))
-  const targets = lost.length === 0 ? [] : befores.flatMap((file) => reachedFrom(base, file))
-  const reached = [...new Set(targets.flatMap((file) => change.pathAfter(file) ?? []))].filter(isProduct)
-  const named = (words: readonly string[], files: readonly string[]): Candidate[] => {
-    const wanted = new Set(words)
-    const holders = files.filter((file) => wordsIn(head.peek(file)).some((word) => wanted.has(word)))
-    return holders.flatMap((file) => declarationsIn(head, file)).filter(({ name }) => wanted.has(name))
-  }
+  const lost = new Set([...old].flatMap(([word, times]) => ((now.get(word) ?? 0) < Math.min(times, 2) ? word : [])))
+  const losers = befores.filter((file) => wordsIn(base.peek(file)).some((word) => lost.has(word)))
+  const reached = [
+    ...new Set(losers.flatMap((file) => reachedFrom(base, file, lost)).flatMap((file) => change.pathAfter(file) ?? [])),
+  ].filter(isProduct)
+  const named = (words: ReadonlySet<string>, files: readonly string[]): Candidate[] =>
+    files
+      .filter((file) => holdsLonely(head, file, words))
+      .flatMap((file) => declarationsIn(head, file))
+      .filter(({ name }) => words.has(name))
   head.preload(reached)
   const isDropped = (file: string): boolean =>
     !afters.some((other) => other !== file && head.peek(other)?.includes(stemOf(file)))
@@ -43,15 +49,27 @@ export function candidatesOf(change: Change): { declarations: Candidate[]; files
 function countsIn(snapshot: Snapshot, files: readonly string[]): Map<string, number> {
   const counts = new Map<string, number>()
   for (const file of files)
-    for (const word of wordsIn(snapshot.peek(file))) counts.set(word, (counts.get(word) ?? 0) + 1)
+    for (const word of codeLinesOf(snapshot.peek(file)).flatMap(wordsIn)) counts.set(word, (counts.get(word) ?? 0) + 1)
   return counts
 }
 
+/** Whether a file may declare one of some words, and hardly mentions it again. */
+function holdsLonely(snapshot: Snapshot, file: string, words: ReadonlySet<string>): boolean {
+  const declared = codeLinesOf(snapshot.peek(file))
+    .flatMap(mayDeclare)
+    .filter((word) => words.has(word))
+  const counts = declared.length === 0 ? undefined : countsIn(snapshot, [file])
+  return declared.some((word) => (counts?.get(word) ?? 0) <= MOST_OWN_MENTIONS)
+}
+
 /** The files whose declarations a file can name: itself, those that it imports, and in Go the rest of its package. */
-function reachedFrom(snapshot: Snapshot, file: string): string[] {
+function reachedFrom(snapshot: Snapshot, file: string, lost: ReadonlySet<string>): string[] {
   const language = languageOf(file)
   const imported = ((language && snapshot.facts(language.imports, file)) || []).flatMap((one) => {
-    const to = language?.resolve(snapshot, file, one)
+    const mayTake =
+      language?.name === 'javascript' ||
+      one.names.some((name) => lost.has(name) || (name === '*' && one.kind !== 'part'))
+    const to = mayTake ? language?.resolve(snapshot, file, one) : undefined
     return to?.kind === 'file' ? (to.files ?? to.path) : []
   })
   const folder = folderOf(file)

@@ -1,8 +1,9 @@
 // Code that a program finds by listing a folder has no mention anywhere, and neither have its neighbours.
 import { childOf, folderOf, nameOf, type Snapshot } from '@jidoka/core'
 import { languageOf } from '@jidoka/syntax/languages'
+import { wordsIn } from '../source/declared.js'
 import { isProduct } from '../source/kinds.js'
-import { stemOf, unmentioned, wordsIn } from './mentions.js'
+import { stemOf, unmentioned } from './mentions.js'
 
 /** A sample shows how a folder is loaded. */
 const MOST_SIBLINGS = 8

@@ -1,12 +1,11 @@
 // Who uses a name is told from where it is written. That errs only by finding a user.
 import { folderOf, isChangelog, isVendored, nameOf, type Snapshot } from '@jidoka/core'
+import { wordsIn } from '../source/declared.js'
 
 const NO_USER =
   /\.(?:png|jpe?g|gif|webp|ico|pdf|woff2?|ttf|zip|gz|jar|wasm|mp[34]|svg|map|snap|lock|sum|jsonl|csv|db)$|-lock\.\w+$/
 /** With more names than this, reading every word once is faster than searching for each. */
 const MOST_SEARCHED = 50
-
-export const wordsIn = (text: string | undefined): string[] => text?.match(/[\p{L}\p{N}_$]+/gu) ?? []
 
 /** The files in which a name may be used. */
 export function possibleUsers({ files }: Snapshot): string[] {

@@ -53,7 +53,7 @@ export interface Packages {
   /** The lock file that should list a dependency and does not. Undefined if it does, or if there is none. */
   lockWithout(snapshot: Snapshot, manifest: string, dependency: Dependency): string | undefined
   /** The manifest that should name a package which `file` imports, and does not. Undefined where that cannot be told. */
-  manifestWithout(snapshot: Snapshot, file: string, name: string): string | undefined
+  manifestWithout?(snapshot: Snapshot, file: string, name: string): string | undefined
 }
 
 export interface Language {

@@ -29,5 +29,4 @@ export const packages: Packages = {
 
   // Maven has no lock file, and Gradle's covers only the configurations that a build chooses.
   lockWithout: () => undefined,
-  manifestWithout: () => undefined,
 }

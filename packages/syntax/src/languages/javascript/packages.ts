@@ -52,7 +52,4 @@ export const packages: Packages = {
       folderOf(lock) === folderOf(manifest) || texts.some((text) => text?.includes(nameOf(folderOf(manifest))))
     return texts.some((text) => text === undefined || entry.test(text)) ? undefined : locks.find(isMember)
   },
-
-  // `layers/unresolved` reports these, since it also knows the aliases of bundlers.
-  manifestWithout: () => undefined,
 }
