@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { TestRepo } from '@jidoka/testkit'
 import { expect, it } from 'vitest'
 
@@ -71,4 +73,48 @@ it.each([
     status: 2,
     stderr: expect.stringContaining(cause),
   })
+})
+
+it.each([
+  [
+    'Python',
+    { 'shop/__init__.py': '', 'shop/db/rows.py': 'ROWS = 1\n', 'shop/ui/page.py': 'from shop.db.rows import ROWS\n' },
+    'shop/ui/**',
+  ],
+  [
+    'Go',
+    {
+      'go.mod': 'module x.org/m\n',
+      'internal/db/a.go': 'package db\n',
+      'internal/ui/a.go': 'package ui\n\nimport _ "x.org/m/internal/db"\n',
+    },
+    'internal/ui/**',
+  ],
+  [
+    'Rust',
+    {
+      'Cargo.toml': '[package]\nname = "a"\n',
+      'src/lib.rs': 'mod db;\nmod ui;\n',
+      'src/db/mod.rs': 'pub struct Row;\n',
+      'src/ui.rs': 'mod page;\n',
+      'src/ui/page.rs': 'use crate::db::Row;\n',
+    },
+    'src/ui.rs',
+  ],
+  [
+    'Java',
+    {
+      'src/main/java/shop/db/Row.java': 'package shop.db;\npublic class Row {}\n',
+      'src/main/java/shop/ui/Page.java': 'package shop.ui;\nimport shop.db.Row;\nclass Page {}\n',
+    },
+    'src/main/java/shop/ui/**',
+  ],
+])('lets init propose layers that the imports of %s follow', (_, files, glob) => {
+  const repo = new TestRepo(files)
+  expect(repo.jidoka(['init', '--layers', '--yes']).stdout).toContain('Against this order: 0 of 1 import')
+  const { layers } = JSON.parse(readFileSync(join(repo.top, 'jidoka.json'), 'utf8'))
+  const [ui, db] = ['ui', 'db'].map((name) => layers.findIndex((layer) => layer.name.endsWith(name)))
+  expect(layers[ui].files).toContain(glob)
+  expect(ui).toBeLessThan(db)
+  expect(repo.jidoka(['check', '--all', '--rule', 'layers/']).stdout).toContain('No findings')
 })

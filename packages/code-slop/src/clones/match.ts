@@ -9,6 +9,8 @@ export interface Located extends Print {
 const LEAST_SHARED = 0.9
 /** Copies that share that much share one of their few smallest hashes. */
 const KEYS = 4
+/** From this many shingles on, a copy is worth merging even if it calls something else. */
+const LONG = 200
 /** Of a function's many copies, a few show that it is one. */
 const MOST_COMPARED = 20
 
@@ -35,8 +37,14 @@ export class CopyIndex {
 
   copiesOf(print: Print): Located[] {
     const near = new Set(keysOf(print).flatMap((key) => this.#byKey.get(key) ?? []))
-    return [...near].filter((other) => similarityOf(print, other) >= LEAST_SHARED)
+    return [...near].filter((other) => similarityOf(print, other) >= LEAST_SHARED && !doOtherWork(print, other))
   }
+}
+
+/** Short functions of one shape that each name something which the other does not, as wrappers of two endpoints do. */
+function doOtherWork(one: Print, other: Print): boolean {
+  const hasOwn = (a: Print, b: Print): boolean => a.vocabulary.some((word) => !b.vocabulary.includes(word))
+  return one.shingles.length < LONG && hasOwn(one, other) && hasOwn(other, one)
 }
 
 /** Neighbours in pairs, since a single hash may be that of a run which every function has. */

@@ -7,6 +7,8 @@ export interface Print extends Pick<Declaration, 'name' | 'kind' | 'isExported'>
   lines: number
   /** Sorted, each once. */
   shingles: number[]
+  /** Hashes of the members, callees and types that it names. */
+  vocabulary: number[]
   /** Its longest words that a copy would keep, by which to search for one. */
   anchors: string[]
 }
@@ -37,7 +39,8 @@ export const printsOf = defineFacts<readonly Print[]>({
     return declarations.flatMap(({ name, kind, isExported, inTest, at, range }) => {
       const text = file.text.slice(...range)
       const lines = text.split('\n').length
-      if ((kind !== 'function' && kind !== 'method') || inTest || lines < FEWEST_LINES) return []
+      if ((kind !== 'function' && kind !== 'method') || inTest || /^(?:init|main)$/.test(name) || lines < FEWEST_LINES)
+        return []
       const tokens = tokensOf(text, name, file.extension === '.py' ? PYTHON_TOKEN : TOKEN)
       const shingles = [
         ...new Set(tokens.slice(SHINGLE).map((_, start) => hashOf(tokens.slice(start, start + SHINGLE).join(' ')))),
@@ -46,7 +49,10 @@ export const printsOf = defineFacts<readonly Print[]>({
       if (shingles.length < FEWEST_SHINGLES || literals.length > LITERAL_SHARE * tokens.length) return []
       const words = new Set(tokens.map((token) => /[\p{L}_][\p{L}\p{N}_ ]{0,40}/u.exec(token)?.[0].trim() ?? ''))
       const anchors = [...words].sort((a, b) => b.length - a.length).slice(0, ANCHORS)
-      return { name, kind, isExported, at, lines, shingles: shingles.sort((a, b) => a - b), anchors }
+      const vocabulary = [...new Set(tokens)]
+        .filter((token) => /^\p{L}/u.test(token) && !KEYWORDS.has(token))
+        .map(hashOf)
+      return { name, kind, isExported, at, lines, shingles: shingles.sort((a, b) => a - b), vocabulary, anchors }
     })
   },
 })
@@ -57,18 +63,14 @@ function tokensOf(text: string, name: string, pattern: RegExp): string[] {
   const isDocstring = (token: string, at: number): boolean => token.startsWith('"""') && found[at - 1] === ':'
   const all = found.filter((token, at) => !/^(?:\/[/*]|#.|[;,]$)/.test(token) && !isDocstring(token, at))
   const tokens = all.slice(all.indexOf(name) + 1)
+  // What is only ever called or looked into comes from outside: a function, a module or a global.
+  const locals = new Set(tokens.filter((_, at) => !/^(?:[.(!]|::)$/.test(tokens[at + 1] ?? '')))
   return tokens.map((token, at) => {
     if (!/^[\p{Ll}_$]/u.test(token) || KEYWORDS.has(token))
       return token.replace(/^'(.*)'$/, '"$1"').replace(/\$\{\w+/g, '${')
-    const isKept =
-      /^(?:\.|::)$/.test(tokens[at - 1] ?? '') || (/^[(!]$/.test(tokens[at + 1] ?? '') && !isParameter(token, tokens))
-    return isKept && token !== name ? token : '_'
+    const isMember = /^(?:\.|::)$/.test(tokens[at - 1] ?? '') && tokens[at - 2] !== '.'
+    return isMember || (!locals.has(token) && token !== name && token.length > 2) ? token : '_'
   })
-}
-
-/** A callback is called by a name of the function's own choosing. */
-function isParameter(token: string, tokens: readonly string[]): boolean {
-  return tokens.indexOf(token) < tokens.indexOf(')')
 }
 
 /** FNV-1a. */

@@ -18,7 +18,7 @@ import {
   languageOf,
   LANGUAGES,
 } from '@jidoka/syntax/languages'
-import { isForeign, isIllustration, isOwnSource, isSample } from '../source/kinds.js'
+import { isForeign, isIllustration, isOwnSource, isSample, isTest } from '../source/kinds.js'
 import { possibleUsers } from '../usage/mentions.js'
 
 const manifestWith = (dependencies: string): string => `{ "dependencies": { ${dependencies} } }\n`
@@ -78,7 +78,9 @@ const isImporter = (path: string): boolean =>
 
 function readerOf(path: string): Language | undefined {
   const language = LANGUAGES.find(({ packages }) => packages.isManifest(path))
-  return language && !isSample(path) && !isForeign(path) && !isIllustration(path) ? language : undefined
+  return language && !isSample(path) && !isTest(path) && !isForeign(path) && !isIllustration(path)
+    ? language
+    : undefined
 }
 
 function dependenciesOf(snapshot: Snapshot, path: string): readonly Dependency[] {

@@ -39,9 +39,9 @@ export const duplicate = defineRule({
   summary: 'A new function repeats one that the repository has.',
   why: 'A fix to one copy will miss the other.',
   details: `Functions of six lines or more are compared token by token. Their own names, their local names, comments and layout do not
-count, and nine tenths of the rest must agree. Both must be in one package, module or crate, where one can call the other.
+count, and nine tenths of the rest must agree. Short ones must also call the same things. Both must be in one package, module or crate, where one can call the other.
 
-A function that moves or is renamed is no copy. Tests, examples, generated code and tables of values are left alone, and so
+A function that moves or is renamed is no copy. Tests, examples, migrations, generated code and tables of values are left alone, and so
 are methods of the same name, which implement one interface.`,
   example: {
     base: { 'retry.js': retry('retry') },
@@ -132,7 +132,7 @@ function declares(snapshot: Snapshot, file: string | undefined, name: string): b
 /** Each of `prints` that copies one of `others`, or an earlier one of its own. */
 function copiesAmong(prints: readonly Located[], others: readonly Located[], context: Context): Pair[] {
   const known = groupBy(others, ({ file }) => homeOf(file, context))
-  const isWritten = ({ file }: Located): boolean => !isGenerated(context.snapshot, file)
+  const isWritten = ({ file }: Located): boolean => !MIGRATION.test(file) && !isGenerated(context.snapshot, file)
   return [...groupBy(prints, ({ file }) => homeOf(file, context))].flatMap(([home, alike]) => {
     const index = new CopyIndex(known.get(home))
     return alike.flatMap((print): Pair[] => {
@@ -144,6 +144,8 @@ function copiesAmong(prints: readonly Located[], others: readonly Located[], con
   })
 }
 
+/** A migration must keep working when the code around it changes, so it copies on purpose. */
+const MIGRATION = /(?:^|\/)(?:migrations?|alembic)\//
 const PLATFORM = /[._-](?:windows|win32|unix|linux|darwin|bsd|wasm|js|other|ios|android|web|native|browser|node)\.\w+$/
 
 /** Implementations of one interface, or of one function for two platforms. */

@@ -1,5 +1,5 @@
 // Who uses a name is told from where it is written. That errs only by finding a user.
-import { folderOf, isChangelog, isVendored, nameOf, type Snapshot } from '@jidoka/core'
+import { folderOf, isChangelog, isVendored, nameOf, oncePer, type Snapshot } from '@jidoka/core'
 import { wordsIn } from '../source/declared.js'
 
 const NO_USER =
@@ -8,9 +8,9 @@ const NO_USER =
 const MOST_SEARCHED = 50
 
 /** The files in which a name may be used. */
-export function possibleUsers({ files }: Snapshot): string[] {
-  return files.filter((path) => !NO_USER.test(path) && !isChangelog(path) && !isVendored(path))
-}
+export const possibleUsers = oncePer(({ files }: Snapshot): string[] =>
+  files.filter((path) => !NO_USER.test(path) && !isChangelog(path) && !isVendored(path)),
+)
 
 export interface Sought {
   word: string
@@ -24,39 +24,41 @@ export function unmentioned<One extends Sought>(
   sought: readonly One[],
   first: readonly string[] = [],
 ): One[] {
+  if (sought.length > MOST_SEARCHED && !indexes.has(snapshot))
+    indexes.set(snapshot, homesOf(snapshot, possibleUsers(snapshot)))
+  const index = indexes.get(snapshot)
+  if (index) return sought.filter((one) => isAlone(one, index))
   const [folders, early] = [new Set(sought.map(({ file }) => folderOf(file))), new Set(first)]
   const ringOf = (path: string): number => (early.has(path) ? 0 : folders.has(folderOf(path)) ? 1 : 2)
-  const users = sought.length === 0 ? [] : possibleUsers(snapshot)
-  return [0, 1, 2].reduce<One[]>(
-    (open, ring) =>
-      open.length === 0
-        ? open
-        : unmentionedIn(
-            snapshot,
-            open,
-            users.filter((path) => ringOf(path) === ring),
-          ),
-    [...sought],
-  )
+  let open = [...sought]
+  for (let ring = 0; ring <= 2 && open.length > 0; ring += 1) {
+    const [words, files] = [
+      open.map(({ word }) => word),
+      possibleUsers(snapshot).filter((path) => ringOf(path) === ring),
+    ]
+    const homes = homesOf(snapshot, snapshot.mentioning(words, files))
+    open = open.filter((one) => isAlone(one, homes))
+  }
+  return open
 }
 
-function unmentionedIn<One extends Sought>(
-  snapshot: Snapshot,
-  sought: readonly One[],
-  files: readonly string[],
-): One[] {
-  const homes = new Map(sought.map(({ word }) => [word, new Set<string>()]))
-  const isSearched = homes.size <= MOST_SEARCHED
-  if (!isSearched) snapshot.preload(files)
-  for (const file of isSearched ? snapshot.mentioning([...homes.keys()], files) : files) {
+/** For each word, the only file that holds it, or '' where several do. */
+type Homes = ReadonlyMap<string, string>
+
+const indexes = new WeakMap<Snapshot, Homes>()
+
+const isAlone = ({ word, file }: Sought, homes: Homes): boolean => (homes.get(word) ?? file) === file
+
+function homesOf(snapshot: Snapshot, files: readonly string[]): Homes {
+  const homes = new Map<string, string>()
+  snapshot.preload(files)
+  for (const file of files) {
     const text = snapshot.peek(file) ?? ''
     // A file's name may have a dash in it.
-    for (const word of [...wordsIn(text), ...(text.match(/\b\w+(?:[-.]\w+)+/g) ?? []).flatMap(stemsOf)]) {
-      const seen = homes.get(word)
-      if (seen && seen.size < 2) seen.add(file)
-    }
+    const names = [...new Set(text.match(/\b\w+(?:[-.]\w+)+/g))].flatMap(stemsOf)
+    for (const word of new Set([...wordsIn(text), ...names])) homes.set(word, homes.has(word) ? '' : file)
   }
-  return sought.filter(({ word, file }) => [...(homes.get(word) ?? [])].every((other) => other === file))
+  return homes
 }
 
 const stemsOf = (word: string): string[] => [word, stemOf(word)]

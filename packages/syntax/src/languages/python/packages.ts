@@ -1,6 +1,7 @@
 import {
   childOf,
   defineFacts,
+  escapeRegExp,
   folderOf,
   groupBy,
   isTestData,
@@ -54,6 +55,15 @@ function locksAbove(snapshot: Snapshot, folder: string): string[] {
     .filter((path) => snapshot.entries.has(path))
 }
 
+/** A project may name another package's dependency only to bound its version. uv lists the project's own need once. */
+function isNeededByOther(snapshot: Snapshot, manifest: string, name: string): boolean {
+  const needs = new RegExp(
+    `^ +\\{ name = "${escapeRegExp(name)}"(?! *, (?:extras = \\[[^\\]]*\\], )?(?:marker = "[^"]*", )?specifier)`,
+    'gm',
+  )
+  return locksAbove(snapshot, folderOf(manifest)).some((lock) => (snapshot.peek(lock)?.match(needs)?.length ?? 0) > 1)
+}
+
 /** Any of these may be imported after a change to `sys.path`. */
 const localNames = oncePer(
   (snapshot: Snapshot) =>
@@ -72,7 +82,9 @@ export const packages: Packages = {
       return {
         name,
         isUnbounded: all.every(({ isUnbounded }) => isUnbounded),
-        isIndirect: !all.some(({ isMain }) => isMain) || LOADED_BY_NAME.test(key),
+        get isIndirect() {
+          return !all.some(({ isMain }) => isMain) || LOADED_BY_NAME.test(key) || isNeededByOther(snapshot, path, key)
+        },
         needles: guessesOf(name),
       }
     })
