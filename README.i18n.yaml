@@ -3,8 +3,8 @@
   en: 59599095684d1ecf
   zh: 03336fd5bf7cb90e
 /jidoka/use-it:
-  en: c55c52f446af0822
-  zh: 0ac40999e9cf23d4
+  en: a76c33b861c2f3b1
+  zh: e29e122526ec1396
 /jidoka/limits:
   en: 96a2c7191261b39c
   zh: 5c3dfc3224d6ad4d

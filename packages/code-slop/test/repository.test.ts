@@ -176,6 +176,11 @@ describe('code/unused', () => {
       { 'package.json': { exports: './dist/index.js' }, 'src/index.ts': "export * from './a.js'\n", 'src/a.ts': '' },
       { 'src/a.ts': 'export const fee = 1\n' },
     ],
+    [
+      'a call on a line that starts with a star',
+      GO,
+      { 'uri.go': 'package main\n\nfunc parse() {}\n\nfunc (u *U) Set() {\n\t*u = parse()\n}\n' },
+    ],
     ['a route', APP, { 'app/cart/route.js': 'export function GET() {}\n' }],
     ['a folder of commands', { ...APP, ...commands('aa', 'bb') }, commands('cc')],
     ['a function that is found by its pattern', tools('aa', 'bb'), tools('cc')],
@@ -249,6 +254,11 @@ describe('code/dependency', () => {
         ...project('httpx>=0.27', 'anyio>=4'),
         'uv.lock': 'name = "anyio"\n    { name = "anyio" },\nname = "httpx"\n    { name = "anyio" },\n',
       },
+    ],
+    [
+      "a member's stale lock file",
+      { 'yarn.lock': 'zod@^4:\n', 'a/yarn.lock': '\n', 'a/package.json': {} },
+      { 'a/package.json': { dependencies: { zod: '^4' } }, 'a/a.js': "import 'zod'\n" },
     ],
     ['an optional import', PY, { 'shop/b.py': 'try:\n    import ujson\nexcept ImportError:\n    pass\n' }],
   ])('is silent on %s', (_, base, head) => {

@@ -2,7 +2,7 @@
 
 const DECLARING =
   /^\s*(?:export|pub|private|protected|public|static|async|function|def|func|fn|class|const|let|var|type|interface|enum|struct|trait)\b|^\s{0,4}[\w$]+\s*(?:[=:(<]|\w)/
-const COMMENT = /^\s*(?:\/\/|\/?\*|# )/
+const COMMENT = /^\s*(?:\/[/*]|\*(?:[ /]|$)|# )/
 
 export const wordsIn = (text: string | undefined): string[] => text?.match(/[\p{L}\p{N}_$]+/gu) ?? []
 

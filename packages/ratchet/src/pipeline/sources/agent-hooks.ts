@@ -1,4 +1,5 @@
 import { dig, entriesOf, listOf, stringsOf, type Table, tableOf, textOf } from '@jidoka/syntax/settings'
+import { valuesOf } from '../reading.js'
 import { runsOfShell } from '../recognize.js'
 import { conditionOf, excuse, type Run, type Site, type Source } from '../run.js'
 
@@ -46,15 +47,21 @@ export const agentHooks: Source = {
 function runsOfHandler(hook: Table, site: Site): Run[] {
   const runsOf = (command: unknown): Run[] => {
     const text = [textOf(command) ?? '', ...stringsOf(hook.args)].join(' ')
-    return runsOfShell(text, site).map((run) =>
-      excuse(run, run.kind === 'gate' && isCutOff(run, text, site) && { by: 'unanswered' }),
-    )
+    return runsOfShell(text, site)
+      .map(heard)
+      .map((run) => excuse(run, run.kind === 'gate' && isCutOff(run, text, site) && { by: 'unanswered' }))
   }
   const runs = runsOf(hook.bash ?? hook.command)
   const onWindows = hook.powershell ?? hook.commandWindows
   const isLostOnWindows =
     onWindows !== undefined && !runsOf(onWindows).some(({ kind, muted }) => kind === 'gate' && !muted)
   return runs.map((run) => excuse(run, isLostOnWindows && run.kind === 'gate' && { by: 'windows' }))
+}
+
+/** The launcher goes on after jidoka fails, to tell the person. */
+function heard(run: Run): Run {
+  const isRelayed = run.kind === 'gate' && run.muted?.by === 'sequence' && LAUNCHER.test(run.trail.at(-1) ?? '')
+  return isRelayed && valuesOf(run, 'idle').length === 0 ? { ...run, muted: undefined } : run
 }
 
 /** jidoka's verdict is what it prints, and not its exit status. */

@@ -42,11 +42,12 @@ export const packages: Packages = {
   },
 
   lockWithout(snapshot, manifest, { name }) {
-    const [locks = []] = upwardFrom(folderOf(manifest))
+    const [locks = [], ...further] = upwardFrom(folderOf(manifest))
       .map((folder) => LOCKS.map((lock) => childOf(folder, lock)).filter((path) => snapshot.entries.has(path)))
       .filter((some) => some.length > 0)
     const entry = new RegExp(`(?:^|[\\s"'/])${escapeRegExp(name)}["'@:]`, 'm')
-    const texts = locks.map((lock) => snapshot.peek(lock))
+    // A workspace's lock file takes the place of a member's own.
+    const texts = [...locks, ...further.flat()].map((lock) => snapshot.peek(lock))
     // A lock file further up covers this package only as a member of its workspace, and then names the folder.
     const isMember = (lock: string): boolean =>
       folderOf(lock) === folderOf(manifest) || texts.some((text) => text?.includes(nameOf(folderOf(manifest))))
