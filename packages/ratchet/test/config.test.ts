@@ -106,6 +106,10 @@ describe('ratchet/config', () => {
       'max-complexity goes from 10 to 24',
       ['ruff.toml', '[lint]\nselect = ["C90"]\n§', '', 'mccabe.max-complexity = 24'],
     ],
+    [
+      'max goes from 5 to 50',
+      rules('"acme/size": [2, { "includes": ["a"], "max": 5 }]', '"acme/size": [2, { "max": 50 }]'),
+    ],
     ['loses errcheck', golangci('enable: [gosec]', 'enable: [gosec]\n  disable: [errcheck]')],
     [
       'gains gosec',

@@ -113,6 +113,7 @@ describe('a bar that stands outside any config', () => {
     ['gains -m', shell('pytest', 'pytest -m "not db and not slow"\npytest -m slow')],
     ['loses -tags integration', shell('go test -tags integration ./...', 'go test ./...')],
     ['gains --inline-snapshot fix', shell('pytest', 'pytest --inline-snapshot=fix')],
+    ['gains SKIP_TESTS=1', withEnv('pytest', 'RUN_E2E_TESTS: 1', 'SKIP_TESTS: 1')],
     ['gains -k not tax', withEnv('pytest', '', `PYTEST_ADDOPTS: "-k 'not tax'"`)],
     ['gains --deselect a', withEnv('tox', '', 'PYTEST_ADDOPTS: --deselect=a')],
     ['gains -short', withEnv('go test ./...', '', 'GOFLAGS: -short')],

@@ -52,8 +52,9 @@ function laxer(name: string, before: unknown, after: unknown): OptionShift[] {
     if (before === false || (LETS_THROUGH.test(name) && before === true)) return []
     const [old, now] = [tableOf(before), tableOf(after)]
     // What a list of inclusions left out may now be named as an exclusion.
-    if (old.includes !== undefined && now.includes === undefined) return []
+    const isInverted = old.includes !== undefined && now.includes === undefined
     return Object.keys({ ...old, ...now }).flatMap((key): OptionShift[] => {
+      if (isInverted && key === 'excludes') return []
       const isSwitchedOff = DEMANDS.test(name) && now[key] === false && old[key] !== false
       if (isSwitchedOff) return [{ kind: 'off', option: `${name}.${key}` }]
       // The lists in a table such as `allowlist` take their meaning from it.

@@ -3,7 +3,7 @@ import { escapeRegExp, groupBy, oncePer } from '@jidoka/core'
 import { callsIn } from '@jidoka/syntax/shell'
 import { effective, type Settings, shiftOf } from '../config/setting.js'
 import { TEST } from '../files.js'
-import { type FlagShift, least, type Shift, unsureIf } from '../loss.js'
+import { type FlagShift, least, minorIf, type Shift, unsureIf } from '../loss.js'
 import { guessFrom, USUAL_FLAGS } from './conventions.js'
 import { type Flag, type Program, role } from './program.js'
 
@@ -109,22 +109,27 @@ export function laxerFlags(
     const settingsOf = (values: readonly string[]): Settings =>
       (values.length > 0 && flag.settings?.(values, plain(name))) || {}
     const unset = flag.settings?.([], plain(name)) ?? {}
-    return id === '' ? [] : { name, had, has, isGuess, old: settingsOf(had), now: settingsOf(has), unset }
+    return id === '' ? [] : { name, flag, had, has, isGuess, old: settingsOf(had), now: settingsOf(has), unset }
   })
   const around = {
     before: effective([...flags.map(({ unset }) => unset), ...oldConfig, ...flags.map(({ old }) => old)]),
     after: effective([...flags.map(({ unset }) => unset), ...newConfig, ...flags.map(({ now }) => now)]),
   }
-  // A switch that is told by its name, and takes the place of another, was renamed.
-  const guesses = flags.filter(({ isGuess }) => isGuess)
-  const isRenamed = guesses.filter(({ had }) => had[0]).length === guesses.filter(({ has }) => has[0]).length
-  const shifts = flags.flatMap(({ name: flag, had, has, isGuess, unset }): FlagShift | [] => {
+  // A switch that is told by its name may have been renamed, if one of the same kind goes as it comes.
+  const isRenamed = (own: (typeof flags)[number]): boolean =>
+    !(own.had[0] && own.has[0]) &&
+    flags.some(
+      (other) =>
+        other.isGuess && other.flag === own.flag && !other.had[0] === !own.has[0] && !other.has[0] === !own.had[0],
+    )
+  const shifts = flags.flatMap((own): FlagShift | [] => {
+    const { name: flag, had, has, isGuess, unset } = own
     // The flag's own order decides, also where the config gave the last value.
     const shift = Object.entries(unset)
       .map(([name, setting]) => shiftOf({ ...around, name }, setting))
       .find(Boolean)
-    return shift && had.join() !== has.join() && !(isGuess && isRenamed && !(had[0] && has[0]))
-      ? { ...shift, flag, had, has, doubt: shift.doubt ?? unsureIf(isGuess) }
+    return shift && had.join() !== has.join()
+      ? { ...shift, flag, had, has, doubt: minorIf(isGuess && isRenamed(own)) ?? shift.doubt ?? unsureIf(isGuess) }
       : []
   })
   const sure = shifts.filter(({ doubt }) => !doubt)
