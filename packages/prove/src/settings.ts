@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
-import { globMatcher, isTestCode, type Option, option, optionGroup } from '@jidoka/core'
+import { globMatcher, type Option, option, optionGroup } from '@jidoka/core'
+import { servesTests } from '@jidoka/syntax/languages'
 import { RUNNERS } from './runners/index.js'
 
 export interface OwnRunner {
@@ -38,7 +39,7 @@ const runners: Option<readonly OwnRunner[]> = {
     const takesOver = ({ files }: OwnRunner): boolean =>
       snapshot.files
         .filter(globMatcher(files, root))
-        .some((path) => isTestCode(path) && RUNNERS.some((runner) => runner.homeOf(path, snapshot) !== undefined))
+        .some((path) => servesTests(path) && RUNNERS.some((runner) => runner.homeOf(path, snapshot) !== undefined))
     return [
       ...onlyIn(before, after).map(({ command }) => `loses "${command}"`),
       ...onlyIn(after, before)

@@ -2,12 +2,13 @@ import { isTestData } from '@jidoka/core'
 import { go } from './go/index.js'
 import { java } from './java/index.js'
 import { javascript } from './javascript/index.js'
-import type { Language } from './language.js'
+import type { Import, Language } from './language.js'
 import { isSupportPath } from './paths.js'
 import { python } from './python/index.js'
 import { rust } from './rust/index.js'
 
 export type { Declaration, Dependency, Import, Language, Role } from './language.js'
+export { localLibrariesOf } from './rust/cargo.js'
 export { go, isSupportPath, java, javascript, python, rust }
 
 export const LANGUAGES: readonly Language[] = [javascript, python, go, rust, java]
@@ -24,4 +25,9 @@ const BESIDE_TESTS =
 export function servesTests(path: string): boolean {
   const role = languageOf(path)?.roleOf(path) ?? (isSupportPath(path) ? 'support' : 'source')
   return role === 'test' || role === 'support' || isTestData(path) || BESIDE_TESTS.test(path)
+}
+
+/** An import that stands in no file, by which to ask where a module is. */
+export function importOf(specifier: string): Import {
+  return { specifier, kind: 'eager', names: ['*'], at: { line: 1, column: 1, endLine: 1, endColumn: 1 } }
 }

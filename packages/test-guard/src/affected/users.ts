@@ -3,7 +3,8 @@ import { type Change, type ChangedFile, folderOf, groupBy, nameOf, type Snapshot
 import { languages } from '../languages/index.js'
 import { file } from '../model/knowledge.js'
 import type { Language } from '../program/language.js'
-import { importsOf, languageOf, type Layout, programOf } from '../program/layout.js'
+import { importedBy } from '../program/imports.js'
+import { languageOf, type Layout, programOf } from '../program/layout.js'
 import { packageOf } from '../program/paths.js'
 import { changedHelpers, changesUnnamed, helpersByWord } from './helpers.js'
 import { testCodeUnder } from './nearby.js'
@@ -110,8 +111,7 @@ function dependentsOf(
     base.preload(likely)
     for (const path of likely) {
       unread.delete(path)
-      const targets = importsOf(base, path).flatMap((specifier) => language.resolve(base, path, specifier))
-      for (const target of targets) file(importers, target, path)
+      for (const target of importedBy(base, path)) file(importers, target, path)
     }
     const next = level.flatMap((helper) => [
       ...(importers.get(helper) ?? []),

@@ -3,7 +3,8 @@ import { member } from '../model/fold.js'
 import { fromJson } from '../model/json.js'
 import { fieldOf, named, type Origin, type Term, term, tagged } from '../model/term.js'
 import type { Program } from '../program/form.js'
-import { importsOf, languageOf, programOf } from '../program/layout.js'
+import { filesAt, importedBy } from '../program/imports.js'
+import { languageOf, programOf } from '../program/layout.js'
 import { namesIn, walk } from '../program/walk.js'
 import type { Evaluator } from './evaluator.js'
 import { Scope, valueOf } from './scope.js'
@@ -114,8 +115,10 @@ export class Modules {
       const { from, isReady } = next
       if (isReady) this.#load(from)?.variables.forEach(valueOf)
       else if (!this.#readAhead.has(from) && this.#readAhead.add(from)) {
-        const specifiers = importsOf(this.evaluator.snapshot, from)
-        const imported = specifiers.flatMap((specifier) => this.#helpersAt({ from, specifier }))
+        const { snapshot, layout } = this.evaluator
+        const imported = importedBy(snapshot, from, languageOf(from)?.mayLeadToSupport).filter(
+          (path) => !layout.isSource(path),
+        )
         pending.push({ from, isReady: true }, ...imported.map((path) => ({ from: path, isReady: false })))
       }
     }
@@ -149,10 +152,9 @@ export class Modules {
     let paths = this.#targets.get(key)
     if (paths === undefined) {
       const { snapshot, layout } = this.evaluator
-      const language = languageOf(from)
       const targets =
-        language?.mayLeadToSupport?.(specifier) === false ? [] : language?.resolve(snapshot, from, specifier)
-      paths = (targets ?? []).filter((path) => !layout.isSource(path))
+        languageOf(from)?.mayLeadToSupport?.(specifier) === false ? [] : filesAt(snapshot, { from, specifier })
+      paths = targets.filter((path) => !layout.isSource(path))
       this.#targets.set(key, paths)
     }
     return paths

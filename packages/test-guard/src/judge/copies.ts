@@ -3,6 +3,7 @@ import type { Evaluator } from '../evaluate/evaluator.js'
 import { Knowledge } from '../model/knowledge.js'
 import { spineOf } from '../model/term.js'
 import { type Check, isLive, type Test } from '../model/test.js'
+import { filesAt } from '../program/imports.js'
 import { languageOf } from '../program/layout.js'
 import { tokensOf } from '../model/tokens.js'
 import { testsNear } from '../affected/nearby.js'
@@ -74,5 +75,5 @@ function isSameProgram(check: Check, copy: Check, { snapshot }: Evaluator): bool
 
 function moduleOf({ subject }: Check, snapshot: Snapshot): string | undefined {
   const origin = spineOf(subject).at(-1)?.origin
-  return origin && languageOf(origin.from)?.resolve(snapshot, origin.from, origin.specifier)[0]
+  return origin && filesAt(snapshot, origin)[0]
 }

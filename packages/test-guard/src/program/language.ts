@@ -1,5 +1,5 @@
 import type { Change, ChangedFile, Snapshot, SourceFile } from '@jidoka/core'
-import type { Role } from '@jidoka/syntax/languages'
+import type { Language as Syntax, Role } from '@jidoka/syntax/languages'
 import type { Frameworks } from '../evaluate/runtime.js'
 import type { Condition } from '../model/test.js'
 import type { Program } from './form.js'
@@ -19,8 +19,9 @@ export interface Collection {
 
 /** A front end. All else about a language is shared. */
 export interface Language {
-  readonly name: string
-  /** Raise it when `lower` or `importsOf` gives another result for the same text. */
+  /** Its imports, and where they lead. */
+  readonly syntax: Syntax
+  /** Raise it when `lower` gives another result for the same text. */
   readonly version: number
   /** In lower case, with the dot. */
   readonly extensions: readonly string[]
@@ -31,10 +32,10 @@ export interface Language {
   setUpFiles?(snapshot: Snapshot, path: string): readonly string[]
   /** Lowers tests and source alike, without types and comments. Throws `Unreadable` for a syntax error. */
   lower(file: SourceFile): Program
-  /** A file's specifiers, where that is cheaper than lowering it. */
-  importsOf?(file: SourceFile): string[]
-  /** The repository's files that a specifier leads to; none for a third party's. */
-  resolve(snapshot: Snapshot, from: string, specifier: string): readonly string[]
+  /** A specifier of the lowered form, where that is a path, as the language spells it. */
+  spell?(specifier: string): string
+  /** What stands in for the imports of a source file that a test reaches, where those would add little to its neighbours. */
+  reachedBy?(snapshot: Snapshot, source: string): readonly string[]
   /** False spares resolving a specifier that cannot lead to a helper. */
   mayLeadToSupport?(specifier: string): boolean
   /** The test or support file that declares a name which `from` uses without an import. */
@@ -50,8 +51,10 @@ export interface Language {
   readonly isEmptyFalse?: boolean
   /** Whether a text may hold a test. False spares lowering a `mixed` file. */
   mayHoldTests?(text: string): boolean
-  /** Specifiers of libraries with which a test drives the program from outside: as a process, over HTTP or in a browser. */
+  /** Names of libraries with which a test drives the program from outside: as a process, over HTTP or in a browser. */
   readonly drivers: RegExp
+  /** Code that starts the program without importing a driver. */
+  readonly launchers?: RegExp
   /** Names and strings by which source can tell that a test runner is running it. */
   readonly runnerSigns?: RegExp
   /** For frameworks that can be recognised only by evaluation. Others lower to `test` and `assert` statements. */

@@ -22,31 +22,24 @@ import type { Program } from './form.js'
 import type { Language, Role } from './language.js'
 import { isSupportPath } from '@jidoka/syntax/languages'
 import { packageOf } from './paths.js'
-import { walk } from './walk.js'
 
 interface Entry {
   readonly language: Language
   readonly program: Facts<Program>
-  readonly imports: Facts<readonly string[]>
 }
 
 const entries = once(
   () =>
     new Map(
       languages.flatMap((language) => {
-        const { name, version } = language
+        const { syntax, version } = language
         const entry: Entry = {
           language,
           program: defineFacts({
-            name: `tests/${name}`,
+            name: `tests/${syntax.name}`,
             version,
             isBulky: true,
             extract: (file) => language.lower(file),
-          }),
-          imports: defineFacts({
-            name: `tests/${name}-imports`,
-            version,
-            extract: (file) => language.importsOf?.(file) ?? specifiersIn(language.lower(file)),
           }),
         }
         return language.extensions.map((extension) => [extension, entry] as const)
@@ -54,22 +47,11 @@ const entries = once(
     ),
 )
 
-function specifiersIn({ body }: Program): string[] {
-  const found = new Set<string>()
-  walk(body, (node) => (node.kind === 'import' || node.kind === 'include' ? found.add(node.specifier) : true))
-  return [...found]
-}
-
 export const languageOf = (path: string): Language | undefined => entries().get(extensionOf(path))?.language
 
 export function programOf(snapshot: Snapshot, path: string): Program | undefined {
   const entry = entries().get(extensionOf(path))
   return entry && snapshot.facts(entry.program, path)
-}
-
-export function importsOf(snapshot: Snapshot, path: string): readonly string[] {
-  const entry = entries().get(extensionOf(path))
-  return (entry && snapshot.facts(entry.imports, path)) ?? []
 }
 
 /** Which files are tests and which calls are assertions, under one config. */

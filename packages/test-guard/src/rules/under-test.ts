@@ -2,6 +2,7 @@ import { escapeRegExp, folderOf, isWithin, nameOf } from '@jidoka/core'
 import type { Witness } from '../judge/evidence/witness.js'
 import { spineOf, type Term, walkTerms } from '../model/term.js'
 import type { Check } from '../model/test.js'
+import { filesAt } from '../program/imports.js'
 import { languageOf } from '../program/layout.js'
 
 /** The function under test and its file, as far as a check shows them. */
@@ -15,7 +16,7 @@ export function sourceOf({ subject, test }: Check, witness: Witness): { name?: s
   // A relative import resolves without reading any manifest, and is the likelier one.
   const isLocal = ({ origin }: Term): number => Number(origin?.specifier.startsWith('.') ?? false)
   for (const { origin, name, kind } of candidates.toSorted((a, b) => isLocal(b) - isLocal(a))) {
-    const paths = origin && languageOf(origin.from)?.resolve(base, origin.from, origin.specifier)
+    const paths = origin && filesAt(base, origin)
     const path = paths?.find(
       (one) => witness.layout.isSource(one) && (isWithin(home, one) || stemOf(one) === stemOf(test.path)),
     )

@@ -125,3 +125,11 @@ export function requirementOf(
   const base = inherits || own === undefined ? workspace.folder : folder
   return { name, package: published, entry, isLocal: path !== undefined, folder: path && joinPath(base, path) }
 }
+
+/** The first files of the repository's libraries that a file's package depends on. */
+export function localLibrariesOf(snapshot: Snapshot, file: string): string[] {
+  const requirements = packagesAbove(snapshot, file)[0]?.requirements ?? []
+  return requirements.flatMap(({ folder }) =>
+    folder === undefined ? [] : (packageAt(snapshot, folder)?.library?.root ?? []),
+  )
+}

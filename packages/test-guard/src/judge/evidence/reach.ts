@@ -2,7 +2,8 @@ import { folderOf, memoize, nameOf, once, oncePer, type Snapshot, upwardFrom } f
 import { file } from '../../model/knowledge.js'
 import { holdsTerm, list, type Term } from '../../model/term.js'
 import { lineageOf, type Test } from '../../model/test.js'
-import { importsOf, languageOf, type Layout, programOf } from '../../program/layout.js'
+import { drivesProgram, filesAt, importedBy } from '../../program/imports.js'
+import { languageOf, type Layout, programOf } from '../../program/layout.js'
 import { type Declaration, declarationsOf } from '../../program/declarations.js'
 import type { Edit } from './edits.js'
 import { type Token, tokensOf } from '../../model/tokens.js'
@@ -34,12 +35,16 @@ export class Reach {
     private readonly edits: readonly Edit[],
   ) {}
 
-  readonly #targets = memoize((path) => {
-    const language = languageOf(path)
-    const specifiers = importsOf(this.snapshot, path)
-    const imported = specifiers.flatMap((specifier) => language?.resolve(this.snapshot, path, specifier) ?? [])
-    return { specifiers, paths: [...imported, ...(language?.neighbours?.(this.snapshot, path) ?? [])] }
+  readonly #targets = memoize((path) => [...importedBy(this.snapshot, path), ...this.#neighbours(path)])
+
+  readonly #targetsOnTheWay = memoize((path) => {
+    const reached = this.layout.isSource(path) ? languageOf(path)?.reachedBy?.(this.snapshot, path) : undefined
+    return reached ? [...reached, ...this.#neighbours(path)] : this.#targets(path)
   })
+
+  #neighbours(path: string): readonly string[] {
+    return languageOf(path)?.neighbours?.(this.snapshot, path) ?? []
+  }
 
   readonly closureOf = memoize((start): Closure => {
     const files = new Set([start])
@@ -47,13 +52,13 @@ export class Reach {
     for (let level = [start]; level.length > 0;) {
       this.snapshot.preload(level)
       level = level.flatMap((path) => {
-        const { specifiers, paths } = this.#targets(path)
-        isRemote ||= !this.layout.isSource(path) && specifiers.some((one) => languageOf(path)?.drivers.test(one))
+        const paths = path === start ? this.#targets(path) : this.#targetsOnTheWay(path)
+        isRemote ||= !this.layout.isSource(path) && drivesProgram(this.snapshot, path)
         return paths.filter((target) => !files.has(target) && files.add(target))
       })
     }
     const isUnknown = ![...files].some((path) => this.layout.isSource(path))
-    return { files, imported: [start, ...this.#targets(start).paths], isRemote: isRemote || isUnknown }
+    return { files, imported: [start, ...this.#targets(start)], isRemote: isRemote || isUnknown }
   })
 
   /** Edits that the test leads to by imports and names. */
@@ -84,9 +89,7 @@ export class Reach {
   /** A call that gets one of the program's modules as a whole can use anything in it. */
   #handsOverModule({ kind, args: [callee, ...args] }: Term): boolean {
     const isOwn = ({ kind, origin }: Term): boolean =>
-      kind === 'module' &&
-      origin !== undefined &&
-      (languageOf(origin.from)?.resolve(this.snapshot, origin.from, origin.specifier).length ?? 0) > 0
+      kind === 'module' && origin !== undefined && filesAt(this.snapshot, origin).length > 0
     return kind === 'call' && callee?.name !== 'spyOn' && args.some(isOwn)
   }
 

@@ -4,6 +4,7 @@ import type { Claim } from '../../model/claims.js'
 import { FALSY, TRUTHY } from '../../model/relations.js'
 import { argOf, call, calleeName, holdsTerm, literal, matcher, rewriter, type Term, term } from '../../model/term.js'
 import type { Check } from '../../model/test.js'
+import { filesAt } from '../../program/imports.js'
 import { languageOf, type Layout } from '../../program/layout.js'
 import { INERT, sourceChangeOf } from './edits.js'
 import { RecentEdits } from './history.js'
@@ -23,7 +24,7 @@ export class Witness {
 
   /** The files of the repository that a name is imported from. */
   filesBehind({ origin }: Term): readonly string[] {
-    return (origin && languageOf(origin.from)?.resolve(this.change.base, origin.from, origin.specifier)) ?? []
+    return origin ? filesAt(this.change.base, origin) : []
   }
 
   /** Whether a name may be the program's, as opposed to a library's or the language's. */

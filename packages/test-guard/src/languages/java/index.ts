@@ -34,30 +34,13 @@ function besides(snapshot: Snapshot, from: string, title: string): string[] {
   return (indexOf(snapshot).byName.get(title) ?? []).filter((path) => packageOf(path) === home)
 }
 
-/** `a/b/Outer/Inner` is in the file of its first class, and `a/b` is a whole package. */
-function resolve(snapshot: Snapshot, from: string, specifier: string): readonly string[] {
-  if (specifier.startsWith('./')) return besides(snapshot, from, specifier.slice(2))
-  const parts = specifier.split('/')
-  const position = parts.findIndex((part) => /^[A-Z]/.test(part))
-  const { byName, byPackage } = indexOf(snapshot)
-  if (position < 0) return byPackage.get(specifier) ?? []
-  const suffix = `/${parts.slice(0, position + 1).join('/')}.java`
-  return (byName.get(parts[position] ?? '') ?? []).filter((path) => `/${path}`.endsWith(suffix))
-}
-
-function importsOf(text: string): string[] {
-  const paths = [...text.matchAll(/^import +(?:static +)?([\w.]*\w)/gm)]
-  return paths.map(([, path = '']) => path.replaceAll('.', '/'))
-}
-
 export const java: Language = {
-  name: 'java',
+  syntax,
   version: 3,
   extensions: ['.java'],
   roleOf,
   lower: ({ text }) => lower(text),
-  importsOf: ({ text }) => importsOf(text),
-  resolve,
+  spell: (specifier) => specifier.replace('./', '').replaceAll('/', '.'),
   declaringFile: (snapshot, from, name) => besides(snapshot, from, name).find((path) => roleOf(path) !== 'source'),
   implicitUsers: (snapshot, helper) =>
     snapshot.mentioning(

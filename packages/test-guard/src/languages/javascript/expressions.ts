@@ -1,7 +1,6 @@
 import type * as Oxc from 'oxc-parser'
 import { literal, name, NOTHING, operation } from '../../program/build.js'
 import type { Expression, Field, FunctionExpression, Statement } from '../../program/form.js'
-import { loadedBy } from './imports.js'
 
 export interface Lowering {
   readonly text: string
@@ -202,4 +201,12 @@ function lowerMarkup(node: Oxc.Node, context: Lowering): Expression {
   const text = context.text.slice(tag.start, tag.end)
   const fields = attributes.map((attribute) => lowerField(attribute, context))
   return operation('element', /^[a-z]/.test(text) ? literal(text) : name(text), { kind: 'record', fields }, ...children)
+}
+
+/** The specifier of `require('x')` or `import('x')`. */
+function loadedBy(node: Oxc.Node): string | undefined {
+  const isRequire =
+    node.type === 'CallExpression' && node.callee.type === 'Identifier' && node.callee.name === 'require'
+  const source = isRequire ? node.arguments[0] : node.type === 'ImportExpression' ? node.source : undefined
+  return source?.type === 'Literal' && typeof source.value === 'string' ? source.value : undefined
 }

@@ -1,10 +1,8 @@
 import type { Change, ChangedFile } from '@jidoka/core'
 import { javascript as syntax } from '@jidoka/syntax/languages'
-import { resolveImport } from '@jidoka/syntax/resolve'
 import type { Language, Role } from '../../program/language.js'
 import { callsOfCommandsIn } from './frameworks/cypress.js'
 import { frameworks } from './frameworks/index.js'
-import { importsOf } from './imports.js'
 import { changesOnlyTheRun, isRunByConfig, setUpFilesOf } from './runner-config.js'
 import { lower } from './statements.js'
 
@@ -24,7 +22,7 @@ function roleIn({ path, before, after }: ChangedFile, change: Change): Role | un
 }
 
 export const javascript: Language = {
-  name: 'javascript',
+  syntax,
   version: 3,
   extensions: ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'],
   roleOf,
@@ -35,11 +33,6 @@ export const javascript: Language = {
     return calls.length > 0 ? snapshot.mentioning(calls, files) : []
   },
   lower,
-  importsOf,
-  resolve(snapshot, from, specifier) {
-    const resolution = resolveImport(snapshot, from, specifier)
-    return resolution.kind === 'file' ? [resolution.path] : []
-  },
   mayLeadToSupport: (specifier) =>
     specifier.startsWith('.') ||
     (/test|spec|fixture|helper|e2e/i.test(specifier) &&

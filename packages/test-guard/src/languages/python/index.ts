@@ -7,7 +7,7 @@ import { parse } from '../tree-sitter/parse.js'
 import { collection } from './collection.js'
 import { collected } from './definitions.js'
 import { EXPRESSIONS } from './expressions.js'
-import { conftestsAbove, fixturesOf, importsOf, resolve, submoduleOf } from './modules.js'
+import { conftestsAbove, fixturesOf, spell, submoduleOf } from './modules.js'
 import { withFunctionScope } from './scoping.js'
 import { isInTestPaths } from './settings.js'
 import type { State } from './state.js'
@@ -32,7 +32,7 @@ function lower(text: string): Program {
 }
 
 export const python: Language = {
-  name: 'python',
+  syntax,
   version: 4,
   extensions: ['.py'],
   roleOf,
@@ -46,8 +46,7 @@ export const python: Language = {
       ? 'support'
       : undefined,
   lower: ({ text }) => lower(text),
-  importsOf: ({ text }) => importsOf(text),
-  resolve,
+  spell,
   submoduleOf,
   collection,
   isEmptyFalse: true,
@@ -56,6 +55,6 @@ export const python: Language = {
   implicitUsers: (_, helper, files) =>
     nameOf(helper) === 'conftest.py' ? files.filter((path) => isWithin(folderOf(helper), path)) : [],
   drivers:
-    /^(subprocess|httpx|requests|aiohttp|selenium|playwright|pexpect|runpy|importlib)\b|test_?client|\/testing$|^django\/test/i,
+    /^(subprocess|httpx|requests|aiohttp|selenium|playwright|pexpect|runpy|importlib)\b|test_?client|\.testing$|^django\.test/i,
   runnerSigns: /^(PYTEST_\w+|_?pytest|unittest|(Magic|Async)?Mock|_called_from_test)$/,
 }

@@ -1,8 +1,9 @@
 import { folderOf, type Snapshot } from '@jidoka/core'
+import { localLibrariesOf, rust as syntax } from '@jidoka/syntax/languages'
 import type { Language } from '../../program/language.js'
 import { declarationIndex } from '../tree-sitter/declarations.js'
 import { collection } from './collection.js'
-import { crateOf, filesByCrate, importsOf, resolve, roleOf } from './crates.js'
+import { crateOf, filesByCrate, roleOf } from './crates.js'
 import { ASSERTS_IN_DOCS } from './doc-tests.js'
 import { lower, TEST_ATTRIBUTE } from './items.js'
 
@@ -21,13 +22,13 @@ const macrosOf = declarationIndex(
 )
 
 export const rust: Language = {
-  name: 'rust',
+  syntax,
   version: 4,
   extensions: ['.rs'],
   roleOf,
   lower: ({ text }) => lower(text),
-  importsOf: ({ text }) => importsOf(text),
-  resolve,
+  spell: (specifier) => `${specifier.replaceAll('/', '::')}::*`,
+  reachedBy: localLibrariesOf,
   collection,
   declaringFile(snapshot, from, name) {
     const home = macrosOf(snapshot, folderOf(from)).get(name)
@@ -38,6 +39,7 @@ export const rust: Language = {
   implicitUsers: (snapshot, helper) =>
     snapshot.peek(helper)?.includes('macro_rules!') ? crateFiles(snapshot, folderOf(helper)) : [],
   drivers: /std::process|assert_cmd|insta_cmd|trycmd|snapbox|reqwest/,
+  launchers: /\bprocess::|cargo_bin|CARGO_BIN_EXE/,
   runnerSigns: /^(cfg!\(test\)|NEXTEST\w*|RUST_TEST_\w+)$/,
   mayHoldTests: (text) =>
     TEST_ATTRIBUTE.test(text) || ASSERTS_IN_DOCS.test(text) || /#!?\[cfg\([^\]]{0,80}\btest\b/.test(text),
