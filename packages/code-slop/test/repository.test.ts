@@ -62,6 +62,26 @@ func ${name}(path string, limit int) ([]string, error) {
     expect(check(base, head)).toMatchObject([{ file: Object.keys(head)[0], fix: expect.stringContaining(line) }])
   })
 
+  it('finds a copy that gains a statement', () => {
+    const edited = js('again').replace('    try {', '    if (work.signal?.aborted) return undefined\n    try {')
+    expect(check(BASE, { 'src/b.js': edited })).toMatchObject([{ message: expect.stringContaining('nearly repeats') }])
+  })
+
+  it.each([
+    ['would close a cycle', { 'src/retry.js': `import './via.js'\n${js('retry')}`, 'src/via.js': "import './b.js'\n" }],
+    ['would start a script', { 'src/retry.js': `${js('retry')}await retry(process.argv[2], 3)\n` }],
+  ])('offers no import that %s', (_, base) => {
+    expect(check({ ...base, 'src/b.js': '' }, { 'src/b.js': js('again') })).toMatchObject([
+      { fix: 'Move `retry` to a file that both can import, and call it from both.' },
+    ])
+  })
+
+  it('leaves functions of one shape that each work on a variable of their own file', () => {
+    const using = (name, state) => `let ${state} = 0\n${js(name).replace('5000', state)}`
+    expect(check({ 'src/a.js': using('retry', 'ceiling') }, { 'src/b.js': using('again', 'patience') })).toEqual([])
+    expect(check({ 'src/a.js': using('retry', 'ceiling') }, { 'src/b.js': using('again', 'ceiling') })).toHaveLength(1)
+  })
+
   it('finds a near copy, a copy in the same file, and two new copies', () => {
     expect(check(BASE, { 'src/b.js': js('again', 'round', 'EPERM') })).toMatchObject([
       { message: expect.stringContaining('nearly repeats') },
@@ -130,6 +150,22 @@ describe('code/unused', () => {
     'help.go': 'package main\n\n// help helps.\nfunc help() {}\n',
   }
   const CARGO = { 'Cargo.toml': '[package]\nname = "a"\nversion = "0.1.0"\n' }
+
+  it('takes source in a folder named changelog for a user, and a changelog for none', () => {
+    const base = { 'package.json': '{ "private": true }\n', 'src/changelog/index.js': '', 'CHANGELOG.md': '' }
+    const added = { 'src/bump.js': 'export const bump = 1\n' }
+    expect(check(base, { ...added, 'src/changelog/index.js': "import { bump } from '../bump.js'\nbump()\n" })).toEqual(
+      [],
+    )
+    expect(check(base, { ...added, 'CHANGELOG.md': 'Added `bump`.\n' })).toMatchObject([{ file: 'src/bump.js' }])
+  })
+
+  it('leaves the public modules of a typed Python library', () => {
+    const base = { 'shop/__init__.py': '', 'shop/py.typed': '' }
+    const text = 'def discount(net):\n    return net\n'
+    expect(check(base, { 'shop/prices.py': text })).toEqual([])
+    expect(check(base, { 'shop/_prices.py': text })).toMatchObject([{ file: 'shop/_prices.py' }])
+  })
 
   it.each([
     ['src/tax.js: `fee` is new', APP, { 'src/tax.js': `${APP['src/tax.js']}export function fee() { return fee }\n` }],

@@ -6,8 +6,10 @@ export interface Located extends Print {
 }
 
 /** The share of their shingles that two copies have in common. */
-const LEAST_SHARED = 0.9
-/** Copies that share that much share one of their few smallest hashes. */
+const LEAST_SHARED = 0.75
+/** Short functions of one file are often siblings, such as two queries, so they must share more. */
+const [SHORT, LEAST_SHARED_BY_SIBLINGS] = [120, 0.9]
+/** Copies nearly always share one of their few smallest hashes. */
 const KEYS = 4
 /** From this many shingles on, a copy is worth merging even if it calls something else. */
 const LONG = 200
@@ -35,10 +37,15 @@ export class CopyIndex {
     }
   }
 
-  copiesOf(print: Print): Located[] {
+  copiesOf(print: Located): Located[] {
     const near = new Set(keysOf(print).flatMap((key) => this.#byKey.get(key) ?? []))
-    return [...near].filter((other) => similarityOf(print, other) >= LEAST_SHARED && !doOtherWork(print, other))
+    return [...near].filter((other) => areAlike(print, other) && !doOtherWork(print, other))
   }
+}
+
+function areAlike(one: Located, other: Located): boolean {
+  const areSiblings = one.file === other.file && one.shingles.length < SHORT
+  return similarityOf(one, other) >= (areSiblings ? LEAST_SHARED_BY_SIBLINGS : LEAST_SHARED)
 }
 
 /** Short functions of one shape that each name something which the other does not, as wrappers of two endpoints do. */

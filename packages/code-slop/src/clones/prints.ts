@@ -33,15 +33,16 @@ const KEYWORDS = new Set(
 
 export const printsOf = defineFacts<readonly Print[]>({
   name: 'code/prints',
-  version: 1,
+  version: 2,
   extract(file) {
     const declarations = languageOf(`file${file.extension}`)?.declarations.extract(file) ?? []
+    const globals = new Set(declarations.flatMap(({ kind, name }) => (kind === 'value' ? name : [])))
     return declarations.flatMap(({ name, kind, isExported, inTest, at, range }) => {
       const text = file.text.slice(...range)
       const lines = text.split('\n').length
       if ((kind !== 'function' && kind !== 'method') || inTest || /^(?:init|main)$/.test(name) || lines < FEWEST_LINES)
         return []
-      const tokens = tokensOf(text, name, file.extension === '.py' ? PYTHON_TOKEN : TOKEN)
+      const tokens = tokensOf(text, name, globals, file.extension === '.py' ? PYTHON_TOKEN : TOKEN)
       const shingles = [
         ...new Set(tokens.slice(SHINGLE).map((_, start) => hashOf(tokens.slice(start, start + SHINGLE).join(' ')))),
       ]
@@ -57,8 +58,8 @@ export const printsOf = defineFacts<readonly Print[]>({
   },
 })
 
-/** From the parameters on. Members, callees, types and literals stay, since they say what the code does. */
-function tokensOf(text: string, name: string, pattern: RegExp): string[] {
+/** From the parameters on. Members, callees, types, literals and the file's variables stay, since they say what the code does. */
+function tokensOf(text: string, name: string, globals: ReadonlySet<string>, pattern: RegExp): string[] {
   const found = text.match(pattern) ?? []
   const isDocstring = (token: string, at: number): boolean => token.startsWith('"""') && found[at - 1] === ':'
   const all = found.filter((token, at) => !/^(?:\/[/*]|#.|[;,]$)/.test(token) && !isDocstring(token, at))
@@ -69,7 +70,7 @@ function tokensOf(text: string, name: string, pattern: RegExp): string[] {
     if (!/^[\p{Ll}_$]/u.test(token) || KEYWORDS.has(token))
       return token.replace(/^'(.*)'$/, '"$1"').replace(/\$\{\w+/g, '${')
     const isMember = /^(?:\.|::)$/.test(tokens[at - 1] ?? '') && tokens[at - 2] !== '.'
-    return isMember || (!locals.has(token) && token !== name && token.length > 2) ? token : '_'
+    return isMember || globals.has(token) || (!locals.has(token) && token !== name && token.length > 2) ? token : '_'
   })
 }
 

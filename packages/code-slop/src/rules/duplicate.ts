@@ -12,8 +12,9 @@ import {
   type Snapshot,
   upwardFrom,
 } from '@jidoka/core'
-import { type Language, languageOf, python } from '@jidoka/syntax/languages'
+import { languageOf, python } from '@jidoka/syntax/languages'
 import { CopyIndex, type Located, printsIn, similarityOf } from '../clones/match.js'
+import { repairOf } from '../clones/repair.js'
 import { codeLinesOf, mayDeclare } from '../source/declared.js'
 import { isProduct } from '../source/kinds.js'
 
@@ -39,7 +40,8 @@ export const duplicate = defineRule({
   summary: 'A new function repeats one that the repository has.',
   why: 'A fix to one copy will miss the other.',
   details: `Functions of six lines or more are compared token by token. Their own names, their local names, comments and layout do not
-count, and nine tenths of the rest must agree. Short ones must also call the same things. Both must be in one package, module or crate, where one can call the other.
+count, and three quarters of the rest must agree. Short ones must also call the same things, and within one file nine tenths must agree.
+Both must be in one package, module or crate, where one can call the other.
 
 A function that moves or is renamed is no copy. Tests, examples, migrations, generated code and tables of values are left alone, and so
 are methods of the same name, which implement one interface.`,
@@ -99,7 +101,7 @@ function newFunctions({ base, head, pathBefore }: Change, files: readonly string
   })
 }
 
-/** A near copy may lack one of a function's longest words, but hardly two. */
+/** A near copy may lack some of a function's longest words, but hardly most of them. */
 function holdingAnchors(snapshot: Snapshot, prints: readonly Located[], files: readonly string[]): string[] {
   return snapshot
     .mentioning(
@@ -108,7 +110,7 @@ function holdingAnchors(snapshot: Snapshot, prints: readonly Located[], files: r
     )
     .filter((file) => {
       const text = snapshot.peek(file) ?? ''
-      return prints.some(({ anchors }) => anchors.filter((anchor) => !text.includes(anchor)).length < 2)
+      return prints.some(({ anchors }) => anchors.filter((anchor) => text.includes(anchor)).length > anchors.length / 2)
     })
 }
 
@@ -175,14 +177,4 @@ function problemOf([copy, original]: Pair, context: Context): Problem {
     message: `${own} (${count(copy.lines, 'line')}) ${isExact ? 'repeats' : 'nearly repeats'} ${name} at ${place}.`,
     fix: `${repair}${isExact ? '' : ' Make what differs a parameter.'}`,
   }
-}
-
-function repairOf(copy: Located, { file, name, kind, isExported }: Located, context: Context): string {
-  const bar = context.importBar(copy.file, file)
-  if (bar) return `${bar} So move \`${name}\` to a layer that both files may import, and call it from both.`
-  if (kind === 'method') return `Move the body into one function that both \`${name}\` and \`${copy.name}\` call.`
-  const line = (languageOf(file) as Language).importLine(context.snapshot, copy.file, file, name)
-  if (line === undefined) return `Move \`${name}\` to a file that both can import, and call it from both.`
-  const steps = line === '' ? '' : `: ${isExported ? '' : 'export it, and '}write \`${line}\``
-  return `Delete this copy and call \`${name}\`${steps}.`
 }

@@ -1,7 +1,7 @@
 import { defineRule, excerpt, isGenerated, type Problem, type Snapshot } from '@jidoka/core'
 import { javascript, languageOf } from '@jidoka/syntax/languages'
 import { codeLinesOf, wordsIn } from '../source/declared.js'
-import { isProduct } from '../source/kinds.js'
+import { isProduct, runsOnLoad } from '../source/kinds.js'
 import { type Candidate, candidatesOf, declarationsIn } from '../usage/candidates.js'
 import { isLoadedByPattern, isLoadedByPlace } from '../usage/conventions.js'
 import { stemOf, unmentioned } from '../usage/mentions.js'
@@ -19,7 +19,7 @@ export const unused = defineRule({
   details: `A name is in use if any other place in the repository mentions it, tests, configs and documents included. So the
 rule misses dead code whose name is common, and is seldom wrong.
 
-Also in use are a package's public entries, the exported names of a library in Go, Rust or Java, what has a decorator or an
+Also in use are a package's public entries, the exported names of a library in Go, Rust or Java, or in Python if it has a \`py.typed\` file, what has a decorator or an
 annotation, and files that a framework loads by their place. Only private methods of Java are judged among methods.`,
   example: {
     base: { ...APP, 'main.js': "import { tax } from './tax.js'\n\nconsole.log(tax(10))\n" },
@@ -121,8 +121,7 @@ function isImportedByName(snapshot: Snapshot, file: string): boolean {
   )
     return false
   const text = snapshot.peek(file) ?? ''
-  const isScript = text.startsWith('#!') || /process\.argv|import\.meta\.(?:url|main)|require\.main/.test(text)
-  return !isScript && /^export /m.test(text)
+  return !runsOnLoad(text) && !text.includes('import.meta.url') && /^export /m.test(text)
 }
 
 function problemOf({ file, declaration }: Unused, state: string): Problem {

@@ -35,3 +35,8 @@ export function isSample(path: string): boolean {
 export function isForeign(path: string): boolean {
   return isVendored(path) || vendoredFolderOf(path) !== undefined || BUILT.test(path)
 }
+
+/** A script that somebody starts, and nothing imports. */
+export function runsOnLoad(text: string): boolean {
+  return text.startsWith('#!') || /process\.argv|import\.meta\.main|require\.main|^if __name__ ?==/m.test(text)
+}

@@ -4,12 +4,14 @@ import { wordsIn } from '../source/declared.js'
 
 const NO_USER =
   /\.(?:png|jpe?g|gif|webp|ico|pdf|woff2?|ttf|zip|gz|jar|wasm|mp[34]|svg|map|snap|lock|sum|jsonl|csv|db)$|-lock\.\w+$/
+/** A program may have a `changelog` folder of source too. */
+const PROSE = /\.(?:md|rst|txt|adoc)$|(?:^|\/)[^./]+$/i
 /** With more names than this, reading every word once is faster than searching for each. */
 const MOST_SEARCHED = 50
 
 /** The files in which a name may be used. */
 export const possibleUsers = oncePer(({ files }: Snapshot): string[] =>
-  files.filter((path) => !NO_USER.test(path) && !isChangelog(path) && !isVendored(path)),
+  files.filter((path) => !NO_USER.test(path) && !(PROSE.test(path) && isChangelog(path)) && !isVendored(path)),
 )
 
 export interface Sought {

@@ -1,5 +1,5 @@
 // What code outside the repository, or a framework, may use.
-import { childOf, defineFacts, folderOf, type Snapshot } from '@jidoka/core'
+import { childOf, defineFacts, folderOf, type Snapshot, upwardFrom } from '@jidoka/core'
 import { parseTree } from '../../tree-sitter/index.js'
 import { manifestsAbove } from './manifests.js'
 import { isStar, reexportsOf } from './origins.js'
@@ -34,7 +34,15 @@ export function isPublic(snapshot: Snapshot, file: string, name: string): boolea
       return target === module && (attributes?.split(/[.\s[]/).includes(name) ?? true)
     }),
   )
-  return isEntry || (all.length === 0 && isStarredByPackage(snapshot, file))
+  return (
+    isEntry || (all.length === 0 && (isInTypedLibrary(snapshot, file, module) || isStarredByPackage(snapshot, file)))
+  )
+}
+
+/** `py.typed` offers a package to other programs, and with it every module whose name has no leading underscore. */
+function isInTypedLibrary(snapshot: Snapshot, file: string, module: string): boolean {
+  const isMarked = upwardFrom(folderOf(file)).some((folder) => snapshot.entries.has(childOf(folder, 'py.typed')))
+  return isMarked && !/(?:^|\.)_/.test(module)
 }
 
 function isStarredByPackage(snapshot: Snapshot, file: string): boolean {
