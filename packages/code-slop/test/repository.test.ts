@@ -62,6 +62,10 @@ func ${name}(path string, limit int) ([]string, error) {
     expect(check(base, head)).toMatchObject([{ file: Object.keys(head)[0], fix: expect.stringContaining(line) }])
   })
 
+  it('leaves the asynchronous twin of a function', () => {
+    expect(check(BASE, { 'src/retry.js': js('retry') + js('retryAsync') })).toEqual([])
+  })
+
   it('finds a copy that gains a statement', () => {
     const edited = js('again').replace('    try {', '    if (work.signal?.aborted) return undefined\n    try {')
     expect(check(BASE, { 'src/b.js': edited })).toMatchObject([{ message: expect.stringContaining('nearly repeats') }])
@@ -295,6 +299,12 @@ describe('code/dependency', () => {
       "a member's stale lock file",
       { 'yarn.lock': 'zod@^4:\n', 'a/yarn.lock': '\n', 'a/package.json': {} },
       { 'a/package.json': { dependencies: { zod: '^4' } }, 'a/a.js': "import 'zod'\n" },
+    ],
+    ['a package that is asked for first', PY, { 'shop/b.py': 'if find_spec("ujson"):\n    import ujson\n' }],
+    [
+      "a plugin's own requirement",
+      PY,
+      { 'shop/slack/plugin.py': 'REQUIRES = ["slack-sdk>=3"]\n', 'shop/slack/run.py': 'import slack_sdk\n' },
     ],
     ['an optional import', PY, { 'shop/b.py': 'try:\n    import ujson\nexcept ImportError:\n    pass\n' }],
   ])('is silent on %s', (_, base, head) => {

@@ -150,10 +150,12 @@ function copiesAmong(prints: readonly Located[], others: readonly Located[], con
 const MIGRATION = /(?:^|\/)(?:migrations?|alembic)\//
 const PLATFORM = /[._-](?:windows|win32|unix|linux|darwin|bsd|wasm|js|other|ios|android|web|native|browser|node)\.\w+$/
 
-/** Implementations of one interface, or of one function for two platforms. */
+/** Implementations of one interface, of one function for two platforms, or of one with and without `async`. */
 function areCounterparts(one: Located, other: Located): boolean {
   const isVariant = one.file === other.file || [one, other].some(({ file }) => PLATFORM.test(file))
-  return one.name === other.name && (one.kind === 'method' || isVariant)
+  if (one.name === other.name) return one.kind === 'method' || isVariant
+  const [name, twin] = [one, other].map((print) => print.name.replace(/_?a?sync_?/i, '').toLowerCase())
+  return name === twin
 }
 
 function rankOf(original: Located, copy: Located, context: Context): number {

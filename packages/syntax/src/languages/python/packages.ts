@@ -29,6 +29,8 @@ const LOADED_BY_NAME =
 /** Every environment has these, or the tool that runs the file does. */
 const AT_HAND =
   /^(?:_|(?:pip|setuptools|pkg_resources|hatchling|homeassistant|nox|packaging|pytest|typing_extensions)$)/
+/** A quoted requirement, such as `"slack-sdk>=3"`. */
+const REQUIREMENT = /["']([\w.-]+)(?:\[[\w,-]+\])?[=>~]=\d/g
 /** Where no lock file tells what a framework brings along: the module, and the packages that bring it. */
 const BROUGHT_BY = new Map([
   ['botocore', /boto/],
@@ -132,6 +134,17 @@ export const packages: Packages = {
     // Tests lean on what their tools bring along, and only a lock file tells what that is.
     if (locks.length === 0 && roleOf(file) !== 'source') return undefined
     if (locks.some(isLocked) || localNames(snapshot).has(name)) return undefined
-    return /^# \/\/\/ script$/m.test(snapshot.peek(file) ?? '') ? undefined : manifest.path
+    return isProvidedApart(snapshot, file, name) ? undefined : manifest.path
   },
+}
+
+/** The file is a script with its own list, asks whether the package is there, or is a plugin whose folder lists requirements. */
+function isProvidedApart(snapshot: Snapshot, file: string, name: string): boolean {
+  const text = snapshot.peek(file) ?? ''
+  if (/^# \/\/\/ script$/m.test(text) || new RegExp(`find_spec\\(["']${escapeRegExp(name)}\\b`).test(text)) return true
+  const folder = folderOf(file)
+  const beside = snapshot.children(folder).flatMap((one) => (/\.(?:py|json)$/.test(one) ? childOf(folder, one) : []))
+  return beside.some((path) =>
+    [...(snapshot.peek(path) ?? '').matchAll(REQUIREMENT)].some(([, required = '']) => mayInstall(required, name)),
+  )
 }
