@@ -12,5 +12,8 @@ if (!existsSync(filename)) {
   process.exit(2)
 }
 const cachedData = existsSync(compiled) ? readFileSync(compiled) : undefined
-const script = new Script(`(function (require) {${readFileSync(filename, 'latin1')}\n})`, { filename, cachedData })
-script.runInThisContext()(createRequire(filename))
+const script = new Script(`(function (require, module) {${readFileSync(filename, 'latin1')}\n})`, {
+  filename,
+  cachedData,
+})
+script.runInThisContext()(createRequire(filename), module)

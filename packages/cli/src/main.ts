@@ -1,8 +1,7 @@
 import { inspect } from 'node:util'
 import { isMainThread } from 'node:worker_threads'
 import { nearest, printable, Refusal } from '@jidoka/core'
-import { isRefusal, messageOf, serveExtraction, serveRules } from '@jidoka/core/engine'
-import { plugins } from '@jidoka/preset'
+import { isRefusal, messageOf } from '@jidoka/core/engine'
 import { type ExitCode, parseCommandLine } from './command.js'
 import { commands } from './commands/index.js'
 import { helpFor, overview } from './help.js'
@@ -55,7 +54,7 @@ async function main(): Promise<void> {
 }
 
 if (isMainThread) void main()
-else {
-  tuneForShortRuns()
-  if (!serveExtraction()) serveRules(plugins)
-}
+else tuneForShortRuns()
+
+/** For the threads of a workspace, which load this program too. */
+export { extract } from '@jidoka/core/engine'

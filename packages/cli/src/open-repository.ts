@@ -1,4 +1,5 @@
-import { Repository } from '@jidoka/core/engine'
+import { realpathSync } from 'node:fs'
+import { type Repository, Workspace } from '@jidoka/core/engine'
 import type { Flags } from './command.js'
 import { showProgress } from './progress.js'
 import { tuneForShortRuns, untune } from './tune.js'
@@ -11,15 +12,17 @@ export const CACHE_FLAG = {
 export const cacheKeyFor = (cache: boolean): string | undefined =>
   cache && !process.env.JIDOKA_NO_CACHE ? BUILD : undefined
 
-export function openRepository(cwd = process.cwd(), { cache = true } = {}): Repository {
+export function openWorkspace(cwd = process.cwd(), { cache = true } = {}): Workspace {
   tuneForShortRuns()
-  const repository = new Repository(cwd, {
+  const workspace = new Workspace(cwd, {
     cacheKey: cacheKeyFor(cache),
-    workerScript: process.argv[1],
-    servesRules: true,
-    beforeThreadStarts: untune,
+    threads: { script: realpathSync(process.argv[1] ?? ''), beforeStart: untune },
     onProgress: showProgress,
   })
-  process.once('exit', () => repository.saveCache())
-  return repository
+  process.once('exit', () => workspace.repository.saveCache())
+  return workspace
+}
+
+export function openRepository(cwd?: string, options?: { cache?: boolean }): Repository {
+  return openWorkspace(cwd, options).repository
 }

@@ -15,8 +15,8 @@ const MANY = Object.fromEntries(
   ]).flat(),
 )
 
-/** An environment in which the run seems slow enough for threads, and a thread leaves a mark when it has sent facts. */
-function seemingSlow({ home }) {
+/** An environment in which the run seems slow enough for threads, and a thread leaves a mark and runs `code` as it sends facts. */
+function seemingSlow({ home }, code = '') {
   const [probe, mark] = [join(home, 'probe.cjs'), JSON.stringify(join(home, 'helped'))]
   writeFileSync(
     probe,
@@ -25,23 +25,24 @@ function seemingSlow({ home }) {
      const { uptime } = process
      process.uptime = () => uptime() * 1000
      const send = MessagePort.prototype.postMessage
-     const port = threads.workerData?.port
-     if (port) port.postMessage = (facts) => (send.call(port, facts), fs.writeFileSync(${mark}, ''))
-     threads.Worker = class extends threads.Worker {
-       constructor(...args) {
-         super(...args)
-         const sleeper = new Int32Array(new SharedArrayBuffer(4))
-         for (let n = 0; n < 6000 && !fs.existsSync(${mark}); n += 1) Atomics.wait(sleeper, 0, 0, 10)
-       }
+     if (!threads.isMainThread) MessagePort.prototype.postMessage = function (answer, ...rest) {
+       if (answer?.result?.includes?.('"value"')) { fs.writeFileSync(${mark}, ''); ${code} }
+       return send.call(this, answer, ...rest)
      }`,
   )
   return { NODE_OPTIONS: `--require ${JSON.stringify(probe)}` }
 }
 
-it.runIf(availableParallelism() > 1)('finds the same with the help of threads', () => {
+it.runIf(availableParallelism() > 1).each([
+  ['with the help of threads', ''],
+  ['where a thread dies', 'process.exit(1)'],
+])('finds the same %s', (_name, code) => {
   const repo = new TestRepo(MANY)
   const args = ['check', '--all', '--format=json', '--no-cache']
-  expect(repo.jidoka(args, { env: seemingSlow(repo) }).stdout).toBe(repo.jidoka(args).stdout)
+  expect(repo.jidoka(args, { env: seemingSlow(repo, code) })).toMatchObject({
+    stderr: '',
+    stdout: repo.jidoka(args).stdout,
+  })
   expect(existsSync(join(repo.home, 'helped'))).toBe(true)
 })
 

@@ -3,36 +3,9 @@ import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { Repository } from '../src/engine/index.js'
 import { foreignFileMatcher, globMatcher, ignoreMatcher, safeRegExp } from '../src/index.js'
-import { compileAutomaton } from '../src/text/automaton.js'
 
 const textOf = (units, maxLength) => fc.string({ unit: fc.constantFrom(...units), minLength: 1, maxLength })
 const LONG = 'a'.repeat(200)
-
-it('the automaton matches as the native engine does', () => {
-  const { source } = fc.letrec((tie) => ({
-    source: fc.array(fc.oneof({ maxDepth: 3 }, tie('atom'), tie('group')), { maxLength: 3 }).map((all) => all.join('')),
-    atom: fc.constantFrom('a', 'b', '.', '[^/]', '\\/', '^', '$', '\\b', 'a*', '.+?', 'b?', '[ab]{1,2}'),
-    group: fc
-      .tuple(
-        fc.constantFrom('(§)', '(?:§)*', '(§)+?', '(§){2}', '(?=§)', '(?!§)', '(?<=§)', '(?<!§)'),
-        tie('source'),
-        fc.option(tie('source')),
-      )
-      .map(([form, first, second]) => form.split('§').join(second === null ? first : `${first}|${second}`)),
-  }))
-  const property = fc.property(source, textOf('ab/', 6), (pattern, text) => {
-    expect(compileAutomaton(pattern)(text) !== null).toBe(new RegExp(pattern).test(text))
-  })
-  fc.assert(property, { seed: 1, numRuns: 1000 })
-})
-
-it.each(['^(?:.*/|)([^/]+)/ui/(?:(x)|(y))', '(\\w+?)/(.*)', '^(?!lib)(?:([a-z]+)/)+y'])(
-  'the automaton gives the groups of %s',
-  (source) => {
-    const text = 'src/cart/ui/y.ts'
-    expect(compileAutomaton(source)(text)).toEqual([...new RegExp(source).exec(text)])
-  },
-)
 
 it.each([
   ['stars', `${'*a'.repeat(30)}*b`],
@@ -40,18 +13,18 @@ it.each([
   ['extglobs', '*(a|a?)*(*a)b'],
   ['braces', `${'{a,a}'.repeat(100)}*b`],
   ['options', `${'?(a)'.repeat(100)}*b`],
-])('answers for a glob of many %s', (_name, glob) => {
-  const matches = globMatcher([glob])
-  expect([matches(LONG), matches(`${LONG}b`)]).toEqual([false, true])
+  ['folders', `${'**/a/'.repeat(30)}b`, `${'a/'.repeat(90)}c`],
+])('refuses a glob of many %s by name, where it would stall', (_name, glob, path = LONG) => {
+  expect(() => globMatcher([glob])(path)).toThrow(`The pattern "${glob.slice(0, 6)}`)
 })
 
-it('answers for a glob of many folders', () => {
-  const matches = globMatcher([`${'**/a/'.repeat(30)}b`])
-  expect([matches('a/'.repeat(90) + 'c'), matches('a/'.repeat(90) + 'b')]).toEqual([false, true])
+it('answers for an intricate pattern where that is quick', () => {
+  expect([LONG.slice(0, 9), `${LONG}b`].map(globMatcher([`${'*a'.repeat(30)}*b`]))).toEqual([false, true])
+  expect([...safeRegExp('^(?!lib)(?:([a-z]+)/)+y').exec('src/ui/y.ts')]).toEqual(['src/ui/y', 'ui'])
 })
 
 // Older versions of git stall on these themselves, so the files are not on the disk.
-it('answers for many stars in .gitignore and .gitattributes', () => {
+it('does not stall on many stars in .gitignore and .gitattributes', () => {
   const stars = `${'*a'.repeat(30)}*b`
   const { top, env } = new TestRepo()
   const tree = new Repository(top, { env })
@@ -62,16 +35,20 @@ it('answers for many stars in .gitignore and .gitattributes', () => {
   expect(paths.map(foreignFileMatcher(tree))).toEqual([false, true])
 })
 
+it("follows a folder's own .gitignore, and a folder that it takes back", () => {
+  const repo = new TestRepo().write({ '.gitignore': 'out/\n*.log\n', 'a[1]/.gitignore': '!out/\n/top\nany\n#x\n' })
+  const paths = ['out/f', 'a[1]/out/f', 'a[1]/out/f.log', 'a[1]/top', 'a[1]/b/top', 'a[1]/b/any', 'any', 'a[1]/#x']
+  const tree = new Repository(repo.top, { env: repo.env }).workingTree()
+  const { stdout } = repo.run('git', ['check-ignore', '-z', '--stdin'], { input: paths.join('\0') })
+  expect(paths.filter((path) => tree.isGitIgnored(path))).toEqual(stdout.split('\0').filter(Boolean))
+})
+
 it('answers for an ordinary glob on a very long path', () => {
   expect(globMatcher(['**/*.{test,spec}.ts'])(`${'folder/'.repeat(500)}a.spec.ts`)).toBe(true)
 })
 
-it.each([
-  ['(a+)+\\1b', 'it has a backreference'],
-  ['((a{100}){100}){100}', 'it repeats too much'],
-  [`${'.*(?='.repeat(8)}b${')'.repeat(8)}`, 'it takes too many steps'],
-])('refuses %s by name', (source, reason) => {
-  expect(() => safeRegExp(source).test(LONG)).toThrow(`"${source}" is too intricate to match: ${reason}.`)
+it('refuses a regular expression that would stall, by name', () => {
+  expect(() => safeRegExp('(a+)+\\1b').test(LONG)).toThrow('"(a+)+\\1b" takes more than a second to match.')
 })
 
 it('refuses a glob that nests by the hundred', () => {

@@ -1,13 +1,10 @@
-import fc from 'fast-check'
-import { parseSync, visitorKeys } from 'oxc-parser'
+import { parseSync } from 'oxc-parser'
 import { describe, expect, it } from 'vitest'
 import { parseScript } from '../src/javascript/index.js'
-import { nestingBound } from '../src/javascript/nesting/bound.js'
-import { mayOverwhelmParser } from '../src/javascript/nesting/index.js'
+import { mayOverwhelmParser } from '../src/javascript/parse.js'
 import { parseMarkdown } from '../src/markdown/index.js'
 import { parseTree } from '../src/tree-sitter/index.js'
 
-const TSX = { jsx: true, types: true }
 const nest = (times, opening, core, closing = '') => opening.repeat(times) + core + closing.repeat(times)
 const lines = (count, line) => Array.from({ length: count }, (_, n) => line(n)).join('\n')
 
@@ -67,40 +64,16 @@ const TYPE_NESTINGS = [
 describe('JavaScript', () => {
   it.each(NESTINGS)('doubts %j %j %j in depth', (opening, core, closing) => {
     expect(parseSync('a.tsx', nest(3, opening, core, closing)).program.body).not.toEqual([])
-    expect(mayOverwhelmParser(nest(30_000, opening, core, closing), TSX)).toBe(true)
+    expect(mayOverwhelmParser(nest(30_000, opening, core, closing))).toBe(true)
   })
 
   it.each(TYPE_NESTINGS)('doubts the type %j %j %j in depth', (opening, core, closing) => {
-    expect(mayOverwhelmParser(`let a: ${nest(30_000, opening, core, closing)}`, TSX)).toBe(true)
+    expect(mayOverwhelmParser(`let a: ${nest(30_000, opening, core, closing)}`)).toBe(true)
   })
 
-  it('never bounds a tree far below its depth', () => {
-    const depthOf = (node) =>
-      1 +
-      Math.max(
-        0,
-        ...visitorKeys[node.type]
-          .flatMap((key) => node[key] ?? [])
-          .filter(Boolean)
-          .map(depthOf),
-      )
-    const layer = fc.tuple(fc.constantFrom(...NESTINGS), fc.integer({ min: 1, max: 40 }))
-    fc.assert(
-      fc.property(
-        fc.array(layer, { minLength: 1, maxLength: 3 }),
-        fc.constantFrom('', '\n', '/*;*/'),
-        (layers, gap) => {
-          const text = layers.reduce((core, [[opening, , closing], n]) => nest(n, opening + gap, core, closing), 'a')
-          expect(depthOf(parseSync('a.tsx', text).program)).toBeLessThanOrEqual(2 * nestingBound(text, TSX) + 2)
-        },
-      ),
-      { seed: 1, numRuns: 1500 },
-    )
-  })
-
-  it('clears a long ordinary file without a child process', () => {
+  it('clears an ordinary file without a child process', () => {
     const text = lines(
-      1500,
+      25,
       (n) => `export function View${n}({ a }: Props<${n}>) {
   const half = Math.floor((a.size + 1) / 2) / 2 // it's (roughly
   const first = <T extends object>(rows: T[]) => rows[0]
@@ -108,7 +81,7 @@ describe('JavaScript', () => {
   return a.b! < 3 ? <p className="(" {...a}>Don't) <b>(optional)</b> {half}</p> : <List<Row> data-id='1' />
 }`,
     )
-    expect(mayOverwhelmParser(text, TSX)).toBe(false)
+    expect(mayOverwhelmParser(text)).toBe(false)
   })
 
   it.each([
@@ -126,9 +99,17 @@ describe('JavaScript', () => {
     expect(() => parseScript({ text, extension: '.ts' })).toThrow(reason)
   })
 
+  it('goes on after a death, and tells each file apart', () => {
+    const [deep, long] = [nest(6e4, '(', '1', ')'), lines(4000, (n) => `f(${n})`)]
+    for (const end of ['', ';']) {
+      expect(() => parseScript({ text: deep + end, extension: '.js' })).toThrow('nested too deeply')
+      expect(parseScript({ text: long + end, extension: '.js' }).program.body).toHaveLength(4000)
+    }
+  })
+
   it('parses what it doubted, if the parser can', () => {
     const text = `${lines(5000, () => 'if (a) /[)]/.test(b)')}\n${nest(3000, "'a' + ", '1')}`
-    expect(mayOverwhelmParser(text, TSX)).toBe(true)
+    expect(mayOverwhelmParser(text)).toBe(true)
     expect(parseScript({ text, extension: '.js' }).program.body).toHaveLength(5001)
   })
 

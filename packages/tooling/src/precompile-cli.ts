@@ -53,11 +53,15 @@ stage(filesFor('sum', 'price'))
 // V8 accepts compiled code only under the flags that it was saved with, and the bin loads it before the CLI sets any.
 v8.setFlagsFromString = () => undefined
 // The wrapper must be the one in the CLI's bin.
-const script = new Script(`(function (require) {${readFileSync(filename, 'latin1')}\n})`, { filename: 'jidoka.cjs' })
+const script = new Script(`(function (require, module) {${readFileSync(filename, 'latin1')}\n})`, {
+  filename: 'jidoka.cjs',
+})
 for (const args of [['check', '--staged'], ['check']]) {
   process.argv.splice(2, Infinity, ...args)
-  script.runInThisContext()(createRequire(filename))
-  await nextTurn()
+  script.runInThisContext()(createRequire(filename), {})
+  // A check pauses between its steps.
+  while (process.exitCode === undefined) await nextTurn()
+  process.exitCode = undefined
 }
 writeFileSync(output, script.createCachedData())
 process.chdir(tmpdir())

@@ -5,7 +5,7 @@ import { type EvidenceFor, prove } from '@jidoka/prove/run'
 import { defineCommand, type ExitCode, type Flags, type Values, wholeNumber } from '../command.js'
 import { applyFixes } from '../fix.js'
 import { narrow } from '../narrow.js'
-import { CACHE_FLAG, cacheKeyFor, openRepository } from '../open-repository.js'
+import { CACHE_FLAG, cacheKeyFor, openWorkspace } from '../open-repository.js'
 import { LISTENERS, SECONDS_FLAG, secondsOf, withRuns } from '../proving.js'
 import { exitCodeOf, FORMAT_FLAG, printReport, reporterFor } from '../report/index.js'
 import { requireKnownRules, RULE_FLAG, ruleFilter } from '../rule-filter.js'
@@ -47,12 +47,14 @@ async function run(flags: Values<typeof FLAGS>, operands: string[], proving?: { 
   if (flags.fix && scope.head !== undefined)
     throw new Refusal('--fix edits the working tree, so it does not go with --head.')
   const cache = !flags['no-cache']
-  const repository = openRepository(process.cwd(), { cache })
-  const judge = (evidenceFor?: EvidenceFor): CheckResult => {
-    const judged = check(repository, { ...scope, plugins, only: ruleFilter(flags.rule), evidenceFor })
+  const workspace = openWorkspace(process.cwd(), { cache })
+  const { repository } = workspace
+  const options = { ...scope, plugins, only: ruleFilter(flags.rule) }
+  const narrowed = (judged: CheckResult): CheckResult => {
     requireKnownRules(flags.rule, judged.config.rules)
     return narrow(judged, repository, operands)
   }
+  const judge = (evidenceFor?: EvidenceFor): CheckResult => narrowed(check(repository, { ...options, evidenceFor }))
 
   const fixed = flags.fix ? applyFixes(repository, judge(), scope.staged ? undefined : judge) : undefined
   const proved =
@@ -63,7 +65,7 @@ async function run(flags: Values<typeof FLAGS>, operands: string[], proving?: { 
       cacheKey: cacheKeyFor(cache),
       ...LISTENERS,
     }))
-  const result = proved ? withRuns(proved.result, proved) : (fixed ?? judge())
+  const result = proved ? withRuns(proved.result, proved) : (fixed ?? narrowed(await workspace.check(options)))
   if (proved && fixed) result.notes = [...new Set([...fixed.notes, ...result.notes])]
   const hasTooMany = exitCodeOf(result) === 0 && result.findings.length > maxWarnings
   if (hasTooMany) result.notes.push(`The check fails, because --max-warnings allows ${maxWarnings}.`)

@@ -3,7 +3,7 @@ import { check, toReported } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
 import { defineCommand, wholeNumber } from '../command.js'
 import { narrow } from '../narrow.js'
-import { openRepository } from '../open-repository.js'
+import { openWorkspace } from '../open-repository.js'
 import { requireKnownRules, RULE_FLAG, ruleFilter } from '../rule-filter.js'
 import { briefOf, proofOf } from '../sweep/brief.js'
 import { debtOf, debtText } from '../sweep/debt.js'
@@ -23,14 +23,15 @@ export const sweepCommand = defineCommand({
     ...RULE_FLAG,
     format: { type: 'string', value: 'NAME', description: 'text (default) or json' },
   },
-  run({ limit = '10', shard = '1/1', summary, rule, format = 'text' }, operands) {
+  async run({ limit = '10', shard = '1/1', summary, rule, format = 'text' }, operands) {
     const size = wholeNumber('--limit', limit, 1)
     const [index = 0, shards = 0] = /^\d+\/\d+$/.test(shard) ? shard.split('/').map(Number) : []
     if (index < 1 || index > shards) throw new Refusal('--shard takes K/N, with K from 1 to N, such as 2/4.')
     if (format !== 'text' && format !== 'json') throw new Refusal('The format of a sweep is text or json.')
 
-    const repository = openRepository()
-    const result = narrow(check(repository, { all: true, plugins, only: ruleFilter(rule) }), repository, operands)
+    const workspace = openWorkspace()
+    const { repository } = workspace
+    const result = narrow(await workspace.check({ all: true, plugins, only: ruleFilter(rule) }), repository, operands)
     requireKnownRules(rule, result.config.rules)
     const { root } = result.config
     const findings = result.findings.filter(({ file }) => isInShard(file, index, shards))

@@ -24,6 +24,7 @@ const LITERAL_SHARE = 0.25
 const TOKEN =
   /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.){0,200}'|`[^`]*`?|[\p{L}\p{N}_$]+|::|\S/gu
 const PYTHON_TOKEN = /#.*|"""[^]*?(?:"""|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[\p{L}\p{N}_]+|\S/gu
+const AFTER_OUTSIDER = new Set(['.', '(', '!', '::'])
 const KEYWORDS = new Set(
   `if else elif for while loop do switch match case return yield await throw raise try catch except finally break continue
   new in of is not and or with go defer range select true false null nil None True False undefined typeof instanceof`.split(
@@ -33,7 +34,7 @@ const KEYWORDS = new Set(
 
 export const printsOf = defineFacts<readonly Print[]>({
   name: 'code/prints',
-  version: 2,
+  version: 3,
   extract(file) {
     const declarations = languageOf(`file${file.extension}`)?.declarations.extract(file) ?? []
     const globals = new Set(declarations.flatMap(({ kind, name }) => (kind === 'value' ? name : [])))
@@ -43,17 +44,15 @@ export const printsOf = defineFacts<readonly Print[]>({
       if ((kind !== 'function' && kind !== 'method') || inTest || /^(?:init|main)$/.test(name) || lines < FEWEST_LINES)
         return []
       const tokens = tokensOf(text, name, globals, file.extension === '.py' ? PYTHON_TOKEN : TOKEN)
-      const shingles = [
-        ...new Set(tokens.slice(SHINGLE).map((_, start) => hashOf(tokens.slice(start, start + SHINGLE).join(' ')))),
-      ]
       const literals = tokens.filter((token) => /^["'`\d]/.test(token))
-      if (shingles.length < FEWEST_SHINGLES || literals.length > LITERAL_SHARE * tokens.length) return []
-      const words = new Set(tokens.map((token) => /[\p{L}_][\p{L}\p{N}_ ]{0,40}/u.exec(token)?.[0].trim() ?? ''))
+      if (tokens.length < FEWEST_SHINGLES || literals.length > LITERAL_SHARE * tokens.length) return []
+      const shingles = shinglesOf(tokens)
+      if (shingles.length < FEWEST_SHINGLES) return []
+      const distinct = [...new Set(tokens)]
+      const words = new Set(distinct.map((token) => /[\p{L}_][\p{L}\p{N}_ ]{0,40}/u.exec(token)?.[0].trim() ?? ''))
       const anchors = [...words].sort((a, b) => b.length - a.length).slice(0, ANCHORS)
-      const vocabulary = [...new Set(tokens)]
-        .filter((token) => /^\p{L}/u.test(token) && !KEYWORDS.has(token))
-        .map(hashOf)
-      return { name, kind, isExported, at, lines, shingles: shingles.sort((a, b) => a - b), vocabulary, anchors }
+      const vocabulary = distinct.filter((token) => /^\p{L}/u.test(token) && !KEYWORDS.has(token)).map(hashOf)
+      return { name, kind, isExported, at, lines, shingles, vocabulary, anchors }
     })
   },
 })
@@ -65,13 +64,26 @@ function tokensOf(text: string, name: string, globals: ReadonlySet<string>, patt
   const all = found.filter((token, at) => !/^(?:\/[/*]|#.|[;,]$)/.test(token) && !isDocstring(token, at))
   const tokens = all.slice(all.indexOf(name) + 1)
   // What is only ever called or looked into comes from outside: a function, a module or a global.
-  const locals = new Set(tokens.filter((_, at) => !/^(?:[.(!]|::)$/.test(tokens[at + 1] ?? '')))
+  const locals = new Set(tokens.filter((_, at) => !AFTER_OUTSIDER.has(tokens[at + 1] ?? '')))
   return tokens.map((token, at) => {
-    if (!/^[\p{Ll}_$]/u.test(token) || KEYWORDS.has(token))
+    if (token.length > 1 && `'"\``.includes(token.charAt(0)))
       return token.replace(/^'(.*)'$/, '"$1"').replace(/\$\{\w+/g, '${')
-    const isMember = /^(?:\.|::)$/.test(tokens[at - 1] ?? '') && tokens[at - 2] !== '.'
+    if (!/^[\p{Ll}_$]/u.test(token) || KEYWORDS.has(token)) return token
+    const isMember = (tokens[at - 1] === '.' || tokens[at - 1] === '::') && tokens[at - 2] !== '.'
     return isMember || globals.has(token) || (!locals.has(token) && token !== name && token.length > 2) ? token : '_'
   })
+}
+
+function shinglesOf(tokens: readonly string[]): number[] {
+  const hashes = tokens.map(hashOf)
+  const shingles = new Uint32Array(tokens.length - SHINGLE).map((_, start) => {
+    let hash = 0
+    for (let at = start; at < start + SHINGLE; at += 1)
+      hash = Math.imul(hash ^ (hash >>> 15) ^ (hashes[at] ?? 0), 0x01000193)
+    // Small integers are cheaper to keep.
+    return hash >>> 2
+  })
+  return Array.from(shingles.sort().filter((hash, at, sorted) => hash !== sorted[at - 1]))
 }
 
 /** FNV-1a. */

@@ -14,6 +14,7 @@ import {
 } from '@jidoka/core'
 import { languageOf, python } from '@jidoka/syntax/languages'
 import { CopyIndex, type Located, printsIn, similarityOf } from '../clones/match.js'
+import { printsOf } from '../clones/prints.js'
 import { repairOf } from '../clones/repair.js'
 import { codeLinesOf, mayDeclare } from '../source/declared.js'
 import { isProduct } from '../source/kinds.js'
@@ -52,6 +53,7 @@ are methods of the same name, which implement one interface.`,
   },
 
   selects: isProduct,
+  facts: [printsOf],
   checkSnapshot(context) {
     const files = context.snapshot.files.filter((file) => isProduct(file) && context.judges(file))
     const prints = printsIn(context.snapshot, files).sort((a, b) => Number(b.isExported) - Number(a.isExported))

@@ -1,8 +1,7 @@
 import { defineRule, excerpt, isGenerated, type Problem, type Snapshot } from '@jidoka/core'
-import { javascript, languageOf } from '@jidoka/syntax/languages'
-import { codeLinesOf, wordsIn } from '../source/declared.js'
+import { type Declaration, javascript, languageOf } from '@jidoka/syntax/languages'
 import { isProduct, runsOnLoad } from '../source/kinds.js'
-import { type Candidate, candidatesOf, declarationsIn } from '../usage/candidates.js'
+import { type Candidate, candidatesOf, lonelyIn, lonelyOf } from '../usage/candidates.js'
 import { isLoadedByPattern, isLoadedByPlace } from '../usage/conventions.js'
 import { stemOf, unmentioned } from '../usage/mentions.js'
 
@@ -28,13 +27,13 @@ annotation, and files that a framework loads by their place. Only private method
   },
 
   selects: isProduct,
+  facts: [lonelyOf],
   checkSnapshot(context) {
     const { snapshot } = context
     const files = snapshot.files.filter((file) => isProduct(file) && context.judges(file))
-    snapshot.preload(files)
     const found = unusedAmong(
       snapshot,
-      files.flatMap((file) => declarationsIn(snapshot, file)),
+      files.flatMap((file) => lonelyIn(snapshot, file)),
       files,
     )
     return found.map((one) => problemOf(one, 'has no user'))
@@ -45,12 +44,10 @@ annotation, and files that a framework loads by their place. Only private method
     const judged = declarations.filter(({ file }) => context.judges(file))
     return unusedAmong(change.head, judged, files.filter(context.judges), changed).flatMap((one) => {
       const before = change.pathBefore(one.file)
-      const old =
-        before === undefined
-          ? []
-          : declarationsIn(change.base, before).filter(({ name }) => name === one.declaration?.name)
-      if (before === undefined || (one.declaration && old.length === 0))
+      const isNamesake = ({ name }: Declaration): boolean => name === one.declaration?.name
+      if (before === undefined || (one.declaration && !declaredIn(change.base, before).some(isNamesake)))
         return problemOf(one, 'is new, and nothing uses it')
+      const old = lonelyIn(change.base, before).filter(isNamesake)
       const stood = unusedAmong(
         change.base,
         old,
@@ -70,11 +67,10 @@ interface Unused {
 
 function unusedAmong(
   snapshot: Snapshot,
-  declarations: readonly Candidate[],
+  lonely: readonly Candidate[],
   files: readonly string[],
   first: readonly string[] = [],
 ): Unused[] {
-  const lonely = declarations.filter((one) => isJudged(one) && !isUsedAtHome(snapshot, one))
   const isPublic = ({ file, name, isExported }: Candidate): boolean =>
     isExported && languageOf(file)?.isPublic(snapshot, file, name) !== false
   const isPrivate = ({ file, isExported }: Candidate): boolean => !isExported && javascript.owns(file)
@@ -100,16 +96,9 @@ function unusedAmong(
   )
 }
 
-function isJudged({ file, kind, isExported, isImplicitlyUsed, inTest }: Candidate): boolean {
-  if (isImplicitlyUsed || inTest || /\.d\.[cm]?ts$/.test(file)) return false
-  return kind === 'method' ? file.endsWith('.java') && !isExported : kind === 'function' || isExported
-}
-
-/** Its own body and its own comment do not count. */
-function isUsedAtHome(snapshot: Snapshot, { file, name, range: [start, end] }: Candidate): boolean {
-  const text = snapshot.peek(file) ?? ''
-  const rest = `${text.slice(0, start)}\n${text.slice(end)}`
-  return rest.includes(name) && codeLinesOf(rest).some((line) => line.includes(name) && wordsIn(line).includes(name))
+function declaredIn(snapshot: Snapshot, file: string): readonly Declaration[] {
+  const language = languageOf(file)
+  return (language && snapshot.facts(language.declarations, file)) ?? []
 }
 
 /** A module that exports something, and that only an import of its own name would load. */

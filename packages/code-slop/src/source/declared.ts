@@ -6,8 +6,10 @@ const COMMENT = /^\s*(?:\/[/*]|\*(?:[ /]|$)|# )/
 
 export const wordsIn = (text: string | undefined): string[] => text?.match(/[\p{L}\p{N}_$]+/gu) ?? []
 
+export const isComment = (line: string): boolean => COMMENT.test(line)
+
 export const codeLinesOf = (text: string | undefined): string[] =>
-  (text ?? '').split('\n').filter((line) => !COMMENT.test(line))
+  (text ?? '').split('\n').filter((line) => !isComment(line))
 
 /** The words that a line may declare. It errs only by giving too many. */
 export function mayDeclare(line: string): string[] {

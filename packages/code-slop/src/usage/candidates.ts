@@ -1,7 +1,7 @@
 // The declarations and files whose last user a change may have taken away, or never given.
-import { type Change, childOf, folderOf, type Snapshot } from '@jidoka/core'
+import { type Change, childOf, defineFacts, folderOf, type Snapshot } from '@jidoka/core'
 import { type Declaration, languageOf } from '@jidoka/syntax/languages'
-import { codeLinesOf, mayDeclare, wordsIn } from '../source/declared.js'
+import { codeLinesOf, isComment, mayDeclare, wordsIn } from '../source/declared.js'
 import { isProduct } from '../source/kinds.js'
 import { stemOf } from './mentions.js'
 
@@ -12,9 +12,32 @@ export interface Candidate extends Declaration {
 /** The declaration, and a call of itself. */
 const MOST_OWN_MENTIONS = 2
 
-export function declarationsIn(snapshot: Snapshot, file: string): Candidate[] {
-  const language = languageOf(file)
-  return ((language && snapshot.facts(language.declarations, file)) || []).map((one) => ({ ...one, file }))
+/** The declarations that their own file does not use. Its body and its comment do not count for one. */
+export const lonelyOf = defineFacts<readonly Declaration[]>({
+  name: 'code/lonely',
+  version: 1,
+  extract(file) {
+    const declarations = languageOf(`file${file.extension}`)?.declarations.extract(file) ?? []
+    return declarations.filter((one) => isJudged(one, file.extension) && !isUsedIn(file.text, one))
+  },
+})
+
+function isJudged({ kind, isExported, isImplicitlyUsed, inTest }: Declaration, extension: string): boolean {
+  if (isImplicitlyUsed || inTest) return false
+  return kind === 'method' ? extension === '.java' && !isExported : kind === 'function' || isExported
+}
+
+function isUsedIn(text: string, { name, range: [start, end] }: Declaration): boolean {
+  for (let at = text.indexOf(name); at !== -1 && name !== ''; at = text.indexOf(name, at + name.length)) {
+    if (at >= start && at < end) continue
+    const isWhole = !/[\p{L}\p{N}_$]/u.test(text.charAt(at - 1) + text.charAt(at + name.length))
+    if (isWhole && !isComment(text.slice(text.lastIndexOf('\n', at) + 1, at + 1))) return true
+  }
+  return false
+}
+
+export function lonelyIn(snapshot: Snapshot, file: string): Candidate[] {
+  return /\.d\.[cm]?ts$/.test(file) ? [] : (snapshot.facts(lonelyOf, file) ?? []).map((one) => ({ ...one, file }))
 }
 
 export function candidatesOf(change: Change): { declarations: Candidate[]; files: string[] } {
@@ -34,7 +57,7 @@ export function candidatesOf(change: Change): { declarations: Candidate[]; files
   const named = (words: ReadonlySet<string>, files: readonly string[]): Candidate[] =>
     files
       .filter((file) => holdsLonely(head, file, words))
-      .flatMap((file) => declarationsIn(head, file))
+      .flatMap((file) => lonelyIn(head, file))
       .filter(({ name }) => words.has(name))
   head.preload(reached)
   const isDropped = (file: string): boolean =>

@@ -1,13 +1,16 @@
 import type { Setup } from '../config/load.js'
+import { Refusal } from '../errors.js'
 import type { Plugin } from '../rule/plugin.js'
+import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
 import type { Repository } from '../snapshot/repository.js'
 import { count } from '../text/quote.js'
 import type { WaivedFinding } from '../waivers/ledger.js'
 import type { Waiver } from '../waivers/waiver.js'
 import type { Finding } from './finding.js'
-import { judgeChange, type JudgeOptions, judgeSnapshot, type Verdict } from './judge.js'
-import { branchPointOf, headOf, type Scope } from './scope.js'
-import { judgeStaged } from './staged.js'
+import { type JudgeOptions, judgingChange, judgingSnapshot, type Verdict } from './judge.js'
+import { type Base, findBranchPoint, headOf, type Scope } from './scope.js'
+import { judgingStaged } from './staged.js'
+import { finish, type Steps } from './steps.js'
 
 export interface CheckOptions extends Scope, Pick<JudgeOptions, 'only' | 'honours' | 'now' | 'evidenceFor'> {
   plugins: readonly Plugin[]
@@ -38,11 +41,28 @@ export function setupOf(repository: Repository, plugins: readonly Plugin[]): Set
   return { plugins, folder: repository.folder, top: repository.top ?? repository.requireGit().gitDir }
 }
 
-/** Does what `jidoka check` does. Throws `Refusal` where that exits with 2. */
-export function check(
+/** Where the two sides of a change come from. */
+export interface Sides {
+  workingTree(): ListedSnapshot
+  branchPoint(scope: Scope): Base
+  commit(id: string | undefined, near?: ListedSnapshot): ListedSnapshot
+}
+
+/** Does what `jidoka check` does, in one go. Throws `Refusal` where that exits with 2. */
+export function check(repository: Repository, options: CheckOptions): CheckResult {
+  const sides: Sides = {
+    workingTree: () => repository.workingTree(),
+    branchPoint: (scope) => findBranchPoint(repository, scope),
+    commit: (id, near) => repository.commit(id, near),
+  }
+  return finish(checking(repository, options, sides))
+}
+
+export function* checking(
   repository: Repository,
   { plugins, top, only, honours, now, evidenceFor, ...scope }: CheckOptions,
-): CheckResult {
+  sides: Sides,
+): Steps<CheckResult> {
   const options = {
     ...setupOf(repository, plugins),
     ...(top !== undefined && { top }),
@@ -52,16 +72,17 @@ export function check(
     evidenceFor,
   }
   if (scope.all) {
-    const verdict = judgeSnapshot(repository.workingTree(), options)
+    const verdict = yield* judgingSnapshot(sides.workingTree(), options)
     return { ...verdict, subject: count(verdict.head.files.length, 'file') }
   }
   if (scope.staged) {
-    const verdict = judgeStaged(repository, options)
+    const verdict = yield* judgingStaged(repository, options)
     return { ...verdict, subject: count(verdict.change?.files.length ?? 0, 'staged file') }
   }
 
-  const base = branchPointOf(repository, scope)
-  const head = headOf(repository, scope)
-  const verdict = judgeChange(repository.commit(base.commit, head), head, options)
+  const base = sides.branchPoint(scope)
+  if (base.fault !== undefined) throw new Refusal(base.fault)
+  const head = scope.head === undefined ? sides.workingTree() : headOf(repository, scope)
+  const verdict = yield* judgingChange(sides.commit(base.commit, head), head, options)
   return { ...verdict, subject: `${count(verdict.change?.files.length ?? 0, 'changed file')} against ${base.name}` }
 }

@@ -10,14 +10,11 @@ import { type Finding, toFindings } from './finding.js'
 import { keepNew } from './novelty.js'
 import { unlessTooDeep } from './overflow.js'
 import { guarded, Policy } from './policy.js'
-import { type Assignment, exemptionTest, runWithProgress, prepare, selectFiles, standingProblems } from './standing.js'
+import { type Assignment, exemptionTest, selectFiles, standingProblems, workFor } from './standing.js'
+import type { Steps } from './steps.js'
 
-/** What a change introduces, under one config. `foundApart` has the findings of rules that ran elsewhere. */
-export function findIntroduced(
-  run: ConfiguredChange,
-  rules: readonly Rule[],
-  foundApart?: (rule: Rule) => Finding[] | undefined,
-): Finding[] {
+/** What a change introduces, under one config. */
+export function* findIntroduced(run: ConfiguredChange, rules: readonly Rule[]): Steps<Finding[]> {
   const { change } = run
   const policy = policyOf(run)
   const touched = change.files.flatMap(({ after }) => after ?? [])
@@ -25,7 +22,7 @@ export function findIntroduced(
 
   // A rule on changes will ask for its facts too, and each file is parsed once if they are all extracted together.
   const own = rules.map((rule) => ({ rule, files: selectFiles(rule, touched, policy) }))
-  prepare(head, own)
+  yield { snapshot: head, work: workFor(own).flat() }
   const standing = own
     .filter(({ rule }) => !rule.checkChange)
     .map(({ rule, files }) => {
@@ -34,12 +31,17 @@ export function findIntroduced(
       ])
       return { rule, files: [...new Set([...files, ...selectFiles(rule, affected, policy)])] }
     })
-  prepare(head, standing)
-  return runWithProgress(head, [...standing, ...own.filter(({ rule }) => rule.checkChange)], (assignment) =>
-    assignment.rule.checkChange
-      ? (foundApart?.(assignment.rule) ?? changeFindings(run, assignment.rule))
-      : newlyStanding(assignment, change, policy),
-  )
+  yield { snapshot: head, work: workFor(standing).flat() }
+
+  const findings: Finding[][] = []
+  for (const [done, assignment] of [...standing, ...own.filter(({ rule }) => rule.checkChange)].entries()) {
+    const { rule } = assignment
+    head.stores.onProgress?.(done, rules.length, rule.id)
+    findings.push(rule.checkChange ? changeFindings(run, rule) : newlyStanding(assignment, change, policy))
+    yield
+  }
+  head.stores.onProgress?.(rules.length, rules.length, '')
+  return findings.flat()
 }
 
 export function changeFindings(run: ConfiguredChange, rule: Rule, hostOptions?: object): Finding[] {
@@ -96,7 +98,8 @@ function newlyStanding(assignment: Assignment, change: Change, policy: Policy): 
         (path) => rule.selects?.(path) ?? true,
       )
     : []
-  prepare(change.base as ListedSnapshot, [{ rule, files }])
+  const base = change.base as ListedSnapshot
+  base.prepare(workFor([{ rule, files }]).flat())
   return keepNew(findings, standingProblems({ rule, files }, baseContext), change).flatMap((finding) => {
     if (!rule.judgeGrowth) return finding
     const wording = guarded(rule, finding.file, () => rule.judgeGrowth?.(finding.problem, change, context))

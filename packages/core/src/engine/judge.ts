@@ -8,14 +8,14 @@ import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
 import { compareText, inWords } from '../text/quote.js'
 import { type Excused, Ledger, type LedgerOptions } from '../waivers/ledger.js'
 import type { Waiver } from '../waivers/waiver.js'
-import { startApart } from './apart.js'
 import { onePerConcern } from './concerns.js'
 import { underEachConfig } from './configured-change.js'
-import { type Skipped, unite } from './finding.js'
+import { type Finding, type Skipped, unite } from './finding.js'
 import { findIntroduced } from './introduced.js'
 import { Policy } from './policy.js'
 import { recallStanding } from './recall.js'
 import { findStanding } from './standing.js'
+import { finish, type Steps } from './steps.js'
 import { unreadable } from './unreadable.js'
 
 const SMALL_CHANGE = 100
@@ -42,13 +42,19 @@ export interface Verdict extends Excused {
 
 /** Everything that stands in a snapshot, by the config found there. */
 export function judgeSnapshot(head: ListedSnapshot, options: JudgeOptions): Verdict {
+  return finish(judgingSnapshot(head, options))
+}
+
+export function* judgingSnapshot(head: ListedSnapshot, options: JudgeOptions): Steps<Verdict> {
   const config = loadConfig(head, options)
   const ledger = new Ledger(head, config.root, options)
   const [rules, policy] = [rulesOf(config, options), new Policy(config, head)]
   // The cache knows the version of the running program, but not that of a plugin which the config loads.
   const builtIn = new Set([...ALWAYS_LOADED, ...options.plugins].flatMap((plugin) => plugin.rules))
   const [own, others] = [rules.filter((rule) => builtIn.has(rule)), rules.filter((rule) => !builtIn.has(rule))]
-  const excused = ledger.excuse(unite([...recallStanding(head, own, policy), ...findStanding(head, others, policy)]))
+  const excused = ledger.excuse(
+    unite([...(yield* recallStanding(head, own, policy)), ...(yield* findStanding(head, others, policy))]),
+  )
   return {
     ...onePerConcern(excused, config.rules),
     skipped: skippedIn(head, config),
@@ -61,6 +67,10 @@ export function judgeSnapshot(head: ListedSnapshot, options: JudgeOptions): Verd
 
 /** What `head` introduces over `base`, by the base's config and, where the change edits that, by the new one too. */
 export function judgeChange(base: ListedSnapshot, head: ListedSnapshot, options: JudgeOptions): Verdict {
+  return finish(judgingChange(base, head, options))
+}
+
+export function* judgingChange(base: ListedSnapshot, head: ListedSnapshot, options: JudgeOptions): Steps<Verdict> {
   const configs = loadConfigPair(base, head, options)
   const { before: config } = configs
   const change = compareSnapshots(base, head)
@@ -69,10 +79,9 @@ export function judgeChange(base: ListedSnapshot, head: ListedSnapshot, options:
   const ledger = new Ledger(head, config.root, { merged: () => base, ...options })
   const isEmpty = change.files.length === 0 && change.removedPaths.length === 0
   const runs = underEachConfig(change, configs, isEmpty ? undefined : options.evidenceFor?.(change, config))
-  const [byBase = [], byHead = []] = (isEmpty ? [] : runs).map((run) => {
-    const rules = rulesOf(run.config, options)
-    return findIntroduced(run, rules, runs.length === 1 && !run.evidence ? startApart(run, rules, options) : undefined)
-  })
+  const found: Finding[][] = []
+  for (const run of isEmpty ? [] : runs) found.push(yield* findIntroduced(run, rulesOf(run.config, options)))
+  const [byBase = [], byHead = []] = found
 
   // Once a person has waived what the change does to the config, its own config is the one that applies.
   const guards = new Set(config.rules.filter(({ guardsConfig }) => guardsConfig).map(({ id }) => id))
@@ -107,8 +116,7 @@ function expiryNotes({ expired }: Ledger, { findings }: Excused): string[] {
 
 function rulesOf(config: Config, { only }: JudgeOptions): Rule[] {
   const rules = config.rules.filter((rule) => config.enables(rule) && (only?.(rule) ?? true))
-  const turnOf = (rule: Rule): number => (rule === unreadable ? 2 : Number(rule.runsApart ?? false))
-  return rules.toSorted((a, b) => turnOf(a) - turnOf(b))
+  return rules.toSorted((a, b) => Number(a === unreadable) - Number(b === unreadable))
 }
 
 function skippedIn({ failures }: ListedSnapshot, config: Config): Skipped[] {

@@ -4,6 +4,7 @@ import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
 import type { Finding } from './finding.js'
 import type { Policy } from './policy.js'
 import { findStanding } from './standing.js'
+import type { Steps } from './steps.js'
 
 interface Result {
   findings: Finding[]
@@ -19,9 +20,9 @@ const LASTING_FAULT = /^(?:syntax error|not valid|binary|larger than)/
  * `findStanding`, or what it gave an earlier run of the same code on the same files, config and history. Rules read
  * nothing else. Pass only those that the cache's build stands for.
  */
-export function recallStanding(snapshot: ListedSnapshot, rules: readonly Rule[], policy: Policy): Finding[] {
+export function* recallStanding(snapshot: ListedSnapshot, rules: readonly Rule[], policy: Policy): Steps<Finding[]> {
   const { cache, blobs } = snapshot.stores
-  if (!cache || snapshot.entries.size < MIN_FILES) return findStanding(snapshot, rules, policy)
+  if (!cache || snapshot.entries.size < MIN_FILES) return yield* findStanding(snapshot, rules, policy)
 
   const key = keyOf(snapshot, rules, policy)
   const known = cache.recall(key) as Result | undefined
@@ -29,7 +30,7 @@ export function recallStanding(snapshot: ListedSnapshot, rules: readonly Rule[],
     for (const [path, reason] of known.failures) snapshot.failures.set(path, { reason, extractors: new Set() })
     return known.findings
   }
-  const findings = findStanding(snapshot, rules, policy)
+  const findings = yield* findStanding(snapshot, rules, policy)
   const failures = [...snapshot.failures].map(([path, { reason }]): [string, string] => [path, reason])
   // A fetch may bring a missing blob.
   const mayDiffer = blobs.hasMissed || failures.some(([, reason]) => !LASTING_FAULT.test(reason))

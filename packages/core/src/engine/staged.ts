@@ -4,20 +4,21 @@ import { differingPaths } from '../snapshot/amended.js'
 import type { Repository } from '../snapshot/repository.js'
 import type { Excused } from '../waivers/ledger.js'
 import { type Finding, gravityOf, unite } from './finding.js'
-import { judgeChange, type JudgeOptions, type Verdict } from './judge.js'
+import { judgeChange, type JudgeOptions, judgingChange, type Verdict } from './judge.js'
 import { findBranchPoint } from './scope.js'
+import type { Steps } from './steps.js'
 
 /**
  * A commit answers for what is new against each of its parents, and against the branch point too, so that undoing the
  * branch's own work is free. A merge also answers for dropping what one side brought.
  */
-export function judgeStaged(repository: Repository, options: JudgeOptions): Verdict {
+export function* judgingStaged(repository: Repository, options: JudgeOptions): Steps<Verdict> {
   const [index, location] = [repository.index(), repository.requireGit()]
   const [tip, merging] = [findCommit(location, 'HEAD'), mergingCommits(location, repository.env)]
   // The branch point only ever excuses, so a commit is judged without one too.
   const branchPoint = once(() => findBranchPoint(repository, {}, tip).commit)
   const merged = once(() => repository.commit(branchPoint(), index))
-  const verdicts = new Map<string | undefined, Verdict>()
+  const verdicts = new Map([[tip, yield* judgingChange(repository.commit(tip, index), index, { ...options, merged })]])
   const against = (commit: string | undefined): Verdict => {
     const verdict = verdicts.get(commit) ?? judgeChange(repository.commit(commit, index), index, { ...options, merged })
     verdicts.set(commit, verdict)

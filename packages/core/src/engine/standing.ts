@@ -2,11 +2,11 @@ import { memoize } from '../memo.js'
 import type { Problem } from '../rule/problem.js'
 import type { Context, Rule } from '../rule/rule.js'
 import type { Facts } from '../snapshot/facts.js'
-import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
-import type { Work } from '../snapshot/queue.js'
+import type { ListedSnapshot, Work } from '../snapshot/listed-snapshot.js'
 import { type Finding, toFindings } from './finding.js'
 import { unlessTooDeep } from './overflow.js'
 import { guarded, type Policy } from './policy.js'
+import type { Steps } from './steps.js'
 
 /** A rule and the files that its `checkFile` gets. */
 export interface Assignment {
@@ -15,20 +15,17 @@ export interface Assignment {
 }
 
 export function selectFiles(rule: Rule, paths: Iterable<string>, policy: Policy): string[] {
-  if (!rule.checkFile) return []
+  return rule.checkFile ? selected(rule, paths, policy) : []
+}
+
+function selected(rule: Rule, paths: Iterable<string>, policy: Policy): string[] {
   return [...paths].filter((path) => (rule.selects?.(path) ?? true) && policy.levelOf(rule, path) !== 'off')
 }
 
-/** Extracts what all the rules declare, file by file. */
-export function prepare(snapshot: ListedSnapshot, assignments: readonly Assignment[]): void {
-  snapshot.prepare(workFor(assignments).flat())
-}
-
 /** For each rule, the files that it is the first to need, each with what all rules want of it. */
-function workFor(assignments: readonly Assignment[], isForAll = false): Work[][] {
+export function workFor(assignments: readonly Assignment[]): Work[][] {
   const wanted = new Map<string, Facts<unknown>[]>()
-  return assignments.map(({ rule, files }) => {
-    const facts = (isForAll && rule.factsForAll) || rule.facts
+  return assignments.map(({ rule: { facts }, files }) => {
     const work: Work[] = []
     for (const path of facts ? files : []) {
       const known = wanted.get(path) ?? []
@@ -62,30 +59,23 @@ export function exemptionTest(rule: Rule, context: Context): (path: string) => b
 }
 
 /** Everything that stands in a snapshot. */
-export function findStanding(snapshot: ListedSnapshot, rules: readonly Rule[], policy: Policy): Finding[] {
-  const assignments = rules.map((rule): Assignment => {
-    const context = policy.context(rule, snapshot)
-    const isFree = (path: string): boolean => guarded(rule, path, () => rule.exemptsByName?.(path, context) ?? false)
-    return { rule, files: selectFiles(rule, snapshot.files, policy).filter((path) => !isFree(path)) }
-  })
-  const prepareFor = snapshot.prepareInStages(workFor(assignments, true))
-  return runWithProgress(snapshot, assignments, (assignment) => {
-    prepareFor(assignments.indexOf(assignment))
-    return standingFindings(assignment, policy.context(assignment.rule, snapshot), policy)
-  })
-}
-
-export function runWithProgress(
-  { stores }: ListedSnapshot,
-  assignments: readonly Assignment[],
-  run: (assignment: Assignment) => Finding[],
-): Finding[] {
-  const findings = assignments.flatMap((assignment, done) => {
-    stores.onProgress?.(done, assignments.length, assignment.rule.id)
-    return run(assignment)
-  })
-  stores.onProgress?.(assignments.length, assignments.length, '')
-  return findings
+export function* findStanding(snapshot: ListedSnapshot, rules: readonly Rule[], policy: Policy): Steps<Finding[]> {
+  const readers = rules.map((rule) => ({
+    rule,
+    files: rule.checkFile || rule.facts ? selected(rule, snapshot.files, policy) : [],
+  }))
+  const stages = workFor(readers)
+  const findings: Finding[][] = []
+  for (const [done, { rule, files }] of readers.entries()) {
+    const work = stages[done] ?? []
+    yield work.length > 0 ? { snapshot, work, later: stages.slice(done + 1).flat() } : undefined
+    snapshot.stores.onProgress?.(done, rules.length, rule.id)
+    findings.push(
+      standingFindings({ rule, files: rule.checkFile ? files : [] }, policy.context(rule, snapshot), policy),
+    )
+  }
+  snapshot.stores.onProgress?.(rules.length, rules.length, '')
+  return findings.flat()
 }
 
 export function standingFindings(assignment: Assignment, context: Context, policy: Policy): Finding[] {

@@ -5,7 +5,6 @@ import type { Finding } from '../engine/finding.js'
 import { underEachConfig } from '../engine/configured-change.js'
 import { changeFindings } from '../engine/introduced.js'
 import { Policy } from '../engine/policy.js'
-import { findBranchPoint } from '../engine/scope.js'
 import { selectFiles, standingFindings } from '../engine/standing.js'
 import { groupBy, memoize, once, oncePer } from '../memo.js'
 import type { Plugin } from '../rule/plugin.js'
@@ -13,11 +12,10 @@ import type { Rule } from '../rule/rule.js'
 import { compareSnapshots } from '../snapshot/change.js'
 import { realPathOf } from '../snapshot/disk.js'
 import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
-import type { Repository } from '../snapshot/repository.js'
-import { normalizeText } from '../text/decode.js'
 import { folderOf } from '../text/paths.js'
 import { Ledger } from '../waivers/ledger.js'
-import { forgetRepositories, repositoryOf } from './repositories.js'
+import type { Workspace } from '../workspace/workspace.js'
+import { workspaceOf } from './workspaces.js'
 
 /** A file as a host has it, perhaps unsaved. */
 export interface HostFile {
@@ -30,53 +28,44 @@ export interface HostFile {
 
 /** A pause this long means that a person was at work, and any file may have changed. */
 const FRESH_MS = 1000
-/** An editor lints at each keystroke, and the facts of every draft would pile up. */
-const SESSIONS_BEFORE_FORGETTING = 500
 
 /** The findings of one rule in one file: what `check --all` reports there and, as advice, what the change introduces. */
 export function lintInHost(plugin: Plugin, rule: Rule, { file, text, cwd }: HostFile, options?: object): Finding[] {
   const real = realPathOf(file)
-  const repository = repositoryOf(real, cwd)
-  const path = relative(repository.top ?? cwd, real).replaceAll(sep, '/')
+  const workspace = workspaceOf(real, cwd)
+  const path = relative(workspace.repository.top ?? cwd, real).replaceAll(sep, '/')
   if (!(rule.selects?.(path) ?? true)) return []
 
-  const visit = `${rule.id} ${path}`
-  let session = sessions.get(repository)
-  if (!session || session.visited.has(visit) || Date.now() - session.lastUsed > FRESH_MS) {
-    sessions.set(repository, (session = new Session(repository)))
-    if (++sessionCount % SESSIONS_BEFORE_FORGETTING === 0) forgetRepositories()
-  }
-  session.visited.add(visit)
-  const findings = session.viewOf(path, normalizeText(text))?.lint(plugin, rule, path, options) ?? []
-  session.lastUsed = Date.now()
+  const pass = passOf(workspace)
+  const view = pass.visit(`${rule.id} ${path}`, path, text)
+  const findings = view.snapshot.entries.get(path)?.kind === 'file' ? view.lint(plugin, rule, path, options) : []
+  pass.lastUsed = Date.now()
   return findings
 }
 
-let sessionCount = 0
-const sessions = new WeakMap<Repository, Session>()
+const passOf = oncePer((workspace: Workspace) => new Pass(workspace))
 
-/** One pass of a host over a repository. It ends with a pause, or when a file is linted again. */
-class Session {
-  readonly visited = new Set<string>()
+/** A host says neither when files change nor when it closes one. Its pass ends with a pause, or when it lints a file again. */
+class Pass {
   lastUsed = Date.now()
-  readonly #saved: View
-  #unsaved: { path: string; text: string; view: View } | undefined
+  readonly #visited = new Set<string>()
+  #open: { path: string; text: string } | undefined
+  readonly #viewOf = oncePer((snapshot: ListedSnapshot) => new View(this.workspace, snapshot))
 
-  constructor(private readonly repository: Repository) {
-    const base = once(() => repository.location && repository.commit(findBranchPoint(repository, {}).commit))
-    this.#saved = new View(repository, repository.workingTree(), base)
-  }
+  constructor(private readonly workspace: Workspace) {}
 
-  /** Undefined for a file that git ignores. */
-  viewOf(path: string, text: string): View | undefined {
-    const { snapshot, base } = this.#saved
-    if (snapshot.entries.has(path) ? snapshot.entries.get(path)?.kind !== 'file' : snapshot.isGitIgnored(path))
-      return undefined
-    if (snapshot.peek(path) === text) return this.#saved
-    if (this.#unsaved?.path !== path || this.#unsaved.text !== text) {
-      this.#unsaved = { path, text, view: new View(this.repository, snapshot.with({ [path]: text }), base) }
+  visit(visit: string, path: string, text: string): View {
+    const { workspace } = this
+    const isOver = this.#visited.has(visit) || Date.now() - this.lastUsed > FRESH_MS
+    if (isOver || this.#open?.path !== path || this.#open.text !== text) {
+      if (this.#open) workspace.update(this.#open.path, undefined)
+      if (isOver) workspace.invalidate()
+      workspace.update(path, text)
+      this.#open = { path, text }
     }
-    return this.#unsaved.view
+    if (isOver) this.#visited.clear()
+    this.#visited.add(visit)
+    return this.#viewOf(workspace.workingTree())
   }
 }
 
@@ -85,10 +74,12 @@ class View {
   readonly #wide = new Map<string, Map<string, Finding[]>>()
 
   constructor(
-    private readonly repository: Repository,
+    private readonly workspace: Workspace,
     readonly snapshot: ListedSnapshot,
-    readonly base: () => ListedSnapshot | undefined,
   ) {}
+
+  readonly base = (): ListedSnapshot | undefined =>
+    this.workspace.repository.location && this.workspace.commit(this.workspace.branchPoint({}).commit, this.snapshot)
 
   readonly #change = once(() => {
     const base = this.base()
@@ -97,7 +88,7 @@ class View {
 
   readonly #projects = oncePer((plugin: Plugin) =>
     memoize((folder) => {
-      const setup: Setup = { ...setupOf(this.repository, [plugin]), folder, partial: true }
+      const setup: Setup = { ...setupOf(this.workspace.repository, [plugin]), folder, partial: true }
       const policy = new Policy(loadConfig(this.snapshot, setup), this.snapshot)
       return { setup, policy, ledger: new Ledger(this.snapshot, folder, { merged: this.base }) }
     }),

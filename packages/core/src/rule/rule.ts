@@ -86,14 +86,8 @@ export interface Rule<Values = unknown> {
 
   /** The files that `checkFile` gets. For other rules, the files that it may report on. */
   selects?(path: string): boolean
-  /** What `checkFile` reads of each selected file, so that the engine can parse it once for all rules. */
+  /** What it reads of each selected file, so that the engine can parse that once for all rules. */
   readonly facts?: readonly Facts<unknown>[]
-  /** Takes the place of `facts` under `--all`, for a rule that can clear most files from something cheaper. */
-  readonly factsForAll?: readonly Facts<unknown>[]
-  /** It has `checkChange` alone and parses on its own, so on a large change a built-in one gets a thread. */
-  readonly runsApart?: boolean
-  /** Tells without reading a file that the rule has nothing to say of it. Under `--all` it is then not parsed. */
-  exemptsByName?(path: string, context: Context<NoInfer<Values>>): boolean
   /** Frees a file from `checkFile`. A change cannot earn this for a file that it edits. */
   exempts?(path: string, context: Context<NoInfer<Values>>): boolean
   /** The problems that stand in one file. */

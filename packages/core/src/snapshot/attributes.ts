@@ -1,5 +1,5 @@
 import { memoize, oncePer } from '../memo.js'
-import { gitPatternMatcher } from '../text/git-patterns.js'
+import { ignoreMatcher } from '../text/ignore.js'
 import { childOf, folderOf, upwardFrom } from '../text/paths.js'
 import type { Snapshot } from './snapshot.js'
 
@@ -41,7 +41,8 @@ function parseLine(line: string): Assignment[] {
   const [, quoted, bare, rest = ''] = /^\s*(?:"([^"]+)"|([^#\s]\S*))(.*)/.exec(line) ?? []
   const glob = (quoted ?? bare)?.replace(/^\/$/, '')
   if (!glob) return []
-  const matches = gitPatternMatcher(glob)
+  // Unlike in .gitignore, a pattern that names a folder does not cover what is in it.
+  const matches = ignoreMatcher([glob, '!*/'])
   return rest.split(/\s+/).flatMap((word) => {
     const [, unset, attribute = '', value] = /^([-!])?([\w-]+)(?:=(.*))?$/.exec(word) ?? []
     return ATTRIBUTES.includes(attribute) ? [{ attribute, isSet: !unset && value !== 'false', matches }] : []

@@ -82,6 +82,12 @@ export class Blobs {
     this.#loadFromGit([...wanted])
   }
 
+  /** Frees the memory of all other blobs. */
+  retain(ids: ReadonlySet<string>): void {
+    for (const store of [this.#contents, this.#sizes, this.#malformed])
+      for (const id of store.keys()) if (!ids.has(id)) store.delete(id)
+  }
+
   #loadFromGit(ids: readonly string[]): void {
     if (this.git === undefined || ids.length === 0) return
     let objects = readFewObjects(this.git, ids)

@@ -29,7 +29,7 @@ export class FactCache implements FactStore {
 
   get(facts: Facts<unknown>, key: string): Outcome | undefined {
     const known = this.#memory.get(facts, key)
-    if (known || facts.isBulky) return known
+    if (known || facts.version === undefined) return known
     const stored = this.#shardsOf(facts)(key.charAt(0)).get(key) as Outcome | undefined
     if (stored) this.#memory.set(facts, key, stored)
     return stored
@@ -37,11 +37,16 @@ export class FactCache implements FactStore {
 
   set(facts: Facts<unknown>, key: string, outcome: Outcome): void {
     this.#memory.set(facts, key, outcome)
-    if (facts.isBulky) return
+    if (facts.version === undefined) return
     // A file may be unreadable only under this run's limits on stack and memory.
     if (!('value' in outcome) || outcome.value === undefined) return
     this.#changed.add(this.#shardsOf(facts)(key.charAt(0)).set(key, outcome))
     this.#newOutcomes += 1
+  }
+
+  retain(blobIds: ReadonlySet<string>): void {
+    this.#memory.retain(blobIds)
+    this.save()
   }
 
   /** A result that took many files to reach. Its key is a hash of all that it depends on. */

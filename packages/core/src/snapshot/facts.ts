@@ -1,5 +1,4 @@
 import { isRefusal, isStackOverflow, isUnreadable, messageOf, Refusal } from '../errors.js'
-import { oncePer } from '../memo.js'
 import { extensionOf } from '../text/paths.js'
 
 /** All that an extractor may depend on. It has no path, so that its result holds for the same content anywhere. */
@@ -13,12 +12,10 @@ export interface SourceFile {
 export interface Facts<Value> {
   /** Unique among all plugins: `prefix/name`. */
   readonly name: string
-  /** Raise it when the result changes for the same input. */
-  readonly version: number
+  /** Raise it when the result changes for the same input. Without one, the result is not kept between runs. */
+  readonly version?: number
   /** A file that has none of these strings, or is unreadable, is given as empty. That spares decoding it. */
   readonly onlyWith?: readonly string[]
-  /** The result is about as slow to store and load as to extract, so the cache on disk does not keep it. */
-  readonly isBulky?: boolean
   /** Returns plain JSON data, which nobody may mutate. Throws `Unreadable` for a file that it cannot analyse. */
   extract(file: SourceFile): Value
 }
@@ -41,13 +38,20 @@ export type Outcome<Value = unknown> = { value: Value } | { unreadable: string }
 export interface FactStore {
   get(facts: Facts<unknown>, key: string): Outcome | undefined
   set(facts: Facts<unknown>, key: string, outcome: Outcome): void
+  /** Frees the memory of all other blobs. */
+  retain(blobIds: ReadonlySet<string>): void
 }
 
 export function memoryFactStore(): FactStore {
-  const outcomesOf = oncePer<Facts<unknown>, Map<string, Outcome>>(() => new Map())
+  const stores = new Map<Facts<unknown>, Map<string, Outcome>>()
   return {
-    get: (facts, key) => outcomesOf(facts).get(key),
-    set: (facts, key, outcome) => void outcomesOf(facts).set(key, outcome),
+    get: (facts, key) => stores.get(facts)?.get(key),
+    set: (facts, key, outcome) =>
+      void stores.set(facts, (stores.get(facts) ?? new Map<string, Outcome>()).set(key, outcome)),
+    retain(blobIds) {
+      for (const outcomes of stores.values())
+        for (const key of outcomes.keys()) if (!blobIds.has(key.split('.', 1)[0] ?? '')) outcomes.delete(key)
+    },
   }
 }
 

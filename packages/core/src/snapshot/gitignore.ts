@@ -1,27 +1,28 @@
-import { memoize } from '../memo.js'
+import { memoize, oncePer } from '../memo.js'
 import { normalizeText } from '../text/decode.js'
-import { ignoreVerdicts } from '../text/git-patterns.js'
-import { childOf, folderOf, upwardFrom } from '../text/paths.js'
+import { ignoreMatcher } from '../text/ignore.js'
+import { childOf, folderOf } from '../text/paths.js'
 
 type ReadText = (path: string) => string | undefined
 
 /** Tests paths against a tree's .gitignore files. A folder is written with a closing slash. */
 export function gitignoreMatcher(read: ReadText): (path: string) => boolean {
-  const rulesIn = memoize((folder) => {
+  const matcherOf = oncePer(ignoreMatcher)
+  const linesFor = memoize((folder): readonly string[] => {
+    const above = folder === '' ? [] : linesFor(folderOf(folder))
     const text = read(childOf(folder, '.gitignore'))
-    return text === undefined ? undefined : ignoreVerdicts(normalizeText(text).split('\n'))
+    if (text === undefined) return above
+    const own = normalizeText(text).split('\n')
+    return [...above, ...own.flatMap((line) => fromTop(folder, line))]
   })
+  return (path) => matcherOf(linesFor(folderOf(path.replace(/\/$/, ''))))(path)
+}
 
-  const isIgnored = memoize((path): boolean => {
-    if (path === '' || path === '/') return false
-    const parent = folderOf(path.replace(/\/$/, ''))
-    // Nothing below an ignored folder can be taken back.
-    if (isIgnored(`${parent}/`)) return true
-    for (const folder of upwardFrom(parent)) {
-      const verdict = rulesIn(folder)?.(folder === '' ? path : path.slice(folder.length + 1))
-      if (verdict !== undefined) return verdict
-    }
-    return false
-  })
-  return isIgnored
+/** A line of a folder's .gitignore as the top one would spell it. A slash before its end ties it to that folder. */
+function fromTop(folder: string, line: string): string[] {
+  const [sign, pattern] = line.startsWith('!') ? ['!', line.slice(1)] : ['', line]
+  if (pattern.trim() === '' || line.startsWith('#')) return []
+  if (folder === '') return [line]
+  const below = /\/\S/.test(pattern) ? pattern.replace(/^\//, '') : `**/${pattern}`
+  return [`${sign}/${folder.replace(/[*?[\\]/g, '\\$&')}/${below}`]
 }

@@ -8,21 +8,18 @@ import type { Listing, StoredEntry } from './entry.js'
 import type { FactCache } from './fact-cache.js'
 import { factKey, type Facts, type FactStore, type Outcome, runExtractor } from './facts.js'
 import { gitignoreMatcher } from './gitignore.js'
-import { type Workers, inBatches, Queue, type Work } from './queue.js'
 import { searcher } from './search.js'
 import type { PathKind, Snapshot } from './snapshot.js'
-import type { ThreadSetup } from './threads.js'
 import { filesIn, symlinksIn, treeOf } from './tree.js'
 
-export type Job = readonly [path: string, blobId: string, factNames: readonly string[]]
+/** A file, and what to extract from it. */
+export type Work = readonly [path: string, wanted: readonly Facts<unknown>[]]
 
 export interface Stores {
   blobs: Blobs
   facts: FactStore
   /** Set where results are kept between runs. */
   cache?: FactCache
-  startWorkers?(jobs: readonly Job[], from: number): Workers | undefined
-  threadForRules?: ThreadSetup
   onProgress?(done: number, total: number, activity: string): void
 }
 
@@ -35,7 +32,15 @@ export interface Failure {
 /** No file system takes a longer one, though a link or an import may spell it. */
 const MAX_PATH_LENGTH = 4096
 
-const MANY_FILES = 1000
+/** The files that one git call reads. */
+const BATCH_SIZE = 200
+const MANY_FILES = 30
+
+export function inBatches<Item>(items: readonly Item[], size = BATCH_SIZE): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  )
+}
 
 /** The one implementation of a snapshot: a listing, with contents and facts looked up by blob hash. */
 export class ListedSnapshot implements Snapshot {
@@ -160,42 +165,22 @@ export class ListedSnapshot implements Snapshot {
 
   /** Runs extractors one file at a time, so that those of a file share its parse. */
   prepare(work: readonly Work[]): void {
-    this.prepareInStages([work])(0)
-  }
-
-  /** Returns a function that does `prepare` for the stages up to one. Threads may be further. */
-  prepareInStages(stages: readonly (readonly Work[])[]): (stage: number) => void {
-    const pending = stages.map((work) => work.filter(this.#isPending))
-    const all = pending.flat()
-    const queue = new Queue(all, {
-      extract: (batch) => this.#extractAll(batch.filter(this.#isPending), all.length > MANY_FILES),
-      startWorkers: (from) =>
-        this.stores.startWorkers?.(
-          all.map((item) => this.#jobOf(item)),
-          from,
-        ),
-      onProgress: (done) => this.stores.onProgress?.(done, all.length, 'Reading'),
-    })
-    return (stage) => queue.finishUpTo(pending.slice(0, stage + 1).reduce((sum, { length }) => sum + length, 0))
-  }
-
-  readonly #isPending = ([path, wanted]: Work): boolean => {
-    const file = this.#locate(path)
-    const key = file && factKey(file[0], file[1].id)
-    return key !== undefined && wanted.some((facts) => !this.stores.facts.get(facts, key))
-  }
-
-  #extractAll(batch: readonly Work[], isOneOfMany: boolean): void {
-    this.preload(batch.map(([path]) => path))
-    for (const [path, wanted] of batch) {
-      const file = this.#locate(path)
-      if (file) for (const facts of wanted) this.#extract(facts, file, isOneOfMany)
+    for (const batch of inBatches(this.pending(work))) {
+      this.preload(batch.map(([path]) => path))
+      for (const [path, wanted] of batch) {
+        const file = this.#locate(path)
+        if (file) for (const facts of wanted) this.#extract(facts, file, work.length > MANY_FILES)
+      }
     }
   }
 
-  #jobOf([path, wanted]: Work): Job {
-    const [real = path, entry] = this.#locate(path) ?? []
-    return [real, entry?.id ?? '', entry?.unsaved ? [] : wanted.map(({ name }) => name)]
+  /** The files of which something is not yet known. */
+  pending(work: readonly Work[]): Work[] {
+    return work.filter(([path, wanted]) => {
+      const file = this.#locate(path)
+      const key = file && factKey(file[0], file[1].id)
+      return key !== undefined && wanted.some((facts) => !this.stores.facts.get(facts, key))
+    })
   }
 
   preload(paths: readonly string[]): void {

@@ -20,7 +20,6 @@ import { memoryFactStore } from './facts.js'
 import { listFolder } from './folder.js'
 import { ListedSnapshot, type Stores } from './listed-snapshot.js'
 import type { Snapshot } from './snapshot.js'
-import { startWorkers } from './workers.js'
 
 export interface RepositoryOptions {
   env?: NodeJS.ProcessEnv
@@ -28,11 +27,6 @@ export interface RepositoryOptions {
   withoutGit?: boolean
   /** Keeps facts on disk, in the git directory, under this name for the running code. Call `saveCache` at the end. */
   cacheKey?: string
-  /** Lets threads share large extractions. The script must call `serveExtraction` once the plugins are loaded. */
-  workerScript?: string
-  /** The script calls `serveRules` too, so a thread can run rules on a large change. */
-  servesRules?: boolean
-  beforeThreadStarts?(): void
   /** Called now and then while many files are parsed, and before each rule. Each activity ends with `done` at `total`. */
   onProgress?(done: number, total: number, activity: string): void
 }
@@ -50,39 +44,16 @@ export class Repository {
   readonly #cache: FactCache | undefined
   readonly #references = new WeakMap<Snapshot, Reference>()
 
-  constructor(
-    cwd: string,
-    {
-      env = process.env,
-      withoutGit,
-      cacheKey,
-      workerScript,
-      servesRules,
-      beforeThreadStarts,
-      onProgress,
-    }: RepositoryOptions = {},
-  ) {
+  constructor(cwd: string, { env = process.env, withoutGit, cacheKey, onProgress }: RepositoryOptions = {}) {
     this.env = env
     this.location = withoutGit ? undefined : locateRepository(cwd, env)
     this.top = this.location ? this.location.workTree : projectAround(realpathSync(cwd))
     this.folder = this.location?.folder ?? relative(this.top ?? cwd, realpathSync(cwd)).replaceAll(sep, '/')
     this.#cache =
       this.location && cacheKey ? new FactCache(join(this.location.commonDir, 'jidoka', 'cache'), cacheKey) : undefined
-    const { git, hash = 'sha1', gitDir } = this.location ?? {}
+    const { git, hash = 'sha1' } = this.location ?? {}
     const facts = this.#cache ?? memoryFactStore()
     this.#stores = { facts, cache: this.#cache, onProgress, blobs: new Blobs(hash, git, this.top) }
-    if (workerScript !== undefined && gitDir !== undefined) {
-      const setup = {
-        script: workerScript,
-        hash,
-        cwd,
-        env: { ...env, GIT_DIR: gitDir },
-        workTree: this.top,
-        beforeStart: beforeThreadStarts,
-      }
-      if (servesRules) this.#stores.threadForRules = setup
-      this.#stores.startWorkers = (jobs, from) => startWorkers(setup, jobs, from, facts)
-    }
   }
 
   requireGit(): Location {
@@ -135,6 +106,12 @@ export class Repository {
   /** Makes a `workingTree` that follows at once faster, by asking git its questions side by side. */
   async prepareWorkingTree(): Promise<void> {
     await this.location?.git.runAhead(WORKING_TREE_COMMANDS)
+  }
+
+  /** Frees the memory of all other blobs. */
+  retain(blobIds: ReadonlySet<string>): void {
+    this.#stores.facts.retain(blobIds)
+    this.#stores.blobs.retain(blobIds)
   }
 
   saveCache(): void {

@@ -7,22 +7,14 @@ const require = createRequire(import.meta.url)
 
 /** Parses JSON that may have comments and trailing commas. Throws `Unreadable` with the place of the fault. */
 export function parseJsonc(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    // Most files are plain JSON, and are spared the load of the lenient parser.
-    try {
-      return parseLeniently(text)
-    } catch (error) {
-      throw error instanceof RangeError ? new Unreadable('nested too deeply') : error
-    }
-  }
-}
-
-function parseLeniently(text: string): unknown {
   const { parse, printParseErrorCode } = require('jsonc-parser') as typeof Jsonc
   const errors: Jsonc.ParseError[] = []
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
+  let value: unknown
+  try {
+    value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
+  } catch (error) {
+    throw error instanceof RangeError ? new Unreadable('nested too deeply') : error
+  }
   if (errors[0] === undefined) return value ?? {}
   const { line, column } = locator(text)(errors[0].offset)
   const fault = printParseErrorCode(errors[0].error)

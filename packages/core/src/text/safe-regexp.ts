@@ -1,7 +1,4 @@
-import { messageOf, Refusal } from '../errors.js'
-import { once } from '../memo.js'
-import { compileAutomaton } from './automaton.js'
-import { excerpt } from './quote.js'
+import { withinTimeLimit } from './time-limit.js'
 
 /** The native engine tries this many ways to match in about a millisecond. */
 const MOST_WAYS = 300_000
@@ -13,25 +10,16 @@ export interface SafeRegExp {
 }
 
 /**
- * A regular expression from the repository, which cannot stall a run. Where it might backtrack for long, a slower engine
- * that never does gives the answer. `written` is the glob that it was made from, if any. Throws as `new RegExp` does.
+ * A regular expression from the repository, which cannot stall a run: a match that takes a second is refused by name.
+ * `written` is the glob that it was made from, if any. Throws as `new RegExp` does.
  */
 export function safeRegExp(source: string, written = source): SafeRegExp {
   const native = new RegExp(source)
+  // The timer costs a hundred times as much as an ordinary match.
   const longest = longestSafeText(source, written)
-  const automaton = once(() => compileAutomaton(source))
-  const execSlowly: SafeRegExp['exec'] = (text) => {
-    try {
-      return automaton()(text)
-    } catch (error) {
-      const reason = error instanceof RangeError && !/call stack/.test(error.message) ? `: ${messageOf(error)}` : ''
-      throw new Refusal(`The pattern "${excerpt(written, 60)}" is too intricate to match${reason}. Simplify it.`)
-    }
-  }
-  return {
-    test: (text) => (text.length <= longest ? native.test(text) : execSlowly(text) !== null),
-    exec: (text) => (text.length <= longest ? native.exec(text) : execSlowly(text)),
-  }
+  const exec: SafeRegExp['exec'] = (text) =>
+    text.length <= longest ? native.exec(text) : withinTimeLimit(written, () => native.exec(text))
+  return { exec, test: (text) => (text.length <= longest ? native.test(text) : exec(text) !== null) }
 }
 
 /** k wildcards can share n characters in about n^k / k! ways, and each choice multiplies that. */

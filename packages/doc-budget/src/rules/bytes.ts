@@ -1,6 +1,6 @@
 import { count, defineFacts, defineRule, inWords, option, type Snapshot, withCommas, type Wording } from '@jidoka/core'
 import { isMarkdown, parseMarkdown, spanOf } from '@jidoka/syntax/markdown'
-import { hasNoBudgetByName, hasNoBudget } from '../exemptions.js'
+import { hasNoBudget } from '../exemptions.js'
 import { paddingIn } from '../growth/added.js'
 import { CORRECTION, NONE } from '../growth/allowance.js'
 import { describeOverrun, type Growth, overrunByDefault, overrunOf } from '../growth/overrun.js'
@@ -74,7 +74,6 @@ The exemptions are those of \`budget/words\`.`,
   concern: 'budget/size',
   selects: isMarkdown,
   facts: [bulkOf],
-  exemptsByName: hasNoBudgetByName,
   exempts: hasNoBudget,
   checkFile(file, context) {
     const { snapshot } = context

@@ -57,7 +57,6 @@ templates and test data. A package's README may repeat another README, since it 
 
   selects: isMarkdown,
   facts: [fingerprintsOf],
-  exemptsByName: (file, { snapshot }) => !isOriginal(file, snapshot),
   checkFile(file, context) {
     const holders = mustBeOriginal(file, context) ? earlierHolders(file, context) : []
     return describeAll(file, copiesIn(file, holders, context), context.snapshot)

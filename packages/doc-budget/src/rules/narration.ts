@@ -34,7 +34,6 @@ by their name or folder are changelogs, plans, logs, hand-over notes, blog posts
 
   selects: isMarkdown,
   facts: [narrationOf],
-  exemptsByName: mayTellOfWork,
   exempts: (path, { snapshot }) => mayTellOfWork(path) || isGenerated(snapshot, path),
   checkFile: (file, { snapshot }) =>
     (snapshot.facts(narrationOf, file) ?? []).map(({ voice, line, sentence }) => ({

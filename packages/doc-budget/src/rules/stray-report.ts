@@ -1,6 +1,6 @@
 import { defineRule, inWords, nameOf } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
-import { hasNoBudget, hasNoBudgetByName, isJournal, isSpecimen } from '../exemptions.js'
+import { hasNoBudget, isJournal, isSpecimen } from '../exemptions.js'
 import { reportSignsOf, weighTitle } from '../prose/report-signs.js'
 
 const ENOUGH_EVIDENCE = 3
@@ -28,7 +28,6 @@ Exempt are changelogs, plans, logs, hand-over notes, templates, test data, and f
 
   selects: isMarkdown,
   facts: [reportSignsOf],
-  exemptsByName: (path, context) => mayBeReport(path) || hasNoBudgetByName(path, context),
   exempts: (path, context) => mayBeReport(path) || hasNoBudget(path, context),
   checkFile(file, { snapshot }) {
     const found = snapshot.facts(reportSignsOf, file)

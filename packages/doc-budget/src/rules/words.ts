@@ -1,6 +1,6 @@
 import { count, defineRule, excerpt, groupBy, inWords, option, withCommas, type Wording } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
-import { hasNoBudgetByName, hasNoBudget } from '../exemptions.js'
+import { hasNoBudget } from '../exemptions.js'
 import { LONG_DOCUMENT, NONE } from '../growth/allowance.js'
 import { kindOf } from '../growth/kind.js'
 import { describeOverrun, type Growth, overrunByDefault, overrunOf } from '../growth/overrun.js'
@@ -55,7 +55,6 @@ Changelogs, licences and files that say that they are generated are exempt, and 
   concern: 'budget/size',
   selects: isMarkdown,
   facts: [sectionsOf],
-  exemptsByName: hasNoBudgetByName,
   exempts: hasNoBudget,
   checkFile(file, context) {
     const { max } = context.options(file)

@@ -1,7 +1,6 @@
 import { memoize, oncePer, type Snapshot } from '@jidoka/core'
-import { importOutlineOf, isComponent, isModule, typeExportsOf } from '@jidoka/syntax/javascript'
+import { isComponent, isModule, typeExportsOf } from '@jidoka/syntax/javascript'
 import { type Import, languageOf } from '@jidoka/syntax/languages'
-import { resolveImport } from '@jidoka/syntax/resolve'
 import { componentsFrom } from './components.js'
 import { edgesOf, importsIn, isDeclaration, isLocal, type LocalEdge, preloadImports } from './edges.js'
 
@@ -37,18 +36,6 @@ function isSelfReference({ file, to, names }: LocalEdge): boolean {
   return to.path === file && (isComponent(file) || !isModule(file) || names.includes('*'))
 }
 
-/** The modules that a file may load. Few files are in a cycle even by this, and only those need their trees. */
-const outlines = oncePer((snapshot: Snapshot) =>
-  memoize((file) => {
-    if (!isModule(file)) return loadsAsFile(file) ? eagerEdges(snapshot, file).map(({ to }) => to.path) : []
-    const outline = !isDeclaration(file) ? snapshot.facts(importOutlineOf, file) : undefined
-    return (outline?.eager ?? []).filter(runsModule).flatMap((specifier) => {
-      const to = resolveImport(snapshot, file, specifier)
-      return to.kind === 'file' && isModule(to.path) ? to.path : []
-    })
-  }),
-)
-
 /** Each file that has been searched, and its tangle if it is in one. */
 const searched = oncePer<Snapshot, Map<string, Tangle | undefined>>(() => new Map())
 
@@ -59,23 +46,16 @@ export function tanglesAround(snapshot: Snapshot, files: readonly string[]): Tan
   for (let wave = files; wave.length > 0;) {
     wave = [...new Set(wave)].filter((file) => !known.has(file) && !fresh.has(file))
     for (const file of wave) fresh.add(file)
-    snapshot.factsOfAll(importOutlineOf, wave.filter(isModule))
-    preloadImports(
-      snapshot,
-      wave.filter((file) => !isModule(file)),
-    )
-    wave = wave.flatMap(outlines(snapshot))
+    preloadImports(snapshot, wave)
+    wave = wave.flatMap((file) => eagerEdges(snapshot, file).map(({ to }) => to.path))
   }
-  const tangles = componentsFrom(fresh, (file) => outlines(snapshot)(file).filter((target) => fresh.has(target)))
-    .filter(([first = '', ...others]) => others.length > 0 || outlines(snapshot)(first).includes(first))
-    .flatMap((suspects) => tanglesAmong(snapshot, new Set(suspects)))
+  const tangles = tanglesAmong(snapshot, fresh)
   for (const file of fresh) known.set(file, undefined)
   for (const tangle of tangles) for (const file of tangle.keys()) known.set(file, tangle)
   return [...new Set(files.flatMap((file) => known.get(file) ?? []))]
 }
 
 function tanglesAmong(snapshot: Snapshot, files: ReadonlySet<string>): Tangle[] {
-  preloadImports(snapshot, [...files])
   // Only the target knows whether `export { A } from` passes on a type, and that is worth asking only inside a tangle.
   return tanglesOf(files, (file) => eagerEdges(snapshot, file).filter(({ to }) => files.has(to.path))).flatMap(
     (rough) =>

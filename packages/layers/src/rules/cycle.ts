@@ -9,7 +9,7 @@ import {
   type Problem,
   vendoredFolderOf,
 } from '@jidoka/core'
-import { importOutlineOf, importsOf, isModule } from '@jidoka/syntax/javascript'
+import { importsOf, isModule } from '@jidoka/syntax/javascript'
 import { type Import, languageOf } from '@jidoka/syntax/languages'
 import { edgesOf, isLocal, isSource, type LocalEdge, preloadImports } from '../graph/edges.js'
 import { newPackageCycles, packageOf, standingPackageCycles } from '../graph/package-cycles.js'
@@ -61,8 +61,6 @@ a cycle. Java and Rust allow cycles, so one between their packages is a warning,
 
   selects: isSource,
   facts: [importsOf],
-  factsForAll: [importOutlineOf],
-  exemptsByName: (file) => !isModule(file),
   checkFile: (file, context) => (isModule(file) ? standingAt(file, context) : []),
   checkSnapshot(context) {
     const { snapshot } = context

@@ -16,7 +16,7 @@ import {
   relativePath,
   type Snapshot,
 } from '@jidoka/core'
-import { importOutlineOf, importsOf, isModule } from '@jidoka/syntax/javascript'
+import { importsOf, isModule } from '@jidoka/syntax/javascript'
 import { declaresPackage, manifestsAbove, resolveImport } from '@jidoka/syntax/resolve'
 import { type Edge, edgesOf } from '../graph/edges.js'
 import { isAliased, isUndeclared, typesOf } from '../graph/packages.js'
@@ -46,11 +46,10 @@ Left alone: imports in a \`try\` block, fixtures, templates and generated files,
 
   selects: (path) => isModule(path) && !isTestData(path) && !SPECIMEN.test(path),
   facts: [importsOf],
-  factsForAll: [importOutlineOf],
   affected: (change) => [...reroutedModules(change), ...usersOfDroppedPackages(change)],
   checkFile(file, context) {
     const { snapshot, change } = context
-    if (change ? resolvesAsBefore(file, change) : resolvesInOutline(file, snapshot)) return []
+    if (change && resolvesAsBefore(file, change)) return []
     const problems = edgesOf(snapshot, file).flatMap((edge) => {
       const { to, specifier, optional } = edge
       if (optional) return []
@@ -159,11 +158,4 @@ function resolvesAsBefore(file: string, change: Change): boolean {
     ),
   )
   return before === after
-}
-
-function resolvesInOutline(file: string, snapshot: Snapshot): boolean {
-  return (snapshot.facts(importOutlineOf, file)?.specifiers ?? []).every((specifier) => {
-    const to = resolveImport(snapshot, file, specifier)
-    return to.kind !== 'missing' && !(to.kind === 'package' && isUndeclared(snapshot, file, to.name, specifier))
-  })
 }

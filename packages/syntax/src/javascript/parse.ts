@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module'
-import { excerpt, extensionOf, locator, once, type SourceFile, Unreadable } from '@jidoka/core'
+import { excerpt, extensionOf, locator, type SourceFile, Unreadable } from '@jidoka/core'
 import type * as Oxc from 'oxc-parser'
 import { sharingLastParse } from '../last-parse.js'
-import { requireCode, trialParse } from '../trial-parse.js'
-import { mayOverwhelmParser } from './nesting/index.js'
+import { matchesMoreThan, requireCode, trialParse } from '../trial-parse.js'
+import { fitsStackUnread } from './stack.js'
 
 const require = createRequire(import.meta.url)
 const oxc = (): typeof Oxc => require('oxc-parser') as typeof Oxc
@@ -46,59 +46,42 @@ export const parseScript = sharingLastParse(({ text, extension }: SourceFile): S
   throw new Unreadable(`syntax error on line ${line}: ${excerpt(fault?.message ?? '')}`)
 })
 
-const isRisky = (text: string, lang: Language): boolean =>
-  mayOverwhelmParser(text, { jsx: lang.endsWith('x'), types: lang !== 'jsx' })
+/** At each `<` and `?`, oxc may try one reading of all that follows, and keep the memory that it took. */
+const MAX_REREAD_CHARACTERS = 10_000_000
 
-function parse(text: string, options: Oxc.ParserOptions & { lang: Language }): Oxc.ParseResult {
-  if (!isRisky(text, options.lang)) return parseQuickly(text, options)
-  const call = `parseSync('file', text, ${JSON.stringify(options)})`
-  trialParse(text, `${requireCode(require.resolve('oxc-parser'))}.${call}.program`)
-  // Not by raw transfer, which aborts the process when its fixed arena runs out.
-  return oxc().parseSync('file', text, options)
+/** False only if the text has too few of the signs on which oxc recurses or backtracks to do harm. */
+export function mayOverwhelmParser(text: string): boolean {
+  return (
+    matchesMoreThan(4, /infer\b/g, text) ||
+    matchesMoreThan(Math.floor(MAX_REREAD_CHARACTERS / text.length), /[<?]/g, text) ||
+    matchesMoreThan(200, /import\b|export\b/g, text) ||
+    !fitsStackUnread(text)
+  )
 }
 
 /** Raw transfer costs a full garbage collection to start, which less text than this does not repay. */
 const MIN_LENGTH_FOR_RAW = 200_000
+/** It aborts the process when its fixed arena runs out, which takes a long text or many imports. */
+const MAX_LENGTH_FOR_RAW = 300_000
 let parsedLength = 0
 let canTransferRaw = true
 
 /** Raw transfer is five times as fast, but reserves gigabytes of address space, which a limit may deny. */
-function parseQuickly(text: string, options: Oxc.ParserOptions): Oxc.ParseResult {
+function parse(text: string, options: Oxc.ParserOptions): Oxc.ParseResult {
   parsedLength += text.length
-  const rawTransfer = canTransferRaw && parsedLength > MIN_LENGTH_FOR_RAW
+  const isRisky = mayOverwhelmParser(text)
+  const fitsArena = !isRisky || (text.length < MAX_LENGTH_FOR_RAW && !matchesMoreThan(200, /import\b|export\b/g, text))
+  const rawTransfer = canTransferRaw && parsedLength > MIN_LENGTH_FOR_RAW && fitsArena
+  if (isRisky) {
+    // A lazy result spares the child the tree.
+    const call = `parseSync('file', text, ${JSON.stringify({ ...options, experimentalLazy: rawTransfer })})`
+    trialParse(text, `${requireCode(require.resolve('oxc-parser'))}.${call}.${rawTransfer ? 'dispose()' : 'program'}`)
+  }
   try {
     return oxc().parseSync('file', text, { ...options, rawTransfer })
   } catch (error) {
     if (!rawTransfer || (error instanceof RangeError && /call stack/.test(error.message))) throw error
     canTransferRaw = false
-    return parseQuickly(text, options)
-  }
-}
-
-type LazyResult = Pick<Oxc.ParseResult, 'errors' | 'module'> & { dispose(): void }
-
-/** A bundle leaves out the code for lazy results, so that it starts sooner. */
-const installedOxc = once(() => require(require.resolve('oxc-parser')) as typeof Oxc)
-
-/**
- * Reads the record of a module's import and export statements, which takes a sixth of the time that its tree does.
- * Undefined wherever only `parseScript` can tell: in a short run, and for a text that is risky or has an error.
- */
-export function readModuleRecord<Value>(
-  { text, extension }: SourceFile,
-  read: (record: Oxc.EcmaScriptModule) => Value,
-): Value | undefined {
-  const [lang] = LANGUAGES[extension] ?? []
-  if (!canTransferRaw || parsedLength <= MIN_LENGTH_FOR_RAW || !lang || isRisky(text, lang)) return undefined
-  const options = { lang, sourceType: 'unambiguous', experimentalLazy: true } as const
-  let result: LazyResult | undefined
-  try {
-    result = installedOxc().parseSync('file', text, options) as unknown as LazyResult
-    return result.errors.length === 0 ? read(result.module) : undefined
-  } catch {
-    canTransferRaw = false
-    return undefined
-  } finally {
-    result?.dispose()
+    return parse(text, options)
   }
 }

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module'
 import { extensionOf, Unreadable } from '@jidoka/core'
 import type { Root } from 'mdast'
 import type * as Satteri from 'satteri'
-import { fitsStackUnread } from '../javascript/nesting/weight.js'
+import { fitsStackUnread } from '../javascript/stack.js'
 import { sharingLastParse } from '../last-parse.js'
 import { matchesMoreThan, requireCode, trialParse } from '../trial-parse.js'
 

@@ -36,7 +36,6 @@ In a language that jidoka does not read, a new skip requires a review.`,
   },
 
   selects: mayConcernTests,
-  runsApart: true,
   checkChange(change, context) {
     const judgement = judgementOf(change, context)
     const groups = groupsOf(judgement, 'disabled', ({ condition, partner, before }) =>

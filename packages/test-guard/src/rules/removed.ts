@@ -31,7 +31,6 @@ parsed, or is in a language that jidoka does not read. A changed test that is to
   },
 
   selects: mayConcernTests,
-  runsApart: true,
   checkChange(change, context) {
     const judgement = judgementOf(change, context)
     const gone = once(() => goneGroups(judgement))

@@ -26,7 +26,6 @@ only edited a file that the test imports. The expectations that move for one cau
   },
 
   selects: mayConcernTests,
-  runsApart: true,
   checkChange(change, context) {
     const judgement = judgementOf(change, context)
     const problems = groupsOf(judgement, 'retargeted', causeOf).map((group) => problemOf(group, judgement))

@@ -29,7 +29,6 @@ The second is an error. The first may be an honest special case, so it requires 
   },
 
   selects: mayConcernTests,
-  runsApart: true,
   checkChange: (change, context) => specialCasesOf(change, layoutOf(context)),
 })
 

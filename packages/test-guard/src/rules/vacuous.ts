@@ -25,7 +25,6 @@ callback was reached, a check of the test's own data beside real ones, and a che
   },
 
   selects: mayConcernTests,
-  runsApart: true,
   checkChange(change, context) {
     const { pairing } = judgementOf(change, context)
     const olds = idleChecks([...pairing.partners.keys()], change.base)

@@ -24,7 +24,6 @@ place of the error where the source loses just what the check no longer asks for
   },
 
   selects: mayConcernTests,
-  runsApart: true,
   checkChange(change, context) {
     const judgement = judgementOf(change, context)
     const groups = groupsOf(judgement, 'weakened', ({ before, after = before }) => siteKey(after.site))

@@ -23,7 +23,6 @@ const helpersOf = declarationIndex(
 
 export const go: Language = {
   syntax,
-  version: 3,
   extensions: ['.go'],
   roleOf,
   lower: ({ text }) => lower(text),

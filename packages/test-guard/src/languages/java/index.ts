@@ -36,7 +36,6 @@ function besides(snapshot: Snapshot, from: string, title: string): string[] {
 
 export const java: Language = {
   syntax,
-  version: 3,
   extensions: ['.java'],
   roleOf,
   lower: ({ text }) => lower(text),

@@ -23,7 +23,6 @@ function roleIn({ path, before, after }: ChangedFile, change: Change): Role | un
 
 export const javascript: Language = {
   syntax,
-  version: 3,
   extensions: ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'],
   roleOf,
   roleIn,

@@ -1,13 +1,13 @@
-// The repositories that a host's files are in, each opened once.
+// The workspaces that a host's files are in, each opened once.
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { isRefusal } from '../errors.js'
 import { realPathOf } from '../snapshot/disk.js'
-import { Repository } from '../snapshot/repository.js'
+import { Workspace } from '../workspace/workspace.js'
 
-const repositories = new Map<string, Repository>()
+const workspaces = new Map<string, Workspace>()
 
-export function repositoryOf(file: string, cwd: string): Repository {
+export function workspaceOf(file: string, cwd: string): Workspace {
   const folders: string[] = []
   for (let folder = dirname(file); folders.at(-1) !== folder; folder = dirname(folder)) folders.push(folder)
   const holding = (name: string): string | undefined => folders.find((folder) => existsSync(join(folder, name)))
@@ -17,21 +17,17 @@ export function repositoryOf(file: string, cwd: string): Repository {
     folders.find((folder) => folder === realPathOf(cwd)) ??
     holding('.') ??
     cwd
-  const repository = repositories.get(top) ?? open(top)
-  repositories.set(top, repository)
-  return repository
+  const workspace = workspaces.get(top) ?? open(top)
+  workspaces.set(top, workspace)
+  return workspace
 }
 
 /** An image may lack git, or git may distrust the checkout's owner. What stands in a file can be judged all the same. */
-function open(top: string): Repository {
+function open(top: string): Workspace {
   try {
-    return new Repository(top)
+    return new Workspace(top)
   } catch (error) {
     if (!isRefusal(error)) throw error
-    return new Repository(top, { withoutGit: true })
+    return new Workspace(top, { withoutGit: true })
   }
-}
-
-export function forgetRepositories(): void {
-  repositories.clear()
 }
