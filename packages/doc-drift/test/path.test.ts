@@ -129,4 +129,65 @@ describe('drift/path', () => {
       'error drift/path a.md:5',
     ])
   })
+
+  const SAYS = 'Jobs wait in `app/jobs/queue.ts`.\n'
+  it.each([
+    ['a plain sentence', 'a.md', SAYS, 'error', 'error', 'warning'],
+    ['a shortened path', 'a.md', 'See `jobs/queue.ts`.\n', 'error', 'warning', ''],
+    ['a bare name', 'a.md', 'See `queue.ts`.\n', 'warning', '', ''],
+    ['a command', 'a.md', 'Run `tsx app/jobs/queue.ts`.\n', 'error', 'warning', ''],
+    ['a shortened path in a command', 'a.md', 'Run `tsx jobs/queue.ts`.\n', '', '', ''],
+    ['an example', 'a.md', '**Examples**: `app/jobs/queue.ts`\n', 'error', '', ''],
+    ['a supposition', 'a.md', 'Create `app/jobs/queue.ts`.\n', 'error', 'warning', ''],
+    ['another repository', 'a.md', 'See `app/jobs/queue.ts` in that repo.\n', 'error', 'warning', ''],
+    ['a section of examples', 'a.md', `## Example\n\n${SAYS}`, 'error', 'error', ''],
+    ['a list of things to make', 'a.md', 'Create these:\n\n- `app/jobs/queue.ts`\n', 'error', 'error', ''],
+    ['the caption of a fence', 'a.md', `\`app/jobs/queue.ts\`:\n\n${fence('ts', 'run()')}`, 'error', 'error', ''],
+    ['the notes of a release', 'a.md', `## v1.2.0\n\n${SAYS}`, 'error', '', ''],
+    ['a design', 'design/jobs.md', SAYS, 'error', '', ''],
+    ['a dated document', 'a.md', `# Jobs\n\n**Date:** 2025-03-01\n\n${SAYS}`, 'warning', '', ''],
+    ['an investigation', 'investigations/jobs.md', SAYS, 'warning', '', ''],
+    ['a ticked task', 'a.md', `- [x] ${SAYS}`, 'warning', '', ''],
+    ["an agent's standing orders", '.claude/commands/audit.md', SAYS, 'error', 'error', 'warning'],
+  ])('weighs %s by the base, by history and by its looks', (_, doc, text, ...outcomes) => {
+    const files = { ...FILES, 'app/jobs/other.ts': 'other()\n', [doc]: text }
+    const gone = { 'app/jobs/queue.ts': null }
+    const repo = new TestRepo(files).write(gone)
+    const byBase = repo.check(plugin).findings
+    const byHistory = repo.commit().check(plugin, { all: true }).findings
+    const byLooks = changed({ 'app/jobs/other.ts': 'other()\n' }, { [doc]: text })
+    expect([byBase, byHistory, byLooks].map((found) => found.map(({ severity }) => severity).join())).toEqual(outcomes)
+  })
+
+  it("takes a tool's file that code still names for one in the user's project", () => {
+    const base = { '.shop/hooks.json': '{}', '.shop/keep': '', 'a.md': 'Hooks are in `.shop/hooks.json`.\n' }
+    const gone = { '.shop/hooks.json': null }
+    expect(verdictOf(base, gone)).toEqual(['error drift/path a.md:1'])
+    expect(verdictOf({ ...base, 'load.js': "read('.shop/hooks.json')\n" }, gone)).toEqual(['warning drift/path a.md:1'])
+  })
+
+  it('takes a database that code still names for one that it makes', () => {
+    const base = { 'data/shop.db': '1', 'open.js': "open(join('data', 'shop.db'))\n", 'a.md': 'See `data/shop.db`.\n' }
+    expect(verdictOf(base, { 'data/shop.db': null })).toEqual(['warning drift/path a.md:1'])
+  })
+
+  it('takes neither a Go symbol nor a file in the folder of a tool for an invented path', () => {
+    const base = { ...FILES, '.shop/keep': '' }
+    expect(verdictOf(base, { 'a.md': '`app/jobs/queue.Worker`, `app/jobs.Run` and `.shop/state.json`\n' })).toEqual([])
+  })
+
+  it('takes no repository for a shortened path, and no description for an entry of a tree', () => {
+    const base = { 'registry/acme/tool/a.yml': '1', 'a.md': 'It installs `acme/tool`.\n' }
+    expect(verdictOf(base, { registry: null })).toEqual([])
+    const tree = 'app/\n├── jobs/       what waits, and the\n│               retries/ of it\n└── main.ts'
+    expect(verdictOf(FILES, { 'a.md': `${fence('', tree)}\nSee \`app/test_my_job.py\`.\n` })).toEqual([])
+  })
+
+  it('minds a moved doc only where the path counts from it', () => {
+    const text = 'Jobs wait in `../jobs/queue.ts`, and it starts in `main.ts`.\n'
+    const head = { 'app/docs/a.md': null, 'a.md': text }
+    expect(changed({ ...FILES, 'app/docs/a.md': text }, head)).toMatchObject([
+      { severity: 'warning', fix: 'Write app/jobs/queue.ts instead.' },
+    ])
+  })
 })

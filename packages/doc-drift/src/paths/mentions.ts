@@ -27,7 +27,7 @@ const IMPORT = /(?<=^|\s)@([\w./-]{1,250})/g
 
 export const mentionsOf = defineFacts({
   name: 'drift/paths',
-  version: 1,
+  version: 2,
   extract: (file): Mention[] => [...inInlineCode(file), ...inCommands(file), ...inTrees(file), ...inImports(file)],
 })
 

@@ -1,18 +1,38 @@
-import {
-  extensionOf,
-  folderOf,
-  groupBy,
-  joinPath,
-  memoize,
-  nameOf,
-  oncePer,
-  type Snapshot,
-  upwardFrom,
-} from '@jidoka/core'
-import { type Mention, mentionsOf } from './mentions.js'
+import { folderOf, groupBy, joinPath, memoize, nameOf, once, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
+import { isBareName, isInline, type Mention, mentionsOf } from './mentions.js'
+
+/** `exact`: the whole path from the doc's folder or one above. `shortened`: its end, `jobs/queue.ts`. `bare`: its name alone. */
+export type Confidence = 'exact' | 'shortened' | 'bare'
+
+/** Several paths if the mention is the end of each. */
+export interface Match {
+  paths: readonly string[]
+  confidence: Confidence
+}
+
+/** The files and folders of one time. */
+interface Listing {
+  has(path: string): boolean
+  byName(): ReadonlyMap<string, readonly string[]>
+}
 
 const AGENT_INSTRUCTIONS = /(?:^|\/)(?:CLAUDE|AGENTS?|GEMINI|QWEN)(?:\.local)?\.md$|(?:^|\/)\.claude\//
-const MODULE_EXTENSION = /^\.(?:[cm]?[jt]s|[jt]sx|vue|svelte|py|go|rs|java)$/
+const MODULE_EXTENSIONS = 'ts tsx mts cts js jsx mjs cjs vue svelte py go rs java'.split(' ')
+
+/** What a mention names in a snapshot, or in the listing of what it once held. */
+export function resolve(
+  snapshot: Snapshot,
+  doc: string,
+  mention: Mention,
+  listing = presentIn(snapshot),
+): Match | undefined {
+  const candidates = candidatesOf(snapshot, doc, mention)
+  const modules = (): string[] => (mention.text.endsWith('/') ? [] : candidates.flatMap(modulesAt))
+  const path = candidates.find(listing.has) ?? modules().find(listing.has)
+  if (path !== undefined) return { paths: [path], confidence: 'exact' }
+  const paths = isInline(mention) ? pathsEndingIn(listing, mention.text) : []
+  return paths.length > 0 ? { paths, confidence: isBareName(mention) ? 'bare' : 'shortened' } : undefined
+}
 
 /** The paths that a mention may stand for, the likeliest first. */
 export function candidatesOf(snapshot: Snapshot, doc: string, { text, tree, isImport }: Mention): string[] {
@@ -22,36 +42,32 @@ export function candidatesOf(snapshot: Snapshot, doc: string, { text, tree, isIm
   return folders.map((folder) => joinPath(folder, text)).filter(isPath)
 }
 
-/** What a mention names: a file, a folder, or a module that is written without its extension. */
-export function resolveMention(snapshot: Snapshot, doc: string, mention: Mention): string | undefined {
-  const candidates = candidatesOf(snapshot, doc, mention)
-  return (
-    candidates.find((path) => exists(snapshot, path)) ??
-    (mention.text.endsWith('/') ? undefined : candidates.map((path) => moduleAt(snapshot, path)).find(isPath))
-  )
-}
-
 export function exists(snapshot: Snapshot, path: string): boolean {
   return snapshot.entries.has(path) || snapshot.kindOf(path) !== undefined
 }
 
-export function moduleAt(snapshot: Snapshot, stem: string): string | undefined {
-  const name = nameOf(stem)
-  const file = snapshot
-    .children(folderOf(stem))
-    .find((child) => child.startsWith(name) && MODULE_EXTENSION.test(child.slice(name.length)))
-  return file && stem + extensionOf(file)
+/** The files that a module may be, when it is written without its extension. */
+export function modulesAt(stem: string): string[] {
+  return MODULE_EXTENSIONS.map((extension) => `${stem}.${extension}`)
 }
 
-const pathsByName = oncePer((snapshot: Snapshot) => {
-  const folders = new Set([...new Set(snapshot.files.map(folderOf))].flatMap(upwardFrom))
-  return groupBy([...snapshot.entries.keys(), ...folders], nameOf)
+const presentIn = oncePer((snapshot: Snapshot): Listing => ({
+  has: (path) => exists(snapshot, path),
+  byName: once(() => groupBy(withFolders([...snapshot.entries.keys()]), nameOf)),
+}))
+
+export const onceHeldBy = oncePer(({ history }: Snapshot): Listing => {
+  const paths = new Set(withFolders([...history.removedPaths()]))
+  return { has: (path) => paths.has(path), byName: once(() => groupBy([...paths], nameOf)) }
 })
 
-/** The files and folders anywhere whose path ends with these words, as writers often shorten one. */
-export function pathsEndingIn(snapshot: Snapshot, text: string): string[] {
+function withFolders(files: readonly string[]): string[] {
+  return [...files, ...new Set([...new Set(files.map(folderOf))].flatMap(upwardFrom))]
+}
+
+function pathsEndingIn(listing: Listing, text: string): string[] {
   const tail = joinPath('', text)
-  return tail ? (pathsByName(snapshot).get(nameOf(tail)) ?? []).filter((path) => `/${path}`.endsWith(`/${tail}`)) : []
+  return tail ? (listing.byName().get(nameOf(tail)) ?? []).filter((path) => `/${path}`.endsWith(`/${tail}`)) : []
 }
 
 type Placement = (entry: string) => string | undefined
@@ -61,16 +77,7 @@ const treesOf = oncePer((snapshot: Snapshot) =>
   memoize((doc) => {
     const entries = (snapshot.facts(mentionsOf, doc) ?? []).filter(({ tree }) => tree !== undefined)
     const trees = [...groupBy(entries, ({ tree }) => tree)]
-    return new Map(
-      trees.map(([tree, mentions]) => [
-        tree,
-        placementOf(
-          snapshot,
-          doc,
-          mentions.map(({ text }) => text),
-        ),
-      ]),
-    )
+    return new Map(trees.map(([tree, mentions]) => [tree, placementOf(snapshot, doc, mentions)]))
   }),
 )
 
@@ -81,7 +88,8 @@ interface Reading {
   least: { count: number; share: number }
 }
 
-function placementOf(snapshot: Snapshot, doc: string, entries: readonly string[]): Placement | undefined {
+function placementOf(snapshot: Snapshot, doc: string, mentions: readonly Mention[]): Placement | undefined {
+  const entries = mentions.map(({ text }) => text)
   const fitting = readingsOf(snapshot, doc, entries).flatMap(({ place, entries: judged, least }) => {
     const paths = judged
       .map(place)
@@ -109,7 +117,7 @@ function readingsOf(snapshot: Snapshot, doc: string, entries: readonly string[])
     entries: below,
     least,
   })
-  const namesakes = pathsEndingIn(snapshot, top)
+  const namesakes = pathsEndingIn(presentIn(snapshot), top)
   return [
     ...asWritten,
     // The top line may be a folder that lies deeper, if there is no doubt which.

@@ -16,6 +16,8 @@ export function entriesOfTree(lines: readonly Line[]): TreeEntry[] {
   const rows = lines.flatMap(({ text, start }) => {
     const [, prefix = '', name = ''] = ENTRY.exec(text.slice(0, 400)) ?? []
     if (!/[\p{L}\p{N}.]/u.test(name) || /^(?:#|\/\/)/.test(name)) return []
+    // Beside a trunk and far from it, a description runs on.
+    if (/[│┃] {12,}$/.test(prefix)) return []
     return { name, column: prefix.length, start: start + prefix.length, isDrawn: BRANCH.test(prefix) }
   })
   const named = rows.filter(({ name }) => LOOKS_LIKE_PATH.test(name))

@@ -7,7 +7,6 @@ import {
   nameOf,
   type Problem,
   relativePath,
-  type Snapshot,
   upwardFrom,
 } from '@jidoka/core'
 import { claimsUnder } from '../docs/claims.js'
@@ -16,9 +15,9 @@ import { canReplace } from '../docs/markup.js'
 import { spanIn } from '../docs/place.js'
 import { vanishedPaths } from '../moves.js'
 import { nearestPath } from '../nearby.js'
-import { brokenBy } from '../paths/broken.js'
+import { type DeadPath, findDeadPath } from '../paths/evidence.js'
 import { type Mention, mentionsOf } from '../paths/mentions.js'
-import { deadIn, type DeadPath } from '../paths/standing.js'
+import { outcomeOf } from '../paths/policy.js'
 
 const SOURCE = 'export const total = (lines) => lines.length\n'
 
@@ -35,7 +34,8 @@ once held. A newly written path that starts in a real folder and does not exist 
 offers it as an example or as something to create.
 
 Paths that git ignores, placeholders, globs, the text of links and historical documents are left alone. A bare file name
-that code still uses, or that any project may have, is a warning at most.`,
+that code still uses, or that any project may have, is a warning at most. So is a path in a dated document, a report or a
+proposal. Under \`--all\`, such documents are left alone, as are designs, specifications and notes.`,
   example: {
     base: { 'README.md': 'Totals are summed in `src/order.ts`.\n', 'src/order.ts': SOURCE },
     failing: { 'src/order.ts': null, 'src/cart.ts': SOURCE },
@@ -48,35 +48,24 @@ that code still uses, or that any project may have, is a warning at most.`,
       const stem = gone.slice(0, gone.length - extensionOf(gone).length)
       return [nameOf(gone), stem.split('/').slice(-2).join('/')]
     })
-    const dead = claimsUnder(change, context, mentionsOf, names).flatMap((said) => {
-      const verdict = brokenBy(change, said)
-      return verdict ? { doc: said.doc, mention: said.claim, verdict } : []
-    })
-    const isBelowAnother = ({ doc, mention }: (typeof dead)[number]): boolean =>
-      mention.tree !== undefined &&
-      dead.some((other) => other.doc === doc && other.mention.tree === mention.tree && isAbove(other.mention, mention))
-    return dead
-      .filter((each) => !isBelowAnother(each))
-      .map(({ doc, mention, verdict }) => describe(change.head, doc, mention, verdict))
+    return claimsUnder(change, context, mentionsOf, names).flatMap((said) =>
+      judge(findDeadPath(change.head, said.doc, said.claim, { ...said, change })),
+    )
   },
   facts: [mentionsOf],
   checkFile(doc, context) {
-    const { snapshot } = context
-    if (isHistorical(doc, context)) return []
-    return (snapshot.facts(mentionsOf, doc) ?? []).flatMap((mention) => {
-      const verdict = deadIn(snapshot, doc, mention)
-      return verdict ? describe(snapshot, doc, mention, verdict) : []
-    })
+    const mentions = isHistorical(doc, context) ? [] : (context.snapshot.facts(mentionsOf, doc) ?? [])
+    return mentions.flatMap((mention) => judge(findDeadPath(context.snapshot, doc, mention)))
   },
 })
 
-function isAbove(parent: Mention, child: Mention): boolean {
-  return parent.text !== child.text && child.text.startsWith(parent.text.replace(/\/?$/, '/'))
+function judge(dead: DeadPath | undefined): Problem[] {
+  const outcome = dead ? outcomeOf(dead) : 'silent'
+  return dead && outcome !== 'silent' ? [describe(dead, outcome === 'warning')] : []
 }
 
-function describe(snapshot: Snapshot, doc: string, mention: Mention, dead: DeadPath): Problem {
+function describe({ snapshot, doc, mention, evidence, path: gone, destination }: DeadPath, doubtful: boolean): Problem {
   const { start, end, text } = mention
-  const { evidence, path: gone, destination, doubtful } = dead
   const subject = mention.tree === undefined ? `The path ${excerpt(text)}` : `The tree's entry ${excerpt(gone)}`
   const common = { file: doc, at: spanIn(snapshot, doc, mention), key: text, doubtful }
   if (destination !== undefined) {
@@ -93,11 +82,11 @@ function describe(snapshot: Snapshot, doc: string, mention: Mention, dead: DeadP
       ...(isSafe && { edits: [{ start, end, text: replacement }] }),
     }
   }
-  const similar = evidence === 'change' ? undefined : nearestPath(snapshot, gone)
+  const similar = evidence === 'base' ? undefined : nearestPath(snapshot, gone)
   const fate = {
-    change: 'is removed by this change',
+    base: 'is removed by this change',
     history: 'was removed or renamed by an earlier commit',
-    guess: 'does not exist',
+    none: 'does not exist',
   }
   return {
     ...common,
