@@ -52,6 +52,42 @@ it('passes short passages and what is copied by design', () => {
   expect(inTree({ 'README.md': PASSAGE, 'lib/README.md': PASSAGE, 'lib/package.json': {} })).toEqual([])
 })
 
+it.each([
+  ['a script copies', 'a.md', { 'sync.sh': 'cp docs/z.md a.md\n' }],
+  ['a script builds', 'a.md', { 'make.js': "writeFileSync('a.md', read(join('docs', 'z.md')))\n" }],
+  ['a script copies with its folder', 'book/pages/z.md', { Makefile: 'book:\n\trsync -a docs/ book/pages/\n' }],
+  ['a tool installs', '.cursor/z.md', {}],
+  ['a program ships', 'assets/z.md', {}],
+  ['a package ships', 'cli/z.md', { 'cli/package.json': {} }],
+  ['a build writes', 'dist/z.md', {}],
+  ['is vendored', '3rdparty/z.md', {}],
+  ['belongs to another version', 'docs/v1/old-name.md', {}],
+  ['a tool writes for an agent', 'AGENTS.md', { '.ruler/main.md': '# Rules\n' }],
+])('blames neither a source nor the copy that %s', (_, copy, others) => {
+  const head = { ...BASE, [copy]: BASE['docs/z.md'] }
+  expect(inChange(others, head)).toEqual([])
+  expect(inTree({ ...others, ...head })).toEqual([])
+})
+
+it('believes a comment that names the source', () => {
+  const files = { ...BASE, 'a.md': `<!-- Synced from docs/z.md -->\n\n${PASSAGE}` }
+  expect([...inChange({}, files), ...inTree(files)]).toEqual([])
+})
+
+it('takes no script for a sync that only reads both', () => {
+  expect(filesOf(inTree({ ...BASE, 'a.md': PASSAGE, 'lint.sh': 'vale a.md docs/z.md\n' }))).toEqual(['docs/z.md'])
+})
+
+it('takes the page that people read for the original', () => {
+  const files = { ...BASE, 'assets/a.md': `${PASSAGE}\n\n${prose(200, 'own')}` }
+  expect(filesOf([...inChange({}, files), ...inTree(files)])).toEqual(['assets/a.md', 'assets/a.md'])
+})
+
+it('finds the old holder of a passage that very many new documents repeat', () => {
+  const copies = Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`a${index}.md`, PASSAGE]))
+  expect(filesOf(inChange(BASE, copies))).toEqual(Object.keys(copies).sort())
+})
+
 it('keeps a fingerprint of every shared passage', () => {
   const words = (minLength) => fc.array(fc.integer(), { minLength, maxLength: 80 })
   const printsOf = (text) => winnow(shinglesOf(text, 16), 15)

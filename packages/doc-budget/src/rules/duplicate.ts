@@ -5,7 +5,6 @@ import {
   defineRule,
   excerpt,
   folderOf,
-  isGenerated,
   memoize,
   oncePer,
   option,
@@ -14,7 +13,8 @@ import {
   type Snapshot,
 } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
-import { earlierHolders, isOriginal, likelyHolders, mayRepeat } from '../duplicates/holders.js'
+import { byOriginality, isDerived, isOriginal, mayRepeat } from '../duplicates/copies.js'
+import { earlierHolders, likelyHolders } from '../duplicates/holders.js'
 import { addedStretches, overlap, sharedStretches, type Stretch } from '../duplicates/passages.js'
 import { fingerprintsOf, proseOf, SHORTEST_PASSAGE } from '../duplicates/prose.js'
 import { shinglesOf } from '../duplicates/tokens.js'
@@ -39,8 +39,11 @@ export const duplicate = defineRule<Limits>({
 quotations, licence text and generated regions do not count. Other documents are searched only when a change adds a
 long enough passage, so moving one, or editing one that was already repeated, is free.
 
-Exempt are translations, other versions of the same page, generated files, changelogs, licences, plans, logs, reports, agents' prompts,
-templates and test data. A package's README may repeat another README, since it is published alone.`,
+Exempt are translations, pages of another version, vendored and generated files, changelogs, licences, plans, logs,
+reports, agents' prompts, templates and test data. So is a document whose first comment says where it is copied from.
+
+Two documents may say the same if a script that writes files names both. A package's README may repeat another README,
+and a whole document may have a copy in a package, in a tool's folder or among a program's assets.`,
   options: {
     minWords: option.integer({
       description: 'The fewest words in a row that count as a repeated passage.',
@@ -76,7 +79,8 @@ templates and test data. A package's README may repeat another README, since it 
     return [...added.keys()].flatMap((file) => {
       // Where the change adds both, the one that comes first counts as the original.
       const isCopy = (copy: Copy): boolean =>
-        isAdded(file, copy) && (copy.holder < file || !isAdded(copy.holder, { ...copy, start: copy.otherStart }))
+        isAdded(file, copy) &&
+        (byOriginality(copy.holder, file) < 0 || !isAdded(copy.holder, { ...copy, start: copy.otherStart }))
       return describeAll(file, copiesIn(file, holdersOf(file), context).filter(isCopy), change.head)
     })
   },
@@ -85,7 +89,7 @@ templates and test data. A package's README may repeat another README, since it 
 const proseIn = oncePer((snapshot: Snapshot) => memoize((path) => proseOf(snapshot, path)))
 
 function mustBeOriginal(file: string, context: Context): boolean {
-  return isOriginal(file, context.snapshot) && context.judges(file) && !isGenerated(context.snapshot, file)
+  return isOriginal(file, context.snapshot) && context.judges(file) && !isDerived(context.snapshot, file)
 }
 
 /** Less than a whole passage, since a pasted one may repeat a phrase that the document had. */
@@ -114,14 +118,12 @@ function additionsOf({ base, head, files }: Change, context: Context<Limits>): M
 
 function copiesIn(file: string, holders: readonly string[], context: Context<Limits>): Copy[] {
   const prose = proseIn(context.snapshot)
-  return holders
-    .filter((holder) => !mayRepeat(file, holder, context.snapshot))
-    .flatMap((holder) =>
-      sharedStretches(prose(file).words, prose(holder).words, context.options(file).minWords).map((stretch) => ({
-        ...stretch,
-        holder,
-      })),
-    )
+  return holders.flatMap((holder) => {
+    const shared = sharedStretches(prose(file).words, prose(holder).words, context.options(file).minWords)
+    return shared.length === 0 || mayRepeat(file, holder, context.snapshot)
+      ? []
+      : shared.map((stretch) => ({ ...stretch, holder }))
+  })
 }
 
 /** Of copies that overlap, the longest. */
