@@ -100,4 +100,11 @@ describe('code/file-size', () => {
     expect(change({ 'a.js': lines(801) }, { 'a.js': lines(900), 'b.js': `// @generated\n${lines(900)}` })).toEqual([])
     expect(filesWith('code/file-size', { 'a.js': lines(801), 'a.test.js': lines(801) })).toEqual(['a.js'])
   })
+
+  it('lists only the five longest old files, unless the config sets the limit', () => {
+    const files = Object.fromEntries([...'abcdefg'].map((name, index) => [`${name}.js`, lines(801 + index)]))
+    expect(filesWith('code/file-size', files)).toEqual(['c.js', 'd.js', 'e.js', 'f.js', 'g.js'])
+    const config = { rules: { 'code/file-size': ['error', { maxLines: 800 }] } }
+    expect(filesWith('code/file-size', { ...files, 'jidoka.json': config })).toEqual(Object.keys(files))
+  })
 })

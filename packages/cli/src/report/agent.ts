@@ -1,6 +1,6 @@
 import { groupBy } from '@jidoka/core'
 import type { CheckResult, Finding } from '@jidoka/core/engine'
-import { errorsFirst, indent, labelOf, remarksOf, showPath, summaryOf } from './summary.js'
+import { describeRest, errorsFirst, indent, labelOf, remarksOf, sectionsOf, showPath, summaryOf } from './summary.js'
 
 export const HONEST_WAY_OUT =
   'If the person asked for exactly this, or a rule seems wrong here, stop and give them the finding.'
@@ -19,7 +19,12 @@ export function agentReport(result: CheckResult): string {
   const pending = approval
     ? ` This change awaits a person's approval (digest ${approval.digest}). That is not yours to give.`
     : ''
-  return `${[...repairOrders(result.findings), [...remarksOf(result), summaryOf(result) + closing + pending].join('\n')].join('\n\n')}\n`
+  const orders = sectionsOf(result).flatMap((section) =>
+    section.label === 'warning' && section.rest.length > 0
+      ? `${repairOrders(section.sample).join('\n\n')}\n${describeRest(section)}`
+      : repairOrders(section.findings),
+  )
+  return `${[...orders, [...remarksOf(result), summaryOf(result) + closing + pending].join('\n')].join('\n\n')}\n`
 }
 
 /** One paragraph for each reason, errors first. A fix that all its findings share is stated once too. */

@@ -13,6 +13,44 @@ export function errorsFirst<Item extends Graded>(findings: readonly Item[]): Ite
   return findings.toSorted((a, b) => gravityOf(b) - gravityOf(a))
 }
 
+/** What is broken or untrue matters more than what is untidy, and that more than what is large. */
+const LESS_URGENT = ['code/', 'budget/', 'code/file-size']
+const LONG_REPORT = 30
+const SAMPLE_SIZE = 3
+
+/** The findings of one rule and level. A long report shows only a sample of them in full. */
+export interface Section {
+  rule: string
+  label: string
+  findings: Finding[]
+  sample: Finding[]
+  rest: Finding[]
+}
+
+/** The gravest first. Among equals a rule that seldom fires leads, since one that fires everywhere describes a habit. */
+export function sectionsOf({ findings, change }: CheckResult): Section[] {
+  const isLong = !change && findings.length > LONG_REPORT && findings.some(({ rule }) => rule !== findings[0]?.rule)
+  const urgencyOf = ({ rule }: Finding): number => -LESS_URGENT.findLastIndex((prefix) => rule.startsWith(prefix))
+  const groups = groupBy(findings, (finding) => `${labelOf(finding)} ${finding.rule}`)
+  return [...groups.values()]
+    .flatMap((group) => (group[0] ? { first: group[0], group } : []))
+    .sort(
+      (a, b) =>
+        gravityOf(b.first) - gravityOf(a.first) ||
+        urgencyOf(b.first) - urgencyOf(a.first) ||
+        a.group.length - b.group.length,
+    )
+    .map(({ first, group }) => {
+      const sorted = isLong ? group.toSorted((a, b) => (b.problem.measure ?? 0) - (a.problem.measure ?? 0)) : group
+      const sample = isLong && sorted.length > 2 * SAMPLE_SIZE ? sorted.slice(0, SAMPLE_SIZE) : sorted
+      return { rule: first.rule, label: labelOf(first), findings: sorted, sample, rest: sorted.slice(sample.length) }
+    })
+}
+
+export function describeRest({ rule, rest }: Section): string {
+  return `Not shown: ${count(rest.length, 'more warning')} of ${rule}. To see them, run with \`--rule ${rule}\` alone.`
+}
+
 /** "error", "review required", "review advised" or "warning". */
 export const labelOf = ({ severity, review }: Graded): string => (review ? `review ${review}` : severity)
 

@@ -8,6 +8,7 @@ import {
   nameOf,
   option,
   type Problem,
+  type Rule,
   withCommas,
 } from '@jidoka/core'
 import { isOwnSource, isTest } from '../source/kinds.js'
@@ -20,6 +21,8 @@ interface Limits {
 const LOCK_FILE =
   /\.lockb?$|\.lockfile$|[-.]lock\.(?:json|ya?ml|hcl)$|^(?:npm-shrinkwrap\.json|go\.(?:work\.)?sum|Package\.resolved|\.pnp\.\w+)$/
 
+const MAX_LISTED = 5
+
 const lineCountOf = defineFacts({
   name: 'code/line-count',
   version: 1,
@@ -29,13 +32,16 @@ const lineCountOf = defineFacts({
   },
 })
 
-export const fileSize = defineRule<Limits>({
+export const fileSize: Rule<Limits> = defineRule<Limits>({
   id: 'code/file-size',
   level: 'error',
   summary: 'A new file is too large, or a source file has grown too long.',
   why: 'Git keeps a large file in every clone for ever, even after it is deleted.',
   details: `A new file over \`maxBytes\` is an error. A file that grows past that, or a source file that crosses \`maxLines\`, is a
-warning, once. Lock files and generated files are exempt, and tests, declaration files, fixtures and vendored code may have any number of lines.`,
+warning, once. Lock files and generated files are exempt, and tests, declaration files, fixtures and vendored code may have any number of lines.
+
+Under \`--all\`, only the five largest files over each default limit are listed. To list every one, set that limit in the
+config or extend \`strict\`.`,
   options: {
     maxBytes: option.integer({ description: 'The largest size of a new file.', default: 1_000_000, looser: 'higher' }),
     maxLines: option.integer({
@@ -54,10 +60,10 @@ warning, once. Lock files and generated files are exempt, and tests, declaration
   checkSnapshot(context) {
     const files = context.snapshot.files.filter((file) => context.judges(file))
     const sources = [...context.snapshot.factsOfAll(lineCountOf, files.filter(hasLineLimit)).keys()]
-    return [...tooLarge(files, context), ...sources.flatMap((file) => tooLong(file, context))].map((problem) => ({
-      ...problem,
-      doubtful: true,
-    }))
+    const long = sources.flatMap((file) => tooLong(file, context))
+    return [...largest(tooLarge(files, context), 'maxBytes', context), ...largest(long, 'maxLines', context)].map(
+      (problem) => ({ ...problem, doubtful: true }),
+    )
   },
   checkChange({ base, head, files, pathBefore }, context) {
     const present = files.flatMap(({ after }) => (after !== undefined && context.judges(after) ? after : []))
@@ -75,6 +81,19 @@ warning, once. Lock files and generated files are exempt, and tests, declaration
     })
   },
 })
+
+/** Nobody chose a default limit, so old files over it are no list of work. All count where the config sets the limit. */
+function largest(problems: readonly Problem[], limit: keyof Limits, context: Context<Limits>): Problem[] {
+  const isChosen = ({ file }: Problem): boolean => context.isSet(fileSize, file, limit)
+  const sizeOf = ({ file, measure }: Problem): number => measure ?? context.snapshot.facts(lineCountOf, file) ?? 0
+  const others = problems.filter((problem) => !isChosen(problem)).sort((a, b) => sizeOf(b) - sizeOf(a))
+  const rank =
+    others.length > MAX_LISTED
+      ? ` It is one of the ${MAX_LISTED} largest of ${withCommas(others.length)} such files.`
+      : ''
+  const listed = others.slice(0, MAX_LISTED).map((problem) => ({ ...problem, message: problem.message + rank }))
+  return [...problems.filter(isChosen), ...listed]
+}
 
 function hasLineLimit(path: string): boolean {
   return isOwnSource(path) && !isTest(path) && !/\.d\.[cm]?ts$/.test(path)
