@@ -143,6 +143,8 @@ describe('drift/path', () => {
     ['a section of examples', 'a.md', `## Example\n\n${SAYS}`, 'error', 'error', ''],
     ['a list of things to make', 'a.md', 'Create these:\n\n- `app/jobs/queue.ts`\n', 'error', 'error', ''],
     ['the caption of a fence', 'a.md', `\`app/jobs/queue.ts\`:\n\n${fence('ts', 'run()')}`, 'error', 'error', ''],
+    ['a sample value', 'a.md', '`app/jobs/queue.ts` gives `"app/jobs/queue.ts"`.\n', 'error', 'error', ''],
+    ['a translation', 'i18n/de/a.md', 'Zum Beispiel `app/jobs/queue.ts`.\n', 'error', 'error', ''],
     ['the notes of a release', 'a.md', `## v1.2.0\n\n${SAYS}`, 'error', '', ''],
     ['a design', 'design/jobs.md', SAYS, 'error', '', ''],
     ['a dated document', 'a.md', `# Jobs\n\n**Date:** 2025-03-01\n\n${SAYS}`, 'warning', '', ''],

@@ -50,15 +50,12 @@ export function toneAt(text: string, { start, end }: Range): Tone | undefined {
 export function toneOfSection(text: string, { start, end }: Range): Tone | undefined {
   // The caption of a fence often names a file for the reader to create.
   if (/^`\**:\**\s+```/.test(text.slice(end, end + 20))) return 'supposed'
-  const above = text
-    .slice(Math.max(0, start - SECTION_REACH), start)
-    .split('\n')
-    .slice(0, -1)
+  const above = text.slice(Math.max(0, start - SECTION_REACH), text.lastIndexOf('\n', start) + 1).split('\n')
   const heading = above.findLastIndex((line) => /^#{2,6} /.test(line))
   if (/^#+ \W*v?\d+\.\d+\.\d/.test(above[heading] ?? '')) return 'past'
   const leadIn = above.slice(heading + 1).findLast((line) => /^[\p{L}*]/u.test(line))
   const toneOf = (line = ''): Tone | undefined => toneAt(line, { start: line.length, end: line.length })
-  return toneOf(above[heading]) ?? (/[:：]\W*$/.test(leadIn?.slice(-4) ?? '') ? toneOf(leadIn) : undefined)
+  return toneOf(above[heading]) ?? (/[:：]\W{0,3}$/.test(leadIn ?? '') ? toneOf(leadIn) : undefined)
 }
 
 /** `record`: it tells of one piece of work, by its date, status or name. `paper`: it may, as a design or notes do. */
@@ -71,10 +68,5 @@ export function toneOfDocument(path: string, text: string): 'record' | 'paper' |
 }
 
 export function isInTickedTask(text: string, { start }: Range): boolean {
-  return /^\s*[-*+] \[x\] /i.test(
-    text
-      .slice(Math.max(0, start - REACH), start)
-      .split('\n')
-      .at(-1) ?? '',
-  )
+  return /\[x\] [^\n]*$/i.test(text.slice(Math.max(0, start - REACH), start))
 }
