@@ -8,11 +8,15 @@ const MAX_CACHE_BYTES = 256 * 1024 * 1024
 const KEPT_BUILDS = 2
 /** Writing costs more than extracting a few files again. */
 const MIN_NEW_OUTCOMES = 40
+/** A longer outcome gets a file of its own, since a shard is read whole. In the shard, `APART` stands for it. */
+const MAX_SHARED_LENGTH = 16_000
+const APART = 0
 
 /** Outcomes and other results, kept on disk between runs. Any fault of the disk only makes a run slower. */
 export class FactCache implements FactStore {
   readonly #memory = memoryFactStore()
   readonly #changed = new Set<Shard>()
+  readonly #unsaved: [Facts<unknown>, key: string, Outcome][] = []
   #newOutcomes = 0
 
   constructor(
@@ -30,7 +34,8 @@ export class FactCache implements FactStore {
   get(facts: Facts<unknown>, key: string): Outcome | undefined {
     const known = this.#memory.get(facts, key)
     if (known || facts.version === undefined) return known
-    const stored = this.#shardsOf(facts)(key.charAt(0)).get(key) as Outcome | undefined
+    const listed = this.#shardsOf(facts)(key.charAt(0)).get(key)
+    const stored = (listed === APART ? this.#ownShard(facts, key).get(key) : listed) as Outcome | undefined
     if (stored) this.#memory.set(facts, key, stored)
     return stored
   }
@@ -40,7 +45,7 @@ export class FactCache implements FactStore {
     if (facts.version === undefined) return
     // A file may be unreadable only under this run's limits on stack and memory.
     if (!('value' in outcome) || outcome.value === undefined) return
-    this.#changed.add(this.#shardsOf(facts)(key.charAt(0)).set(key, outcome))
+    this.#unsaved.push([facts, key, outcome])
     this.#newOutcomes += 1
   }
 
@@ -55,7 +60,7 @@ export class FactCache implements FactStore {
   }
 
   remember(key: string, result: unknown): void {
-    this.#changed.add(this.#shardNamed(`results-${key.charAt(0)}`).set(key, result))
+    this.#changed.add(this.#shardNamed(`results-${key.charAt(0)}`).set(key, JSON.stringify(result)))
     this.#newOutcomes += MIN_NEW_OUTCOMES
   }
 
@@ -64,12 +69,23 @@ export class FactCache implements FactStore {
     try {
       this.#makeRoom()
       mkdirSync(join(this.home, this.build), { recursive: true })
+      for (const [facts, key, outcome] of this.#unsaved) this.#store(facts, key, JSON.stringify(outcome))
       for (const shard of this.#changed) shard.save()
     } catch {
       // Read-only, full, or being cleared by another run.
     }
     this.#changed.clear()
-    this.#newOutcomes = 0
+    this.#unsaved.length = this.#newOutcomes = 0
+  }
+
+  #store(facts: Facts<unknown>, key: string, json: string): void {
+    const isApart = json.length > MAX_SHARED_LENGTH
+    if (isApart) this.#ownShard(facts, key).set(key, json).save()
+    this.#changed.add(this.#shardsOf(facts)(key.charAt(0)).set(key, isApart ? String(APART) : json))
+  }
+
+  #ownShard({ name, version }: Facts<unknown>, key: string): Shard {
+    return new Shard(join(this.home, this.build, encodeURIComponent(`${name}@${version}-${key}`)))
   }
 
   #makeRoom(): void {

@@ -18,7 +18,7 @@ interface Stored {
  */
 export class Shard {
   readonly #stored = once(() => read(this.file))
-  readonly #fresh = new Map<string, unknown>()
+  readonly #fresh = new Map<string, string>()
 
   constructor(private readonly file: string) {}
 
@@ -27,14 +27,14 @@ export class Shard {
     return json === undefined ? undefined : JSON.parse(json)
   }
 
-  set(key: string, value: unknown): this {
-    if (/^[!-~]+$/.test(key)) this.#fresh.set(key, value)
+  set(key: string, json: string): this {
+    if (/^[!-~]+$/.test(key)) this.#fresh.set(key, json)
     return this
   }
 
   save(): void {
     const stored = this.#stored()
-    const fresh = [...this.#fresh].map(([key, value]) => [key, toAscii(JSON.stringify(value))] as const)
+    const fresh = [...this.#fresh].map(([key, json]) => [key, toAscii(json)] as const)
     this.#fresh.clear()
     for (const [key, json] of fresh) stored.values.set(key, json)
     const block = blockOf(fresh)

@@ -8,7 +8,7 @@ import { testsUnder } from './nearby.js'
 import { readersOf, usersOf } from './users.js'
 
 /** Files that describe or configure the tests of their folder. */
-const NO_FIXTURE = /(^|\/)(?:tests?|e2e|specs?)\/(?:README\.md|AGENTS\.md|CLAUDE\.md|pytest\.ini)$/
+export const NO_FIXTURE = /(^|\/)(?:tests?|e2e|specs?)\/(?:README\.md|AGENTS\.md|CLAUDE\.md|pytest\.ini)$/
 /** A mock of one of the project's modules, or a spy on a member of one that is imported as a whole. */
 const MOCK =
   /[.]\w{0,20}[mM]ock(?:Module)?\(\s{0,40}(?:import\()?['"]((?:[.~#]|@\/)[^'"\n]{1,200})|\* as (\w+) from(?=[^]{0,5000}?\.spyOn\(\2, ?['"](\w+))/g

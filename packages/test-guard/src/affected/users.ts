@@ -2,7 +2,6 @@
 import { type Change, type ChangedFile, folderOf, groupBy, nameOf, type Snapshot, withoutExtension } from '@jidoka/core'
 import { languages } from '../languages/index.js'
 import { file } from '../model/knowledge.js'
-import type { Language } from '../program/language.js'
 import { importedBy } from '../program/imports.js'
 import { languageOf, type Layout, programOf } from '../program/layout.js'
 import { packageOf } from '../program/paths.js'
@@ -11,6 +10,8 @@ import { testCodeUnder } from './nearby.js'
 
 /** After this many searches of all texts, it is faster to read the imports of every file once. */
 const SEARCHES = 4
+
+const GATHERS_MODULES = /(?:^|\/)(?:mod|main|lib|__init__|index)\.\w+$/
 
 const QUOTES = ['"', "'", '`']
 export const quoted = (text: string): string[] => QUOTES.map((quote) => quote + text + quote)
@@ -48,7 +49,7 @@ export function readersOf(fixtures: readonly ChangedFile[], { base }: Change, la
     const names = [...helpersByWord(program)].flatMap(([word, helpers]) =>
       stems.includes(withoutExtension(nameOf(word))) ? helpers : [],
     )
-    return names.length > 0 ? mentioningAny(names, path, dependentsOf([path], language, base, layout, false), base) : []
+    return mentioningAny(names, path, base, layout, false)
   })
   return [...owners, ...readers, ...indirect]
 }
@@ -63,9 +64,8 @@ export function usersOf(helpers: readonly ChangedFile[], { base, head }: Change,
     const now = after === undefined ? undefined : programOf(head, after)
     const [names, isUnnamed] = [changedHelpers(before, now), changesUnnamed(before, now)]
     if (names.length === 0 && !isUnnamed) return []
-    const dependents = dependentsOf([path], language, base, layout, true)
-    const importers = isUnnamed ? dependentsOf([path], language, base, layout, false) : []
-    return [...importers, ...mentioningAny(names, path, dependents, base)]
+    const importers = isUnnamed ? dependentsOf(path, testCodeLike(path, base, layout), base, layout, false) : []
+    return [...importers, ...mentioningAny(names, path, base, layout, true)]
   })
 }
 
@@ -74,12 +74,28 @@ function offersHelpers(path: string, snapshot: Snapshot, layout: Layout): boolea
   return !needsExport || /^export\b|\bexports\b/m.test(snapshot.peek(path) ?? '')
 }
 
-/** Those of `files` that mention a changed name of `home`, or the name of a helper that leads to one. */
-function mentioningAny(changed: readonly string[], home: string, files: readonly string[], base: Snapshot): string[] {
+const testCodeLike = (home: string, base: Snapshot, layout: Layout): string[] =>
+  testCodeUnder(base)(layout)('').filter((path) => languageOf(path) === languageOf(home))
+
+/** The dependents of `home` that mention a changed name of it, or the name of a helper that leads to one. */
+function mentioningAny(
+  changed: readonly string[],
+  home: string,
+  base: Snapshot,
+  layout: Layout,
+  withUnimported: boolean,
+): string[] {
+  if (changed.length === 0) return []
   const names = new Set(changed)
-  const [waiting, found] = [new Set(files), [] as string[]]
+  const all = testCodeLike(home, base, layout)
+  const [waiting, found] = [new Set(all), [] as string[]]
+  // Reading imports takes a parse, so a test is asked for them only if it has one of the names, or may pass them all on.
+  const asked = new Set([
+    ...all.filter((path) => layout.roleOf(path) !== 'test' || GATHERS_MODULES.test(path)),
+    ...base.mentioning(['import *', 'export *', 'pub use'], all),
+  ])
   const helpers = new Map<string, string[]>()
-  for (let fresh = [home]; fresh.length > 0 && waiting.size > 0;) {
+  for (let fresh = [home]; fresh.length > 0;) {
     for (const path of fresh) {
       const program = programOf(base, path)
       for (const [word, users] of program ? helpersByWord(program) : [])
@@ -87,41 +103,50 @@ function mentioningAny(changed: readonly string[], home: string, files: readonly
     }
     for (const name of names) for (const user of helpers.get(name) ?? []) names.add(user)
     // A default export goes by any name.
-    if (names.has('default') && languageOf(home)?.frameworks) return [...files]
-    fresh = base.mentioning([...names], [...waiting])
+    if (names.has('default') && languageOf(home)?.frameworks)
+      return dependentsOf(home, all, base, layout, withUnimported)
+    const mentioning = base.mentioning([...names], [...waiting])
+    for (const path of mentioning) asked.add(path)
+    const dependents = new Set(dependentsOf(home, [...asked], base, layout, withUnimported))
+    fresh = mentioning.filter((path) => dependents.has(path))
     for (const path of fresh) if (waiting.delete(path)) found.push(path)
   }
   return found
 }
 
-/** The test code that imports any of `helpers`, at any remove. `withUnimported` adds what sees them without an import. */
+/** Those of `all` that import a helper file, at any remove. `withUnimported` adds what sees it without an import. */
 function dependentsOf(
-  helpers: readonly string[],
-  language: Language,
+  home: string,
+  all: readonly string[],
   base: Snapshot,
   layout: Layout,
   withUnimported: boolean,
 ): string[] {
-  if (helpers.length === 0) return []
-  const all = testCodeUnder(base)(layout)('').filter((path) => languageOf(path) === language)
-  const [unread, importers] = [new Set(all), new Map<string, string[]>()]
-  const reached = new Set(helpers)
-  for (let [level, searches] = [helpers, 0]; level.length > 0; searches += 1) {
-    const likely = searches < SEARCHES ? base.mentioning(level.flatMap(spellingsOf), [...unread]) : [...unread]
-    base.preload(likely)
-    for (const path of likely) {
-      unread.delete(path)
-      for (const target of importedBy(base, path)) file(importers, target, path)
+  const [among, reached, importers] = [new Set(all), new Set([home]), new Map<string, string[]>()]
+  const spread = (readable: readonly string[]): void => {
+    const unread = new Set(readable)
+    let level = [...reached].filter((path) => path === home || offersHelpers(path, base, layout))
+    for (let searches = 0; level.length > 0; searches += 1) {
+      const open = [...unread].filter((path) => !reached.has(path))
+      const likely = searches < SEARCHES ? base.mentioning(level.flatMap(spellingsOf), open) : open
+      base.preload(likely)
+      for (const path of likely) {
+        unread.delete(path)
+        for (const target of importedBy(base, path)) file(importers, target, path)
+      }
+      const next = level.flatMap((helper) => [
+        ...(importers.get(helper) ?? []),
+        ...(withUnimported || layout.roleOf(helper) === 'support'
+          ? (languageOf(home)?.implicitUsers?.(base, helper, all) ?? []).filter((path) => among.has(path))
+          : []),
+      ])
+      level = next.filter((path) => !reached.has(path) && reached.add(path) && offersHelpers(path, base, layout))
     }
-    const next = level.flatMap((helper) => [
-      ...(importers.get(helper) ?? []),
-      ...(withUnimported || layout.roleOf(helper) === 'support'
-        ? (language.implicitUsers?.(base, helper, all) ?? [])
-        : []),
-    ])
-    level = next.filter((path) => !reached.has(path) && reached.add(path) && offersHelpers(path, base, layout))
   }
-  return [...reached].slice(helpers.length)
+  // Helper files come first: a test that sees one of them without an import need not be parsed for its imports.
+  spread(all.filter((path) => layout.roleOf(path) === 'support'))
+  spread(all)
+  return [...reached].slice(1)
 }
 
 /** Words of which an import of a file has one. It may name only the folder, or lead up to it. */

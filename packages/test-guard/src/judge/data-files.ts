@@ -11,7 +11,7 @@ import {
   upwardFrom,
   withoutExtension,
 } from '@jidoka/core'
-import { hasSameCode } from '../affected/files.js'
+import { hasSameCode, NO_FIXTURE } from '../affected/files.js'
 import { testCodeUnder, testsUnder } from '../affected/nearby.js'
 import { quoted, readersOf } from '../affected/users.js'
 import type { Evaluator } from '../evaluate/evaluator.js'
@@ -69,7 +69,7 @@ const checksIn = (paths: readonly string[], base: Evaluator): Check[] =>
 
 function editedFiles(witness: Witness, base: Evaluator): Finding[] {
   const { change, layout } = witness
-  const isData = (path: string): boolean => !languageOf(path) && !layout.isSource(path)
+  const isData = (path: string): boolean => !languageOf(path) && !layout.isSource(path) && !NO_FIXTURE.test(path)
   const files = change.files.filter(
     ({ before, after }) => before !== undefined && after !== undefined && isData(before),
   )

@@ -21,6 +21,8 @@ export interface Collection {
 export interface Language {
   /** Its imports, and where they lead. */
   readonly syntax: Syntax
+  /** Raise it when `lower` gives another result for the same text. JavaScript has none: it is lowered as fast as loaded. */
+  readonly version?: number
   /** In lower case, with the dot. */
   readonly extensions: readonly string[]
   roleOf(path: string): Role

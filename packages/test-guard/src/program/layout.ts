@@ -32,12 +32,12 @@ const entries = once(
   () =>
     new Map(
       languages.flatMap((language) => {
-        const { syntax } = language
-        // A program takes about as long to load as to make, so it has no version, and is not kept between runs.
+        const { syntax, version } = language
         const entry: Entry = {
           language,
           program: defineFacts({
             name: `tests/${syntax.name}`,
+            version,
             extract: (file) => language.lower(file),
           }),
         }

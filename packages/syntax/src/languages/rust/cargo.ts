@@ -37,7 +37,7 @@ export interface Package {
   readonly requirements: readonly Requirement[]
 }
 
-export const identifierOf = (name: string): string => name.replaceAll('-', '_')
+export const identifierOf = (name: string): string => (name.includes('-') ? name.replaceAll('-', '_') : name)
 
 /** The names that its library may have: `md-5` is `md5`, and `rust-ini` is `ini`. */
 export function librariesOf({ name, package: published }: Requirement): string[] {

@@ -80,6 +80,14 @@ const modulesOf = oncePer((snapshot: Snapshot) => memoize((file) => locate(snaps
 /** The module that a file is. One that several crates share counts for the first of them. */
 export const moduleOf = (snapshot: Snapshot, file: string): Module => modulesOf(snapshot)(file)
 
+const hasPaths = oncePer((snapshot: Snapshot) => {
+  const files = snapshot.mentioning(
+    ['path'],
+    snapshot.files.filter((path) => path.endsWith('.rs')),
+  )
+  return files.some((path) => /[[,]\s*path\s*=\s*r?#*"/.test(snapshot.peek(path) ?? ''))
+})
+
 function locate(snapshot: Snapshot, file: string): Module {
   const owners = packagesAbove(snapshot, file)
   const roots = owners.flatMap((owner) => owner.roots.map((root) => rootModule(root, owner)))
@@ -98,7 +106,9 @@ function locate(snapshot: Snapshot, file: string): Module {
   }
   // Only `#[path]` leads out of a module's folder, so the search that parses every file comes last.
   const found =
-    roots.find((root) => root.file === file) ?? search(({ folder }) => isWithin(folder, file)) ?? search(() => true)
+    roots.find((root) => root.file === file) ??
+    search(({ folder }) => isWithin(folder, file)) ??
+    (hasPaths(snapshot) ? search(() => true) : undefined)
   if (found) return found
   if (/^(?:lib|main)\.rs$/.test(nameOf(file))) return rootModule(file)
   return { file, within: [], folder: folderFor(file), package: owners[0] }

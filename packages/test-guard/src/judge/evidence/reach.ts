@@ -3,14 +3,13 @@ import { file } from '../../model/knowledge.js'
 import { holdsTerm, list, type Term } from '../../model/term.js'
 import { lineageOf, type Test } from '../../model/test.js'
 import { drivesProgram, filesAt, importedBy } from '../../program/imports.js'
-import { languageOf, type Layout, programOf } from '../../program/layout.js'
-import { type Declaration, declarationsOf } from '../../program/declarations.js'
+import { languageOf, type Layout } from '../../program/layout.js'
+import { Callers } from './callers.js'
 import type { Edit } from './edits.js'
 import { type Token, tokensOf } from '../../model/tokens.js'
 
 /** Past this many names, splitting a text into words is faster than searching it for each. */
 const FEW_NAMES = 30
-const CALLED_FROM_OUTSIDE = /^(|default|main|init)$/
 
 const SEES_LOGS = /console|log|stdout|stderr|output|caps/i
 
@@ -126,46 +125,12 @@ export class Reach {
     return this.#dataNames().filter((name) => (written ? written.has(name) : text.includes(name)))
   })
 
-  /** The declarations that have a token, among the files that have been parsed for some name. */
-  readonly #byToken = new Map<string, { path: string; declaration: Declaration }[]>()
-  readonly #indexed = new Set<string>()
+  readonly #callers = once(() => new Callers(this.snapshot))
 
-  #index(path: string): void {
-    this.#indexed.add(path)
-    const program = programOf(this.snapshot, path)
-    for (const declaration of program ? declarationsOf(program) : [])
-      for (const token of new Set(declaration.tokens)) file(this.#byToken, token, { path, declaration })
-  }
-
-  /** The names that lead to an edit, found by going from callee to callers; undefined if that is nearly any name. */
   readonly #usersIn = memoize((start) => {
-    const files = new Set(
-      [...this.closureOf(start).files].filter(
-        (path) => languageOf(path) && (path !== start || this.layout.isSource(path)),
-      ),
+    const files = [...this.closureOf(start).files].filter(
+      (path) => languageOf(path) && (path !== start || this.layout.isSource(path)),
     )
-    const callersOf = memoize((name) => {
-      const unread = [...files].filter((path) => !this.#indexed.has(path))
-      for (const path of this.snapshot.mentioning([name], unread)) this.#index(path)
-      return (this.#byToken.get(name) ?? []).flatMap(({ path, declaration }) => (files.has(path) ? declaration : []))
-    })
-    const isCalledFromOutside = ({ name, owner }: Pick<Edit, 'name' | 'owner'>): boolean =>
-      CALLED_FROM_OUTSIDE.test(name) && !owner
-    return oncePer((edit: Edit): Set<string> | undefined => {
-      const users = new Set<string>()
-      for (let pending: Pick<Edit, 'name' | 'owner'>[] = [edit], next; (next = pending.pop());) {
-        const { name, owner } = next
-        if (users.has(name)) continue
-        users.add(name)
-        if (isCalledFromOutside(next)) return undefined
-        const callers = callersOf(name)
-        if (callers.some(isCalledFromOutside)) return undefined
-        pending.push(...callers)
-        const isImplied =
-          /^(constructor|new|__\w+__)$/.test(name) || (callers.length === 0 && !(next === edit && edit.isGone))
-        if (owner && isImplied) pending.push({ name: owner })
-      }
-      return users
-    })
+    return oncePer(this.#callers().among(files))
   })
 }

@@ -23,6 +23,7 @@ const helpersOf = declarationIndex(
 
 export const go: Language = {
   syntax,
+  version: 5,
   extensions: ['.go'],
   roleOf,
   lower: ({ text }) => lower(text),

@@ -36,6 +36,7 @@ function besides(snapshot: Snapshot, from: string, title: string): string[] {
 
 export const java: Language = {
   syntax,
+  version: 5,
   extensions: ['.java'],
   roleOf,
   lower: ({ text }) => lower(text),

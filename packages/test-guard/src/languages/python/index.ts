@@ -33,6 +33,7 @@ function lower(text: string): Program {
 
 export const python: Language = {
   syntax,
+  version: 5,
   extensions: ['.py'],
   roleOf,
   roleIn: ({ before, after }, { base, head }) =>

@@ -1,4 +1,4 @@
-import { type Snapshot, upwardFrom } from '@jidoka/core'
+import { nameOf, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
 import { importOf, python } from '@jidoka/syntax/languages'
 import { declarationIndex } from '../tree-sitter/declarations.js'
 
@@ -9,7 +9,14 @@ export function spell(specifier: string): string {
   return '.'.repeat(dots) + specifier.slice(climb.length).replaceAll('/', '.')
 }
 
+/** Most members are no module, which their name shows sooner than a search of the module path. */
+const moduleNames = oncePer(
+  (files: readonly string[]) =>
+    new Set(files.flatMap((path) => (path.endsWith('.py') ? nameOf(path.replace(/(?:\/__init__)?\.py$/, '')) : []))),
+)
+
 export function submoduleOf(snapshot: Snapshot, from: string, specifier: string, name: string): string | undefined {
+  if (!moduleNames(snapshot.files).has(name)) return undefined
   const inner = `${specifier.replace(/\/$/, '')}/${name}`
   const to = python.resolve(snapshot, from, importOf(spell(inner)))
   // A package often exports a function under the name of the module that defines it.
