@@ -14,6 +14,8 @@ const DOC = [
   '<!-- covers: src/a.ts v1:000000000000 -->\n',
 ].join('\n\n')
 
+const NEED_A_CHANGE = ['drift/flag', 'drift/setting', 'drift/default']
+
 function project(doc) {
   const files = { 'package.json': { name: 'shop' }, 'src/a.ts': 'export const a = 1\n', 'src/old.ts': '', 'a.md': doc }
   const repo = new TestRepo().commit(files).commit({ 'src/old.ts': null })
@@ -24,7 +26,9 @@ describe('through remark', () => {
   it('every rule reports what --all does', async () => {
     const { repo, lint } = project(DOC)
     const { findings } = repo.check(plugin, { all: true })
-    expect(findings.map(({ rule }) => rule)).toEqual(plugin.rules.map(({ id }) => id))
+    expect(findings.map(({ rule }) => rule)).toEqual(
+      plugin.rules.map(({ id }) => id).filter((id) => !NEED_A_CHANGE.includes(id)),
+    )
     const { messages } = await lint()
     expect(messages.map(({ ruleId, line, column, fatal, reason }) => [ruleId, line, column, fatal, reason])).toEqual(
       findings.map(({ rule, line, column, severity, message, fix }) => [
