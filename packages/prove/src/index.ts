@@ -1,6 +1,7 @@
 import { definePlugin } from '@jidoka/core'
 import { alwaysGreen } from './rules/always-green.js'
 import { blind } from './rules/blind.js'
+import { brokenExample } from './rules/broken-example.js'
 import { fitted } from './rules/fitted.js'
 import { flaky } from './rules/flaky.js'
 import { hiddenFailure } from './rules/hidden-failure.js'
@@ -15,6 +16,6 @@ export { proofSettings, type ProofSettings } from './settings.js'
 export default definePlugin({
   name: '@jidoka/prove',
   prefix: 'proof',
-  rules: [blind, lost, repinned, fitted, hollow, alwaysGreen, hiddenFailure, flaky],
+  rules: [blind, lost, repinned, fitted, hollow, alwaysGreen, hiddenFailure, flaky, brokenExample],
   settings: proofSettings,
 })

@@ -44,6 +44,12 @@ export interface Fitted extends Place {
   readonly input?: string
 }
 
+/** A block of a document that type-checks against the base only. The place is that of its first error. */
+export interface BrokenExample extends Place {
+  readonly statement: string
+  readonly error: string
+}
+
 export interface Proof {
   readonly observed: Observed[]
   /** Mutants of changed lines that no test notices. */
@@ -53,6 +59,7 @@ export interface Proof {
   readonly fitted: Fitted[]
   readonly hiddenFailures: HiddenFailure[]
   readonly flakes: NamedTest[]
+  readonly brokenExamples: BrokenExample[]
   /** What did not run or finish, in sentences. */
   readonly gaps: string[]
 }
@@ -64,6 +71,7 @@ export const emptyProof = (): Proof => ({
   fitted: [],
   hiddenFailures: [],
   flakes: [],
+  brokenExamples: [],
   gaps: [],
 })
 

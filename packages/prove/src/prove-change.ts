@@ -6,6 +6,7 @@ import { probed } from './mutants.js'
 import { planFor } from './plan.js'
 import { emptyProof, type Proof } from './proof.js'
 import { blind } from './rules/blind.js'
+import { brokenExample } from './rules/broken-example.js'
 import { fitted } from './rules/fitted.js'
 import { hiddenFailure } from './rules/hidden-failure.js'
 import { hollow } from './rules/hollow.js'
@@ -13,6 +14,7 @@ import { proofSettings } from './settings.js'
 import { Suites } from './suites.js'
 import { crossRun } from './trials/cross-run.js'
 import { compareDetection } from './trials/detection.js'
+import { compileExamples } from './trials/examples.js'
 import { findFitted } from './trials/fitted.js'
 import { settleHead } from './trials/head.js'
 import { findSurvivors } from './trials/hollow.js'
@@ -47,6 +49,8 @@ export async function proveChange(
     const undecided = await crossRun(head, trial)
     if (isWanted(fitted)) await findFitted(head, trial)
     if (isWanted(hiddenFailure)) await tryPipelines(trial)
+    if (isWanted(brokenExample))
+      await compileExamples(new Policy(config, change.base).context(brokenExample, change.head), trial)
     await compareDetection(undecided, trial)
     if (seeksHollow) await findSurvivors(watched, world, trial)
   } finally {
