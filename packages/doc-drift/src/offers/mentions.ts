@@ -1,10 +1,19 @@
 // Where the documents use a name, and what stands around it.
-import { type Change, type Context, defineFacts, escapeRegExp, memoize, oncePer } from '@jidoka/core'
+import {
+  type Change,
+  type Context,
+  escapeRegExp,
+  extensionOf,
+  isUnreadable,
+  memoize,
+  oncePer,
+  type Snapshot,
+} from '@jidoka/core'
 import { nodesOfType, parseMarkdown, plainText } from '@jidoka/syntax/markdown'
 import type { Root } from 'mdast'
 import { currentDocsOf } from '../docs/kinds.js'
 import { type Range, rangeOf } from '../docs/place.js'
-import { toneAt } from '../docs/tone.js'
+import { toneAt, toneOfDocument } from '../docs/tone.js'
 
 export interface Mention extends Range {
   doc: string
@@ -27,8 +36,7 @@ const HISTORY_HEADING =
   /migrat(?:ing|ion) (?:from|to|guide|notes)|^migrat(?:ing|ions?)$|upgrading|upgrade (?:from|to|guide|notes)|breaking|change ?log|release notes|what's new|^(?:version )?\[?v?\d+\.\d+\.[\dx]|^v\d+\.\d|\b(?:removed|renamed)\b|^(?:before|old)\b|迁移|更新日志/i
 const GONE =
   /→|\b(?:deprecated|removed|renamed|no longer|formerly|previously|legacy|obsolete|replaced by|instead of)\b|弃用|废弃|移除/i
-const DESIGN_NOTE =
-  /(?:^|\/)(?:\.?(?:open)?specs?|designs?|research|planning|prds?|reports?|reviews?|notes|v\d[\w.-]*)\/|(?:^|[/_-])(?:design|proposal|prd|plan|analysis|audit|report|summary)\.\w+$/i
+const VERSION_FOLDER = /(?:^|\/)v\d[\w.-]*\//
 const OLD_EXAMPLE = /(?:#|\/\/) *(?:before|old|was|previously)\b/i
 
 export const slice = (text: string, { start, end }: Range): string => text.slice(start, end)
@@ -41,12 +49,17 @@ export function lineAround(text: string, { start, end }: Range): Range {
 export const wholeName = (name: string, flags = ''): RegExp =>
   new RegExp(String.raw`(?<![\w/#-])${escapeRegExp(name)}(?![\w/-])`, flags)
 
-const treeOf = defineFacts({
-  name: 'drift/tree',
-  version: 1,
-  isBulky: true,
-  extract: (file): Root => parseMarkdown(file),
-})
+/** Undefined for a document that cannot be parsed, which the other rules report. */
+const treesOf = oncePer((snapshot: Snapshot) =>
+  memoize((doc): Root | undefined => {
+    try {
+      return parseMarkdown({ text: snapshot.peek(doc) ?? '', extension: extensionOf(doc) })
+    } catch (error) {
+      if (isUnreadable(error)) return undefined
+      throw error
+    }
+  }),
+)
 
 /**
  * For each name, its uses in the current documents that had it before the change too. What tells of the past is left
@@ -65,7 +78,7 @@ export function mentionsOf(change: Change, context: Context, names: readonly str
       }))
       const formerDoc = ranges.length > 0 ? change.pathBefore(doc) : undefined
       const former = formerDoc === undefined ? '' : (base.peek(formerDoc) ?? '')
-      const tree = former.includes(name) ? head.facts(treeOf, doc) : undefined
+      const tree = former.includes(name) ? treesOf(head)(doc) : undefined
       if (!tree) return []
       return ranges.flatMap((range) => {
         const mention = mentionAt(doc, text, tree, range)
@@ -105,7 +118,8 @@ function mentionAt(doc: string, text: string, tree: Root, range: Range): Mention
     code: isFence ? { start, end, lang: inner.lang ?? '' } : inline,
     section: { start: above[0] ? rangeOf(above[0]).start : 0, end: next ? rangeOf(next).start : text.length },
     mayBeRecord:
-      DESIGN_NOTE.test(doc) ||
+      toneOfDocument(doc, text) !== undefined ||
+      VERSION_FOLDER.test(doc) ||
       GONE.test([slice(text, lineAround(text, range)), ...headings].join(' ').replaceAll(slice(text, range), '')),
   }
 }
