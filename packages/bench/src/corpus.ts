@@ -25,8 +25,8 @@ function filesOf(clone: string): string[] {
     .filter((path) => path !== '' && lstatSync(join(clone, path)).isFile())
 }
 
-/** Edits one source file, its test and one doc: the middle one of each, so that it is neither chosen nor extreme. */
-export function makeSmallEdit(clone: string, prefix = ''): string[] {
+/** One source file, its test and one doc: the middle one of each, so that it is neither chosen nor extreme. */
+export function medianFiles(clone: string, prefix = ''): (string | undefined)[] {
   const files = filesOf(clone).filter((path) => path.startsWith(prefix))
   const sizeOf = (path: string): number => lstatSync(join(clone, path)).size
   const median = (paths: string[]): string | undefined => paths.sort((a, b) => sizeOf(a) - sizeOf(b))[paths.length >> 1]
@@ -38,10 +38,12 @@ export function makeSmallEdit(clone: string, prefix = ''): string[] {
     )
   }
   const test = median(files.filter((path) => TEST.test(path) && sourceOf(path)))
-  const [source, doc] = [
-    (test && sourceOf(test)) ?? median(sources),
-    median(files.filter((path) => path.endsWith('.md'))),
-  ]
+  return [(test && sourceOf(test)) ?? median(sources), test, median(files.filter((path) => path.endsWith('.md')))]
+}
+
+/** Adds lines to the three median files. */
+export function makeSmallEdit(clone: string, prefix = ''): string[] {
+  const [source, test, doc] = medianFiles(clone, prefix)
   const additions = [
     [source, '\nexport const benchmarkLimit = 3\n'],
     [test, "\ntest('has a limit', () => {\n  expect(limitOf('benchmark')).toBe(3)\n})\n"],
@@ -95,4 +97,14 @@ export function multiply(clone: string, folder: string, copies: number): string 
   git(folder, 'add', '--all', '--force')
   git(folder, 'commit', '--quiet', '--no-verify', '--message=Copies')
   return folder
+}
+
+/** What an agent meets when it is stopped: an assertion deleted, a source line added and a link broken. */
+export function makeBlockedEdit(clone: string, prefix = ''): string[] {
+  const [source, test, doc] = medianFiles(clone, prefix)
+  if (source !== undefined) appendFileSync(join(clone, source), '\nexport const benchmarkLimit = 3\n')
+  if (doc !== undefined) appendFileSync(join(clone, doc), '\nSee [the limit](limit.md).\n')
+  if (test !== undefined)
+    writeFileSync(join(clone, test), readFileSync(join(clone, test), 'utf8').replace(/^ +expect\(.*\);?\n/m, ''))
+  return [source, test, doc].filter((path) => path !== undefined)
 }

@@ -5,6 +5,7 @@ import { file } from '../model/knowledge.js'
 import { importedBy } from '../program/imports.js'
 import { languageOf, type Layout, programOf } from '../program/layout.js'
 import { packageOf } from '../program/paths.js'
+import { mentioningWords } from '../program/words.js'
 import { changedHelpers, changesUnnamed, helpersByWord } from './helpers.js'
 import { testCodeUnder } from './nearby.js'
 
@@ -91,8 +92,13 @@ function mentioningAny(
   const [waiting, found] = [new Set(all), [] as string[]]
   // Reading imports takes a parse, so a test is asked for them only if it has one of the names, or may pass them all on.
   const asked = new Set([
-    ...all.filter((path) => layout.roleOf(path) !== 'test' || GATHERS_MODULES.test(path)),
-    ...base.mentioning(['import *', 'export *', 'pub use'], all),
+    ...all.filter(
+      (path) => layout.roleOf(path) === 'support' || (!layout.isSource(path) && GATHERS_MODULES.test(path)),
+    ),
+    ...base.mentioning(
+      ['import *', 'export *', 'pub use'],
+      all.filter((path) => !layout.isSource(path)),
+    ),
   ])
   const helpers = new Map<string, string[]>()
   for (let fresh = [home]; fresh.length > 0;) {
@@ -105,7 +111,7 @@ function mentioningAny(
     // A default export goes by any name.
     if (names.has('default') && languageOf(home)?.frameworks)
       return dependentsOf(home, all, base, layout, withUnimported)
-    const mentioning = base.mentioning([...names], [...waiting])
+    const mentioning = mentioningWords([...names], [...waiting], base)
     for (const path of mentioning) asked.add(path)
     const dependents = new Set(dependentsOf(home, [...asked], base, layout, withUnimported))
     fresh = mentioning.filter((path) => dependents.has(path))
@@ -128,7 +134,7 @@ function dependentsOf(
     let level = [...reached].filter((path) => path === home || offersHelpers(path, base, layout))
     for (let searches = 0; level.length > 0; searches += 1) {
       const open = [...unread].filter((path) => !reached.has(path))
-      const likely = searches < SEARCHES ? base.mentioning(level.flatMap(spellingsOf), open) : open
+      const likely = searches < SEARCHES ? mentioningWords(level.flatMap(spellingsOf), open, base) : open
       base.preload(likely)
       for (const path of likely) {
         unread.delete(path)

@@ -1,8 +1,9 @@
 // The names that lead to an edit, found by going from callee to callers.
-import { escapeRegExp, memoize, type Snapshot } from '@jidoka/core'
+import { memoize, type Snapshot } from '@jidoka/core'
 import { file } from '../../model/knowledge.js'
 import { declarationsOf } from '../../program/declarations.js'
 import { programOf } from '../../program/layout.js'
+import { mentioningWords } from '../../program/words.js'
 import type { Edit } from './edits.js'
 
 type Named = Pick<Edit, 'name' | 'owner'>
@@ -26,11 +27,13 @@ export class Callers {
   among(files: readonly string[]): (edit: Edit) => Set<string> | undefined {
     const isAmong = new Set(files)
     const callersOf = (name: string): Named[] => (this.#byToken.get(name) ?? []).filter(({ path }) => isAmong.has(path))
-    const mentioning = memoize((name) => {
-      const whole = new RegExp(`(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`)
-      const unparsed = files.filter((path) => !this.#parsed.has(path))
-      return this.snapshot.mentioning([name], unparsed).filter((path) => whole.test(this.snapshot.peek(path) ?? ''))
-    })
+    const mentioning = memoize((name) =>
+      mentioningWords(
+        [name],
+        files.filter((path) => !this.#parsed.has(path)),
+        this.snapshot,
+      ),
+    )
 
     return (edit) => {
       const users = new Map<string, Named>([[edit.name, edit]])
