@@ -7,6 +7,13 @@ export const changed = (base, head) => findingsOfChange(plugin, base, head)
 export const verdictOf = (base, head) => brief(changed(base, head))
 export const standing = (files) => brief(findingsOfTree(plugin, files))
 
+/** The paragraphs of `doc` that are reported. */
+export function brokenAmong(paragraphs, files, doc) {
+  const findings = findingsOfTree(plugin, { ...files, [doc]: `${paragraphs.join('\n\n')}\n` })
+  const owners = paragraphs.flatMap((paragraph) => `${paragraph}\n`.split('\n').map(() => paragraph))
+  return findings.filter(({ file, rule }) => file === doc && rule === 'drift/link').map(({ line }) => owners[line - 1])
+}
+
 export function applied(text, edits) {
   return edits
     .toSorted((a, b) => b.start - a.start)

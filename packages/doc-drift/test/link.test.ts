@@ -1,7 +1,7 @@
 import { brief, TestRepo } from '@jidoka/testkit'
 import { describe, expect, it } from 'vitest'
 import plugin from '../src/index.js'
-import { changed, fence, fixed, standing, verdictOf } from './helpers.js'
+import { brokenAmong as brokenIn, changed, fixed, verdictOf } from './helpers.js'
 
 const MANUAL =
   '# Manual\n\nIt tells how.\n\n## Setup & use\n\n## 配置\n\n## Notes\n\n## Notes\n\n<h2>In HTML</h2>\n<span id="Spot"></span>\n'
@@ -13,11 +13,7 @@ const FILES = {
   '.gitignore': 'site/\n',
 }
 
-/** The lines, each a paragraph of `doc`, that are reported. */
-function brokenAmong(lines, files = FILES, doc = 'README.md') {
-  const { findings } = new TestRepo().write({ ...files, [doc]: `${lines.join('\n\n')}\n` }).check(plugin, { all: true })
-  return findings.filter(({ file }) => file === doc).map(({ line }) => lines[(line - 1) / 2])
-}
+const brokenAmong = (lines) => brokenIn(lines, FILES, 'README.md')
 
 describe('drift/link on GitHub', () => {
   it('follows what GitHub follows, and leaves alone what it cannot know', () => {
@@ -29,6 +25,7 @@ describe('drift/link on GitHub', () => {
         '[a](tool/main.py#L1-L2) [b](tool/main.py?raw=true) [c](docs/manual.md?plain=1#L3) [d](docs/manual.md#:~:text=how)',
         '[a](../../issues) [b](../../releases/latest) [c](/../../wiki/Home) [d](../../../other-repo)',
         '[a](https://example.invalid/x) [b]({{url}}) [c]($DOCS/x.md) [d](site/index.html) `[e](no.md)` <!-- [f](no.md) -->',
+        '$$\ny = F[u](t) + a[i][j]\n$$ and $g[x](y)$',
         'grid[0][1], [a-z][0-9], [optional], \\[not][one] and [Step 1][Step 2]',
       ]),
     ).toEqual([])
@@ -46,6 +43,7 @@ describe('drift/link on GitHub', () => {
       '![a](logo.png)',
       '<a href="gone.md">a</a>',
       '> <source srcset="tool/main.py 1x, dark.png 2x">',
+      'From $5 in [a](gone.md) to $6',
       '[label]: gone.md',
       '[`text`][nowhere]',
     ]
@@ -120,62 +118,5 @@ describe('drift/link in a change', () => {
       'warning drift/link CHANGELOG.md:1',
     ])
     expect(verdictOf(base, { 'CHANGELOG.md': '[a](no.md)\n' })).toEqual(['error drift/link CHANGELOG.md:1'])
-  })
-})
-
-describe('drift/link in a docs site', () => {
-  const PAGE = '# Use\n\n## First steps {#start}\n\n## Read & write\n'
-
-  it.each([
-    [
-      'VitePress',
-      {
-        'docs/.vitepress/config.mts': 'export default {}\n',
-        'docs/guide/use.md': PAGE,
-        'docs/public/logo.svg': '<svg/>',
-      },
-      ['[a](/guide/use#start) [b](./guide/use.html#read-write) ![c](/logo.svg) [d](/)'],
-      ['[a](/guide/usage)', '[a](guide/use#first-steps)', '![a](/icon.svg)'],
-    ],
-    [
-      'Docusaurus',
-      {
-        'website/docusaurus.config.ts': "export default { presets: [['classic', { docs: { path: '../docs' } }]] }\n",
-        'docs/01-guide/02-use.mdx': PAGE,
-        'docs/other.md': '---\nslug: /renamed\n---\n',
-        'website/static/img/logo.svg': '<svg/>',
-      },
-      ['[a](/docs/guide/use#start) [b](/docs/renamed) ![c](/img/logo.svg) [d](/docs/category/guide) [e](/blog)'],
-      ['[a](/docs/guide/usage)', '[a](01-guide/02-use.mdx#nope)', '![a](/img/icon.svg)'],
-    ],
-    [
-      'MkDocs',
-      {
-        'mkdocs.yml': 'site_name: X\n',
-        'docs/guide/use.md': PAGE.replace('{#start}', '{: #start }'),
-        'docs/api.md': '::: pkg.Client\n',
-      },
-      ['[a](guide/use.md#start) [b](guide/use/#read-write) [c](/guide/use/) [d](api.md#pkg.Client.get)'],
-      ['[a](guide/usage/)', '[a](guide/use.md#nope)'],
-    ],
-  ])('knows the conventions of %s', (_, files, sound, dead) => {
-    expect(brokenAmong([...sound, ...dead], files, 'docs/index.md')).toEqual(dead)
-  })
-
-  it('takes no explicit id for an anchor without a site', () => {
-    expect(brokenAmong(['[a](use.md#start)'], { 'use.md': PAGE })).toHaveLength(1)
-  })
-
-  it('follows a renamed page in the style of its route, with a warning where a redirect may serve it', () => {
-    const base = { 'docs/use.md': PAGE, 'docs/index.md': '[a](/use#start)\n' }
-    const moved = { 'docs/use.md': null, 'docs/guide/usage.md': PAGE }
-    const repo = new TestRepo({ ...base, 'docs/.vitepress/config.js': '' }).write(moved)
-    expect(fixed(repo, 'docs/index.md')).toBe('[a](/guide/usage#start)\n')
-    expect(verdictOf({ ...base, 'docs/_config.yml': '' }, moved)).toEqual(['warning drift/link docs/index.md:1'])
-  })
-
-  it('reads links inside JSX, and none in its expressions', () => {
-    const text = `import X from './x'\n\n<X>\n    [a](gone.md)\n</X>\n\n<img src="gone.png" />\n\n{/* [b](gone.md) */}\n\n${fence('md', '[c](gone.md)')}`
-    expect(standing({ 'a.mdx': text })).toEqual(['error drift/link a.mdx:4', 'error drift/link a.mdx:7'])
   })
 })

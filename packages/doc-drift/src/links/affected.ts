@@ -4,22 +4,36 @@ import {
   countLines,
   defineFacts,
   escapeRegExp,
-  extensionOf,
   folderOf,
   isWithin,
   nameOf,
   type Snapshot,
+  withoutExtension,
 } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
 import { MAX_NEEDLES } from '../docs/claims.js'
 import { currentDocsOf, docsOf, isArchived } from '../docs/kinds.js'
 import { vanishedPaths } from '../moves.js'
-import { isSiteConfig, sitesOf } from '../sites/detect.js'
+import { configsOf, siteOf, sitesOf } from '../sites/detect.js'
+import { frontMatterOf } from '../sites/front-matter.js'
+import { unmodelledDialect } from '../sites/generators/unmodelled.js'
+import { routesOf, routeTableOf } from '../sites/pages.js'
+import { keyOf } from '../sites/route.js'
+import type { Site } from '../sites/site.js'
 import { decode } from './address.js'
-import { anchorsOf } from './anchors.js'
-import { outlineOf } from './outline.js'
+import { anchorsOf, type SlugStyle } from './anchors.js'
+import { type Outline, outlineOf } from './outline.js'
 
+/** The files that a generator reads without its config naming them. */
+const SITE_SETTINGS = /(?:^|\/)(?:\.vitepress\/|config\/_default\/|\w*versions\.json$|netlify\.toml$|vercel\.json$)/
 const ESCAPES = ['%', '\\', '&amp;']
+/** How a file marks a section for a page to include. */
+const SECTION_MARK = /(?:ANCHOR: *|\[start:|#region +)[\w-]+/g
+
+interface Edited {
+  before: string
+  after: string
+}
 
 /** The names of the files whose lines a doc links to. It is found without a parse, since most edits ask for it. */
 const lineLinksOf = defineFacts({
@@ -44,32 +58,59 @@ export function docsAffectedBy(change: Change, context: Context): string[] {
   const shortened = edited
     .filter(({ before, after }) => countLines(head.peek(after) ?? '') < countLines(base.peek(before) ?? ''))
     .map(({ after }) => plain(nameOf(after)))
+  const sectioned = edited.filter((file) => losesSection(change, file)).map(({ after }) => nameOf(after))
   return [
-    ...docsWith(head, [...vanishedPaths(change).flatMap((path) => namesOf(base, path)), ...anchors]),
+    ...docsWith(head, [...vanishedPaths(change).flatMap((path) => namesOf(base, path)), ...anchors, ...sectioned]),
     ...docsLinkingToLines(context, shortened),
     ...docsOfChangedSites(change),
   ]
 }
 
-function lostAnchors({ base, head }: Change, { before, after }: { before: string; after: string }): string[] {
+function losesSection({ base, head }: Change, { before, after }: Edited): boolean {
+  const kept = new Set(head.peek(after)?.match(SECTION_MARK))
+  return (
+    base
+      .peek(before)
+      ?.match(SECTION_MARK)
+      ?.some((mark) => !kept.has(mark)) ?? false
+  )
+}
+
+function lostAnchors({ base, head }: Change, { before, after }: Edited): string[] {
+  const lost = (old?: Outline, now?: Outline, styles?: SlugStyle[]): string[] => {
+    if (!old || !now) return []
+    const kept = new Set(anchorsOf(now, styles))
+    return anchorsOf(old, styles).filter((anchor) => anchor !== '' && !kept.has(anchor))
+  }
   const [old, now] = [base.facts(outlineOf, before), head.facts(outlineOf, after)]
-  if (!old || !now || JSON.stringify(old) === JSON.stringify(now)) return []
-  const lost = ([undefined, 'other'] as const).flatMap((generator) => {
-    const kept = new Set(anchorsOf(now, generator))
-    return anchorsOf(old, generator).filter((anchor) => anchor !== '' && !kept.has(anchor))
-  })
-  const routes = old.slug === now.slug && old.id === now.id ? [] : namesOf(base, before)
-  return [...lost.flatMap((anchor) => [`#${anchor}`, `#user-content-${anchor}`]), ...routes]
+  const onGitHub = lost(old, now).flatMap((anchor) => [`#${anchor}`, `#user-content-${anchor}`])
+  const dialect = siteOf(head, after)?.dialect
+  // Any site may include it.
+  if (!dialect) return [...onGitHub, ...lost(old, now, unmodelledDialect.slugs).map((anchor) => `#${anchor}`)]
+
+  const [oldPage, page] = [base.facts(dialect.facts, before), head.facts(dialect.facts, after)]
+  const onSite = lost(oldPage, page, dialect.slugs).flatMap((anchor) => [
+    `#${anchor}`,
+    ...(dialect.normalise ? [`?id=${anchor}`] : []),
+  ])
+  const [oldFrame, frame] = [
+    [frontMatterOf(base, before), oldPage?.links.filter(({ role }) => role === 'text').map(({ url }) => url)],
+    [frontMatterOf(head, after), page?.links.filter(({ role }) => role === 'text').map(({ url }) => url)],
+  ].map((each) => JSON.stringify(each))
+  return [...onGitHub, ...onSite, ...(oldFrame === frame ? [] : namesOf(base, before))]
 }
 
 /** What an address of a path must contain. */
 function namesOf(base: Snapshot, path: string): string[] {
   const name = nameOf(path)
-  if (!isMarkdown(path) || !(path.endsWith('.mdx') || sitesOf(base).some(({ pages }) => isWithin(pages, path))))
-    return [name]
-  const { slug, id } = base.facts(outlineOf, path) ?? {}
-  const page = /^(?:_?index|readme)\./i.test(name) ? nameOf(folderOf(path)) : name.slice(0, -extensionOf(name).length)
-  return [name, page.replace(/^\d+[-_.]/, ''), nameOf(slug ?? ''), id ?? ''].filter((part) => part !== '')
+  const site = isMarkdown(path) || /\.(?:astro|html|[jt]sx?)$/.test(path) ? siteOf(base, path) : undefined
+  if (!site) return [name]
+  const stem = /^(?:_?index|readme)\./i.test(name) ? nameOf(folderOf(path)) : withoutExtension(name)
+  return [
+    name,
+    ...(isMarkdown(path) ? [stem] : []),
+    ...routesOf(site, path).map((route) => nameOf(keyOf(route))),
+  ].filter((part) => part !== '')
 }
 
 function docsWith(snapshot: Snapshot, needles: readonly string[]): string[] {
@@ -94,11 +135,30 @@ function docsLinkingToLines(context: Context, names: readonly string[]): string[
     .map(([doc]) => doc)
 }
 
-function docsOfChangedSites({ base, head, files }: Change): string[] {
-  if (!files.some(({ before }) => before !== undefined && isSiteConfig(before))) return []
-  const kept = new Set(sitesOf(head).map((site) => JSON.stringify(site)))
-  const changed = sitesOf(base).filter((site) => !kept.has(JSON.stringify(site)))
-  return docsOf(head).filter((doc) => changed.some(({ pages }) => isWithin(pages, doc)))
+/** Whether a change touches a site's config or a file that it names. Nothing is parsed to tell. */
+export function touchesSiteConfig({ base, head, files, removedPaths }: Change): boolean {
+  const paths = files.map(({ path }) => path).filter((path) => /\.(?:[cm]?[jt]s|json|ya?ml|toml|html)$/.test(path))
+  if (paths.length === 0) return false
+  return [...configsOf(head), ...(removedPaths.length > 0 ? configsOf(base) : [])].some(({ config }) =>
+    paths.some(
+      (path) =>
+        path === config.path ||
+        (isWithin(config.home, path) &&
+          (SITE_SETTINGS.test(path) || config.source.includes(`/${withoutExtension(nameOf(path))}`))),
+    ),
+  )
+}
+
+function docsOfChangedSites(change: Change): string[] {
+  const { base, head } = change
+  if (!touchesSiteConfig(change)) return []
+  const describe = (site: Site): string => JSON.stringify({ ...site, dialect: site.dialect.name })
+  const changed = sitesOf(base).filter((old) => {
+    const now = sitesOf(head).find((site) => describe(site) === describe(old))
+    return !now || [...routeTableOf(base)(old).keys()].some((key) => !routeTableOf(head)(now).has(key))
+  })
+  const folders = changed.flatMap(({ pages }) => pages.map(({ folder }) => folder))
+  return docsOf(head).filter((doc) => folders.some((folder) => isWithin(folder, doc)))
 }
 
 /** Text without the escapes that an address may have. */

@@ -1,13 +1,18 @@
-import { defineFacts } from '@jidoka/core'
+import { defineFacts, type SourceFile } from '@jidoka/core'
 import { nodesOfType, parseMarkdown } from '@jidoka/syntax/markdown'
 import type { Nodes } from 'mdast'
 import { type Range, rangeOf } from '../docs/place.js'
 import { ELEMENT_TYPES, elementsOf } from './elements.js'
+import { formulaFinder } from './masks.js'
 import { normalizeLabel, type Reference, undefinedReferences } from './references.js'
 
 /** The range is that of the address if it stands in the text as it is, and of the whole link otherwise. */
 export interface Link extends Range {
   url: string
+  /** The name of the site's directive that holds it. */
+  directive?: string
+  /** A link to a file, or to a route below the base; the text or the code of a file; or a component or template, which a package may supply. */
+  role?: 'link' | 'route' | 'text' | 'code' | 'component'
 }
 
 export interface Links {
@@ -21,26 +26,40 @@ export interface Links {
 
 const EXTERNAL = /^(?:[a-z][a-z\d+.-]*:|\/\/)/i
 const PLACEHOLDER = /[{}<>*|]|\$[A-Z_(]|^%\w+%|^@[A-Z_]+@|…|(?:^|\/)\.{3}(?:\/|$)/
-const LINKING_TAGS = new Set(['a', 'area', 'img', 'source', 'video', 'audio', 'track', 'iframe', 'embed', 'Link'])
+const LINKING_TAGS = new Set([
+  'a',
+  'area',
+  'img',
+  'source',
+  'video',
+  'audio',
+  'track',
+  'iframe',
+  'embed',
+  'Link',
+  'LinkCard',
+  'LinkButton',
+])
 
-export const linksOf = defineFacts({
-  name: 'drift/links',
-  version: 1,
-  extract(file): Links {
-    const [tree, { text }] = [parseMarkdown(file), file]
-    // The parser leaves a reference without a definition as text, and most docs have no bracket left there.
-    const mayLackDefinitions = nodesOfType(tree, 'text').some(({ value }) => value.includes(']'))
-    const prose = mayLackDefinitions ? nodesOfType(tree, 'paragraph', 'heading', 'tableCell') : []
-    return {
-      links: nodesOfType(tree, 'link', 'image', 'definition', ...ELEMENT_TYPES)
-        .flatMap((node) => linksIn(node, text))
-        .filter(({ url }) => isLocal(url))
-        .map((link) => narrowed(link, text)),
-      labels: nodesOfType(tree, 'definition').map(({ identifier }) => normalizeLabel(identifier)),
-      references: prose.flatMap((block) => undefinedReferences(block, text)),
-    }
-  },
-})
+/** As GitHub reads a doc. */
+export const linksOf = defineFacts({ name: 'drift/links', version: 2, extract: (file) => readLinks(file, false) })
+
+export function readLinks(file: SourceFile, withTex: boolean): Links {
+  const [tree, { text }] = [parseMarkdown(file), file]
+  const isInFormula = formulaFinder(text, withTex)
+  const isProse = ({ start }: Range): boolean => !isInFormula(start)
+  // The parser leaves a reference without a definition as text, and most docs have no bracket left there.
+  const mayLackDefinitions = nodesOfType(tree, 'text').some(({ value }) => value.includes(']'))
+  const prose = mayLackDefinitions ? nodesOfType(tree, 'paragraph', 'heading', 'tableCell') : []
+  return {
+    links: nodesOfType(tree, 'link', 'image', 'definition', ...ELEMENT_TYPES)
+      .flatMap((node) => linksIn(node, text))
+      .filter((link) => isLocal(link.url) && isProse(link))
+      .map((link) => narrowed(link, text)),
+    labels: nodesOfType(tree, 'definition').map(({ identifier }) => normalizeLabel(identifier)),
+    references: prose.flatMap((block) => undefinedReferences(block, text)).filter(isProse),
+  }
+}
 
 function linksIn(node: Nodes, text: string): Link[] {
   if (node.type === 'link' || node.type === 'image') return [{ url: node.url, ...rangeOf(node) }]
@@ -60,7 +79,7 @@ function isComment(label: string): boolean {
   return label === '//' || label === 'comment' || label.startsWith('_metadata_')
 }
 
-function isLocal(url: string): boolean {
+export function isLocal(url: string): boolean {
   return url !== '' && !EXTERNAL.test(url) && !PLACEHOLDER.test(url)
 }
 

@@ -1,104 +1,77 @@
-import { childOf, folderOf, isWithin, joinPath, nameOf, oncePer, type Snapshot } from '@jidoka/core'
+import { folderOf, isTestData, isVendored, isWithin, memoize, nameOf, oncePer, type Snapshot } from '@jidoka/core'
+import { Config } from './config.js'
+import { astro } from './generators/astro.js'
+import { docsify } from './generators/docsify.js'
+import { docusaurus } from './generators/docusaurus.js'
+import { hugo } from './generators/hugo.js'
+import { jekyll } from './generators/jekyll.js'
+import { mdbook } from './generators/mdbook.js'
+import { mkdocs } from './generators/mkdocs.js'
+import { unmodelled } from './generators/unmodelled.js'
+import { vitepress } from './generators/vitepress.js'
+import { zola } from './generators/zola.js'
+import { hostRedirects } from './hosting.js'
+import type { Generator, Site } from './site.js'
 
-export type Generator = 'vitepress' | 'docusaurus' | 'mkdocs' | 'other'
-
-/** A folder of docs that a generator turns into a site. */
-export interface Site {
-  generator: Generator
-  /** The folder that the config belongs to. */
-  home: string
-  /** The folder of the pages. */
-  pages: string
-  /** The folders whose files are served from the site's root. */
-  assets: string[]
-  /** The path in front of every address, and that in front of the pages'. Without outer slashes. */
-  base: string
-  prefix: string
-  /** The config makes or moves pages in ways that we do not follow. */
-  isDynamic: boolean
-  /** A reference may be defined outside its page. */
-  hasSharedLabels?: boolean
-}
-
-const CONFIGS: [RegExp, (home: string, config: string) => Site[]][] = [
-  [/(?:^|\/)\.vitepress\/config(?:\/index)?\.[cm]?[jt]s$/, vitepress],
-  [/(?:^|\/)docusaurus\.config\.[cm]?[jt]s$/, docusaurus],
-  [/(?:^|\/)mkdocs\.ya?ml$/, mkdocs],
-  [
-    /(?:^|\/)(?:book\.toml|conf\.py|_config\.yml|hugo\.(?:toml|ya?ml)|(?:mint|docfx|docs|sidebars?)\.json|_sidebar\.md|_quarto\.yml|\.vuepress\/config\.[jt]s|\.?(?:astro|eleventy|rspress|next|nuxt|svelte)\.config\.[cm]?[jt]s|gatsby-config\.[jt]s)$/,
-    other,
-  ],
-]
-const ANY_CONFIG = new RegExp(CONFIGS.map(([pattern]) => pattern.source).join('|'))
+const GENERATORS = [docusaurus, mkdocs, vitepress, astro, mdbook, hugo, zola, jekyll, docsify, unmodelled]
+const ANY_CONFIG = new RegExp(GENERATORS.map(({ config }) => config.source).join('|'))
+const HIDDEN = /(?:^|\/)\.(?!vitepress\/)[^/]+\//
 const REPOSITORY_DOC = /^(?:readme|contributing|agents|claude|changelog|security)\b/i
 
-export function isSiteConfig(path: string): boolean {
-  return ANY_CONFIG.test(path)
+/** The configs of a snapshot's sites. None has been parsed yet. */
+export const configsOf = oncePer((snapshot: Snapshot): { generator: Generator; config: Config }[] =>
+  snapshot.files
+    .filter((path) => ANY_CONFIG.test(path) && !isTestData(path) && !isVendored(path))
+    .flatMap((path) => {
+      const candidates = GENERATORS.filter(({ config }) => config.test(path)).map((generator) => ({
+        generator,
+        config: new Config(snapshot, path, path.replace(generator.config, '')),
+      }))
+      return candidates.find(({ generator, config }) => generator.recognises?.(config) ?? true) ?? []
+    }),
+)
+
+const modelsOf = oncePer((snapshot: Snapshot) =>
+  configsOf(snapshot).map(({ generator, config }) => {
+    const site = generator.read(config)
+    site.unknownRoutes.push(...hostRedirects(config, site.statics))
+    if (config.isPartlyUnknown) {
+      site.unknownRoutes.push('*')
+      site.unknown = { ...site.unknown, staticFiles: true }
+    }
+    return { site, isModelled: generator !== unmodelled }
+  }),
+)
+
+export function sitesOf(snapshot: Snapshot): Site[] {
+  return modelsOf(snapshot).map(({ site }) => site)
 }
 
 /** The innermost first. */
-export const sitesOf = oncePer((snapshot: Snapshot): Site[] =>
-  snapshot.files
-    .filter(isSiteConfig)
-    .flatMap((path) =>
-      CONFIGS.flatMap(([pattern, read]) =>
-        pattern.test(path) ? read(path.replace(pattern, ''), snapshot.peek(path) ?? '') : [],
-      ),
-    )
-    .sort(
-      (a, b) => b.pages.length - a.pages.length || Number(a.generator === 'other') - Number(b.generator === 'other'),
-    ),
+const mountsOf = oncePer((snapshot: Snapshot) =>
+  modelsOf(snapshot)
+    .flatMap((model) => model.site.pages.map(({ folder }) => ({ ...model, folder })))
+    .sort((a, b) => b.folder.length - a.folder.length || Number(b.isModelled) - Number(a.isModelled)),
 )
 
-/** The site that publishes a doc. MDX is always written for one, even if its config lies elsewhere. */
-export function siteOf(snapshot: Snapshot, doc: string): Site | undefined {
-  const site = sitesOf(snapshot).find(
-    ({ generator, pages }) =>
-      isWithin(pages, doc) && !(generator === 'other' && pages === '' && REPOSITORY_DOC.test(nameOf(doc))),
+const looseSites = oncePer((snapshot: Snapshot) => memoize((home) => unmodelled.read(new Config(snapshot, '', home))))
+
+/** The sites that publish a doc, the nearest first. MDX is always written for one, even if its config lies elsewhere. */
+export function publishersOf(snapshot: Snapshot, doc: string): Site[] {
+  const mounts = mountsOf(snapshot).filter(
+    ({ folder, isModelled }) =>
+      isWithin(folder, doc) &&
+      !HIDDEN.test(doc.slice(folder.length)) &&
+      (isModelled || folder !== '' || !REPOSITORY_DOC.test(nameOf(doc))),
   )
-  return site ?? (doc.endsWith('.mdx') ? other(folderOf(doc))[0] : undefined)
+  if (mounts.length === 0) return doc.endsWith('.mdx') ? [looseSites(snapshot)(folderOf(doc))] : []
+  const [nearest] = mounts
+  const sites = mounts.filter(
+    ({ folder, isModelled }) => folder === nearest?.folder && isModelled === nearest.isModelled,
+  )
+  return [...new Set(sites.map(({ site }) => site))]
 }
 
-function vitepress(home: string, config: string): Site[] {
-  const pages = joinPath(home, setting(config, 'srcDir') ?? '') ?? home
-  const base = trimSlashes(setting(config, 'base') ?? '')
-  const isDynamic = /\brewrites\b/.test(config)
-  return [{ generator: 'vitepress', home, pages, assets: [childOf(pages, 'public')], base, prefix: '', isDynamic }]
-}
-
-function docusaurus(home: string, config: string): Site[] {
-  // The options of the docs, up to their first nested object.
-  const docs = /\bdocs: *\{[^{}]*/.exec(config)?.[0] ?? ''
-  const site: Site = {
-    generator: 'docusaurus',
-    home,
-    pages: joinPath(home, setting(docs, 'path') ?? 'docs') ?? home,
-    assets: [childOf(home, 'static')],
-    base: trimSlashes(setting(config, 'baseUrl') ?? ''),
-    prefix: trimSlashes(setting(docs, 'routeBasePath') ?? 'docs'),
-    isDynamic: /content-docs|client-redirects|typedoc|openapi|\bversions: /.test(config),
-  }
-  return [site, ...other(home).map((rest) => ({ ...rest, assets: site.assets }))]
-}
-
-function mkdocs(home: string, config: string): Site[] {
-  const pages = joinPath(home, /^docs_dir: *["']?([^\s"'#]+)/m.exec(config)?.[1] ?? 'docs') ?? home
-  const base = trimSlashes(/^site_url: *["']?https?:\/\/[^/\s]+([^\s"']*)/m.exec(config)?.[1] ?? '')
-  const isDynamic = /gen-files|\bi18n\b|monorepo|multirepo|redirects|^hooks:|^INHERIT:/m.test(config)
-  const hasSharedLabels = /mkdocstrings|autorefs|auto_append/.test(config)
-  return [{ generator: 'mkdocs', home, pages, assets: [pages], base, prefix: '', isDynamic, hasSharedLabels }]
-}
-
-function other(home: string): Site[] {
-  const assets = ['', 'public', 'static'].map((name) => joinPath(home, name) ?? home)
-  return [{ generator: 'other', home, pages: home, assets, base: '', prefix: '', isDynamic: true }]
-}
-
-/** A config is code, which a check may not run, so only a plain string can be read from it. */
-function setting(config: string, key: string): string | undefined {
-  return new RegExp(String.raw`\b${key}["']?: *["']([^"'\n]*)["']`).exec(config)?.[1]
-}
-
-function trimSlashes(path: string): string {
-  return path.split('/').filter(Boolean).join('/')
+export function siteOf(snapshot: Snapshot, doc: string): Site | undefined {
+  return publishersOf(snapshot, doc)[0]
 }
