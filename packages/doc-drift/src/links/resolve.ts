@@ -1,6 +1,6 @@
 import { childOf, countLines, extensionOf, folderOf, joinPath, type Snapshot } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
-import { publishersOf, siteOf, sitesOf } from '../sites/detect.js'
+import { configsOf, publishersOf, siteOf } from '../sites/detect.js'
 import { fileOf, hostsOf, type Viewpoint, wholeOf } from '../sites/includes.js'
 import { doubtOf, namesFile, pagesAt, placesOf } from '../sites/pages.js'
 import { route } from '../sites/route.js'
@@ -62,7 +62,10 @@ function linkFault(snapshot: Snapshot, { page: doc, site }: Viewpoint, address: 
   if (target !== undefined) {
     const fault = fragment === '' ? undefined : fragmentFault(snapshot, site, target, address)
     const others = fault && site && path !== '' ? pagesAt(snapshot, site, doc, path) : []
-    return others.some((other) => !fragmentFault(snapshot, site, other, address)) ? undefined : fault
+    if (!fault || others.some((other) => !fragmentFault(snapshot, site, other, address))) return undefined
+    // GitHub shows a folder's README, where the site may show a page that it makes.
+    const isFolder = site !== undefined && snapshot.kindOf(target) === 'folder'
+    return isFolder ? { ...fault, doubt: doubtOf(site, doc, path) ?? fault.doubt } : fault
   }
   if (!site && TEMPLATE.test(doc)) return undefined
   const literal = literalTarget(doc, path)
@@ -148,7 +151,7 @@ function fragmentFault(
   const site = siteOf(snapshot, target) ?? from
   // A script may copy into a site what is written in its syntax.
   if (!site)
-    return outline.siteIds.includes(fragment) && sitesOf(snapshot).length > 0
+    return outline.siteIds.includes(fragment) && configsOf(snapshot).length > 0
       ? undefined
       : { kind: 'anchor', target: page }
 

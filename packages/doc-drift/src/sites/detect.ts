@@ -18,8 +18,16 @@ const ANY_CONFIG = new RegExp(GENERATORS.map(({ config }) => config.source).join
 const HIDDEN = /(?:^|\/)\.(?!vitepress\/)[^/]+\//
 const REPOSITORY_DOC = /^(?:readme|contributing|agents|claude|changelog|security)\b/i
 
+/** A setting that may put pages outside the site's home, or a parent config that may. */
+const OUTER_FOLDER = /(?:path|dir|src|source)["']? *[:=].{0,80}\.\.[/'"\n]|^INHERIT:/im
+
+interface Found {
+  generator: Generator
+  config: Config
+}
+
 /** The configs of a snapshot's sites. None has been parsed yet. */
-export const configsOf = oncePer((snapshot: Snapshot): { generator: Generator; config: Config }[] =>
+export const configsOf = oncePer((snapshot: Snapshot): Found[] =>
   snapshot.files
     .filter((path) => ANY_CONFIG.test(path) && !isTestData(path) && !isVendored(path))
     .flatMap((path) => {
@@ -31,38 +39,42 @@ export const configsOf = oncePer((snapshot: Snapshot): { generator: Generator; c
     }),
 )
 
-const modelsOf = oncePer((snapshot: Snapshot) =>
-  configsOf(snapshot).map(({ generator, config }) => {
-    const site = generator.read(config)
-    site.unknownRoutes.push(...hostRedirects(config, site.statics))
-    if (config.isPartlyUnknown) {
-      site.unknownRoutes.push('*')
-      site.unknown = { ...site.unknown, staticFiles: true }
-    }
-    return { site, isModelled: generator !== unmodelled }
-  }),
-)
+const siteFrom = oncePer(({ generator, config }: Found): Site => {
+  const site = generator.read(config)
+  site.unknownRoutes.push(...hostRedirects(config, site.statics))
+  if (config.isPartlyUnknown) {
+    site.unknownRoutes.push('*')
+    site.unknown = { ...site.unknown, staticFiles: true }
+  }
+  return site
+})
 
 export function sitesOf(snapshot: Snapshot): Site[] {
-  return modelsOf(snapshot).map(({ site }) => site)
+  return configsOf(snapshot).map(siteFrom)
 }
 
-/** The innermost first. */
-const mountsOf = oncePer((snapshot: Snapshot) =>
-  modelsOf(snapshot)
-    .flatMap((model) => model.site.pages.map(({ folder }) => ({ ...model, folder })))
-    .sort((a, b) => b.folder.length - a.folder.length || Number(b.isModelled) - Number(a.isModelled)),
-)
+const reachesOutside = oncePer((config: Config) => OUTER_FOLDER.test(config.source))
+
+/** The folders of pages that hold a doc, the innermost first. A config that cannot concern it is not parsed. */
+function mountsOf(snapshot: Snapshot, doc: string): { site: Site; folder: string; isModelled: boolean }[] {
+  return configsOf(snapshot)
+    .filter(({ config }) => isWithin(config.home, doc) || reachesOutside(config))
+    .flatMap((found) => {
+      const [site, isModelled] = [siteFrom(found), found.generator !== unmodelled]
+      return site.pages
+        .filter(({ folder }) => isWithin(folder, doc))
+        .map(({ folder }) => ({ site, folder, isModelled }))
+    })
+    .sort((a, b) => b.folder.length - a.folder.length || Number(b.isModelled) - Number(a.isModelled))
+}
 
 const looseSites = oncePer((snapshot: Snapshot) => memoize((home) => unmodelled.read(new Config(snapshot, '', home))))
 
 /** The sites that publish a doc, the nearest first. MDX is always written for one, even if its config lies elsewhere. */
 export function publishersOf(snapshot: Snapshot, doc: string): Site[] {
-  const mounts = mountsOf(snapshot).filter(
+  const mounts = mountsOf(snapshot, doc).filter(
     ({ folder, isModelled }) =>
-      isWithin(folder, doc) &&
-      !HIDDEN.test(doc.slice(folder.length)) &&
-      (isModelled || folder !== '' || !REPOSITORY_DOC.test(nameOf(doc))),
+      !HIDDEN.test(doc.slice(folder.length)) && (isModelled || folder !== '' || !REPOSITORY_DOC.test(nameOf(doc))),
   )
   if (mounts.length === 0) return doc.endsWith('.mdx') ? [looseSites(snapshot)(folderOf(doc))] : []
   const [nearest] = mounts

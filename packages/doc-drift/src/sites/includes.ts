@@ -2,7 +2,7 @@ import { groupBy, isWithin, oncePer, type Snapshot } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
 import { parseAddress } from '../links/address.js'
 import type { Link } from '../links/links.js'
-import { siteOf, sitesOf } from './detect.js'
+import { configsOf, siteOf, sitesOf } from './detect.js'
 import { filesIn } from './pages.js'
 import type { Site } from './site.js'
 
@@ -60,7 +60,7 @@ const inclusionsOf = oncePer((snapshot: Snapshot) => {
 
 /** The other pages that show a doc: those that include it, and the symlinks to it in a site. */
 export function hostsOf(snapshot: Snapshot, doc: string): Viewpoint[] {
-  if (sitesOf(snapshot).length === 0) return []
+  if (configsOf(snapshot).length === 0) return []
   const linked = snapshot.symlinks.flatMap((link) => {
     const real = snapshot.realPath(link)
     if (!real || !isWithin(real, doc)) return []
