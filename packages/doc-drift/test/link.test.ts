@@ -25,7 +25,7 @@ describe('drift/link on GitHub', () => {
         '[a](tool/main.py#L1-L2) [b](tool/main.py?raw=true) [c](docs/manual.md?plain=1#L3) [d](docs/manual.md#:~:text=how)',
         '[a](../../issues) [b](../../releases/latest) [c](/../../wiki/Home) [d](../../../other-repo)',
         '[a](https://example.invalid/x) [b]({{url}}) [c]($DOCS/x.md) [d](site/index.html) `[e](no.md)` <!-- [f](no.md) -->',
-        '$$\ny = F[u](t) + a[i][j]\n$$ and $g[x](y)$',
+        '$$\ny = F[u](t) + a[i][j]\n$$ and $g[x](y)$, 设$h[x](y)$为',
         'grid[0][1], [a-z][0-9], [optional], \\[not][one] and [Step 1][Step 2]',
       ]),
     ).toEqual([])

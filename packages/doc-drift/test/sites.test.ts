@@ -93,7 +93,8 @@ const SITES = {
       '[a](guide/use.md#start) [b](../guide/use/#read-write) [c](/guide/use/) [d](api.md#shop.Cart) [e][shop.Cart] <img src="../logo.svg">',
       '## :material-cart: Cart { .wide }',
       '| Key |\n|---|\n| `port`{ #port } |',
-      '[a](#cart) [b](#port) \\(f[x](y)\\)',
+      '## 安装',
+      '[c](#_1) [a](#cart) [b](#port) \\(f[x](y)\\)',
       '    [code](gone.md)',
       '!!! note\n\n    ```\n    [code](gone.md)\n    ```',
     ],
@@ -151,7 +152,7 @@ const SITES = {
       '## 2 prices {.wide}',
       '<!--@include: ../part.md-->',
       '<<< @/app.js#main{1}',
-      '[a](#_2-prices) [b](#shared) `<!--@include: ./gone.md-->`',
+      '{{ list[0](x) }} [a](#_2-prices) [b](#shared) `<!--@include: ./gone.md-->`',
     ],
     [
       '[a](/guide/usage)',
@@ -183,11 +184,12 @@ const SITES = {
     {
       'book.toml': '[book]\nsrc = "text"\n[output.html.redirect]\n"/old.html" = "a.html"\n',
       'text/guide/README.md': PAGE,
+      'README.md': '# Book\n',
       'main.rs': '// ANCHOR: all\n',
     },
     'text/a.md',
     [
-      '[a](guide/index.html#start) [b](guide/index.md) [c](old.html) [d](../std/index.html)',
+      '[e](/#start) [a](guide/index.html#start) [b](guide/index.md) [c](old.html) [d](../std/index.html)',
       '```rust\n{{#include ../main.rs:all}}\n\\{{#include gone.rs}}\n```',
     ],
     [
@@ -256,7 +258,9 @@ const SITES = {
       'docs/guide/use.md': '## 2 steps\n\n## Pay :id=money\n',
     },
     'docs/guide/a.md',
-    ['[a](guide/use.md) [b](guide/use?id=_2-steps) [c](#/guide/use?id=money) [d](/) [e](changes.md)'],
+    [
+      '[a](guide/use.md) [b](guide/use?id=_2-steps) [c](#/guide/use?id=money) [d](/) [e](changes.md) [f](/demo/ ":ignore")',
+    ],
     ['[a](guide/gone.md)', '[a](guide/use?id=gone)', "[a](gone.md ':include')"],
   ],
   'another generator': [
@@ -309,6 +313,12 @@ describe('what cannot be read', () => {
       'a hook that edits pages',
       { ...mkdocs('hooks: [hook.py]\n'), 'hook.py': 'def on_page_markdown(text): ...\n' },
       '[a](#any) [b][any]',
+    ],
+    ["a package's component", docusaurus(), "import Api from 'api-docs'\n\n[a](#any)"],
+    [
+      'a component that nests another',
+      { ...docusaurus(), 'docs/list.jsx': '<Posts />' },
+      "import List from './list'\n\n[a](#any)",
     ],
     ["the host's redirects", { ...vitepress(), 'docs/public/_redirects': '/old/* /new/:splat\n' }, '[a](/old/any)'],
     ['pages that git ignores', { ...vitepress(), '.gitignore': 'docs/api/*.md\n' }, '[a](/api/any)'],

@@ -25,7 +25,8 @@ interface Verdict extends Probe {
   works?: boolean
   /** The build's log names it. */
   isLogged: boolean
-  isError: boolean
+  /** Of jidoka's finding, if there is one. */
+  severity?: string
 }
 
 const { values, positionals } = parseArgs({
@@ -40,12 +41,12 @@ if (!checkout || !command || !values.pages || !values.output) {
 process.chdir(process.env.INIT_CWD ?? '.')
 process.chdir(checkout)
 
-function linkErrors(folder: string): Finding[] {
+function linkFindings(folder: string): Finding[] {
   const options = { encoding: 'utf8', maxBuffer: LARGEST_OUTPUT } as const
   const { stdout, stderr } = spawnSync(CLI, ['check', '--all', '--format', 'json', folder], options)
   if (stdout === '') throw new Error(`jidoka could not judge the site: ${stderr}`)
   const { findings } = JSON.parse(stdout) as { findings: Finding[] }
-  return findings.filter(({ rule, severity }) => rule === 'drift/link' && severity === 'error')
+  return findings.filter(({ rule }) => rule === 'drift/link')
 }
 
 /** The build's verdict on each link, and jidoka's. The pages are left as they were. */
@@ -56,7 +57,7 @@ function judge(command: string, folder: string, output: string): Verdict[] {
     .sort()
   const originals = pages.map((page) => [page, readFileSync(page)] as const)
   const links = pages.flatMap((page) => pageLinksIn(page).map((url) => ({ page, url })))
-  const standing = linkErrors(folder)
+  const standing = linkFindings(folder).filter(({ severity }) => severity === 'error')
   try {
     const sample = spread(links, MOST_LINKS)
     const probes = [
@@ -76,12 +77,12 @@ function judge(command: string, folder: string, output: string): Verdict[] {
     const site = new BuiltSite(output, values.base)
     const host = probes.find(({ title }) => site.follows(title) !== undefined)?.page ?? ''
     const built = spread(site.addresses, MOST_ADDRESSES).map((address) => plant('built', host, address))
-    const errors = new Set(linkErrors(folder).map(({ file, line }) => `${file}:${line}`))
+    const severities = new Map(linkFindings(folder).map(({ file, line, severity }) => [`${file}:${line}`, severity]))
     return [...probes, ...built].map((probe) => ({
       ...probe,
       works: probe.kind === 'built' || site.follows(probe.title),
       isLogged: log.includes(/zq\d+[pa]/.exec(probe.url)?.[0] ?? '\0'),
-      isError: errors.has(`${probe.page}:${probe.line}`),
+      severity: severities.get(`${probe.page}:${probe.line}`),
     }))
   } finally {
     for (const [page, content] of originals) writeFileSync(page, content)
@@ -89,22 +90,14 @@ function judge(command: string, folder: string, output: string): Verdict[] {
 }
 
 const verdicts = judge(command, values.pages, values.output)
-const list = (label: string, probes: readonly Probe[]): void => {
-  for (const { kind, page, url } of probes) console.log(`${label}\t${kind}\t${page}\t${url}`)
-}
 const working = verdicts.filter(({ works }) => works === true)
 const dead = verdicts.filter(({ works }) => works === false)
-const logged = verdicts.filter(({ isLogged }) => isLogged)
-list(
-  'false error',
-  working.filter(({ isError }) => isError),
-)
-list(
-  'missed',
-  dead.filter(({ isError }) => !isError),
-)
-const share = (probes: readonly Verdict[]): string =>
-  `${probes.filter(({ isError }) => isError).length} of ${probes.length}`
-console.log(
-  `Errors: ${share(working)} working links, ${share(logged)} breaks that the build names, ${share(dead)} dead links.`,
-)
+const named = verdicts.filter(({ isLogged }) => isLogged)
+const falseAlarms = working.filter(({ severity }) => severity !== undefined)
+const isError = ({ severity }: Verdict): boolean => severity === 'error'
+const share = (probes: readonly Verdict[]): string => `${probes.filter(isError).length} of ${probes.length}`
+
+for (const { kind, page, url } of falseAlarms) console.log(`false alarm\t${kind}\t${page}\t${url}`)
+for (const { kind, page, url } of dead.filter((each) => !isError(each))) console.log(`missed\t${kind}\t${page}\t${url}`)
+console.log(`Findings on ${falseAlarms.length} of ${working.length} working links.`)
+console.log(`Errors on ${share(named)} breaks that the build names, and on ${share(dead)} dead links.`)

@@ -13,6 +13,8 @@ export interface SlugStyle {
   slug: (heading: string) => string
   /** What stands between a repeated slug and its number. */
   joint: string
+  /** An empty slug is numbered from its first use. */
+  numbersEmpty?: boolean
 }
 
 export const GITHUB: SlugStyle = { slug: (heading) => githubSlug(heading), joint: '-' }
@@ -79,7 +81,7 @@ function fold(anchor: string): string {
 }
 
 function slugsOf(headings: readonly string[], style: SlugStyle): string[] {
-  const repeats = new Map<string, number>()
+  const repeats = new Map<string, number>(style.numbersEmpty ? [['', 0]] : [])
   return headings.map((heading) => {
     const slug = style.slug(heading)
     let unique = slug

@@ -3,7 +3,7 @@ import { resolveImport } from '@jidoka/syntax/resolve'
 import type { Directive } from '../links/dialect.js'
 import { rewriteProse } from '../links/masks.js'
 
-/** The imports of MDX and of Vue: other pages, and the repository's own components. */
+/** The imports of MDX and of Vue: other pages, the repository's own components, and those that show an API. */
 export const IMPORTS: Directive[] = [
   {
     name: 'import',
@@ -15,7 +15,7 @@ export const IMPORTS: Directive[] = [
     name: 'import',
     role: 'component',
     pattern:
-      /^import (?:[A-Z]|\{)[^'"]{0,200}['"](?<path>(?:\.|@site\/|[~@]\/|@components\/)[^'"\n]*(?<!\.(?:mdx?|png|jpg|svg|css)))['"]/dgm,
+      /^import (?:[A-Z]|\{)[^'"]{0,200}['"](?<path>(?=\.|@site\/|[~@]\/|@components\/|[^'"\n]{0,100}?(?:[aA]pi|[sS]chema))[^'"\n]*(?<!\.(?:mdx?|png|jpg|svg|css)))['"]/dgm,
   },
 ]
 

@@ -19,7 +19,8 @@ export interface Whole {
   isOpen: boolean
 }
 
-const MAKES_ANCHORS = /\bid=|<h[1-6]|Heading|readFile|\.Content\b|RenderShortcodes|markdownify/
+/** A component or template writes an id, a heading, another component or another page's text. */
+const MAKES_ANCHORS = /\bid=|<h[1-6]|<[A-Z]|Heading|readFile|\.Content\b|RenderShortcodes|markdownify/
 
 /** The files that a directive may name, and the one that is there. */
 export function fileOf(snapshot: Snapshot, site: Site, doc: string, link: Link): { places: string[]; file?: string } {

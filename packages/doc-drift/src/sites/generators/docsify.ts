@@ -22,6 +22,8 @@ const dialect = defineDialect({
   // Before version 5, hyphens in a row became one.
   slugs: [DOCSIFY, { ...DOCSIFY, slug: (heading) => DOCSIFY.slug(heading).replace(/-+/g, '-') }, GITHUB],
   directives: [
+    // docsify leaves such a link to the server.
+    { name: 'ignore', role: 'link', pattern: /\]\((?<path>[^\s)]{1,300}) +["'][^"'\n]*:ignore/dg },
     { name: 'include', role: 'text', mark: ':include', pattern: /\]\((?<path>[^\s)]+\.md) +["'][^"'\n]*:include/dg },
   ],
   madeAnchors: (prose) => captured(prose, /^#.* :id=(\S+)/gm),
@@ -54,6 +56,7 @@ export const docsify: Generator = {
       routesOf: (file, name) =>
         isMarkdown(file) ? [route(withoutExtension(name).replace(/(?:^|\/)README$/, '/'))] : [],
       filesOf(doc, path, directive) {
+        if (directive === 'ignore') return []
         const isRelative = /\brelativePath: *true/.test(source) && !path.startsWith('/')
         const folders = directive ? [folderOf(doc), pages] : [isRelative ? folderOf(doc) : pages]
         return folders.flatMap((folder) => ['', '.md', '/README.md'].map((ending) => joinPath(folder, path + ending)))

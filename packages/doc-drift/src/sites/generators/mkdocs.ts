@@ -36,6 +36,7 @@ export const PYTHON_MARKDOWN: SlugStyle = {
       .toLowerCase()
       .replace(/[-\s]+/g, '-'),
   joint: '_',
+  numbersEmpty: true,
 }
 
 const text = (name: string, mark: string, pattern: string): Directive => ({

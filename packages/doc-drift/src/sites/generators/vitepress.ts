@@ -2,6 +2,7 @@ import { escapeRegExp, folderOf, joinPath, relativePath, withoutExtension } from
 import { entriesOf, isCallable, isTable, listOf, merge, SPREAD, stringsOf, Unknown } from '@jidoka/syntax/settings'
 import type { SlugStyle } from '../../links/anchors.js'
 import { defineDialect } from '../../links/dialect.js'
+import { maskTags } from '../../links/masks.js'
 import { baseIn, type Config, settingOf } from '../config.js'
 import { importedFiles, IMPORTS } from '../imports.js'
 import { filesIn } from '../pages.js'
@@ -37,6 +38,7 @@ const dialect = defineDialect({
     { name: 'include', role: 'code', pattern: /^[ \t]*<<< *(?<path>[^\s#{[]+)(?:#(?<part>[\w-]+))?/dgm },
     ...IMPORTS,
   ],
+  rewrite: (text) => maskTags(text, /\{\{[^{}\n]{1,300}\}\}/g),
   // A component that the theme registers, or a loop, may write headings.
   madeAnchors: (prose) => (/^<(?!Badge)[A-Z][^<>]*\/>|\s:id=/m.test(prose) && !/^import /m.test(prose) ? ['*'] : []),
 })
