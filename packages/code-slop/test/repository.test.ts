@@ -306,6 +306,15 @@ describe('code/dependency', () => {
       PY,
       { 'shop/slack/plugin.py': 'REQUIRES = ["slack-sdk>=3"]\n', 'shop/slack/run.py': 'import slack_sdk\n' },
     ],
+    [
+      'what a bundled member of the workspace needs',
+      {
+        'package.json': { workspaces: ['*'] },
+        'core/package.json': { name: 'core', dependencies: { zod: '^4' } },
+        'cli/package.json': { devDependencies: { core: 'workspace:*' } },
+      },
+      { 'cli/package.json': { dependencies: { zod: '^4' }, devDependencies: { core: 'workspace:*' } } },
+    ],
     ['an optional import', PY, { 'shop/b.py': 'try:\n    import ujson\nexcept ImportError:\n    pass\n' }],
   ])('is silent on %s', (_, base, head) => {
     expect(said(base, head)).toEqual([])

@@ -15,6 +15,14 @@ const TREE = fence('', 'shop/\n├── app/\n│   ├── jobs/\n│   │ 
 
 describe('drift/path', () => {
   it.each([
+    ['an admonition', '!!! note\n\n    See `app/jobs/queue.ts`.\n', 1],
+    ['a tab', '=== "Node"\n\n    See `app/jobs/queue.ts`.\n', 1],
+    ['an MDX comment', '{/* See `app/jobs/queue.ts`. */}\n', 0],
+  ])('reads %s as a site does', (_, text, count) => {
+    expect(changed({ ...FILES, 'a.md': text }, RENAMED)).toHaveLength(count)
+  })
+
+  it.each([
     [
       'a.md',
       'See `app/jobs/queue.ts:12` and `./app/jobs/queue.ts`.\n',

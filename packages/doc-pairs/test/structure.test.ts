@@ -33,6 +33,7 @@ it('allows what a translation may change', () => {
     ['English | [中文](a.zh.md)', ''],
     ['[b](b.md#use), [x](x.ts), [top](#a)', '[顶](#甲)、[x](./x.ts)、[b](b.zh.md#用法)'],
     ['[m](https://example.com/en-US/docs) ![s](s.png)', '[m](https://example.com/zh-CN/docs) ![s](s.zh.png)'],
+    ['!!! note "Mind"\n\n    Save first.', '!!! note "注意"\n\n    先保存。'],
     ['Press `Save` or `Open file`.', '按 `保存` 或 `打开文件`。'],
     ['Three of 1,500, or forty.', '1500 中的 3 个，或 40 个。'],
     ['## B\n\nAbout 20,000.', '## 乙\n\n约 2 万。'],

@@ -12,7 +12,7 @@ export type Located = readonly [path: string, entry: StoredEntry]
 /** A blob as far as it has been read: its bytes, then its text. */
 export type Content = Buffer | string | Unreadable
 
-const KEPT_BYTES = 48 * 1024 * 1024
+const KEPT_BYTES = 128 * 1024 * 1024
 const TOO_LARGE = new Unreadable('larger than 10 MB')
 
 /** File contents by blob hash, shared by all snapshots of a repository. */

@@ -1,5 +1,6 @@
 import { defineFacts, groupBy, oncePer, type Snapshot } from '@jidoka/core'
-import { isCode, isTest } from './language.js'
+import { servesTests } from '@jidoka/syntax/languages'
+import { isCode } from './language.js'
 
 const DECLARING = [
   // But not `type Name` in an import.
@@ -33,9 +34,9 @@ export function indexByName(snapshot: Snapshot, files: readonly string[]): (name
 export const sourcesDeclaring = oncePer((snapshot: Snapshot) =>
   indexByName(
     snapshot,
-    snapshot.files.filter((path) => !isTest(path)),
+    snapshot.files.filter((path) => !servesTests(path)),
   ),
 )
 
 /** Apart from the sources, since tests are often half of the code and seldom needed. */
-export const testsDeclaring = oncePer((snapshot: Snapshot) => indexByName(snapshot, snapshot.files.filter(isTest)))
+export const testsDeclaring = oncePer((snapshot: Snapshot) => indexByName(snapshot, snapshot.files.filter(servesTests)))

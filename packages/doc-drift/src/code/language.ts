@@ -1,4 +1,4 @@
-import { extensionOf, isTestCode, isTestData } from '@jidoka/core'
+import { extensionOf } from '@jidoka/core'
 
 /** `text` is any other file: its words and signs are compared, and it declares nothing. */
 export type Language = 'script' | 'python' | 'go' | 'rust' | 'java' | 'text'
@@ -25,8 +25,4 @@ export const CODE_EXTENSIONS = '.js .jsx .mjs .cjs .ts .tsx .mts .cts .py .pyi .
 
 export function isCode(path: string): boolean {
   return CODE_EXTENSIONS.includes(extensionOf(path))
-}
-
-export function isTest(path: string): boolean {
-  return isTestCode(path) || isTestData(path)
 }

@@ -1,5 +1,5 @@
 import { oncePer, type SourceFile } from '@jidoka/core'
-import { nodesOfType, parseMarkdown } from '@jidoka/syntax/markdown'
+import { nodesOfType, parseMarkdown, withoutExtensions } from '@jidoka/syntax/markdown'
 import type { Root } from 'mdast'
 import { type Range, rangeOf } from './place.js'
 
@@ -42,12 +42,12 @@ const inlineCodeOf = oncePer((tree: Root) => {
 
 /** A doc's inline code, but for what is struck through. */
 export function inlineCodeIn(file: SourceFile): readonly InlineCode[] {
-  return inlineCodeOf(parseMarkdown(file))
+  return inlineCodeOf(parseMarkdown(withoutExtensions(file)))
 }
 
 export function fencesIn(file: SourceFile): Fence[] {
   const { text } = file
-  return nodesOfType(parseMarkdown(file), 'code').flatMap((node) => {
+  return nodesOfType(parseMarkdown(withoutExtensions(file)), 'code').flatMap((node) => {
     const { start: opening, end: closing } = rangeOf(node)
     const start = text.indexOf('\n', opening) + 1
     if (!/^(?:```|~~~)/.test(text.slice(opening, opening + 3)) || start === 0 || start > closing) return []

@@ -1,7 +1,7 @@
 import { defineFacts, type Facts, once } from '@jidoka/core'
+import { withoutCode } from '@jidoka/syntax/markdown'
 import { GITHUB, type SlugStyle } from './anchors.js'
 import { isLocal, type Link, type Links, readLinks } from './links.js'
-import { withoutCode } from './masks.js'
 import { type Outline, readOutline } from './outline.js'
 
 /** Syntax that names a file, and that the generator resolves by rules of its own. */

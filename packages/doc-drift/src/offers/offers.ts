@@ -1,6 +1,7 @@
 // What a snapshot offers, and what a change takes away.
 import { type Change, isVendored, memoize, oncePer, saysGenerated, type Snapshot } from '@jidoka/core'
-import { isCode, isTest, languageOf } from '../code/language.js'
+import { servesTests } from '@jidoka/syntax/languages'
+import { isCode, languageOf } from '../code/language.js'
 import { sourceAt } from '../code/source.js'
 import { type Code, codeOf, expressionAt, valueOf } from './code.js'
 import { type Kind, type Offer, type Placed, type Reader, spellingsOf, wordsOf } from './offer.js'
@@ -38,7 +39,7 @@ export interface Loss {
   offer: Placed
 }
 
-export const isProduct = (path: string): boolean => isCode(path) && !isTest(path) && !isVendored(path)
+export const isProduct = (path: string): boolean => isCode(path) && !servesTests(path) && !isVendored(path)
 
 const fits = ({ languages, clue }: Reader, path: string, text: string): boolean =>
   languages.includes(languageOf(path)) && clue.test(text)

@@ -1,6 +1,6 @@
 // What is left of a lost name in code that no reader understands.
 import { type Change, escapeRegExp, memoize, oncePer, type Snapshot } from '@jidoka/core'
-import { isTest } from '../code/language.js'
+import { servesTests } from '@jidoka/syntax/languages'
 import { sourceAt } from '../code/source.js'
 import { wholeName } from './mentions.js'
 import { editsOf, type Loss, offersIn, productsOf } from './offers.js'
@@ -37,7 +37,7 @@ export function isTakenOver(change: Change, { name, offer }: Loss): boolean {
 }
 
 /** A file of data may be the input of a generator or of a macro. A template of settings declares nothing. */
-const mayDeclareAsData = (path: string): boolean => DATA.test(path) && !TEMPLATE.test(path) && !isTest(path)
+const mayDeclareAsData = (path: string): boolean => DATA.test(path) && !TEMPLATE.test(path) && !servesTests(path)
 
 const movesIntoData = oncePer(({ base, head, files }: Change) =>
   memoize((name) => {

@@ -1,6 +1,6 @@
 // Decides whether a mention of a lost environment variable or config key is stale.
 import { type Change, folderOf, MANIFEST_NAMES, nameOf, childOf, upwardFrom } from '@jidoka/core'
-import { isTest } from '../code/language.js'
+import { servesTests } from '@jidoka/syntax/languages'
 import type { Verdict } from './flag-uses.js'
 import { heirOf } from './heir.js'
 import { lineAround, type Mention, slice, wholeName } from './mentions.js'
@@ -36,7 +36,7 @@ export function judgeVariable(change: Change, loss: Loss): Verdict {
   if (heirOf(change, loss)?.isCertain) return 'stale'
   const others = head.mentioning(
     [name],
-    head.files.filter((path) => SCRIPT.test(path) && !isTest(path)),
+    head.files.filter((path) => SCRIPT.test(path) && !servesTests(path)),
   )
   if (others.some((path) => new RegExp(String.raw`(?:\$\{?|\benv\W{1,5})${name}\b`).test(head.peek(path) ?? '')))
     return undefined

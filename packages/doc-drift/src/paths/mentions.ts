@@ -1,5 +1,5 @@
 import { defineFacts, extensionOf, type SourceFile } from '@jidoka/core'
-import { nodesOfType, parseMarkdown } from '@jidoka/syntax/markdown'
+import { nodesOfType, parseMarkdown, withoutExtensions } from '@jidoka/syntax/markdown'
 import { fencesIn, inlineCodeIn, linesOf } from '../docs/code.js'
 import { type Range, rangeOf } from '../docs/place.js'
 import { entriesOfTree } from './tree.js'
@@ -84,7 +84,9 @@ function inTrees(file: SourceFile): Mention[] {
 function inImports(file: SourceFile): Mention[] {
   const imports: Mention[] = []
   if (!/(?:^|\s)@[\w.]/.test(file.text)) return imports
-  for (const node of nodesOfType(parseMarkdown(file), 'text').filter(({ value }) => value.includes('@'))) {
+  for (const node of nodesOfType(parseMarkdown(withoutExtensions(file)), 'text').filter(({ value }) =>
+    value.includes('@'),
+  )) {
     const range = rangeOf(node)
     for (const { 1: written = '', index } of file.text.slice(range.start, range.end).matchAll(IMPORT)) {
       const [text, start] = [written.replace(/\.$/, ''), range.start + index + 1]

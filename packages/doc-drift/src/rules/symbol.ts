@@ -1,6 +1,6 @@
 import { type Change, defineRule, excerpt, type Problem, type Snapshot } from '@jidoka/core'
+import { servesTests } from '@jidoka/syntax/languages'
 import { declaredNamesOf, sourcesDeclaring } from '../code/declared.js'
-import { isTest } from '../code/language.js'
 import { successorOf } from '../code/successor.js'
 import { type ClaimInChange, claimsUnder, isPutInThePast } from '../docs/claims.js'
 import { isHistorical, mayBeCurrent } from '../docs/kinds.js'
@@ -85,7 +85,7 @@ function brokenBy(change: Change, said: ClaimInChange<Name>, gone: Export): Prob
       : 'Name what does this now, or remove what the document says of it.',
     // A comment may tell of a name that a macro or a generator still makes.
     doubtful:
-      (from === undefined && (PLAIN_WORD.test(text) || (gone.owner !== undefined && isTest(gone.file)))) ||
+      (from === undefined && (PLAIN_WORD.test(text) || (gone.owner !== undefined && servesTests(gone.file)))) ||
       namedOutsideDocs(head, text),
   }
 }

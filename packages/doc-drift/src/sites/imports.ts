@@ -1,7 +1,7 @@
 import { folderOf, joinPath, type Snapshot } from '@jidoka/core'
 import { resolveImport } from '@jidoka/syntax/resolve'
+import { rewriteProse } from '@jidoka/syntax/markdown'
 import type { Directive } from '../links/dialect.js'
-import { rewriteProse } from '../links/masks.js'
 
 /** The imports of MDX and of Vue: other pages, the repository's own components, and those that show an API. */
 export const IMPORTS: Directive[] = [

@@ -1,8 +1,9 @@
 import { type Change, type Context, excerpt, nameOf, oncePer, type Snapshot } from '@jidoka/core'
+import { servesTests } from '@jidoka/syntax/languages'
 import { type Declaration, declarationsNamed, standsAlone } from '../code/declarations.js'
 import { indexByName, sourcesDeclaring, testsDeclaring } from '../code/declared.js'
 import { excerptAt, explainPointer, splitPointer } from '../code/excerpt.js'
-import { isCode, isTest, languageOf } from '../code/language.js'
+import { isCode, languageOf } from '../code/language.js'
 import { type Source, sourceAt, textOf } from '../code/source.js'
 import { likenessOf, successorOf } from '../code/successor.js'
 
@@ -77,7 +78,7 @@ export function driftFromNamesakes(context: Context, doc: string, snippet: Snipp
     if (namesakes.some(holds)) return []
 
     const rank = ({ file, declaration }: Namesake): number =>
-      likenessOf(shown.tokens, declaration.tokens) - Number(isTest(file))
+      likenessOf(shown.tokens, declaration.tokens) - Number(servesTests(file))
     const [best, second] = namesakes.sort((a, b) => rank(b) - rank(a))
     if (!best)
       return {

@@ -1,7 +1,8 @@
 import { type Change, excerpt, locator, memoize, oncePer, type Snapshot } from '@jidoka/core'
+import { servesTests } from '@jidoka/syntax/languages'
 import { type Declaration, declarationsNamed, standsAlone } from '../code/declarations.js'
 import { diffLines } from '../code/diff.js'
-import { isCode, isTest, type Language, languageNamed, languageOf } from '../code/language.js'
+import { isCode, type Language, languageNamed, languageOf } from '../code/language.js'
 import type { Token } from '../code/lex.js'
 import { dedent, type Source, sourceAt, textOf } from '../code/source.js'
 import { successorOf } from '../code/successor.js'
@@ -84,7 +85,7 @@ function driftOfDeclaration(copy: Copy, shown: Declaration): Drift | undefined {
 
   const heir = kept[0] && after ? { file: after, name, declaration: kept[0] } : successorOf(change, file, symbol)
   const home = heir && sourceAt(change.head, heir.file)
-  const common = { key: `copy ${name}`, doubtful: isTest(file) }
+  const common = { key: `copy ${name}`, doubtful: servesTests(file) }
   const was = `This snippet was a copy of \`${excerpt(symbol)}\` in ${excerpt(file)}`
   if (!heir || !home) {
     return {
@@ -120,7 +121,7 @@ function driftOfPassage(copy: Copy): Drift | undefined {
   if (!copy.wasShown(shape) || standsElsewhere(change.head, fence.tokens(), fence.language)) return undefined
 
   const now = after === undefined ? undefined : sourceAt(change.head, after)
-  const common = { key: `copy ${openingsOfFence(fence.text)[0]}`, doubtful: isTest(file) || !now }
+  const common = { key: `copy ${openingsOfFence(fence.text)[0]}`, doubtful: servesTests(file) || !now }
   const was = `This snippet was a copy of code in ${excerpt(file)}`
   if (!now || !after)
     return {
@@ -151,7 +152,7 @@ function standsElsewhere(snapshot: Snapshot, tokens: readonly Token[], language:
   const shape = shapeOf(tokens, language)
   const words = [...new Set(shape.split('\0').filter((text) => /^\w+$/.test(text)))].sort((a, b) => b.length - a.length)
   const files = snapshot.files.filter(
-    (file) => file !== except && isCode(file) && !isTest(file) && languageOf(file) === language,
+    (file) => file !== except && isCode(file) && !servesTests(file) && languageOf(file) === language,
   )
   return words
     .slice(0, 8)

@@ -1,6 +1,7 @@
 import { type Change, memoize, oncePer, type Snapshot } from '@jidoka/core'
+import { servesTests } from '@jidoka/syntax/languages'
 import { indexByName } from '../code/declared.js'
-import { isCode, isTest, languageOf } from '../code/language.js'
+import { isCode, languageOf } from '../code/language.js'
 import { hashesIn } from './digests.js'
 import { searchByOpening } from './openings.js'
 
@@ -23,7 +24,7 @@ export const formerSourcesOf = oncePer(({ base, head, files }: Change): FormerSo
   base.preload(paths)
   return paths.flatMap((file) => {
     const text = base.peek(file) ?? ''
-    if (!isTest(file)) return { file, text }
+    if (!servesTests(file)) return { file, text }
     const telltales = lostLines(text, head.peek(file) ?? '')
     return telltales.length === 0 ? [] : { file, text, telltales }
   })

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { count, defineFacts, excerpt, type SourceFile } from '@jidoka/core'
-import { nodesOfType, parseMarkdown, plainText, spanOf } from '@jidoka/syntax/markdown'
+import { nodesOfType, parseMarkdown, plainText, spanOf, withoutExtensions } from '@jidoka/syntax/markdown'
 import type { Definition, Link, Nodes, Root } from 'mdast'
 
 export type Range = [start: number, end: number]
@@ -59,7 +59,8 @@ export function readOutline(file: SourceFile): Outline {
   }
   const definitions = new Map<string, Definition>()
   for (const node of nodesOfType(tree, 'definition').toReversed()) definitions.set(node.identifier, node)
-  for (const node of nodesOfType(tree, 'code', 'table', 'list')) addBlock(outline, node)
+  for (const node of nodesOfType(tree, 'table', 'list')) addBlock(outline, node)
+  for (const node of nodesOfType(parseMarkdown(withoutExtensions(file)), 'code')) addBlock(outline, node)
 
   const targets = new Set<Link | Definition>()
   for (const node of nodesOfType(tree, 'link', 'linkReference', 'image', 'imageReference')) {

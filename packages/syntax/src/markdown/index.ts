@@ -1,3 +1,5 @@
 export { type HtmlTag, scanHtml } from './html.js'
 export { isMarkdown, parseMarkdown } from './parse.js'
 export { nodesOfType, plainText, spanOf, walkMarkdown } from './tree.js'
+export { withoutExtensions } from './extensions.js'
+export { blank, rewriteProse, withoutCode } from './prose.js'

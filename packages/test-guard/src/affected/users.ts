@@ -75,8 +75,13 @@ function offersHelpers(path: string, snapshot: Snapshot, layout: Layout): boolea
   return !needsExport || /^export\b|\bexports\b/m.test(snapshot.peek(path) ?? '')
 }
 
-const testCodeLike = (home: string, base: Snapshot, layout: Layout): string[] =>
-  testCodeUnder(base)(layout)('').filter((path) => languageOf(path) === languageOf(home))
+/** The test code that could import a file. Tests inside source files cannot see a crate's integration tests. */
+function testCodeLike(home: string, base: Snapshot, layout: Layout): string[] {
+  const isOutsideSource = /(?:^|\/)tests\//.test(home) && !/(?:^|\/)src\//.test(home)
+  return testCodeUnder(base)(layout)('').filter(
+    (path) => languageOf(path) === languageOf(home) && !(isOutsideSource && layout.isSource(path)),
+  )
+}
 
 /** The dependents of `home` that mention a changed name of it, or the name of a helper that leads to one. */
 function mentioningAny(

@@ -1,5 +1,5 @@
 import { folderOf, joinPath, relativePath, withoutExtension } from '@jidoka/core'
-import { isMarkdown } from '@jidoka/syntax/markdown'
+import { isMarkdown, rewriteProse } from '@jidoka/syntax/markdown'
 import {
   entriesOf,
   isTable,
@@ -13,7 +13,7 @@ import {
 } from '@jidoka/syntax/settings'
 import { GITHUB, type SlugStyle } from '../../links/anchors.js'
 import { captured, defineDialect, type Directive } from '../../links/dialect.js'
-import { maskTags, rewriteProse } from '../../links/masks.js'
+import { maskTags } from '../../links/masks.js'
 import { type Config, settingOf } from '../config.js'
 import { mayAddPages } from '../plugins.js'
 import { allBelow, baseOf, route } from '../route.js'

@@ -1,5 +1,6 @@
 import { childOf, escapeRegExp, folderOf, nameOf, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
 import { recordIn, recordOf } from '../../resolve/json.js'
+import type { Manifest } from '../../resolve/manifest.js'
 import { findLocalPackage } from '../../resolve/workspaces.js'
 import type { Packages } from '../language.js'
 
@@ -23,6 +24,11 @@ export const packages: Packages = {
 
   dependenciesOf(snapshot, manifest) {
     const content = recordIn(snapshot.peek(manifest))
+    // A bundle of the workspace's own packages has to list what they need.
+    const bundledMembers = (): Manifest[] =>
+      Object.keys(recordOf(content.devDependencies)).flatMap(
+        (name) => findLocalPackage(snapshot, folderOf(manifest), name) ?? [],
+      )
     return ['dependencies', 'devDependencies', 'optionalDependencies'].flatMap((field) =>
       Object.entries(recordOf(content[field]))
         .filter(
@@ -34,7 +40,8 @@ export const packages: Packages = {
           name,
           isUnbounded: /^(?:\*|x|latest|)$/.test(String(range)),
           get isIndirect() {
-            return field !== 'dependencies' || LOADED_BY_NAME.test(name) || peersIn(snapshot).has(name)
+            if (field !== 'dependencies' || LOADED_BY_NAME.test(name)) return true
+            return peersIn(snapshot).has(name) || bundledMembers().some((member) => name in member.dependencies)
           },
           needles: [name],
         })),
