@@ -11,9 +11,11 @@ if (!existsSync(filename)) {
   console.error('jidoka: it is not built yet. Run `npm run build` in its checkout.')
   process.exit(2)
 }
-const cachedData = existsSync(compiled) ? readFileSync(compiled) : undefined
-const script = new Script(`(function (require, module) {${readFileSync(filename, 'latin1')}\n})`, {
-  filename,
-  cachedData,
+require('../dist/ask.cjs').ask(filename, () => {
+  const cachedData = existsSync(compiled) ? readFileSync(compiled) : undefined
+  const script = new Script(`(function (require, module) {${readFileSync(filename, 'latin1')}\n})`, {
+    filename,
+    cachedData,
+  })
+  script.runInThisContext()(createRequire(filename), module)
 })
-script.runInThisContext()(createRequire(filename), module)

@@ -5,8 +5,11 @@ import { isRefusal, messageOf } from '@jidoka/core/engine'
 import { type ExitCode, parseCommandLine } from './command.js'
 import { commands } from './commands/index.js'
 import { helpFor, overview } from './help.js'
+import { becomeResident } from './open-repository.js'
 import { clearProgress } from './progress.js'
-import { keepOutputInSandbox, print, printToStderr } from './terminal.js'
+import { SERVE, serve } from './resident/serve.js'
+import { keepOutputInSandbox } from './sandboxed-output.js'
+import { print, printToStderr } from './terminal.js'
 import { tuneForShortRuns } from './tune.js'
 import { VERSION } from './version.js'
 
@@ -53,8 +56,11 @@ async function main(): Promise<void> {
   process.exitCode ??= code
 }
 
-if (isMainThread) void main()
-else tuneForShortRuns()
+if (!isMainThread) tuneForShortRuns()
+else if (process.argv[2] === SERVE) {
+  becomeResident()
+  serve(process.argv.slice(3), dispatch)
+} else void main()
 
 /** For the threads of a workspace, which load this program too. */
 export { extract } from '@jidoka/core/engine'

@@ -12,13 +12,24 @@ export const CACHE_FLAG = {
 export const cacheKeyFor = (cache: boolean): string | undefined =>
   cache && !process.env.JIDOKA_NO_CACHE ? BUILD : undefined
 
+/** In a resident, the repository of the latest run, whose facts the next one takes over. */
+let resident: { latest?: Repository } | undefined
+
+export function becomeResident(): void {
+  resident = {}
+  process.once('exit', () => resident?.latest?.saveCache())
+}
+
 export function openWorkspace(cwd = process.cwd(), { cache = true } = {}): Workspace {
+  const cacheKey = cacheKeyFor(cache)
+  if (resident) {
+    const workspace = new Workspace(cwd, { cacheKey, follows: resident.latest, refusesPackages: true })
+    resident.latest = workspace.repository
+    return workspace
+  }
   tuneForShortRuns()
-  const workspace = new Workspace(cwd, {
-    cacheKey: cacheKeyFor(cache),
-    threads: { script: realpathSync(process.argv[1] ?? ''), beforeStart: untune },
-    onProgress: showProgress,
-  })
+  const threads = { script: realpathSync(process.argv[1] ?? ''), beforeStart: untune }
+  const workspace = new Workspace(cwd, { cacheKey, threads, onProgress: showProgress })
   process.once('exit', () => workspace.repository.saveCache())
   return workspace
 }

@@ -38,6 +38,12 @@ function toAscii(code: string): string {
 }
 
 mkdirSync(join(BUNDLE, '..'), { recursive: true })
+await build({
+  ...bundleOptions('packages/cli'),
+  entryPoints: ['packages/cli/src/resident/ask.ts'],
+  format: 'cjs',
+  outfile: join(BUNDLE, '../ask.cjs'),
+})
 writeFileSync(`${BUNDLE}.tmp`, await bundle())
 execFileSync(process.execPath, [PRECOMPILE, `${BUNDLE}.tmp`, `${COMPILED}.tmp`], {
   stdio: ['ignore', 'ignore', 'pipe'],

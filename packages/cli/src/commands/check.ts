@@ -1,5 +1,5 @@
 import { Refusal } from '@jidoka/core'
-import { check, type CheckResult } from '@jidoka/core/engine'
+import { check, type CheckResult, setupOf } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
 import { type EvidenceFor, prove } from '@jidoka/prove/run'
 import { defineCommand, type ExitCode, type Flags, type Values, wholeNumber } from '../command.js'
@@ -8,6 +8,7 @@ import { narrow } from '../narrow.js'
 import { CACHE_FLAG, cacheKeyFor, openWorkspace } from '../open-repository.js'
 import { LISTENERS, SECONDS_FLAG, secondsOf, withRuns } from '../proving.js'
 import { exitCodeOf, FORMAT_FLAG, printReport, reporterFor } from '../report/index.js'
+import { startResident } from '../resident/serve.js'
 import { requireKnownRules, RULE_FLAG, ruleFilter } from '../rule-filter.js'
 import { SCOPE_FLAGS, scopeOf } from '../scope.js'
 
@@ -70,5 +71,6 @@ async function run(flags: Values<typeof FLAGS>, operands: string[], proving?: { 
   const hasTooMany = exitCodeOf(result) === 0 && result.findings.length > maxWarnings
   if (hasTooMany) result.notes.push(`The check fails, because --max-warnings allows ${maxWarnings}.`)
   printReport(reporter, result)
+  startResident(result.head, setupOf(repository, plugins))
   return hasTooMany ? 1 : exitCodeOf(result)
 }

@@ -1,6 +1,6 @@
 import { count, memoize } from '@jidoka/core'
 import type { CheckResult, Finding } from '@jidoka/core/engine'
-import { type Colors, terminalColors } from '../terminal.js'
+import { type Colors, isForTerminal, terminalColors } from '../terminal.js'
 import { approvalRequest } from './approval.js'
 import { codeFrame, removedFrame } from './frame.js'
 import { describeRest, indent, labelOf, remarksOf, type Section, sectionsOf, showPath, summaryOf } from './summary.js'
@@ -31,7 +31,7 @@ export function textReport(result: CheckResult): string {
       ),
     )
   // An agent reads through a pipe, and is not shown the way around.
-  if (findings[0] && process.stdout.isTTY)
+  if (findings[0] && isForTerminal())
     closing.push(colors.dim('A person can make an exception: jidoka waive FINGERPRINT --reason TEXT'))
   if (result.approval) closing.push('', approvalRequest(result.approval).join('\n'))
   return `${[...blocks, closing.join('\n')].join('\n\n')}\n`

@@ -24,7 +24,12 @@ export interface Setup {
   top: string
   /** Set where only some plugins are present, as in a host: what belongs to others is passed over. */
   partial?: boolean
+  /** As in `RepositoryOptions`. */
+  refusesPackages?: boolean
 }
+
+const isFromDisk = ({ name, diskPath, path, content }: Source): boolean =>
+  Boolean(content.plugins?.length) || (path === undefined && name === diskPath)
 
 export function findConfigFile(snapshot: Snapshot, folder: string): string | undefined {
   return upwardFrom(folder)
@@ -42,6 +47,8 @@ export function loadConfig(snapshot: Snapshot, setup: Setup, mayLoad: (name: str
   if (file === undefined) return defaultConfig(setup)
 
   const sources = sourcesIn(snapshot, setup)
+  // No `Refusal`, which would pass for a broken config.
+  if (setup.refusesPackages && sources.some(isFromDisk)) throw new Error(`${file} needs packages.`)
   const named = sources.flatMap(({ content, diskPath }) => (content.plugins ?? []).map((name) => ({ name, diskPath })))
   const loaded = named.filter(({ name }) => !setup.partial && mayLoad(name))
   const plugins = [
@@ -63,8 +70,6 @@ export function loadConfig(snapshot: Snapshot, setup: Setup, mayLoad: (name: str
 
 /** Whether a snapshot's config takes anything from the disk. One that cannot be read may lack an installed preset. */
 export function usesPackages(snapshot: Snapshot, setup: Setup): boolean {
-  const isFromDisk = ({ name, diskPath, path, content }: Source): boolean =>
-    Boolean(content.plugins?.length) || (path === undefined && name === diskPath)
   return unlessRefused(() => sourcesIn(snapshot, setup))?.some(isFromDisk) ?? true
 }
 

@@ -38,7 +38,8 @@ export interface CheckResult extends Verdict {
 }
 
 export function setupOf(repository: Repository, plugins: readonly Plugin[]): Setup {
-  return { plugins, folder: repository.folder, top: repository.top ?? repository.requireGit().gitDir }
+  const { folder, top = repository.requireGit().gitDir, refusesPackages } = repository
+  return { plugins, folder, top, refusesPackages }
 }
 
 /** Where the two sides of a change come from. */

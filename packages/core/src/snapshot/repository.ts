@@ -27,6 +27,10 @@ export interface RepositoryOptions {
   withoutGit?: boolean
   /** Keeps facts on disk, in the git directory, under this name for the running code. Call `saveCache` at the end. */
   cacheKey?: string
+  /** An earlier opening of the same repository, whose facts this one takes over. */
+  follows?: Repository
+  /** Throws at a config that takes a plugin or preset from the disk, which a process could load only once. */
+  refusesPackages?: boolean
   /** Called now and then while many files are parsed, and before each rule. Each activity ends with `done` at `total`. */
   onProgress?(done: number, total: number, activity: string): void
 }
@@ -40,17 +44,22 @@ export class Repository {
   /** The starting folder, as a path in the repository. */
   readonly folder: string
   readonly env: NodeJS.ProcessEnv
+  readonly refusesPackages: boolean
   readonly #stores: Stores
   readonly #cache: FactCache | undefined
   readonly #references = new WeakMap<Snapshot, Reference>()
 
-  constructor(cwd: string, { env = process.env, withoutGit, cacheKey, onProgress }: RepositoryOptions = {}) {
+  constructor(
+    cwd: string,
+    { env = process.env, withoutGit, cacheKey, follows, refusesPackages = false, onProgress }: RepositoryOptions = {},
+  ) {
     this.env = env
+    this.refusesPackages = refusesPackages
     this.location = withoutGit ? undefined : locateRepository(cwd, env)
     this.top = this.location ? this.location.workTree : projectAround(realpathSync(cwd))
     this.folder = this.location?.folder ?? relative(this.top ?? cwd, realpathSync(cwd)).replaceAll(sep, '/')
-    this.#cache =
-      this.location && cacheKey ? new FactCache(join(this.location.commonDir, 'jidoka', 'cache'), cacheKey) : undefined
+    const home = this.location && join(this.location.commonDir, 'jidoka', 'cache')
+    this.#cache = follows ? follows.#cache : home && cacheKey ? new FactCache(home, cacheKey) : undefined
     const { git, hash = 'sha1' } = this.location ?? {}
     const facts = this.#cache ?? memoryFactStore()
     this.#stores = { facts, cache: this.#cache, onProgress, blobs: new Blobs(hash, git, this.top) }

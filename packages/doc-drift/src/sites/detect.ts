@@ -19,7 +19,8 @@ const HIDDEN = /(?:^|\/)\.(?!vitepress\/)[^/]+\//
 const REPOSITORY_DOC = /^(?:readme|contributing|agents|claude|changelog|security)\b/i
 
 /** A setting that may put pages outside the site's home, or a parent config that may. */
-const OUTER_FOLDER = /(?:path|dir|src|source)["']? *[:=].{0,80}\.\.[/'"\n]|^INHERIT:/im
+const OUTER_FOLDER =
+  /(?:path|(?<!(?:public|out|cache|static|assets|site|build)[-_]?)dir|src|source)["']? *[:=].{0,80}\.\.[/'"\n]|^INHERIT:/im
 
 interface Found {
   generator: Generator

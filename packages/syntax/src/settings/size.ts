@@ -18,7 +18,8 @@ export function sizeOf(value: unknown, largest: number): number {
     size += typeof part === 'string' ? part.length + 1 : 1
     if (size > largest || depth > DEEPEST) return false
     if (typeof part !== 'object' || part === null || lazyTables.has(part)) return true
-    return (Array.isArray(part) ? part : Object.entries(part).flat()).every((inner) => fits(inner, depth + 1))
+    if (Array.isArray(part)) return part.every((inner) => fits(inner, depth + 1))
+    return Object.entries(part).every(([key, inner]) => fits(key, depth + 1) && fits(inner, depth + 1))
   }
   return fits(value, 0) ? size : Infinity
 }

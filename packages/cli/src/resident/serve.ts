@@ -1,0 +1,91 @@
+// A process that stays for a few minutes after a check in a large repository, so that the next one starts warm.
+import { spawn } from 'node:child_process'
+import { lstatSync, mkdirSync, rmSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { createServer, type Socket } from 'node:net'
+import { dirname } from 'node:path'
+import type { Snapshot } from '@jidoka/core'
+import { type Setup, usesPackages } from '@jidoka/core/engine'
+import { captureOutput } from '../terminal.js'
+import { addressFor, type Answer, isPrivate, PASSED_ON, type Request } from './address.js'
+
+/** In a smaller repository, a cold run is quick enough. */
+const FEWEST_FILES = 2000
+const IDLE_MS = 5 * 60_000
+const WATCH_MS = 1000
+const MOST_BYTES = 600 * 2 ** 20
+/** Beside itself, once it is bundled. */
+const BUNDLE = './jidoka.cjs'
+/** Its first argument. */
+export const SERVE = '--serve'
+
+const require = createRequire(import.meta.url)
+
+const ownAddress = (args: readonly string[]): string | undefined => addressFor(args, require.resolve(BUNDLE))
+
+/** Called after a check that ran here. Whatever keeps a resident from starting only leaves the next run cold. */
+export function startResident(head: Snapshot, setup: Setup): void {
+  const args = process.argv.slice(2)
+  if (head.files.length < FEWEST_FILES || ownAddress(args) === undefined || usesPackages(head, setup)) return
+  const command = [process.argv[1] ?? '', SERVE, ...args]
+  try {
+    spawn(process.execPath, command, { detached: true, stdio: 'ignore' })
+      .on('error', () => undefined)
+      .unref()
+  } catch {
+    // A sandbox may forbid it.
+  }
+}
+
+/** Answers checks until it is idle, large, replaced or its socket is deleted. `args` is the check that started it. */
+export function serve(args: string[], run: (args: string[]) => Promise<number>): void {
+  const address = ownAddress(args)
+  if (address === undefined) return
+  mkdirSync(dirname(dirname(address)), { recursive: true })
+  mkdirSync(dirname(address), { recursive: true, mode: 0o700 })
+  if (!isPrivate(address)) return
+  rmSync(address, { force: true })
+
+  const identityOf = (): number | undefined => lstatSync(address, { throwIfNoEntry: false })?.mtimeMs
+  let [usedAt, own] = [Date.now(), identityOf()]
+  const stop = (): never => {
+    if (identityOf() === own) rmSync(address, { force: true })
+    return process.exit()
+  }
+  // A run that fails is left to the asker, who can tell why.
+  const answer = async ({ args: asked, env, isTerminal }: Request): Promise<Answer | undefined> => {
+    for (const name of PASSED_ON) {
+      if (env[name] === undefined) Reflect.deleteProperty(process.env, name)
+      else process.env[name] = env[name]
+    }
+    if (ownAddress(asked) !== address) return undefined
+    const output = captureOutput(isTerminal)
+    const status = await run(asked).catch(() => undefined)
+    usedAt = Date.now()
+    return status === undefined ? undefined : { status, stdout: output.join('') }
+  }
+  let queue: Promise<unknown> = Promise.resolve()
+  const accept = (socket: Socket): void => {
+    socket.on('error', () => undefined)
+    let received = ''
+    socket.setEncoding('utf8').on('data', (text: string) => {
+      if (!(received += text).endsWith('\n')) return
+      const turn = async (): Promise<void> => {
+        if (socket.destroyed) return
+        socket.write(' ')
+        const given = await answer(JSON.parse(received) as Request)
+        socket.end(given ? `${JSON.stringify(given)}\n` : '')
+      }
+      queue = queue.then(turn).catch(stop)
+    })
+  }
+  createServer(accept).listen(address, () => {
+    own = identityOf()
+    // The run that started it is likely to come again, as a repair does.
+    queue = answer({ args, env: {}, isTerminal: false })
+    setInterval(() => {
+      const isOver = identityOf() !== own || Date.now() - usedAt > IDLE_MS || process.memoryUsage.rss() > MOST_BYTES
+      if (isOver) queue = queue.then(stop)
+    }, WATCH_MS)
+  })
+}
