@@ -6,7 +6,7 @@ export default defineConfig({
   define: { JIDOKA_VERSION: '"0.0.0"', JIDOKA_BUILD: '""' },
   test: {
     include: ['packages/*/test/**/*.test.ts'],
-    // These need Python, Go and Rust. `.ci/run` installs those, and runs them by vitest.toolchains.config.js.
+    // These need Python, Go, Rust and Neovim. `.ci/run` installs those, and runs them by vitest.toolchains.config.js.
     exclude: ['packages/*/test/toolchains/**'],
     // Tests mostly wait for the processes that they start.
     maxWorkers: '100%',

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto'
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { build } from 'esbuild'
+import { build, type Plugin } from 'esbuild'
 import { BUILD_PLACEHOLDER, bundleOptions } from './esbuild.js'
 import { inlineParser, type Parser } from './inline-parser.js'
 import { ROOT } from './workspace.js'
@@ -17,13 +17,27 @@ const PARSERS: Parser[] = [
   { name: 'oxc-parser', entry: 'src-js/index.js', loader: 'src-js/bindings.js', unused: /lazy|walk|_range|_parent/ },
 ]
 
+/** Only `jidoka lsp` needs this library, and every command reads the whole bundle. So it gets a file beside that. */
+const LSP_LIBRARY = { source: 'packages/cli/src/lsp/library.ts', bundle: 'lsp-library.cjs' }
+
+const leaveOutLspLibrary: Plugin = {
+  name: 'leave-out-lsp-library',
+  setup(build) {
+    build.onResolve({ filter: /\/library\.js$/ }, ({ path, resolveDir }) =>
+      join(resolveDir, path).replace(/js$/, 'ts') === join(ROOT, LSP_LIBRARY.source)
+        ? { path: `./${LSP_LIBRARY.bundle}`, external: true }
+        : undefined,
+    )
+  },
+}
+
 // One CommonJS file starts several times faster than a tree of ES modules.
 async function bundle(): Promise<string> {
   const options = bundleOptions('packages/cli')
   const { outputFiles } = await build({
     ...options,
     entryPoints: ['packages/cli/src/main.ts'],
-    plugins: [...PARSERS.map(inlineParser), ...(options.plugins ?? [])],
+    plugins: [...PARSERS.map(inlineParser), leaveOutLspLibrary, ...(options.plugins ?? [])],
     format: 'cjs',
     supported: { 'dynamic-import': false },
     write: false,
@@ -43,6 +57,12 @@ await build({
   entryPoints: ['packages/cli/src/resident/ask.ts'],
   format: 'cjs',
   outfile: join(BUNDLE, '../ask.cjs'),
+})
+await build({
+  ...bundleOptions('packages/cli'),
+  entryPoints: [LSP_LIBRARY.source],
+  outfile: join(BUNDLE, '..', LSP_LIBRARY.bundle),
+  format: 'cjs',
 })
 writeFileSync(`${BUNDLE}.tmp`, await bundle())
 execFileSync(process.execPath, [PRECOMPILE, `${BUNDLE}.tmp`, `${COMPILED}.tmp`], {

@@ -77,6 +77,11 @@ export function expectEveryHost(repo, prefix) {
     'pairs/complete',
     'tests/removed',
   ])
+  // The server loads a file of its own, and then ends with its input.
+  expect(repo.run(join(repo.top, 'node_modules/.bin/jidoka'), ['lsp'], { input: '' })).toMatchObject({
+    status: 1,
+    stderr: '',
+  })
   expect(inEslint(repo, `${prefix}/eslint`)).toEqual(['code/narration', 'layers/direction', 'tests/removed'])
   expect(inRemark(repo, `${prefix}/remark`)).toEqual(['budget/words', 'drift/link', 'pairs/complete'])
   repo.write({ '.dependency-cruiser.json': { extends: `${prefix}/dependency-cruiser` } })

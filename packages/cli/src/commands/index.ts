@@ -8,6 +8,7 @@ import { explainCommand } from './explain.js'
 import { graphCommand } from './graph.js'
 import { hookCommand } from './hook.js'
 import { initCommand } from './init.js'
+import { lspCommand } from './lsp.js'
 import { prePushCommand } from './pre-push.js'
 import { replayCommand } from './replay.js'
 import { sweepCommand } from './sweep.js'
@@ -29,4 +30,5 @@ export const commands: readonly Command[] = [
   graphCommand,
   replayCommand,
   sweepCommand,
+  lspCommand,
 ]

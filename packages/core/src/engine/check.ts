@@ -12,7 +12,8 @@ import { type Base, findBranchPoint, headOf, type Scope } from './scope.js'
 import { judgingStaged } from './staged.js'
 import { finish, type Steps } from './steps.js'
 
-export interface CheckOptions extends Scope, Pick<JudgeOptions, 'only' | 'honours' | 'now' | 'evidenceFor'> {
+export interface CheckOptions
+  extends Scope, Pick<JudgeOptions, 'only' | 'mayLoad' | 'honours' | 'now' | 'evidenceFor'> {
   plugins: readonly Plugin[]
   /** The folder on disk from which the config's plugins and presets are loaded, in place of the working tree. */
   top?: string
@@ -61,13 +62,14 @@ export function check(repository: Repository, options: CheckOptions): CheckResul
 
 export function* checking(
   repository: Repository,
-  { plugins, top, only, honours, now, evidenceFor, ...scope }: CheckOptions,
+  { plugins, top, only, mayLoad, honours, now, evidenceFor, ...scope }: CheckOptions,
   sides: Sides,
 ): Steps<CheckResult> {
   const options = {
     ...setupOf(repository, plugins),
     ...(top !== undefined && { top }),
     only,
+    mayLoad,
     honours,
     now,
     evidenceFor,

@@ -23,6 +23,8 @@ const SMALL_CHANGE = 100
 export interface JudgeOptions extends Setup, LedgerOptions {
   /** Runs only some of the rules. */
   only?(rule: Rule): boolean
+  /** Where everything that stands is judged: which of the config's own plugins may be run. By default, all. */
+  mayLoad?(name: string): boolean
   /** Called for each change that is judged, with the base's config. */
   evidenceFor?(change: Change, config: Config): Evidence | undefined
 }
@@ -46,7 +48,7 @@ export function judgeSnapshot(head: ListedSnapshot, options: JudgeOptions): Verd
 }
 
 export function* judgingSnapshot(head: ListedSnapshot, options: JudgeOptions): Steps<Verdict> {
-  const config = loadConfig(head, options)
+  const config = loadConfig(head, options, options.mayLoad)
   const ledger = new Ledger(head, config.root, options)
   const [rules, policy] = [rulesOf(config, options), new Policy(config, head)]
   // The cache knows the version of the running program, but not that of a plugin which the config loads.
