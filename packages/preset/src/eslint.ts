@@ -16,10 +16,17 @@ function merged(preset: keyof EslintPlugin['configs']): EslintConfig {
 
 export const configs: EslintPlugin['configs'] = { recommended: merged('recommended'), strict: merged('strict') }
 
-/** It has no rules of its own: each config registers the plugins under their prefixes, so ids match the CLI's. */
+/**
+ * Each config registers the plugins under their prefixes, so ids match the CLI's. oxlint takes one plugin from a
+ * module, and finds all rules here, as in `jidoka/layers/direction`.
+ */
 const jidoka: EslintPlugin = {
   meta: { name: '@jidoka/preset', version: VERSION, namespace: 'jidoka' },
-  rules: {},
+  rules: Object.fromEntries(
+    PLUGINS.flatMap(({ meta, rules }) =>
+      Object.entries(rules).map(([name, rule]) => [`${meta.namespace}/${name}`, rule]),
+    ),
+  ),
   configs,
 }
 

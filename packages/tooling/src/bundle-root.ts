@@ -64,8 +64,23 @@ async function writeSchema(): Promise<void> {
   await writeFile(join(CLI_DIST, 'schema.json'), `${JSON.stringify(preset.schema(), null, 2)}\n`)
 }
 
+/** oxlint cannot read a plugin's own configs, and extends only files. */
+async function writeOxlintConfigs(): Promise<void> {
+  const { configs } = (await import(pathToFileURL(join(ROOT, 'packages/preset/dist/eslint.js')).href)) as {
+    configs: Record<string, { rules: Record<string, string> }>
+  }
+  for (const [preset, { rules }] of Object.entries(configs)) {
+    const config = {
+      jsPlugins: [{ name: 'jidoka', specifier: 'jidoka/eslint' }],
+      rules: Object.fromEntries(Object.entries(rules).map(([id, level]) => [`jidoka/${id}`, level])),
+    }
+    await writeFile(join(DIST, `oxlint-${preset}.json`), `${JSON.stringify(config, null, 2)}\n`)
+  }
+}
+
 await rm(DIST, { recursive: true, force: true })
 await Promise.all([bundleCode(), bundleTypes(), writeSchema()])
+await writeOxlintConfigs()
 await cp(CLI_DIST, DIST, { recursive: true })
 for (const folder of [DIST, CLI_DIST]) await writeFile(join(folder, 'THIRD-PARTY-LICENSES'), licencesOfBundled(folder))
 await cp(join(ROOT, 'packages/cli/bin/jidoka.js'), join(DIST, 'bin.cjs'))

@@ -23,13 +23,13 @@ export interface EslintContext {
   readonly physicalFilename: string
   readonly cwd: string
   readonly options: readonly unknown[]
-  readonly sourceCode: { readonly text: string }
+  readonly sourceCode: { readonly text: string; readonly lines: readonly string[] }
   report(report: { loc: { start: Point; end: Point }; messageId: 'finding'; data: Record<string, string> }): void
 }
 
 export interface EslintRule {
   meta: { type: 'problem'; docs: { description: string }; messages: { finding: string }; schema: object[] }
-  create(context: object): { Program(): void }
+  create(context: object): { Program?(): void; 'Program:exit'?(): void }
 }
 
 export interface EslintConfig {
@@ -47,7 +47,7 @@ export interface EslintPlugin {
 /** ESLint gives a rule one severity, so each plugin has one more rule, which carries the warnings of its error rules. */
 const WARNINGS = 'warnings'
 
-/** A plugin as an ESLint 9 or 10 plugin. Registered under its prefix, its rules keep their ids. */
+/** A plugin as a plugin for ESLint 9 or 10, or for oxlint. Registered under its prefix, its rules keep their ids. */
 export function toEslintPlugin(plugin: Plugin): EslintPlugin {
   const { name, prefix } = plugin
   const rules = Object.fromEntries(
@@ -89,7 +89,8 @@ function warningsRule(prefix: string): EslintRule {
       const context = given as EslintContext
       const channels = warningChannels.get(context.sourceCode) ?? new Map<string, EslintContext>()
       warningChannels.set(context.sourceCode, channels.set(prefix, context))
-      return { Program: () => undefined }
+      // oxlint has one `sourceCode` for all files, and the next may have this rule off.
+      return { 'Program:exit': () => void channels.delete(prefix) }
     },
   }
 }
@@ -121,7 +122,13 @@ function toEslintRule(plugin: Plugin, rule: Rule): EslintRule {
 
 function report(context: EslintContext, finding: Finding, suffix = ''): void {
   const { line, column, endLine, endColumn } = finding
-  const loc = { start: { line, column: column - 1 }, end: { line: endLine, column: endColumn - 1 } }
+  const { lines } = context.sourceCode
+  // oxlint throws at a place outside the text, such as that of a check which was deleted from the end.
+  const pointAt = (row: number, unit: number): Point => {
+    const last = Math.min(row, lines.length)
+    return { line: last, column: Math.min(unit - 1, lines[last - 1]?.length ?? 0) }
+  }
+  const loc = { start: pointAt(line, column), end: pointAt(endLine, endColumn) }
   context.report({ loc, messageId: 'finding', data: { text: hostMessage(finding) + suffix } })
 }
 
