@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { childOf, printable } from '@jidoka/core'
 import {
   type CheckResult,
@@ -89,7 +89,9 @@ export class Project {
   close(): void {
     this.disk.close()
     this.#controller.abort()
-    this.#workspace.repository.saveCache()
+    const { repository } = this.#workspace
+    // Saving would bring back the git directory of a repository that was deleted or moved.
+    if (repository.location && existsSync(repository.location.gitDir)) repository.saveCache()
   }
 
   #rereadDisk(): void {

@@ -6,7 +6,8 @@ import { expect, it } from 'vitest'
 const [, SET_UP] = /```lua\n([^]*?)```/.exec(readFileSync(join(CHECKOUT, 'docs/editors.md'), 'utf8'))
 
 const SESSION = `
-local seen = {}
+local seen, exit_code = {}, nil
+vim.lsp.config('jidoka', { on_exit = function(code) exit_code = code end })
 local function await(what, condition)
   assert(vim.wait(60000, condition, 10), 'waited in vain for ' .. what)
 end
@@ -32,6 +33,9 @@ vim.api.nvim_win_set_cursor(0, { 3, 0 })
 vim.lsp.buf.code_action({ apply = true })
 expect('index.md', 0)
 vim.cmd.write()
+vim.lsp.get_clients()[1]:stop()
+await('the end of the server', function() return exit_code ~= nil end)
+assert(exit_code == 0, 'the server ended with ' .. exit_code)
 io.stdout:write(vim.json.encode(seen))
 `
 
