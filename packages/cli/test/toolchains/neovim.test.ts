@@ -6,8 +6,9 @@ import { expect, it } from 'vitest'
 const [, SET_UP] = /```lua\n([^]*?)```/.exec(readFileSync(join(CHECKOUT, 'docs/editors.md'), 'utf8'))
 
 const SESSION = `
-local seen, exit_code = {}, nil
-vim.lsp.config('jidoka', { on_exit = function(code) exit_code = code end })
+local seen, exit_codes = {}, {}
+vim.lsp.config('jidoka', { on_exit = function(code) table.insert(exit_codes, code) end })
+${SET_UP}
 local function await(what, condition)
   assert(vim.wait(60000, condition, 10), 'waited in vain for ' .. what)
 end
@@ -33,16 +34,17 @@ vim.api.nvim_win_set_cursor(0, { 3, 0 })
 vim.lsp.buf.code_action({ apply = true })
 expect('index.md', 0)
 vim.cmd.write()
-vim.lsp.get_clients()[1]:stop()
-await('the end of the server', function() return exit_code ~= nil end)
-assert(exit_code == 0, 'the server ended with ' .. exit_code)
+local clients = vim.lsp.get_clients()
+for _, client in ipairs(clients) do client:stop() end
+await('the end of the server', function() return #exit_codes == #clients end)
+for _, code in ipairs(exit_codes) do assert(code == 0, 'the server ended with ' .. code) end
 io.stdout:write(vim.json.encode(seen))
 `
 
 it('works in Neovim, as the docs set it up', () => {
   const index = '\ufeff# Index\r\n\r\n😀 中 [steps](guide.md#install)\r\n'
   const repo = new TestRepo({ 'guide.md': '# Guide\n\n## Install\n', 'index.md': index })
-  repo.write({ '../session.lua': SET_UP + SESSION })
+  repo.write({ '../session.lua': SESSION })
   const { status, stdout, stderr } = repo.run('nvim', ['--clean', '--headless', '-n', '-l', '../session.lua'])
   expect(status, stderr).toBe(0)
   // Neovim counts columns in bytes.
