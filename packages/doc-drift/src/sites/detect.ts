@@ -1,4 +1,15 @@
-import { folderOf, isTestData, isVendored, isWithin, memoize, nameOf, oncePer, type Snapshot } from '@jidoka/core'
+import {
+  folderOf,
+  isTestData,
+  isVendored,
+  isWithin,
+  memoize,
+  nameOf,
+  oncePer,
+  pathsBelow,
+  type Snapshot,
+} from '@jidoka/core'
+import { isMarkdown } from '@jidoka/syntax/markdown'
 import { Config } from './config.js'
 import { astro } from './generators/astro.js'
 import { docsify } from './generators/docsify.js'
@@ -55,6 +66,15 @@ export function sitesOf(snapshot: Snapshot): Site[] {
 }
 
 const reachesOutside = oncePer((config: Config) => OUTER_FOLDER.test(config.source))
+
+/** False spares parsing the configs: no site can hold the doc, and no page or config of one has its name. */
+export function mayBeInSite(snapshot: Snapshot, doc: string): boolean {
+  return configsOf(snapshot).some(({ config }) => {
+    if (isWithin(config.home, doc) || reachesOutside(config)) return true
+    const pages = pathsBelow(config.home, snapshot.files).filter(isMarkdown)
+    return snapshot.mentioning([nameOf(doc)], [config.path, ...pages]).length > 0
+  })
+}
 
 /** The folders of pages that hold a doc, the innermost first. A config that cannot concern it is not parsed. */
 function mountsOf(snapshot: Snapshot, doc: string): { site: Site; folder: string; isModelled: boolean }[] {

@@ -2,7 +2,7 @@ import { groupBy, isWithin, oncePer, type Snapshot } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
 import { parseAddress } from '../links/address.js'
 import type { Link } from '../links/links.js'
-import { configsOf, siteOf, sitesOf } from './detect.js'
+import { configsOf, mayBeInSite, siteOf, sitesOf } from './detect.js'
 import { filesIn } from './pages.js'
 import type { Site } from './site.js'
 
@@ -69,5 +69,5 @@ export function hostsOf(snapshot: Snapshot, doc: string): Viewpoint[] {
     const site = siteOf(snapshot, page)
     return site ? { page, site } : []
   })
-  return [...(inclusionsOf(snapshot).get(doc) ?? []), ...linked]
+  return [...((mayBeInSite(snapshot, doc) && inclusionsOf(snapshot).get(doc)) || []), ...linked]
 }
