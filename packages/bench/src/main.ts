@@ -3,7 +3,9 @@ import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
-import { cloneOf, git, makeLargeEdit, makeSmallEdit, multiply } from './corpus.js'
+import { cloneOf, git, makeBlockedEdit, makeLargeEdit, makeSmallEdit, multiply } from './corpus.js'
+import { measureEdits } from './editor.js'
+import { historyTable } from './history.js'
 import { type Contender, measure, run, tableOf } from './measure.js'
 import { peersOn } from './peers.js'
 
@@ -18,10 +20,11 @@ const { values: flags, positionals } = parseArgs({
     rounds: { type: 'string', default: '3' },
     'no-peers': { type: 'boolean' },
     'no-scale': { type: 'boolean' },
+    history: { type: 'string' },
   },
 })
 if (positionals[0] === undefined || !(Number(flags.rounds) >= 1)) {
-  console.error('Usage: npm run bench -- PATH [--rounds N] [--no-peers] [--no-scale]')
+  console.error('Usage: npm run bench -- PATH [--rounds N] [--no-peers] [--no-scale] [--history N]')
   process.exit(2)
 }
 const origin = resolve(process.env.INIT_CWD ?? '.', positionals[0])
@@ -62,19 +65,26 @@ function ownRuns(clean: string): Contender[] {
     jidoka('starting a session', small, 'hook claude', { input: event({ hook_event_name: 'SessionStart' }) }),
     scratch,
   )
+  const blocked = cloneOf(origin, join(scratch, 'blocked'))
+  makeBlockedEdit(blocked)
   const edited = makeSmallEdit(small)
   console.log(`Small edit: ${edited.join(', ')}`)
   makeLargeEdit(large, 500)
-  for (const clone of [small, large]) git(clone, 'add', '--all')
+  for (const clone of [small, large, blocked]) git(clone, 'add', '--all')
   const afterEdit = event({
     hook_event_name: 'PostToolUse',
     tool_name: 'Edit',
     tool_input: { file_path: join(small, edited[0] ?? '') },
   })
   const brief = { against: NODE, brief: true }
+  restoreCache(blocked)
+  run(jidoka('filling the cache', blocked, 'check --staged'), scratch)
   return [
     { name: NODE, cwd: clean, command: [process.execPath, '-e', '0'], brief: true },
     jidoka(SMALL, small, 'check --staged', { ...brief, ...cachedIn(small) }),
+    jidoka(`${SMALL}, resident`, small, 'check --staged', { ...brief, resident: true }),
+    jidoka('--staged, blocked', blocked, 'check --staged', brief),
+    jidoka('--staged, blocked, resident', blocked, 'check --staged', { ...brief, resident: true }),
     jidoka('agent hook, small edit', small, 'hook claude', { ...brief, ...cachedIn(small), input: afterEdit }),
     jidoka(`${SMALL}, no cache`, small, 'check --staged --no-cache', brief),
     jidoka('--staged, 500 files', large, 'check --staged', cachedIn(large)),
@@ -97,8 +107,7 @@ function tenfoldRuns(clean: string): Contender[] {
   ]
 }
 
-try {
-  const clean = cloneOf(origin, join(scratch, 'clean'))
+async function measureAll(clean: string): Promise<void> {
   const contenders = [
     ...ownRuns(clean),
     ...(flags['no-scale'] ? [] : tenfoldRuns(clean)),
@@ -106,8 +115,16 @@ try {
   ]
   // git reads again each file that is as young as the index, until some command writes that anew.
   for (const clone of new Set(contenders.map(({ cwd }) => cwd))) git(clone, 'status', '--short')
-  console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`)
   console.log(tableOf(measure(contenders, Number(flags.rounds), scratch)))
+  const { milliseconds } = await measureEdits(cloneOf(origin, join(scratch, 'editor')))
+  console.log(`\nAn edit in the language server: ${milliseconds.toFixed(0)} ms`)
+}
+
+try {
+  console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`)
+  const clean = cloneOf(origin, join(scratch, 'clean'))
+  if (flags.history === undefined) await measureAll(clean)
+  else console.log(historyTable(clean, Number(flags.history), (name, args) => run(jidoka(name, clean, args), scratch)))
 } finally {
   rmSync(scratch, { recursive: true, force: true })
 }

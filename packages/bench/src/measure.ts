@@ -15,6 +15,8 @@ export interface Contender {
   brief?: boolean
   /** Its work is done outside Node, where the probe sees no memory. */
   native?: boolean
+  /** It may be served by a resident process, whose memory is not counted. */
+  resident?: boolean
   /** Puts the clone in the state to measure. It is not timed. */
   reset?(): void
 }
@@ -42,7 +44,7 @@ export function measure(contenders: readonly Contender[], rounds: number, scratc
   return [...runs].map(([contender, done]) => ({ ...contender, ...medianOf(done) }))
 }
 
-type Run = Pick<Measured, 'seconds' | 'megabytes'>
+export type Run = Pick<Measured, 'seconds' | 'megabytes'>
 
 function medianOf(runs: readonly Run[]): Run {
   return runs.toSorted((a, b) => a.seconds - b.seconds)[runs.length >> 1] as Run
@@ -55,6 +57,7 @@ export function run(contender: Contender, scratch: string): Run {
     command: [program, ...args],
     input,
     native,
+    resident,
   } = contender
   contender.reset?.()
   const [probe, log] = [join(scratch, 'memory.cjs'), join(scratch, 'memory.log')]
@@ -68,6 +71,8 @@ export function run(contender: Contender, scratch: string): Run {
     ...process.env,
     NODE_EXTRA_CA_CERTS: undefined,
     JIDOKA_NO_CACHE: undefined,
+    JIDOKA_NO_RESIDENT: resident ? undefined : '1',
+    CI: undefined,
     NODE_OPTIONS: `--require ${JSON.stringify(probe)}`,
   }
 
@@ -82,7 +87,7 @@ export function run(contender: Contender, scratch: string): Run {
   const seconds = (performance.now() - start) / 1000
   if (status === null || status > 1) throw new Error(`${name} failed: ${error?.message ?? String(stderr).slice(-1000)}`)
   const kilobytes = Math.max(...readFileSync(log, 'utf8').trim().split(' ').map(Number))
-  return { seconds, megabytes: kilobytes > 0 && !native ? kilobytes / 1024 : undefined }
+  return { seconds, megabytes: kilobytes > 0 && !native && !resident ? kilobytes / 1024 : undefined }
 }
 
 export function tableOf(results: readonly Measured[]): string {

@@ -11,7 +11,8 @@ if (!existsSync(filename)) {
   console.error('jidoka: it is not built yet. Run `npm run build` in its checkout.')
   process.exit(2)
 }
-require('../dist/ask.cjs').ask(filename, () => {
+const { ask } = createRequire(filename)('./ask.cjs')
+ask(filename, () => {
   const cachedData = existsSync(compiled) ? readFileSync(compiled) : undefined
   const script = new Script(`(function (require, module) {${readFileSync(filename, 'latin1')}\n})`, {
     filename,

@@ -5,7 +5,6 @@ import { isRefusal, messageOf } from '@jidoka/core/engine'
 import { type ExitCode, parseCommandLine } from './command.js'
 import { commands } from './commands/index.js'
 import { helpFor, overview } from './help.js'
-import { becomeResident } from './open-repository.js'
 import { clearProgress } from './progress.js'
 import { SERVE, serve } from './resident/serve.js'
 import { keepOutputInSandbox } from './sandboxed-output.js'
@@ -57,10 +56,8 @@ async function main(): Promise<void> {
 }
 
 if (!isMainThread) tuneForShortRuns()
-else if (process.argv[2] === SERVE) {
-  becomeResident()
-  serve(process.argv.slice(3), dispatch)
-} else void main()
+else if (process.argv[2] === SERVE) serve(process.argv.slice(3), dispatch)
+else void main()
 
 /** For the threads of a workspace, which load this program too. */
 export { extract } from '@jidoka/core/engine'

@@ -15,9 +15,10 @@ export const cacheKeyFor = (cache: boolean): string | undefined =>
 /** In a resident, the repository of the latest run, whose facts the next one takes over. */
 let resident: { latest?: Repository } | undefined
 
-export function becomeResident(): void {
+/** Returns what saves the cache. */
+export function becomeResident(): () => void {
   resident = {}
-  process.once('exit', () => resident?.latest?.saveCache())
+  return () => resident?.latest?.saveCache()
 }
 
 export function openWorkspace(cwd = process.cwd(), { cache = true } = {}): Workspace {

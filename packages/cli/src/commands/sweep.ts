@@ -1,5 +1,5 @@
 import { Refusal } from '@jidoka/core'
-import { check, toReported } from '@jidoka/core/engine'
+import { toReported } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
 import { defineCommand, wholeNumber } from '../command.js'
 import { narrow } from '../narrow.js'

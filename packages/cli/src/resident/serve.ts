@@ -1,11 +1,12 @@
 // A process that stays for a few minutes after a check in a large repository, so that the next one starts warm.
 import { spawn } from 'node:child_process'
-import { lstatSync, mkdirSync, rmSync } from 'node:fs'
+import { existsSync, lstatSync, mkdirSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { createServer, type Socket } from 'node:net'
 import { dirname } from 'node:path'
 import type { Snapshot } from '@jidoka/core'
 import { type Setup, usesPackages } from '@jidoka/core/engine'
+import { becomeResident } from '../open-repository.js'
 import { captureOutput } from '../terminal.js'
 import { addressFor, type Answer, isPrivate, PASSED_ON, type Request } from './address.js'
 
@@ -41,15 +42,19 @@ export function startResident(head: Snapshot, setup: Setup): void {
 export function serve(args: string[], run: (args: string[]) => Promise<number>): void {
   const address = ownAddress(args)
   if (address === undefined) return
-  mkdirSync(dirname(dirname(address)), { recursive: true })
-  mkdirSync(dirname(address), { recursive: true, mode: 0o700 })
+  if (!existsSync(dirname(dirname(address)))) mkdirSync(dirname(dirname(address)))
+  if (!existsSync(dirname(address))) mkdirSync(dirname(address), 0o700)
   if (!isPrivate(address)) return
   rmSync(address, { force: true })
 
+  const saveCache = becomeResident()
   const identityOf = (): number | undefined => lstatSync(address, { throwIfNoEntry: false })?.mtimeMs
   let [usedAt, own] = [Date.now(), identityOf()]
   const stop = (): never => {
-    if (identityOf() === own) rmSync(address, { force: true })
+    // Where the socket has gone, so may the repository have, and a save would bring its folders back.
+    if (identityOf() !== own) return process.exit()
+    rmSync(address, { force: true })
+    saveCache()
     return process.exit()
   }
   // A run that fails is left to the asker, who can tell why.

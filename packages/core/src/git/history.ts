@@ -25,19 +25,19 @@ export interface GitHistory extends History {
 /** Where answers are kept between runs. */
 export interface Memory {
   recall(key: string): unknown
-  remember(key: string, result: unknown): void
+  /** What is not worth a write of its own is saved along with other things. */
+  remember(key: string, result: unknown, isWorthWriting?: boolean): void
 }
 
 /** A long log takes git a good part of a second, and its answer holds for as long as the commits are the same. */
 function outputOf(git: Git, memory: Memory | undefined, args: string[], commits: string, maxBytes = Infinity): string {
-  const isWorthKeeping = commits.length > MIN_KEPT_INPUT
   const key = hash('sha256', JSON.stringify([args, commits]))
-  const known = isWorthKeeping ? memory?.recall(key) : undefined
+  const known = memory?.recall(key)
   if (typeof known === 'string') return known
   // What git printed before it met the limit, or a blob that a partial clone lacks, is evidence all the same.
   const { stdout, stderr } = git.run(args, commits, maxBytes)
   const output = stdout.toString('utf8', 0, Math.min(maxBytes, stdout.length))
-  if (isWorthKeeping && stderr === '') memory?.remember(key, output)
+  if (stderr === '') memory?.remember(key, output, commits.length > MIN_KEPT_INPUT)
   return output
 }
 

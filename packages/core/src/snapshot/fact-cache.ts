@@ -59,9 +59,9 @@ export class FactCache implements FactStore {
     return this.#shardNamed(`results-${key.charAt(0)}`).get(key)
   }
 
-  remember(key: string, result: unknown): void {
+  remember(key: string, result: unknown, isWorthWriting = true): void {
     this.#changed.add(this.#shardNamed(`results-${key.charAt(0)}`).set(key, JSON.stringify(result)))
-    this.#newOutcomes += MIN_NEW_OUTCOMES
+    this.#newOutcomes += isWorthWriting ? MIN_NEW_OUTCOMES : 1
   }
 
   save(): void {

@@ -23,7 +23,7 @@ export class Shard {
   constructor(private readonly file: string) {}
 
   get(key: string): unknown {
-    const json = this.#stored().values.get(key)
+    const json = this.#fresh.get(key) ?? this.#stored().values.get(key)
     return json === undefined ? undefined : JSON.parse(json)
   }
 

@@ -1,8 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { checking, type CheckOptions, type CheckResult, type Sides } from '../engine/check.js'
 import { type Base, findBranchPoint, type Scope } from '../engine/scope.js'
-import { entryOfBytes } from '../snapshot/disk.js'
-import type { StoredEntry } from '../snapshot/entry.js'
 import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
 import { Repository, type RepositoryOptions } from '../snapshot/repository.js'
 import { normalizeText } from '../text/decode.js'

@@ -15,8 +15,8 @@ function filesOf(snapshot: Snapshot, from: string, one: Import): readonly string
 }
 
 /** The repository's files that a file imports. */
-export function importedBy(snapshot: Snapshot, path: string, isAsked = (_: string): boolean => true): string[] {
-  const asked = importsOf(snapshot, path).filter(({ specifier }) => isAsked(specifier))
+export function importedBy(snapshot: Snapshot, path: string, isAsked?: (specifier: string) => boolean): string[] {
+  const asked = importsOf(snapshot, path).filter(({ specifier }) => isAsked?.(specifier) ?? true)
   return [...new Set(asked.flatMap((one) => filesOf(snapshot, path, one)))]
 }
 

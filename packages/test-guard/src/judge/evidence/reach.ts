@@ -1,5 +1,4 @@
 import { folderOf, memoize, nameOf, once, oncePer, type Snapshot, upwardFrom } from '@jidoka/core'
-import { file } from '../../model/knowledge.js'
 import { holdsTerm, list, type Term } from '../../model/term.js'
 import { lineageOf, type Test } from '../../model/test.js'
 import { drivesProgram, filesAt, importedBy } from '../../program/imports.js'

@@ -1,0 +1,127 @@
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { TestRepo } from '@jidoka/testkit'
+import { afterEach, describe, expect, it, vi } from 'vitest'
+
+const test = (line) => `import { fare } from './fare.js'\ntest('页', () => {\n  expect(fare(1)).toBe(1)\n${line}})\n`
+const FILES = { 'fare.js': 'export const fare = (zone) => zone\n', 'fare.test.js': test('  expect(fare(2)).toBe(2)\n') }
+const FILLER = Object.fromEntries(Array.from({ length: 2000 }, (_, n) => [`data/${n}.txt`, '']))
+const PATIENT = { timeout: 60_000, interval: 100 }
+
+describe.runIf(process.platform !== 'win32')('the resident', () => {
+  let repo, folder
+  const log = () => readFileSync(join(repo.home, 'log'), 'utf8')
+  const sockets = () => (existsSync(folder) ? readdirSync(folder) : [])
+  const residents = () => [...log().matchAll(/resident (\d+)/g)].map(([, pid]) => Number(pid))
+
+  function open(files = {}) {
+    repo = new TestRepo({ ...FILES, ...files }).write({ 'fare.test.js': test('') })
+    folder = join(repo.top, '.git/jidoka/resident')
+    writeFileSync(join(repo.home, 'log'), '')
+    // Each process that loads the CLI says so, and a resident says when it ends.
+    writeFileSync(
+      join(repo.home, 'probe.cjs'),
+      `const [vm, fs] = [require('node:vm'), require('node:fs')]
+       const log = fs.openSync(${JSON.stringify(join(repo.home, 'log'))}, fs.constants.O_WRONLY | fs.constants.O_APPEND)
+       const note = (line) => fs.writeSync(log, line + '\\n')
+       const isResident = process.argv[2] === '--serve'
+       if (isResident) process.on('exit', () => note('ended'))
+       vm.Script = class extends vm.Script {
+         constructor(code, options) { super(code, options); if (options?.filename) note(isResident ? 'resident ' + process.pid : 'cold') }
+       }`,
+    )
+  }
+
+  function check(args = [], env = {}) {
+    const before = log().split('cold').length
+    const { status, stdout, stderr } = repo.jidoka(['check', ...args], {
+      env: { CI: '', NODE_OPTIONS: `--require ${JSON.stringify(join(repo.home, 'probe.cjs'))}`, ...env },
+    })
+    return { status, stdout, stderr, isCold: log().split('cold').length > before }
+  }
+
+  async function start() {
+    open(FILLER)
+    expect(check()).toMatchObject({ status: 1, isCold: true })
+    await vi.waitFor(() => expect(sockets()).toHaveLength(1), PATIENT)
+    await vi.waitFor(() => expect(check().isCold).toBe(false), PATIENT)
+  }
+
+  afterEach(() => rmSync(folder, { recursive: true, force: true }))
+
+  it('gives what a cold run does as files, the index and the config change', async () => {
+    await start()
+    const steps = [
+      () => [],
+      () => (repo.git('add', '--all'), ['--staged', '--format', 'json']),
+      () => (repo.write({ 'a.md': '[a](gone.md)\n' }), ['--format=agent']),
+      () => (repo.git('commit', '--message=Drop'), repo.write({ 'a.md': null }), ['--base', 'HEAD']),
+      () => (repo.write({ 'jidoka.json': { rules: { 'tests/removed': 'off' } } }), ['--base', 'HEAD~']),
+    ]
+    const statuses = steps.map((step) => {
+      const args = step()
+      const cold = check(args, { JIDOKA_NO_RESIDENT: '1' })
+      expect(check(args)).toEqual({ ...cold, isCold: false })
+      return cold.status
+    })
+    expect(statuses).toEqual([1, 1, 1, 0, 1])
+  })
+
+  it('reads the index that a commit names, and colours for the asker', async () => {
+    await start()
+    const env = { GIT_INDEX_FILE: join(repo.top, '.git/other'), FORCE_COLOR: '1' }
+    repo.run('git', ['add', '--all'], { env })
+    expect(check(['--staged'], env)).toMatchObject({
+      status: 1,
+      isCold: false,
+      stdout: expect.stringContaining('\x1b['),
+    })
+    expect(check(['--staged'])).toMatchObject({ status: 0, isCold: false })
+  })
+
+  it('leaves a refusal and a plugin to the asker', async () => {
+    await start()
+    expect(check(['--base', 'nowhere'])).toMatchObject({
+      status: 2,
+      isCold: true,
+      stderr: expect.stringContaining('nowhere'),
+    })
+    await vi.waitFor(() => expect(check().isCold).toBe(false), PATIENT)
+    const plugin = "console.error('loaded')\nmodule.exports = { name: 'own', prefix: 'own', rules: [] }\n"
+    repo.write({ 'own.cjs': plugin, 'jidoka.json': { plugins: ['./own.cjs'] } })
+    repo.git('add', '--all')
+    repo.git('commit', '--message=Plug in')
+    expect(check(['--base', 'HEAD'])).toMatchObject({ status: 0, isCold: true, stderr: 'loaded\n' })
+  })
+
+  it('is private, and is not asked where others could reach it', async () => {
+    await start()
+    expect(statSync(folder).mode & 0o777).toBe(0o700)
+    chmodSync(folder, 0o755)
+    expect(check()).toMatchObject({ status: 1, isCold: true })
+  })
+
+  it('is not needed: a run goes on after its death', async () => {
+    await start()
+    for (const pid of residents()) repo.run('kill', ['-9', String(pid)])
+    expect(check()).toMatchObject({ status: 1, isCold: true })
+  })
+
+  it('ends when its socket goes', async () => {
+    await start()
+    rmSync(folder, { recursive: true })
+    await vi.waitFor(() => expect(log().match(/ended/g)).toHaveLength(residents().length), PATIENT)
+  })
+
+  it('starts neither in a small repository, nor in CI, nor without the cache', async () => {
+    open()
+    check()
+    repo.write(FILLER)
+    check([], { CI: 'true' })
+    check(['--no-cache'])
+    check(['--staged'])
+    check()
+    await vi.waitFor(() => expect(sockets()).toHaveLength(1), PATIENT)
+    expect(residents()).toHaveLength(1)
+  })
+})
