@@ -11,7 +11,7 @@ const JOURNAL_NAME =
 const SPECIMEN =
   /(?:^|\/)(?:fixtures?|snapshots?|goldens?|_?templates?|(?:issue|pull_request|merge_request)_templates?)[/.]|[._-](?:expected|golden|snap|template)\.[a-z]+$/i
 
-/** Changelogs and licences grow by nature, a tool's output is not written by hand, and a translation follows its twin. */
+/** Changelogs and licences grow by nature, a tool's output is not written by hand, and a translation follows its original. */
 export function hasNoBudget(path: string, context: Context): boolean {
   return hasNoBudgetByName(path, context) || isGenerated(context.snapshot, path)
 }
@@ -35,7 +35,7 @@ export function isSpecimen(path: string): boolean {
 }
 
 export function isTranslation(path: string, snapshot: Snapshot): boolean {
-  return originalOf(path).some((twin) => snapshot.kindOf(twin) === 'file')
+  return originalOf(path).some((original) => snapshot.kindOf(original) === 'file')
 }
 
 /** Languages too, but `setup-ts.md` and `how-to.md` are no translations. */

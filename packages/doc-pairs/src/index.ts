@@ -15,13 +15,13 @@ export default definePlugin({
   settings,
   defects(context) {
     const { defaultLocale } = context.settings(settings)
-    const twinLocale = defaultLocale.startsWith('zh') ? 'en' : 'zh'
+    const translationLocale = defaultLocale.startsWith('zh') ? 'en' : 'zh'
     // A record pairs a document whatever the config's globs are.
     const inDrill = (files: Files): Files =>
       Object.fromEntries(
         Object.entries(files).map(([name, text]) => [
-          childOf(context.root, `jidoka-drill/${name.replace('.zh.', `.${twinLocale}.`)}`),
-          text?.replace(/ en:(.*\n +)zh:/, ` ${defaultLocale}:$1${twinLocale}:`) ?? null,
+          childOf(context.root, `jidoka-drill/${name.replace('.zh.', `.${translationLocale}.`)}`),
+          text?.replace(/ en:(.*\n +)zh:/, ` ${defaultLocale}:$1${translationLocale}:`) ?? null,
         ]),
       )
     return [{ rule: fresh, base: inDrill(fresh.example.base), change: inDrill(fresh.example.failing) }]

@@ -71,7 +71,7 @@ export const settings: Option<Settings> = {
     const keys = [glossary].flat().flatMap((entry) => (typeof entry === 'string' ? [] : Object.keys(entry)))
     const wrong = [...locales, defaultLocale].find((locale) => !LOCALE.test(locale))
     if (wrong !== undefined) return `"${excerpt(wrong)}" in pairs is not a locale such as "zh" or "pt-BR".`
-    const stray = keys.find((key) => key !== 'avoid' && !LOCALE.test(key))
-    return stray && `"${excerpt(stray)}" in pairs.glossary is neither a locale nor "avoid".`
+    const unknownKey = keys.find((key) => key !== 'avoid' && !LOCALE.test(key))
+    return unknownKey && `"${excerpt(unknownKey)}" in pairs.glossary is neither a locale nor "avoid".`
   },
 }

@@ -1,7 +1,7 @@
 // A stored format: waivers hold fingerprints of these texts, so none of them may change. Reword in `messages.ts`.
 import { createHash } from 'node:crypto'
 import { excerpt, inWords } from '@jidoka/core'
-import type { Excuse, FlagShift, Loss, Shift } from './loss.js'
+import type { MuteCause, FlagShift, Loss, Shift } from './loss.js'
 import type { Entry } from './pipeline/run.js'
 
 /** Stands for a long list, so that a waiver covers that list and no longer one. */
@@ -36,11 +36,11 @@ function lossKey(loss: Loss, setting?: string): string {
       return `runs only ${loss.kept} of ${loss.total} shards`
     case 'tolerated':
     case 'swallowed':
-      return `can no longer fail: ${excerpt(excuseKey(loss.excuse))}`
+      return `can no longer fail: ${excerpt(muteCauseKey(loss.cause))}`
     case 'trigger':
       return `is no longer set off by changes to ${some(loss.files)}`
     case 'occasion':
-      return `no longer runs on ${loss.occasion}`
+      return `no longer runs on ${loss.event}`
     case 'matrix':
       if (loss.axis === 'cell') return `no longer runs with ${excerpt(loss.values.join('; '), 200)}`
       return `no longer runs ${loss.axis === 'tool' ? 'after' : 'on'} ${inWords(loss.values)}`
@@ -89,9 +89,9 @@ function flagKey(shift: FlagShift): string {
     : `takes ${flag} from ${had.at(-1)} to ${has.at(-1)}`
 }
 
-function excuseKey(excuse: Excuse): string {
-  if (excuse.by === 'fallback') return `\`|| ${excuse.handler}\` swallows its failure`
-  if (excuse.by === 'flag') return `with ${excuse.flag} it checks nothing`
+function muteCauseKey(cause: MuteCause): string {
+  if (cause.by === 'fallback') return `\`|| ${cause.handler}\` swallows its failure`
+  if (cause.by === 'flag') return `with ${cause.flag} it checks nothing`
   return {
     pipe: 'a pipe hides its exit status',
     negation: '`!` inverts its result',
@@ -107,5 +107,5 @@ function excuseKey(excuse: Excuse): string {
     allow_failure: '`allow_failure` is set',
     unanswered: 'the agent does not get its answer',
     windows: 'it does not run on Windows',
-  }[excuse.by]
+  }[cause.by]
 }

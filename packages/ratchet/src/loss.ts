@@ -22,22 +22,23 @@ export type OptionShift = Shift & { option: string }
 /** `had` and `has` are the flag's values on each side. A switch has the value "true". */
 export type FlagShift = Shift & { flag: string; had: readonly string[]; has: readonly string[] }
 
-/** Why a run fails nothing. */
-export type Excuse =
+/** Why a failure of the command no longer fails the pipeline, such as `|| true` or `continue-on-error`. */
+export type MuteCause =
   Muting | { by: 'continue-on-error' | 'allow_failure' | 'unanswered' | 'windows' } | { by: 'flag'; flag: string }
 
 export type Activity = 'type-checked' | 'linted' | 'run as tests' | 'measured for coverage' | 'checked for imports'
 
-export type Occasion = 'pull requests' | 'pushes' | 'the merge queue' | 'a schedule' | 'releases' | 'every call'
+/** What starts a pipeline. Scripts and hooks run on every call. */
+export type CiEvent = 'pull requests' | 'pushes' | 'the merge queue' | 'a schedule' | 'releases' | 'every call'
 
 export type Loss = { doubt?: Doubt } & (
   | { kind: 'setting'; shift: Shift }
   | { kind: 'files'; files: readonly string[]; activity?: Activity }
   | { kind: 'shards'; kept: number; total: number }
   | { kind: 'gone' | 'replaced' | 'disabled' }
-  | { kind: 'tolerated' | 'swallowed'; excuse: Excuse }
+  | { kind: 'tolerated' | 'swallowed'; cause: MuteCause }
   | { kind: 'trigger'; files: readonly string[] }
-  | { kind: 'occasion'; occasion: Occasion }
+  | { kind: 'occasion'; event: CiEvent }
   | { kind: 'matrix'; axis: 'platform' | 'tool' | 'cell'; values: readonly string[]; dropped?: readonly string[] }
   | { kind: 'condition'; text: string }
 )

@@ -1,6 +1,6 @@
 // The words for a loss. Nothing is decided from them, and no fingerprint depends on them.
 import { excerpt, inWords } from '@jidoka/core'
-import type { Excuse, FlagShift, Loss, Shift } from './loss.js'
+import type { MuteCause, FlagShift, Loss, Shift } from './loss.js'
 import type { Entry } from './pipeline/run.js'
 
 export const ASK = 'If the person asked for exactly this, stop and give them this finding.'
@@ -30,13 +30,13 @@ export function describeLoss(loss: Loss): string {
     case 'trigger':
       return `is no longer set off by changes to ${nameFiles(loss.files)}`
     case 'occasion':
-      return `no longer runs on ${loss.occasion}`
+      return `no longer runs on ${loss.event}`
     case 'matrix':
       return `no longer runs ${{ platform: 'on', tool: 'after', cell: 'with' }[loss.axis]} ${inWords(loss.dropped?.[0] ? loss.dropped : loss.values)}`
     case 'condition':
       return `now depends on \`${excerpt(loss.text)}\``
     default:
-      return `can no longer fail: ${describeExcuse(loss.excuse)}`
+      return `can no longer fail: ${describeMuteCause(loss.cause)}`
   }
 }
 
@@ -87,9 +87,9 @@ function describeFlag(shift: FlagShift): string {
   return shift.kind === 'unmeasured' ? `${moved}, so the floor in its config goes unchecked` : moved
 }
 
-function describeExcuse(excuse: Excuse): string {
-  if (excuse.by === 'fallback') return `\`|| ${excerpt(excuse.handler, 60)}\` swallows its failure`
-  if (excuse.by === 'flag') return `with ${excuse.flag} it checks nothing`
+function describeMuteCause(cause: MuteCause): string {
+  if (cause.by === 'fallback') return `\`|| ${excerpt(cause.handler, 60)}\` swallows its failure`
+  if (cause.by === 'flag') return `with ${cause.flag} it checks nothing`
   return {
     pipe: 'a pipe hides its exit status',
     negation: '`!` inverts its result',
@@ -105,5 +105,5 @@ function describeExcuse(excuse: Excuse): string {
     allow_failure: '`allow_failure` is set',
     unanswered: 'the agent does not get its answer',
     windows: 'it does not run on Windows',
-  }[excuse.by]
+  }[cause.by]
 }

@@ -6,7 +6,7 @@ import type { Edit } from './judge/evidence/edits.js'
 import { Reach } from './judge/evidence/reach.js'
 import { linesOf, testKey } from './judge/evidence/runs.js'
 import { evaluatorOf, type Judgement, judgementOf, type Verdict } from './judge/judgement.js'
-import { isExcused } from './judge/policy.js'
+import { isObsolete } from './judge/policy.js'
 import { strengthOf } from './model/implication.js'
 import { ABSENT } from './model/relations.js'
 import { isOperation } from './model/term.js'
@@ -40,8 +40,8 @@ export interface LostCheck {
   readonly text: string
   /** Reading alone gives an error or a required review. */
   readonly stops: boolean
-  /** It went with the code that it was about. */
-  readonly isExcused: boolean
+  /** The change deletes the behaviour that it checked. */
+  readonly isObsolete: boolean
   readonly isDisabled: boolean
 }
 
@@ -120,15 +120,15 @@ function oldTestsOf(judgement: Judgement, written: (test: Test) => WrittenTest):
   const lostCheckOf = ({ before, outcome, relation, evidence }: Verdict): LostCheck => ({
     text: textAt(change.base, before.site),
     stops: outcome === 'error' || outcome === 'required',
-    isExcused: isExcused(relation, evidence.source),
+    isObsolete: isObsolete(relation, evidence.source),
     isDisabled: relation === 'disabled',
   })
   const tests = judgement.before.filter(({ kind }) => kind === 'test')
   return tests.map((test) => {
     const verdicts = verdictsOf.get(test) ?? []
     const partner = pairing.unchanged.get(test) ?? pairing.partners.get(test)
-    const heirs = verdicts.flatMap(({ after, pin }) => [after?.test, pin?.test])
-    const successors = [partner, ...(partner && verdicts.length > 0 ? pairing.splitFrom(partner) : []), ...heirs]
+    const matched = verdicts.flatMap(({ after, pin }) => [after?.test, pin?.test])
+    const successors = [partner, ...(partner && verdicts.length > 0 ? pairing.splitFrom(partner) : []), ...matched]
     return {
       ...describe(test, change.base),
       isAltered: !judgement.untouched.has(test),

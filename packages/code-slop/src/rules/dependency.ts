@@ -60,10 +60,10 @@ reported by \`layers/unresolved\`. In Java, imports are not held against the man
       after === undefined ? [] : unsound(head, after, dependenciesOf(head, after).filter(isNew)),
     )
     const edited = files.flatMap(({ after }) => (after !== undefined && isImporter(after) ? after : []))
-    const bereft = new Set(usersOfDropped(change))
-    const imports = [...new Set([...edited, ...bereft])].flatMap((file) => {
+    const usersOfRemoved = new Set(usersOfDropped(change))
+    const imports = [...new Set([...edited, ...usersOfRemoved])].flatMap((file) => {
       const before = change.pathBefore(file)
-      const written = new Set(before === undefined || bereft.has(file) ? [] : base.peek(before)?.split('\n'))
+      const written = new Set(before === undefined || usersOfRemoved.has(file) ? [] : base.peek(before)?.split('\n'))
       const added = (head.peek(file) ?? '').split('\n').map((line) => !written.has(line) && MAY_IMPORT.test(line))
       const problems = added.includes(true) ? undeclared(head, file, ({ at }) => added[at.line - 1] === true) : []
       const old = problems.length === 0 || before === undefined ? [] : undeclared(base, before)

@@ -156,8 +156,8 @@ const PLATFORM = /[._-](?:windows|win32|unix|linux|darwin|bsd|wasm|js|other|ios|
 function areCounterparts(one: Located, other: Located): boolean {
   const isVariant = one.file === other.file || [one, other].some(({ file }) => PLATFORM.test(file))
   if (one.name === other.name) return one.kind === 'method' || isVariant
-  const [name, twin] = [one, other].map((print) => print.name.replace(/_?a?sync_?/i, '').toLowerCase())
-  return name === twin
+  const [name, otherName] = [one, other].map((print) => print.name.replace(/_?a?sync_?/i, '').toLowerCase())
+  return name === otherName
 }
 
 function rankOf(original: Located, copy: Located, context: Context): number {

@@ -21,7 +21,9 @@ export function kindOf(path: string, snapshot: Snapshot): Kind {
 /** As `docs/ja/a.md` is beside `docs/a.md` or `docs/en/a.md`. */
 function isTranslated(path: string, snapshot: Snapshot): boolean {
   return [...path.matchAll(LOCALE_FOLDER)].some(({ 0: folder, 1: language = '', index }) => {
-    const twins = ['', 'en/'].map((other) => path.slice(0, index) + other + path.slice(index + folder.length))
-    return language !== 'en' && isLanguage(language) && twins.some((twin) => snapshot.kindOf(twin) === 'file')
+    const originals = ['', 'en/'].map((other) => path.slice(0, index) + other + path.slice(index + folder.length))
+    return (
+      language !== 'en' && isLanguage(language) && originals.some((original) => snapshot.kindOf(original) === 'file')
+    )
   })
 }

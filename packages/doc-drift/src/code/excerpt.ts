@@ -105,8 +105,8 @@ export function explainPointer(
   const source = sourceAt(snapshot, file)
   if (!source) return { cause: `${excerpt(file)} cannot be read as text` }
   const cause = `${excerpt(file)} has no declaration or region "${excerpt(part)}"`
-  const heir = change && former && successorOf(change, former, part)
-  if (heir) return { cause, replacement: `${heir.file === file ? path : heir.file}#${heir.name}` }
+  const successor = change && former && successorOf(change, former, part)
+  if (successor) return { cause, replacement: `${successor.file === file ? path : successor.file}#${successor.name}` }
   const similar = nearest(
     part,
     source.declarations().map(({ name }) => name),

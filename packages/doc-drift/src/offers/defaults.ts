@@ -42,10 +42,10 @@ export function shiftsOf(change: Change): Shift[] {
   return [...new Set([...suspectsOf(change).flatMap(({ after }) => after ?? []), ...users])].flatMap((file) => {
     const former = offersIn(base, change.pathBefore(file)).filter((offer) => offer.default)
     return (former.length > 0 ? offersIn(head, file) : []).flatMap((offer) => {
-      const twins = former.filter(
+      const counterparts = former.filter(
         ({ kind, owner, names }) => kind === offer.kind && owner === offer.owner && names[0] === offer.names[0],
       )
-      const values = twins.map((twin) => literalOf(base, twin, old))
+      const values = counterparts.map((counterpart) => literalOf(base, counterpart, old))
       const [from, to] = [values[0], literalOf(head, offer, now)]
       return from && to !== undefined && !values.some((value) => value !== undefined && isSameValue(value, to))
         ? { offer, from, to }

@@ -2,7 +2,7 @@
 import { type Change, folderOf, MANIFEST_NAMES, nameOf, childOf, upwardFrom } from '@jidoka/core'
 import { servesTests } from '@jidoka/syntax/languages'
 import type { Verdict } from './flag-uses.js'
-import { heirOf } from './heir.js'
+import { successorNameOf } from './successor-name.js'
 import { lineAround, type Mention, slice, wholeName } from './mentions.js'
 import { type Placed, spellingsOf, wordsOf } from './offer.js'
 import { editsOf, type Loss, offersIn, offersNamed } from './offers.js'
@@ -33,7 +33,7 @@ export function judgeVariable(change: Change, loss: Loss): Verdict {
   const [prefix = '', ...rest] = wordsOf(name)
   const isOwn = [...programsOf(base, offer.file)].some((program) => wordsOf(program).includes(prefix))
   if (CONVENTIONAL.test(name) && !isOwn) return undefined
-  if (heirOf(change, loss)?.isCertain) return 'stale'
+  if (successorNameOf(change, loss)?.isCertain) return 'stale'
   const others = head.mentioning(
     [name],
     head.files.filter((path) => SCRIPT.test(path) && !servesTests(path)),
@@ -97,7 +97,7 @@ export function judgeKey(change: Change, { name, offer }: Loss, mention: Mention
   )
   const users = filesUsing(head, name)
   const isCompound = wordsOf(name).length > 1
-  const isRenamed = heirOf(change, { name, offer })?.isCertain
+  const isRenamed = successorNameOf(change, { name, offer })?.isCertain
   const programs = [...programsOf(base, offer.file)]
   if (!isRenamed && !isOwnConfig(offer, programs, mention))
     return users.length === 0 && isCompound && programs.some((one) => near.includes(one)) ? 'doubtful' : undefined

@@ -89,7 +89,7 @@ function brokenBy(change: Change, said: ClaimInChange<Invocation>): Problem | un
   const isComputedNow =
     now !== undefined && mayCompute(now, claim.name) && now.computed?.length !== old.computed?.length
   const recipe = old.targets.get(claim.name)
-  const heir = added.find((name) => recipe && now?.targets.get(name) === recipe) ?? nearest(claim.name, added, 0.6)
+  const successor = added.find((name) => recipe && now?.targets.get(name) === recipe) ?? nearest(claim.name, added, 0.6)
   const homes =
     isKept && after
       ? [after]
@@ -100,8 +100,8 @@ function brokenBy(change: Change, said: ClaimInChange<Invocation>): Problem | un
     key: claim.text,
     message: `This ${claim.program} command no longer works: the change ${isKept ? 'moves or renames the package of' : `removes the ${noun} "${excerpt(claim.name)}" from`} ${excerpt(provider)}.`,
     fix:
-      heir && !isKept
-        ? `It is now "${excerpt(heir)}". Write that instead.`
+      successor && !isKept
+        ? `It is now "${excerpt(successor)}". Write that instead.`
         : homes.length > 0
           ? `The ${noun} is in ${inWords(
               homes.map((path) => excerpt(path)),

@@ -73,15 +73,15 @@ function brokenBy(change: Change, said: ClaimInChange<Name>, gone: Export): Prob
   )
     return undefined
 
-  const heir = successorOf(change, gone.file, gone.owner ? `${gone.owner}.${text}` : text)
+  const successor = successorOf(change, gone.file, gone.owner ? `${gone.owner}.${text}` : text)
   const role = gone.owner ? `a member of ${excerpt(gone.owner)} in` : 'an export of'
   return {
     file: doc,
     at: spanIn(head, doc, claim),
     key: text,
     message: `\`${excerpt(text)}\` was ${role} ${excerpt(gone.file)}, and after this change no code has it.`,
-    fix: heir
-      ? `Its successor seems to be \`${excerpt(heir.name)}\` in ${excerpt(heir.file)}. Write that instead, and check what the text says of it.`
+    fix: successor
+      ? `Its successor seems to be \`${excerpt(successor.name)}\` in ${excerpt(successor.file)}. Write that instead, and check what the text says of it.`
       : 'Name what does this now, or remove what the document says of it.',
     // A comment may tell of a name that a macro or a generator still makes.
     doubtful:

@@ -84,7 +84,7 @@ export function driftFromNamesakes(context: Context, doc: string, snippet: Snipp
       return {
         key: name,
         message: `This snippet shows \`${excerpt(name)}\`, which no code declares.`,
-        remedy: heirOf(context, name),
+        remedy: adviceToCopy(context, name),
       }
     const content = withCode(fence, shown.tokens, best.text)
     const isSafe = !isAbridged(alone) && (!second || rank(best) - rank(second) > 0.2)
@@ -124,9 +124,10 @@ function namesakesIn(
   })
 }
 
-function heirOf({ change }: Context, name: string): string {
+function adviceToCopy({ change }: Context, name: string): string {
   const formerFiles =
     change?.files.flatMap(({ before }) => (before !== undefined && isCode(before) ? before : [])) ?? []
-  const heir = change && formerFiles.map((file) => successorOf(change, file, name)).find((found) => found !== undefined)
-  return `Copy ${heir ? excerpt(`${heir.file}#${heir.name}`) : 'the declaration that took its place'} into it, or remove the snippet.`
+  const successor =
+    change && formerFiles.map((file) => successorOf(change, file, name)).find((found) => found !== undefined)
+  return `Copy ${successor ? excerpt(`${successor.file}#${successor.name}`) : 'the declaration that took its place'} into it, or remove the snippet.`
 }

@@ -83,11 +83,11 @@ function driftOfDeclaration(copy: Copy, shown: Declaration): Drift | undefined {
   if (kept.some(({ tokens }) => shapeOf(tokens, fence.language) === shape) || !copy.wasShown(shape)) return undefined
   if (standsElsewhere(change.head, shown.tokens, fence.language, kept.length > 0 ? after : undefined)) return undefined
 
-  const heir = kept[0] && after ? { file: after, name, declaration: kept[0] } : successorOf(change, file, symbol)
-  const home = heir && sourceAt(change.head, heir.file)
+  const successor = kept[0] && after ? { file: after, name, declaration: kept[0] } : successorOf(change, file, symbol)
+  const home = successor && sourceAt(change.head, successor.file)
   const common = { key: `copy ${name}`, doubtful: servesTests(file) }
   const was = `This snippet was a copy of \`${excerpt(symbol)}\` in ${excerpt(file)}`
-  if (!heir || !home) {
+  if (!successor || !home) {
     return {
       ...common,
       doubtful: common.doubtful || !original.isPublic,
@@ -95,13 +95,13 @@ function driftOfDeclaration(copy: Copy, shown: Declaration): Drift | undefined {
       remedy: 'Show the code that took its place, or remove the snippet.',
     }
   }
-  const content = withCode(fence, shown.tokens, textOf(home, heir.declaration.tokens))
-  const isSafe = heir.name === name && kept.length < 2 && !common.doubtful
+  const content = withCode(fence, shown.tokens, textOf(home, successor.declaration.tokens))
+  const isSafe = successor.name === name && kept.length < 2 && !common.doubtful
   return {
     ...common,
     message: `${was}, which the change edits.`,
     remedy: {
-      copy: `${heir.file}#${heir.name}`,
+      copy: `${successor.file}#${successor.name}`,
       before: fence.text,
       after: content,
       content: isSafe ? content : undefined,

@@ -57,8 +57,10 @@ function wholeFileTasks(pair: Pair, pages: readonly Page[], standing: Standing |
   ]
 }
 
-function structureTasks(pair: Pair, [source, ...twins]: readonly Page[], corpus: Corpus): string[] {
-  const problems = twins.flatMap((twin) => (source ? compareStructure({ source, twin }, pair, corpus) : []))
+function structureTasks(pair: Pair, [source, ...translations]: readonly Page[], corpus: Corpus): string[] {
+  const problems = translations.flatMap((translation) =>
+    source ? compareStructure({ source, translation }, pair, corpus) : [],
+  )
   const lines = problems
     .filter(({ doubtful }) => !doubtful)
     .map(({ file, at, message }) => `- ${showPath(file)}:${at?.line ?? 1}: ${message}`)
@@ -76,9 +78,14 @@ function briefOfRow(row: Row, recall: Recall, corpus: Corpus): string {
     return cell.state === 'changed' ? `${placeOf(cell)} now reads:\n\n${fence('markdown', now)}` : []
   })
   const others = row.cells.filter((cell) => !hasChanged(cell)).flatMap((cell) => presentLines(cell, changes[0]))
-  const [source, ...twins] = row.cells
-  const terms = twins.flatMap((twin) =>
-    glossaryFor(corpus, twin.page.locale, source ? presentText(source) : '', hasChanged(twin) ? presentText(twin) : ''),
+  const [source, ...translations] = row.cells
+  const terms = translations.flatMap((translation) =>
+    glossaryFor(
+      corpus,
+      translation.page.locale,
+      source ? presentText(source) : '',
+      hasChanged(translation) ? presentText(translation) : '',
+    ),
   )
   return [
     `## ${capitalize(titleOf(row))} ${whatHappened(row)}`,
@@ -144,10 +151,10 @@ function fence(language: string, text: string): string {
   return `${marks}${language}\n${text}\n${marks}`
 }
 
-function glossaryFor(corpus: Corpus, locale: string, sourceText: string, twinText: string): string[] {
+function glossaryFor(corpus: Corpus, locale: string, sourceText: string, translationText: string): string[] {
   const terms = termsOf(corpus, locale)
-  const { inSource, inTwin } = findersOf(terms)
-  const [used, rendered] = [inSource(sourceText), inTwin(twinText)].map(
+  const { inSource, inTranslation } = findersOf(terms)
+  const [used, rendered] = [inSource(sourceText), inTranslation(translationText)].map(
     (found) => new Set(found.map(({ phrase }) => phrase)),
   )
   const lines = terms

@@ -53,11 +53,11 @@ export interface Confirmation {
 export function confirmPair(path: string, context: Context): Confirmation {
   const corpus = corpusOf(context)
   const named = pairNamedBy(path, corpus)
-  const [source, ...twins] = pagesToConfirm(named, corpus)
-  const pair: Pair = { ...named, sides: [source, ...twins] }
+  const [source, ...translations] = pagesToConfirm(named, corpus)
+  const pair: Pair = { ...named, sides: [source, ...translations] }
   const { record, recordPath } = pair
-  const differences = twins
-    .flatMap((twin) => compareStructure({ source, twin }, pair, corpus))
+  const differences = translations
+    .flatMap((translation) => compareStructure({ source, translation }, pair, corpus))
     .filter(({ doubtful }) => !doubtful)
   const holds =
     record && !record.fault && record.locales.length === pair.sides.length && isFresh(standingOf(corpus, pair, record))
@@ -69,7 +69,7 @@ export function confirmPair(path: string, context: Context): Confirmation {
     throw new Refusal(
       `${showPath(recordPath)} is no translation record, so it was left alone. If nothing needs it, delete it.`,
     )
-  const pages = [source, ...twins]
+  const pages = [source, ...translations]
   const blocks =
     record?.form === 'files'
       ? pages.map(({ path, text }) => [`${nameOf(path)}: ${blobHash(text)}`])
@@ -78,7 +78,7 @@ export function confirmPair(path: string, context: Context): Confirmation {
           ...Object.entries(hashes).map(([locale, hash]) => `  ${locale}: ${hash}`),
         ])
   const text = renderRecord(blocks, before)
-  const misaligned = twins.find((twin) => twin.sections.length !== source.sections.length)
+  const misaligned = translations.find((translation) => translation.sections.length !== source.sections.length)
   if (misaligned && record?.form !== 'files')
     throw new Refusal(
       `${showPath(source.path)} has ${source.sections.length - 1} headings and ${showPath(misaligned.path)} has ${misaligned.sections.length - 1}. Give them the same structure first.`,
@@ -93,11 +93,11 @@ function isRenamed({ source, recordPath }: Pair, { snapshot }: Corpus): boolean 
 /** A language that only the record knows may be dropped, as long as one translation remains. */
 function pagesToConfirm({ source, sides }: Pair, corpus: Corpus): [Page, ...Page[]] {
   const isMissing = ({ path }: Side): boolean => !corpus.has(path)
-  const hasTwin = sides.slice(1).some((side) => !isMissing(side))
+  const hasTranslation = sides.slice(1).some((side) => !isMissing(side))
   const missing = sides.filter(
-    (side) => isMissing(side) && (side.path === source || !hasTwin || corpus.demands(source, side.locale)),
+    (side) => isMissing(side) && (side.path === source || !hasTranslation || corpus.demands(source, side.locale)),
   )
-  if (missing.length > 0 || !hasTwin) {
+  if (missing.length > 0 || !hasTranslation) {
     const what = inWords(missing.map(({ path }) => showPath(path))) || 'its translation'
     throw new Refusal(
       `${showPath(source)} cannot be confirmed without ${what}. Write or restore what is missing first.`,

@@ -3,7 +3,7 @@ import type { Part } from '../page/outline.js'
 import { haveSameHeadings, type Page } from '../page/page.js'
 import { lineIn, proseOf } from '../page/prose.js'
 import { showPath } from '../pair/wording.js'
-import { bySection, locate, type Twins } from '../structure/difference.js'
+import { bySection, locate, type PagePair } from '../structure/difference.js'
 import { findersOf, type Occurrence } from './matcher.js'
 import type { Term } from './terms.js'
 
@@ -12,26 +12,26 @@ const OFTEN = 4
 /** So many letters are taken to find a word in all its forms. */
 const STEM_LENGTH = 4
 
-export function compareTerms(twins: Twins, terms: readonly Term[]): Problem[] {
-  if (!haveSameHeadings(twins.source, twins.twin)) return []
-  const { inSource, inTwin } = findersOf(terms)
-  const [theirs, ours] = [usesIn(twins.source, inSource), usesIn(twins.twin, inTwin)]
-  const banned = bySection(twins, theirs, ours).flatMap(([a, b]) => bannedRenderings(twins, terms, a, b))
-  const [termUses, twinText] = [groupBy(theirs, ({ value }) => value), twins.twin.text.toLowerCase()]
+export function compareTerms(pages: PagePair, terms: readonly Term[]): Problem[] {
+  if (!haveSameHeadings(pages.source, pages.translation)) return []
+  const { inSource, inTranslation } = findersOf(terms)
+  const [theirs, ours] = [usesIn(pages.source, inSource), usesIn(pages.translation, inTranslation)]
+  const banned = bySection(pages, theirs, ours).flatMap(([a, b]) => bannedRenderings(pages, terms, a, b))
+  const [termUses, translationText] = [groupBy(theirs, ({ value }) => value), pages.translation.text.toLowerCase()]
   // A note narrows a term to one of its meanings, which a count cannot tell apart.
   const countable = terms.filter(({ term, rendering, notes }) => term === rendering || notes.length === 0)
   const uneven = countable
     .filter(({ term }) => !banned.some(({ key }) => key.startsWith(`${term} | `)))
     .flatMap((term) =>
       rareRendering(
-        twins,
+        pages,
         term,
         termUses.get(term.term)?.filter(({ mayBeAName }) => !mayBeAName) ?? [],
         ours,
-        twinText,
+        translationText,
       ),
     )
-  return [...banned, ...uneven, ...countable.flatMap((term) => rareTerm(twins, term, ours))]
+  return [...banned, ...uneven, ...countable.flatMap((term) => rareTerm(pages, term, ours))]
 }
 
 function usesIn(page: Page, find: (text: string) => Occurrence[]): (Part & { mayBeAName: boolean })[] {
@@ -44,7 +44,7 @@ function usesIn(page: Page, find: (text: string) => Occurrence[]): (Part & { may
   )
 }
 
-function bannedRenderings(twins: Twins, terms: readonly Term[], theirs: Part[], ours: Part[]): Problem[] {
+function bannedRenderings(pages: PagePair, terms: readonly Term[], theirs: Part[], ours: Part[]): Problem[] {
   const [termUses, uses] = [groupBy(theirs, ({ value }) => value), groupBy(ours, ({ value }) => value)]
   const countOf = (term: string): number => termUses.get(term)?.length ?? 0
   return terms.flatMap(({ term, rendering, avoid }) => {
@@ -56,7 +56,7 @@ function bannedRenderings(twins: Twins, terms: readonly Term[], theirs: Part[], 
         .reduce((sum, other) => sum + countOf(other.term), 0)
       const found = uses.get(wrong) ?? []
       if (found.length <= explained) return []
-      const { there, ...place } = locate(twins, { source: termUses.get(term)?.[0], twin: found[0] })
+      const { there, ...place } = locate(pages, { source: termUses.get(term)?.[0], translation: found[0] })
       return {
         ...place,
         key: `${term} | ${wrong}`,
@@ -68,41 +68,41 @@ function bannedRenderings(twins: Twins, terms: readonly Term[], theirs: Part[], 
 }
 
 function rareRendering(
-  twins: Twins,
+  pages: PagePair,
   { term, rendering }: Term,
   theirs: Part[],
   ours: Part[],
-  twinText: string,
+  translationText: string,
 ): Problem[] {
   if (theirs.length < OFTEN) return []
   // Counted generously: inside longer words, and in code.
   const found = Math.max(
-    twinText.split(rendering.toLowerCase()).length - 1,
+    translationText.split(rendering.toLowerCase()).length - 1,
     ours.filter(({ value }) => value === rendering).length,
   )
   if (found * OFTEN > theirs.length) return []
   const [lacking] = bySection(
-    twins,
+    pages,
     theirs,
     ours.filter(({ value }) => value === rendering),
   ).find(([, b]) => b.length === 0) ?? [theirs]
-  const { there, ...place } = locate(twins, { source: lacking[0] })
+  const { there, ...place } = locate(pages, { source: lacking[0] })
   return [
     {
       ...place,
       key: term,
-      message: `${showPath(twins.source.path)} has "${excerpt(term)}" ${count(theirs.length, 'time')}, and this page has "${excerpt(rendering)}" ${count(found, 'time')}.`,
+      message: `${showPath(pages.source.path)} has "${excerpt(term)}" ${count(theirs.length, 'time')}, and this page has "${excerpt(rendering)}" ${count(found, 'time')}.`,
       fix: `Where it has the glossary's meaning, render it as "${excerpt(rendering)}". Start with ${there}.`,
     },
   ]
 }
 
 /** A rendering has many other sources than its term, so it counts only for a term strict enough to have bans. */
-function rareTerm(twins: Twins, { term, rendering, avoid }: Term, ours: Part[]): Problem[] {
+function rareTerm(pages: PagePair, { term, rendering, avoid }: Term, ours: Part[]): Problem[] {
   if (avoid.length === 0) return []
   const uses = ours.filter(({ value }) => value === rendering)
   if (uses.length < OFTEN || rendering.length < 2) return []
-  const sourceText = twins.source.text.toLowerCase()
+  const sourceText = pages.source.text.toLowerCase()
   if (
     term
       .toLowerCase()
@@ -110,12 +110,12 @@ function rareTerm(twins: Twins, { term, rendering, avoid }: Term, ours: Part[]):
       .every((word) => sourceText.includes(word.slice(0, STEM_LENGTH)))
   )
     return []
-  const { there, ...place } = locate(twins, { twin: uses[0] })
+  const { there, ...place } = locate(pages, { translation: uses[0] })
   return [
     {
       ...place,
       key: `${rendering} alone`,
-      message: `This page has "${excerpt(rendering)}" ${count(uses.length, 'time')}, and ${showPath(twins.source.path)} never has "${excerpt(term)}".`,
+      message: `This page has "${excerpt(rendering)}" ${count(uses.length, 'time')}, and ${showPath(pages.source.path)} never has "${excerpt(term)}".`,
       fix: `Where that is what it means, write "${excerpt(term)}" in ${there}. Otherwise choose another word here.`,
     },
   ]

@@ -54,7 +54,7 @@ export function finderOf(phrases: readonly string[]): Finder {
 /** Finders for both languages of a glossary. That of the translation knows the renderings to avoid too. */
 export const findersOf = oncePer((terms: readonly Term[]) => ({
   inSource: finderOf(terms.map(({ term }) => term)),
-  inTwin: finderOf([
+  inTranslation: finderOf([
     ...terms.map(({ rendering }) => rendering),
     ...terms.flatMap((term) => [...term.avoid, ...exceptionsOf(term)]),
   ]),

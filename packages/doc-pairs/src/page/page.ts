@@ -29,12 +29,15 @@ export function readPages(corpus: Corpus, { sides }: Pair): Page[] {
 }
 
 /** For a translation's path: its pair, the unsuffixed page and its own. */
-export function readTwins(corpus: Corpus, path: string): { pair: Pair; source: Page; twin: Page } | undefined {
+export function readPagePair(
+  corpus: Corpus,
+  path: string,
+): { pair: Pair; source: Page; translation: Page } | undefined {
   const pair = corpus.sourceOf(path) === path ? undefined : corpus.pairOf(path)
   const side = pair?.sides.find((side) => side.path === path)
   if (!pair || !side) return undefined
-  const [source, twin] = [readPage(corpus, pair.sides[0]), readPage(corpus, side)]
-  return source && twin && { pair, source, twin }
+  const [source, translation] = [readPage(corpus, pair.sides[0]), readPage(corpus, side)]
+  return source && translation && { pair, source, translation }
 }
 
 /** A side as it was when it had another text. */

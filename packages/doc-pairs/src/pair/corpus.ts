@@ -66,7 +66,9 @@ export class Corpus {
       const stem = path.slice(0, -RECORD_SUFFIX.length)
       const candidates = EXTENSIONS.map((extension) => stem + extension)
       const isThere = (source: string): boolean => this.has(source)
-      return candidates.find(isThere) ?? candidates.find((source) => this.twinsOf(source).length > 0) ?? `${stem}.md`
+      return (
+        candidates.find(isThere) ?? candidates.find((source) => this.translationsOf(source).length > 0) ?? `${stem}.md`
+      )
     }
     const suffix = suffixOf(path)
     if (suffix === undefined || this.has(recordPathOf(path))) return path
@@ -99,11 +101,13 @@ export class Corpus {
     const recordPath = recordPathOf(source)
     const text = this.has(recordPath) ? this.snapshot.text(recordPath) : undefined
     const record = text === undefined ? undefined : parseRecord(text, defaultLocale)
-    const wanted = configured.filter((locale) => this.#isRequired(source) || this.has(twinPath(source, locale)))
+    const wanted = configured.filter((locale) => this.#isRequired(source) || this.has(translationPath(source, locale)))
     const known = [...new Set([...wanted, ...(record?.locales ?? [])])].filter((locale) => locale !== defaultLocale)
-    const twins =
-      known.length > 0 ? known.map((locale) => ({ locale, path: twinPath(source, locale) })) : this.twinsOf(source)
-    return { source, sides: [{ locale: defaultLocale, path: source }, ...twins], recordPath, record }
+    const translations =
+      known.length > 0
+        ? known.map((locale) => ({ locale, path: translationPath(source, locale) }))
+        : this.translationsOf(source)
+    return { source, sides: [{ locale: defaultLocale, path: source }, ...translations], recordPath, record }
   })
 
   /** Whether the config demands this side, as opposed to the record alone. */
@@ -112,12 +116,13 @@ export class Corpus {
   }
 
   /** The siblings that are named like translations of `source`. */
-  twinsOf(source: string): Side[] {
+  translationsOf(source: string): Side[] {
     const folder = source.slice(0, source.length - nameOf(source).length)
     return this.snapshot.children(folderOf(source)).flatMap((name) => {
       const locale = suffixOf(name)
-      const isTwin = locale !== undefined && USUAL_LOCALE.test(locale) && twinPath(source, locale) === folder + name
-      return isTwin ? [{ locale, path: folder + name }] : []
+      const isTranslation =
+        locale !== undefined && USUAL_LOCALE.test(locale) && translationPath(source, locale) === folder + name
+      return isTranslation ? [{ locale, path: folder + name }] : []
     })
   }
 
@@ -146,7 +151,7 @@ export function suffixOf(path: string): string | undefined {
   return /[^/]\.([\w-]+)$/.exec(withoutExtension(path))?.[1]
 }
 
-export function twinPath(source: string, locale: string): string {
+export function translationPath(source: string, locale: string): string {
   return `${withoutExtension(source)}.${locale}${source.slice(withoutExtension(source).length)}`
 }
 

@@ -1,5 +1,5 @@
 import { type Change, type Context, defineRule, inWords, type Problem } from '@jidoka/core'
-import { type Corpus, corpusOf, isPairFile, type Pair, twinPath } from '../pair/corpus.js'
+import { type Corpus, corpusOf, isPairFile, type Pair, translationPath } from '../pair/corpus.js'
 import { formerPair, touchedPairs, touchedPaths } from '../pair/touched.js'
 import { confirmCommand, pathOperand, showPath } from '../pair/wording.js'
 import { CONFIRMED_PAIR } from './example.js'
@@ -50,7 +50,7 @@ function successorsOf(former: Pair, change: Change, head: Corpus): Pair[] {
       const lost = former.sides.slice(1).filter((side) => !pair.sides.some(({ locale }) => locale === side.locale))
       return {
         ...pair,
-        sides: [...pair.sides, ...lost.map(({ locale }) => ({ locale, path: twinPath(source, locale) }))],
+        sides: [...pair.sides, ...lost.map(({ locale }) => ({ locale, path: translationPath(source, locale) }))],
       }
     })
 }
@@ -70,10 +70,10 @@ function gapsOf(pair: Pair, corpus: Corpus): Gap[] {
   const { source, sides, record, recordPath } = pair
   // Other tools keep translated strings in files of the same name.
   if (!sides.some(({ path }) => corpus.has(path)) && !record?.entries.length) return []
-  const anyTwin = sides.length > 1 ? [] : [{ role: 'translation', path: twinPath(source, 'LOCALE') }]
+  const anyTranslation = sides.length > 1 ? [] : [{ role: 'translation', path: translationPath(source, 'LOCALE') }]
   const wanted = [
     ...sides.map(({ locale, path }) => ({ role: locale, path })),
-    ...anyTwin,
+    ...anyTranslation,
     { role: 'record', path: recordPath },
   ]
   return wanted.filter(({ path }) => !corpus.has(path))
@@ -107,8 +107,8 @@ function repairOf(pair: Pair, gaps: readonly Gap[], members: string[], corpus: C
   if (gaps.some(({ path }) => change?.base.entries.has(path)) || !corpus.has(pair.source))
     return `Restore ${missing}. If the document is to go, delete ${theRest} too.`
 
-  const twins = gaps.filter(({ role }) => role !== 'record').map(({ path }) => showPath(path))
-  if (twins.length === 0) return `Check that the languages say the same, then ${confirm}.`
+  const translations = gaps.filter(({ role }) => role !== 'record').map(({ path }) => showPath(path))
+  if (translations.length === 0) return `Check that the languages say the same, then ${confirm}.`
   const terms = `\`jidoka brief ${pathOperand(pair.source)}\` lists the terms to use.`
-  return `Translate it into ${inWords(twins)}, keeping its headings, code blocks and links, then ${confirm}. ${terms}`
+  return `Translate it into ${inWords(translations)}, keeping its headings, code blocks and links, then ${confirm}. ${terms}`
 }

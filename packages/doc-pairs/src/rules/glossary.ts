@@ -2,7 +2,7 @@ import { childOf, defineRule, type Problem } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
 import { compareTerms } from '../glossary/compare.js'
 import { columnOf, tablesOf, termsOf } from '../glossary/terms.js'
-import { readTwins } from '../page/page.js'
+import { readPagePair } from '../page/page.js'
 import { type Corpus, corpusOf } from '../pair/corpus.js'
 import { touchedSides } from '../pair/touched.js'
 import { showPath } from '../pair/wording.js'
@@ -35,10 +35,10 @@ language, headed by its locale or its name, and may have one headed "Avoid".`,
   checkFile(file, context) {
     const corpus = corpusOf(context)
     if (corpus.glossaries.includes(file)) return unusable(file, corpus)
-    const twins = hasGlossary(corpus) ? readTwins(corpus, file) : undefined
-    const terms = twins ? termsOf(corpus, twins.twin.locale) : []
-    return twins && terms.length > 0
-      ? compareTerms(twins, terms).map((problem) => ({ ...problem, doubtful: true }))
+    const pages = hasGlossary(corpus) ? readPagePair(corpus, file) : undefined
+    const terms = pages ? termsOf(corpus, pages.translation.locale) : []
+    return pages && terms.length > 0
+      ? compareTerms(pages, terms).map((problem) => ({ ...problem, doubtful: true }))
       : []
   },
   checkSnapshot(context) {

@@ -2,11 +2,11 @@ import { type Context, defineRule, once } from '@jidoka/core'
 import { isMarkdown } from '@jidoka/syntax/markdown'
 import { standingOf } from '../freshness/standing.js'
 import { outlineOf } from '../page/outline.js'
-import { readTwins } from '../page/page.js'
+import { readPagePair } from '../page/page.js'
 import { corpusOf, type Pair } from '../pair/corpus.js'
 import { touchedSides } from '../pair/touched.js'
 import { compareStructure } from '../structure/compare.js'
-import type { Twins } from '../structure/difference.js'
+import type { PagePair } from '../structure/difference.js'
 import { tokensOf } from '../structure/tokens.js'
 import { CONFIRMED_PAIR } from './example.js'
 
@@ -34,23 +34,23 @@ to a paired document in another language.
   affected: touchedSides,
   checkFile(file, context) {
     const corpus = corpusOf(context)
-    const twins = readTwins(corpus, file)
-    return twins
+    const pages = readPagePair(corpus, file)
+    return pages
       ? compareStructure(
-          twins,
-          twins.pair,
+          pages,
+          pages.pair,
           corpus,
-          once(() => earlierTwins(file, twins.pair, context)),
+          once(() => earlierPages(file, pages.pair, context)),
         )
       : []
   },
 })
 
 /** The two pages before the change or, failing that, as a whole-file record confirmed them. */
-function earlierTwins(file: string, pair: Pair, context: Context): Twins | undefined {
+function earlierPages(file: string, pair: Pair, context: Context): PagePair | undefined {
   const { change } = context
-  if (change) return readTwins(corpusOf(context, change.base), change.pathBefore(file) ?? file)
+  if (change) return readPagePair(corpusOf(context, change.base), change.pathBefore(file) ?? file)
   const pages = (pair.record?.form === 'files' && standingOf(corpusOf(context), pair, pair.record).confirmed) || []
-  const [source, twin] = [pair.source, file].map((wanted) => pages.find(({ path }) => path === wanted))
-  return source && twin && { source, twin }
+  const [source, translation] = [pair.source, file].map((wanted) => pages.find(({ path }) => path === wanted))
+  return source && translation && { source, translation }
 }

@@ -2,19 +2,19 @@ import { type Edit, excerpt, type Problem } from '@jidoka/core'
 import type { CodeBlock, Part } from '../page/outline.js'
 import type { Page } from '../page/page.js'
 import { showPath } from '../pair/wording.js'
-import { bySection, describe, differInOrder, locate, type Twins } from './difference.js'
+import { bySection, describe, differInOrder, locate, type PagePair } from './difference.js'
 
-export function compareHeadings(twins: Twins): Problem[] {
+export function compareHeadings(pages: PagePair): Problem[] {
   const headingsOf = ({ sections }: Page): (Part & { title: string })[] =>
     sections.slice(1).map(({ depth, line, title }) => ({ value: '#'.repeat(depth), line, title }))
-  const [theirs, ours] = [headingsOf(twins.source), headingsOf(twins.twin)]
+  const [theirs, ours] = [headingsOf(pages.source), headingsOf(pages.translation)]
   return differInOrder(theirs, ours).map((difference) => {
-    const problem = describe(twins, difference, ({ value, title }) => `the heading "${value} ${excerpt(title, 60)}"`)
+    const problem = describe(pages, difference, ({ value, title }) => `the heading "${value} ${excerpt(title, 60)}"`)
     // Titles would make an old difference new whenever one is reworded.
-    const key = `heading ${difference.source?.value ?? ''} | ${difference.twin?.value ?? ''}`
+    const key = `heading ${difference.source?.value ?? ''} | ${difference.translation?.value ?? ''}`
     if (theirs.length === ours.length) return { ...problem, key }
-    const { there } = locate(twins, difference)
-    const message = `This page has ${ours.length} headings and ${showPath(twins.source.path)} has ${theirs.length}. Going by their depths, they part here and at ${there}.`
+    const { there } = locate(pages, difference)
+    const message = `This page has ${ours.length} headings and ${showPath(pages.source.path)} has ${theirs.length}. Going by their depths, they part here and at ${there}.`
     return {
       ...problem,
       key,
@@ -24,26 +24,26 @@ export function compareHeadings(twins: Twins): Problem[] {
   })
 }
 
-export function compareShapes(twins: Twins): Problem[] {
+export function compareShapes(pages: PagePair): Problem[] {
   return (['table', 'list'] as const).flatMap((kind) =>
-    bySection(twins, twins.source[`${kind}s`], twins.twin[`${kind}s`])
+    bySection(pages, pages.source[`${kind}s`], pages.translation[`${kind}s`])
       .flatMap(([theirs, ours]) => differInOrder(theirs, ours))
-      .map((difference) => describe(twins, difference, ({ value }) => `a ${kind} of ${value}`)),
+      .map((difference) => describe(pages, difference, ({ value }) => `a ${kind} of ${value}`)),
   )
 }
 
 /** `earlier` gives the pages before the edit, if they are known. */
-export function compareCode(twins: Twins, earlier: () => Twins | undefined): Problem[] {
-  const differences = bySection(twins, twins.source.code, twins.twin.code).flatMap(([theirs, ours]) =>
+export function compareCode(pages: PagePair, earlier: () => PagePair | undefined): Problem[] {
+  const differences = bySection(pages, pages.source.code, pages.translation.code).flatMap(([theirs, ours]) =>
     differInOrder(theirs, ours),
   )
-  return differences.map(({ source, twin }) => {
-    const key = `code ${source?.value ?? ''} | ${twin?.value ?? ''}`
-    if (!source || !twin)
-      return { ...describe(twins, { source, twin }, ({ firstLine }) => `the code block "${firstLine}"`), key }
+  return differences.map(({ source, translation }) => {
+    const key = `code ${source?.value ?? ''} | ${translation?.value ?? ''}`
+    if (!source || !translation)
+      return { ...describe(pages, { source, translation }, ({ firstLine }) => `the code block "${firstLine}"`), key }
 
-    const { there, ...place } = locate(twins, { source, twin })
-    const [theirs, ours] = [linesOf(twins.source, source), linesOf(twins.twin, twin)]
+    const { there, ...place } = locate(pages, { source, translation })
+    const [theirs, ours] = [linesOf(pages.source, source), linesOf(pages.translation, translation)]
     const at = Math.max(
       0,
       theirs.findIndex((line, index) => index > 0 && line !== ours[index]),
@@ -52,8 +52,9 @@ export function compareCode(twins: Twins, earlier: () => Twins | undefined): Pro
     const message = `This code block has "${excerpt(ours[shown] ?? '', 60)}" where that at ${there} has "${excerpt(theirs[shown] ?? '', 60)}".`
     const before = earlier()
     const wasShared = ({ value }: CodeBlock): boolean =>
-      before !== undefined && [before.source, before.twin].every(({ code }) => code.some((old) => old.value === value))
-    if (wasShared(source) === wasShared(twin))
+      before !== undefined &&
+      [before.source, before.translation].every(({ code }) => code.some((old) => old.value === value))
+    if (wasShared(source) === wasShared(translation))
       return {
         ...place,
         key,
@@ -61,7 +62,9 @@ export function compareCode(twins: Twins, earlier: () => Twins | undefined): Pro
         fix: 'Make the two blocks identical, comments included: code is not translated.',
       }
 
-    const edit = wasShared(twin) ? replace(twins.twin, twin, theirs) : replace(twins.source, source, ours)
+    const edit = wasShared(translation)
+      ? replace(pages.translation, translation, theirs)
+      : replace(pages.source, source, ours)
     const fix = `Copy the block that changed into ${showPath(edit.file)}. \`jidoka check --fix\` does so.`
     return { ...place, key, message, fix, edits: [edit] }
   })

@@ -1,23 +1,23 @@
 import type { Problem } from '@jidoka/core'
 import type { Corpus, Pair } from '../pair/corpus.js'
 import { compareCode, compareHeadings, compareShapes } from './blocks.js'
-import type { Twins } from './difference.js'
+import type { PagePair } from './difference.js'
 import { compareImages, compareLinks } from './links.js'
 import { compareTokens } from './tokens.js'
 
 /** How a translation differs in form from the unsuffixed page. What is not doubtful stops `jidoka confirm`. */
 export function compareStructure(
-  twins: Twins,
+  pages: PagePair,
   pair: Pair,
   corpus: Corpus,
-  earlier: () => Twins | undefined = () => undefined,
+  earlier: () => PagePair | undefined = () => undefined,
 ): Problem[] {
   return [
-    ...compareHeadings(twins),
-    ...compareCode(twins, earlier),
-    ...compareShapes(twins),
-    ...compareLinks(twins, pair, corpus),
-    ...compareImages(twins, corpus),
-    ...compareTokens(twins, corpus.snapshot),
+    ...compareHeadings(pages),
+    ...compareCode(pages, earlier),
+    ...compareShapes(pages),
+    ...compareLinks(pages, pair, corpus),
+    ...compareImages(pages, corpus),
+    ...compareTokens(pages, corpus.snapshot),
   ]
 }

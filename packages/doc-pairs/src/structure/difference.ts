@@ -8,15 +8,15 @@ import { showPath } from '../pair/wording.js'
 const require = createRequire(import.meta.url)
 
 /** The unsuffixed page and one translation. */
-export interface Twins {
+export interface PagePair {
   source: Page
-  twin: Page
+  translation: Page
 }
 
 /** Two parts that should be alike, or one that has no counterpart. */
 export interface Difference<Kind extends Part = Part> {
   source?: Kind
-  twin?: Kind
+  translation?: Kind
 }
 
 /** The cost of a diff grows with the square of this. */
@@ -37,27 +37,31 @@ export function diffLists<Item>(
 }
 
 /** Where the headings differ, the whole page is one section. */
-export function sectionNumbers({ source, twin }: Twins): (page: Page, part: Part) => number {
-  return haveSameHeadings(source, twin) ? (page, { line }) => sectionAt(page, line) : () => 0
+export function sectionNumbers({ source, translation }: PagePair): (page: Page, part: Part) => number {
+  return haveSameHeadings(source, translation) ? (page, { line }) => sectionAt(page, line) : () => 0
 }
 
 /** The parts of the two pages, section by section. */
-export function bySection<Kind extends Part>(twins: Twins, a: readonly Kind[], b: readonly Kind[]): [Kind[], Kind[]][] {
-  const numberOf = sectionNumbers(twins)
+export function bySection<Kind extends Part>(
+  pages: PagePair,
+  a: readonly Kind[],
+  b: readonly Kind[],
+): [Kind[], Kind[]][] {
+  const numberOf = sectionNumbers(pages)
   const [left, right] = [
-    groupBy(a, (part) => numberOf(twins.source, part)),
-    groupBy(b, (part) => numberOf(twins.twin, part)),
+    groupBy(a, (part) => numberOf(pages.source, part)),
+    groupBy(b, (part) => numberOf(pages.translation, part)),
   ]
   return [...new Set([...left.keys(), ...right.keys()])].map((at) => [left.get(at) ?? [], right.get(at) ?? []])
 }
 
 export function zip<Kind extends Part>(a: readonly Kind[], b: readonly Kind[]): Difference<Kind>[] {
-  return Array.from({ length: Math.max(a.length, b.length) }, (_, at) => ({ source: a[at], twin: b[at] }))
+  return Array.from({ length: Math.max(a.length, b.length) }, (_, at) => ({ source: a[at], translation: b[at] }))
 }
 
 /** How two lists differ whose order matters. */
 export function differInOrder<Kind extends Part>(a: Kind[], b: Kind[]): Difference<Kind>[] {
-  if (a.length === b.length) return zip(a, b).filter(({ source, twin }) => source?.value !== twin?.value)
+  if (a.length === b.length) return zip(a, b).filter(({ source, translation }) => source?.value !== translation?.value)
   const runs = diffLists(a, b, (x, y) => x.value === y.value)
   return runs.flatMap(({ value, added, removed }, at) => {
     if (removed) return zip(value, runs[at + 1]?.added ? (runs[at + 1]?.value ?? []) : [])
@@ -73,30 +77,36 @@ export function cancel<Kind extends Part>(a: readonly Kind[], b: readonly Kind[]
 }
 
 /** A problem in the translation, with a line on both sides. A side that lacks the part gives its section's. */
-export function locate(twins: Twins, { source, twin }: Difference): Pick<Problem, 'file' | 'at'> & { there: string } {
+export function locate(
+  pages: PagePair,
+  { source, translation }: Difference,
+): Pick<Problem, 'file' | 'at'> & { there: string } {
   const across = (from: Page, part: Part | undefined, to: Page): number => {
     const at = sectionAt(from, part?.line ?? 1)
     return to.sections[Math.min(at, to.sections.length - 1)]?.line ?? 1
   }
   return {
-    file: twins.twin.path,
-    at: { line: twin?.line ?? across(twins.source, source, twins.twin) },
-    there: `${showPath(twins.source.path)}:${source?.line ?? across(twins.twin, twin, twins.source)}`,
+    file: pages.translation.path,
+    at: { line: translation?.line ?? across(pages.source, source, pages.translation) },
+    there: `${showPath(pages.source.path)}:${source?.line ?? across(pages.translation, translation, pages.source)}`,
   }
 }
 
 /** `show` names a part, as in "a list of 3 bullets". */
 export function describe<Kind extends Part>(
-  twins: Twins,
+  pages: PagePair,
   difference: Difference<Kind>,
   show: (part: Kind) => string,
 ): Problem {
-  const { there, ...place } = locate(twins, difference)
-  const [theirs, ours] = [difference.source && show(difference.source), difference.twin && show(difference.twin)]
-  const [source, twin] = [showPath(twins.source.path), showPath(twins.twin.path)]
+  const { there, ...place } = locate(pages, difference)
+  const [theirs, ours] = [
+    difference.source && show(difference.source),
+    difference.translation && show(difference.translation),
+  ]
+  const [source, translation] = [showPath(pages.source.path), showPath(pages.translation.path)]
   const key = `${theirs ?? ''} | ${ours ?? ''}`
   if (theirs && ours) {
-    const fix = `Correct whichever of ${twin}:${place.at?.line} and ${there} is out of date.`
+    const fix = `Correct whichever of ${translation}:${place.at?.line} and ${there} is out of date.`
     return { ...place, key, message: `This has ${ours}, where ${there} has ${theirs}.`, fix }
   }
   const message = theirs
@@ -106,6 +116,6 @@ export function describe<Kind extends Part>(
     ...place,
     key,
     message,
-    fix: `Add it to ${theirs ? twin : source}, or remove it from ${theirs ? source : twin} if it is out of date.`,
+    fix: `Add it to ${theirs ? translation : source}, or remove it from ${theirs ? source : translation} if it is out of date.`,
   }
 }

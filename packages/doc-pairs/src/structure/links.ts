@@ -3,9 +3,9 @@ import { isMarkdown } from '@jidoka/syntax/markdown'
 import Slugger from 'github-slugger'
 import { outlineOf, type Part } from '../page/outline.js'
 import { decode, type Page, resolveLink } from '../page/page.js'
-import { type Corpus, type Pair, twinPath } from '../pair/corpus.js'
+import { type Corpus, type Pair, translationPath } from '../pair/corpus.js'
 import { showPath } from '../pair/wording.js'
-import { bySection, cancel, describe, type Difference, locate, type Twins, zip } from './difference.js'
+import { bySection, cancel, describe, type Difference, locate, type PagePair, zip } from './difference.js'
 
 /** A link or an image. Its `value` is its destination with the language taken out. */
 interface Reference extends Part {
@@ -14,21 +14,23 @@ interface Reference extends Part {
   target?: string
 }
 
-export function compareLinks(twins: Twins, pair: Pair, corpus: Corpus): Problem[] {
+export function compareLinks(pages: PagePair, pair: Pair, corpus: Corpus): Problem[] {
   const linksOf = (page: Page): Reference[] =>
-    referencesOf(page, page.links, twins, corpus).filter((link) => !isSwitcher(link, pair, corpus))
-  const [theirs, ours] = [linksOf(twins.source), linksOf(twins.twin)]
-  const differences = unmatched(twins, theirs, ours, (a, b) => nameOneHeading(a, b, twins, corpus))
+    referencesOf(page, page.links, pages, corpus).filter((link) => !isSwitcher(link, pair, corpus))
+  const [theirs, ours] = [linksOf(pages.source), linksOf(pages.translation)]
+  const differences = unmatched(pages, theirs, ours, (a, b) => nameOneHeading(a, b, pages, corpus))
   return [
-    ...differences.map((difference) => describe(twins, difference, ({ url }) => `a link to ${excerpt(url)}`)),
-    ...(['source', 'twin'] as const).flatMap((side) => strayLinks(side, { source: theirs, twin: ours }, twins, corpus)),
+    ...differences.map((difference) => describe(pages, difference, ({ url }) => `a link to ${excerpt(url)}`)),
+    ...(['source', 'translation'] as const).flatMap((side) =>
+      wrongLanguageLinks(side, { source: theirs, translation: ours }, pages, corpus),
+    ),
   ]
 }
 
-export function compareImages(twins: Twins, corpus: Corpus): Problem[] {
-  const imagesOf = (page: Page): Reference[] => referencesOf(page, page.images, twins, corpus)
-  return unmatched(twins, imagesOf(twins.source), imagesOf(twins.twin), () => false).map((difference) => ({
-    ...describe(twins, difference, ({ url }) => `the image ${excerpt(url)}`),
+export function compareImages(pages: PagePair, corpus: Corpus): Problem[] {
+  const imagesOf = (page: Page): Reference[] => referencesOf(page, page.images, pages, corpus)
+  return unmatched(pages, imagesOf(pages.source), imagesOf(pages.translation), () => false).map((difference) => ({
+    ...describe(pages, difference, ({ url }) => `the image ${excerpt(url)}`),
     doubtful: true,
   }))
 }
@@ -42,9 +44,14 @@ const markOf = memoize(
     ),
 )
 
-function referencesOf(page: Page, parts: readonly Part[], { source, twin }: Twins, corpus: Corpus): Reference[] {
+function referencesOf(
+  page: Page,
+  parts: readonly Part[],
+  { source, translation }: PagePair,
+  corpus: Corpus,
+): Reference[] {
   if (parts.length === 0) return []
-  const localeMark = markOf([source, twin].map(({ locale }) => locale.split(/[-_]/)[0]).join('|'))
+  const localeMark = markOf([source, translation].map(({ locale }) => locale.split(/[-_]/)[0]).join('|'))
   return parts.map(({ value: url, line }) => {
     const { target, rest = '' } = resolveLink(page, url) ?? {}
     const whole = target === undefined ? url : `/${isMarkdown(target) ? corpus.sourceOf(target) : target}${rest}`
@@ -62,12 +69,12 @@ function isSwitcher({ url, target }: Reference, { source, sides }: Pair, corpus:
 }
 
 function unmatched(
-  twins: Twins,
+  pages: PagePair,
   theirs: Reference[],
   ours: Reference[],
   areEquivalent: (a: Reference, b: Reference) => boolean,
 ): Difference<Reference>[] {
-  const leftovers = bySection(twins, theirs, ours).map(([a, b]) => cancel(a, b))
+  const leftovers = bySection(pages, theirs, ours).map(([a, b]) => cancel(a, b))
   const [left, right] = cancel(
     leftovers.flatMap(([a]) => a),
     leftovers.flatMap(([, b]) => b),
@@ -76,17 +83,17 @@ function unmatched(
     const at = right.findIndex((other) => areEquivalent(link, other))
     return at === -1 || right.splice(at, 1).length === 0
   })
-  return bySection(twins, lonely, right).flatMap(([a, b]) => zip(a, b))
+  return bySection(pages, lonely, right).flatMap(([a, b]) => zip(a, b))
 }
 
 /** Whether two fragments differ only because each names a heading in its own language. */
-function nameOneHeading(a: Reference, b: Reference, { twin }: Twins, { snapshot }: Corpus): boolean {
+function nameOneHeading(a: Reference, b: Reference, { translation }: PagePair, { snapshot }: Corpus): boolean {
   const [[pageA, fragmentA], [pageB, fragmentB]] = [a.value.split('#'), b.value.split('#')]
   const areTranslations = a.target === undefined ? a.url.split('#')[0] !== b.url.split('#')[0] : a.target !== b.target
   if (pageA !== pageB || !fragmentA || !fragmentB || !areTranslations) return false
   if (a.target === undefined || b.target === undefined) return true
   // Such a fragment was plainly translated, which spares reading another pair.
-  if (b.target !== twin.path && /[^ -~]/.test(fragmentA + fragmentB)) return true
+  if (b.target !== translation.path && /[^ -~]/.test(fragmentA + fragmentB)) return true
   const placeOf = (path: string, fragment: string): number => {
     const slugger = new Slugger()
     const sections = isMarkdown(path) ? snapshot.facts(outlineOf, path)?.sections : undefined
@@ -101,35 +108,36 @@ function nameOneHeading(a: Reference, b: Reference, { twin }: Twins, { snapshot 
 function betterTarget({ target }: Reference, locale: string, corpus: Corpus): string | undefined {
   const source = target !== undefined && isMarkdown(target) ? corpus.sourceOf(target) : undefined
   if (source === undefined || !corpus.isPaired(source) || isInArchive(source)) return undefined
-  const wanted = locale === corpus.settings.defaultLocale ? source : twinPath(source, locale)
+  const wanted = locale === corpus.settings.defaultLocale ? source : translationPath(source, locale)
   return wanted !== target && corpus.has(wanted) ? wanted : undefined
 }
 
 /** The links of one page that lead to a paired document in another language than its own. */
-function strayLinks(
-  side: keyof Twins,
-  links: Record<keyof Twins, Reference[]>,
-  twins: Twins,
+function wrongLanguageLinks(
+  side: keyof PagePair,
+  links: Record<keyof PagePair, Reference[]>,
+  pages: PagePair,
   corpus: Corpus,
 ): Problem[] {
-  const other = side === 'twin' ? 'source' : 'twin'
+  const other = side === 'translation' ? 'source' : 'translation'
   return links[side].flatMap((link) => {
-    const wanted = betterTarget(link, twins[side].locale, corpus)
+    const wanted = betterTarget(link, pages[side].locale, corpus)
     // A page that links to several languages of a document means to.
     if (wanted === undefined || links[side].some(({ target, line }) => target === wanted && line === link.line))
       return []
     const counterpart = links[other].find(({ value }) => value === link.value)
-    const { there, ...place } = locate(twins, { [side]: link, [other]: counterpart })
+    const { there, ...place } = locate(pages, { [side]: link, [other]: counterpart })
     const where =
-      side === 'twin'
+      side === 'translation'
         ? `here leads out of this language, unlike that at ${there}`
         : `at ${there} leads out of its language`
     return {
       ...place,
-      key: `language ${side} ${link.value}`,
+      // Waivers hold fingerprints of this text, so its words stay.
+      key: `language ${side === 'source' ? 'source' : 'twin'} ${link.value}`,
       doubtful: true,
       message: `The link to ${excerpt(link.url)} ${where}.`,
-      fix: `In ${showPath(twins[side].path)}, link to ${showPath(nameOf(wanted))} instead.`,
+      fix: `In ${showPath(pages[side].path)}, link to ${showPath(nameOf(wanted))} instead.`,
     }
   })
 }

@@ -4,7 +4,7 @@ import type { Nodes } from 'mdast'
 import type { Part } from '../page/outline.js'
 import { haveSameHeadings, type Page, sectionAt, textOf } from '../page/page.js'
 import { lineIn, showsItsAddress } from '../page/prose.js'
-import { bySection, describe, type Difference, type Twins, zip } from './difference.js'
+import { bySection, describe, type Difference, type PagePair, zip } from './difference.js'
 
 /** One word with the marks of code: a capital or a joiner inside it, a call's brackets, or a flag's hyphens. */
 const IDENTIFIER = /^(?=[!-~]{3,100}$)(?=.*[a-z]{2})(?:--\w|.*(?:[a-z][A-Z]|\w[_./]\w|::\w|\w\(\)))/
@@ -53,19 +53,19 @@ function digitsOf(number: string): string {
 }
 
 /** Identifiers and numbers of one page that the same section of the other has nowhere. */
-export function compareTokens(twins: Twins, snapshot: Snapshot): Problem[] {
-  const { source, twin } = twins
-  const [theirs, ours] = [snapshot.facts(tokensOf, source.path), snapshot.facts(tokensOf, twin.path)]
-  if (!theirs || !ours || !haveSameHeadings(source, twin)) return []
+export function compareTokens(pages: PagePair, snapshot: Snapshot): Problem[] {
+  const { source, translation } = pages
+  const [theirs, ours] = [snapshot.facts(tokensOf, source.path), snapshot.facts(tokensOf, translation.path)]
+  if (!theirs || !ours || !haveSameHeadings(source, translation)) return []
   const across = (page: Page, { line }: Part): string => {
-    const other = page === source ? twin : source
+    const other = page === source ? translation : source
     const section = other.sections[sectionAt(page, line)]
     return section ? textOf(other, section) : ''
   }
   const lonely = <Kind extends Part>(a: Kind[], b: Kind[], has: typeof hasNumber): [Kind[], Kind[]][] =>
-    bySection(twins, a, b).map(([left, right]) => [
+    bySection(pages, a, b).map(([left, right]) => [
       distinctFrom(left, right).filter((part) => !has(part.value, across(source, part))),
-      distinctFrom(right, left).filter((part) => !has(part.value, across(twin, part))),
+      distinctFrom(right, left).filter((part) => !has(part.value, across(translation, part))),
     ])
   const isSurelyMissing = (page: Page, part: Part): boolean =>
     Number(digitsOf(part.value)) >= SURELY_IN_FIGURES && !SPELLED_OUT.test(across(page, part))
@@ -75,10 +75,13 @@ export function compareTokens(twins: Twins, snapshot: Snapshot): Problem[] {
   )
   const numbers = lonely(theirs.numbers, ours.numbers, hasNumber)
     .flatMap(([a, b]) => ([...a, ...b].some(({ isScaled }) => isScaled) ? [] : zip(a, b)))
-    .filter(({ source: a, twin: b }) => (a && b) ?? (a ? isSurelyMissing(source, a) : b && isSurelyMissing(twin, b)))
+    .filter(
+      ({ source: a, translation: b }) =>
+        (a && b) ?? (a ? isSurelyMissing(source, a) : b && isSurelyMissing(translation, b)),
+    )
   return [
-    ...identifiers.map((difference) => describe(twins, difference, ({ value }) => `\`${excerpt(value)}\``)),
-    ...numbers.map((difference) => describe(twins, difference, ({ value }) => `the number ${excerpt(value)}`)),
+    ...identifiers.map((difference) => describe(pages, difference, ({ value }) => `\`${excerpt(value)}\``)),
+    ...numbers.map((difference) => describe(pages, difference, ({ value }) => `the number ${excerpt(value)}`)),
   ].map((problem) => ({ ...problem, doubtful: true }))
 }
 
@@ -97,8 +100,8 @@ function pairIdentifiers(theirs: readonly Part[], ours: readonly Part[]): Differ
   }
   const counted = (parts: readonly Part[], others: readonly Part[]): Part[] =>
     parts.filter((part) => isSure(part) || others.some((other) => isSure(other) && resemble(part, other)))
-  return zip(counted(theirs, ours), counted(ours, theirs)).filter(({ source, twin }) =>
-    [source, twin].some((part) => part && isSure(part)),
+  return zip(counted(theirs, ours), counted(ours, theirs)).filter(({ source, translation }) =>
+    [source, translation].some((part) => part && isSure(part)),
   )
 }
 

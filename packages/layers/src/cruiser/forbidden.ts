@@ -29,7 +29,7 @@ export function directionRules(layering: Layering): CruiserRule[] {
   return layering.layers.flatMap((layer) => {
     const allowed = [layer, ...layering.allowedFor(layer)]
     const barred = layering.layers.filter((other) => !allowed.includes(other))
-    const isDoor = ({ name }: Layer): boolean => layer.acrossDomains?.includes(name) ?? false
+    const isOpenAcrossDomains = ({ name }: Layer): boolean => layer.acrossDomains?.includes(name) ?? false
     const rule = (name: string, advice: string, path: string[], to: CruiserRule['to']): CruiserRule[] =>
       to.path?.length
         ? [{ name: `layers/direction:${name}`, comment: withHint(advice, layer), from: { path }, to }]
@@ -39,14 +39,16 @@ export function directionRules(layering: Layering): CruiserRule[] {
     const domains = 'Domains may not import one another. Move what both need to a shared layer, or pass it in.'
     const denial = `${layer.name} may not import ${layer.deny?.join(', ')}. Keep that code in a layer that may.`
     const byOrigin = originsOf(layering, layer).flatMap(({ suffix, path, sameDomain }) => {
-      const closed = allowed.filter((other) => !isDoor(other) && other.files.some((glob) => glob.includes('<')))
-      const ownDoors = patternsOf(layering, barred.filter(isDoor), sameDomain)
+      const closed = allowed.filter(
+        (other) => !isOpenAcrossDomains(other) && other.files.some((glob) => glob.includes('<')),
+      )
+      const openInOwnDomain = patternsOf(layering, barred.filter(isOpenAcrossDomains), sameDomain)
       const barredPaths = [
         ...patternsOf(
           layering,
-          barred.filter((other) => !isDoor(other)),
+          barred.filter((other) => !isOpenAcrossDomains(other)),
         ),
-        ...ownDoors,
+        ...openInOwnDomain,
       ]
       const foreign = { path: patternsOf(layering, closed), pathNot: patternsOf(layering, closed, sameDomain) }
       return [

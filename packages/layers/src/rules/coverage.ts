@@ -47,7 +47,11 @@ A change is also reported if it lets a layer reach one that it may not import th
   checkSnapshot(context) {
     const empty = emptyLayers(layeringIn(context), context.snapshot)
     const unread = [...unreadLayers(layeringIn(context), context.snapshot)].map((entry) => blindness(entry, context))
-    return [...empty.map((layer) => emptiness(layer, context)), ...unread, ...strays(context.snapshot.files, context)]
+    return [
+      ...empty.map((layer) => emptiness(layer, context)),
+      ...unread,
+      ...unlayeredFiles(context.snapshot.files, context),
+    ]
   },
   checkChange(change, context) {
     const layering = layeringIn(context)
@@ -61,10 +65,10 @@ A change is also reported if it lets a layer reach one that it may not import th
       !emptyLayers(layering, change.base).includes(layer) || isNewGlob(layer)
 
     const arrivals = change.files.flatMap(({ before, after }) =>
-      after !== undefined && after !== before && (before === undefined || !isStray(before, layering)) ? after : [],
+      after !== undefined && after !== before && (before === undefined || !isUnlayered(before, layering)) ? after : [],
     )
     const unlayered = change.files.flatMap(({ after }) =>
-      after !== undefined && isStray(after, layering) ? after : [],
+      after !== undefined && isUnlayered(after, layering) ? after : [],
     )
     const mayBlind = isEdited || change.files.some(({ before, path }) => before !== path && OTHER_CODE.test(path))
     const unread = [...(mayBlind ? unreadLayers(layering, change.head) : [])].filter(
@@ -73,7 +77,7 @@ A change is also reported if it lets a layer reach one that it may not import th
     return [
       ...unread.map((entry) => blindness(entry, context)),
       ...empty.filter(isNewlyEmpty).map((layer) => emptiness(layer, context)),
-      ...strays(arrivals, context),
+      ...unlayeredFiles(arrivals, context),
       ...newDetours(change, layering, unlayered),
     ]
   },
@@ -133,7 +137,8 @@ const surroundingsOf = oncePer(({ claims }: Layering) => {
   return layerMatcher([...new Set(homes)])
 })
 
-function isStray(path: string, layering: Layering): boolean {
+/** A source file that lies beside the layers and belongs to none. */
+function isUnlayered(path: string, layering: Layering): boolean {
   if (!isSource(path) || isDeclaration(path) || layering.placeOf(path)) return false
   const relative = relativePath(layering.root, path)
   const isLeftOut = layering.layers.some(({ files }) => wasTakenOut(files, relative))
@@ -162,10 +167,10 @@ function belongsInLayer(file: string, layering: Layering, snapshot: Snapshot): b
   )
 }
 
-function strays(paths: readonly string[], context: Context): Problem[] {
+function unlayeredFiles(paths: readonly string[], context: Context): Problem[] {
   const layering = layeringIn(context)
   const files =
-    layering.layers.length === 0 ? [] : paths.filter((path) => isStray(path, layering) && context.judges(path))
+    layering.layers.length === 0 ? [] : paths.filter((path) => isUnlayered(path, layering) && context.judges(path))
   context.snapshot.preload(files)
   const choices = inWords(
     layering.layers.map(({ name, files: [glob] }) => `${name} (${glob})`),

@@ -20,16 +20,16 @@ import {
   edgesIn,
   loadsAsFile,
   shortestCycle,
-  type Tangle,
-  tanglesAround,
-} from '../graph/tangles.js'
+  type CycleGroup,
+  cycleGroupsAround,
+} from '../graph/cycle-groups.js'
 import { takenBy } from '../layering/advice.js'
 import { layeringIn } from '../layering/settings.js'
 import { exemptTests, isTestFile } from '../test-files.js'
 
 type CycleContext = Context<{ exemptTests: boolean }>
 
-/** Each is a search of the tangle, and one short cycle is all that a finding shows. */
+/** Each edge that is tried costs a search of the whole group, and a finding shows only one short cycle. */
 const MOST_SEARCHES = 50
 const MOST_FILES_SHOWN = 12
 
@@ -65,7 +65,7 @@ a cycle. Java and Rust allow cycles, so one between their packages is a warning,
   checkSnapshot(context) {
     const { snapshot } = context
     const files = snapshot.files.filter((file) => isSource(file) && !isModule(file) && isJudged(file, context))
-    tanglesAround(snapshot, files.filter(loadsAsFile))
+    cycleGroupsAround(snapshot, files.filter(loadsAsFile))
     const cycles = standingPackageCycles(
       snapshot,
       files.filter((file) => hasPackageCycles(file, context)),
@@ -83,10 +83,10 @@ a cycle. Java and Rust allow cycles, so one between their packages is a warning,
 })
 
 function standingAt(file: string, context: CycleContext): Problem[] {
-  const [tangle] = isJudged(file, context) ? tanglesAround(context.snapshot, [file]) : []
-  const path = tangle && standingCycles(context)(tangle)
-  if (tangle === undefined || path?.[0]?.file !== file) return []
-  const extent = tangle.size > path.length ? ` It is one of several among ${count(tangle.size, 'file')}.` : ''
+  const [cycleGroup] = isJudged(file, context) ? cycleGroupsAround(context.snapshot, [file]) : []
+  const path = cycleGroup && standingCycles(context)(cycleGroup)
+  if (cycleGroup === undefined || path?.[0]?.file !== file) return []
+  const extent = cycleGroup.size > path.length ? ` It is one of several among ${count(cycleGroup.size, 'file')}.` : ''
   return [problemOf(path, `This import is part of a cycle: ${describe(path)}.${extent}`)]
 }
 
@@ -116,21 +116,22 @@ function packageProblem(path: LocalEdge[], verb: string, { snapshot }: CycleCont
 function newFileCycles(change: Change, context: CycleContext): Problem[] {
   const added = addedEdges(change, context)
   const targets = [...added].map(({ to }) => to.path)
-  return tanglesAround(change.head, targets).flatMap((tangle) => {
-    const culprits = edgesIn(tangle).filter((edge) => added.has(edge))
-    const path = shortestAmong(tangle, culprits, context)
+  return cycleGroupsAround(change.head, targets).flatMap((cycleGroup) => {
+    const culprits = edgesIn(cycleGroup).filter((edge) => added.has(edge))
+    const path = shortestAmong(cycleGroup, culprits, context)
     if (path === undefined) return []
-    const old = forerunnerOf(tangle, change)
+    const old = predecessorOf(cycleGroup, change)
     if (old === undefined) return problemOf(path, `This import closes a new cycle: ${describe(path)}.`)
-    if (tangle.size <= old.size && linksIn(tangle) <= linksIn(old)) return []
-    const growth = tangle.size > old.size ? `grows from ${old.size} to ${count(tangle.size, 'file')}` : 'gains a path'
+    if (cycleGroup.size <= old.size && linksIn(cycleGroup) <= linksIn(old)) return []
+    const growth =
+      cycleGroup.size > old.size ? `grows from ${old.size} to ${count(cycleGroup.size, 'file')}` : 'gains a path'
     return { ...problemOf(path, `With this import an old cycle ${growth}: ${describe(path)}.`), doubtful: true }
   })
 }
 
-/** The one cycle that stands for a tangle. */
+/** The one cycle that stands for a cycle group. */
 const standingCycles = oncePer((context: CycleContext) =>
-  oncePer((tangle: Tangle) => shortestAmong(tangle, edgesIn(tangle), context)),
+  oncePer((cycleGroup: CycleGroup) => shortestAmong(cycleGroup, edgesIn(cycleGroup), context)),
 )
 
 function isJudged(file: string, context: CycleContext): boolean {
@@ -166,28 +167,28 @@ function addedEdges(change: Change, context: CycleContext): Set<LocalEdge> {
   return new Set(added)
 }
 
-function shortestAmong(tangle: Tangle, edges: LocalEdge[], context: CycleContext): LocalEdge[] | undefined {
+function shortestAmong(cycleGroup: CycleGroup, edges: LocalEdge[], context: CycleContext): LocalEdge[] | undefined {
   return edges
     .filter(({ file }) => isJudged(file, context) && !isGenerated(context.snapshot, file))
     .slice(0, MOST_SEARCHES)
-    .map((edge) => shortestCycle(tangle, edge))
+    .map((edge) => shortestCycle(cycleGroup, edge))
     .sort((a, b) => a.length - b.length)[0]
 }
 
-/** The largest tangle of the base that lives on in this one. One shared file is too little, unless the rest is new. */
-function forerunnerOf(tangle: Tangle, change: Change): Tangle | undefined {
-  const former = [...tangle.keys()].flatMap((file) => change.pathBefore(file) ?? [])
-  const livesOn = (old: Tangle): boolean => {
+/** The largest group of the base that this one continues. They must share two files, or one if the others are new. */
+function predecessorOf(cycleGroup: CycleGroup, change: Change): CycleGroup | undefined {
+  const former = [...cycleGroup.keys()].flatMap((file) => change.pathBefore(file) ?? [])
+  const livesOn = (old: CycleGroup): boolean => {
     const shared = former.filter((file) => old.has(file)).length
     return shared > 1 || (shared === 1 && former.length === 1)
   }
-  return tanglesAround(change.base, former)
+  return cycleGroupsAround(change.base, former)
     .filter(livesOn)
     .sort((a, b) => b.size - a.size)[0]
 }
 
-function linksIn(tangle: Tangle): number {
-  return new Set(edgesIn(tangle).map(({ file, to }) => `${file}\0${to.path}`)).size
+function linksIn(cycleGroup: CycleGroup): number {
+  return new Set(edgesIn(cycleGroup).map(({ file, to }) => `${file}\0${to.path}`)).size
 }
 
 function describe(path: LocalEdge[]): string {

@@ -8,7 +8,7 @@ import { denies, type Layering, nameOfPlace } from '../layering/layering.js'
 import { layeringIn } from '../layering/settings.js'
 import { EXAMPLE_FILES, exampleConfig } from './examples.js'
 
-type Trespass = Exclude<Breach, { kind: 'entry' }>
+type DirectionBreach = Exclude<Breach, { kind: 'entry' }>
 
 export const direction = defineRule({
   id: 'layers/direction',
@@ -34,25 +34,28 @@ reports a change that goes around the layers through one.`,
   ...breachChecks({
     owns: (breach) => breach.kind !== 'entry',
     concerns: (layering, path) => layering.placeOf(path) !== undefined,
-    describe: (breach: Trespass, context) => ({
+    describe: (breach: DirectionBreach, context) => ({
       message: messageOf(breach),
       fix: withHint(fixOf(breach, context), breach.from.layer),
     }),
   }),
 })
 
-function messageOf({ kind, from, to, target }: Trespass): string {
+function messageOf({ kind, from, to, target }: DirectionBreach): string {
   const start = `The layer ${nameOfPlace(from)} imports ${excerpt(target, 200)}`
   if (kind === 'denied') return `${start}, which is denied to it.`
   const reason = { upward: 'a layer above it', unlisted: 'which it may not import', domain: 'in another domain' }[kind]
   return `${start} of ${nameOfPlace(to)}, ${reason}.`
 }
 
-function fixOf(breach: Trespass, context: Context): string {
+function fixOf(breach: DirectionBreach, context: Context): string {
   const layering = layeringIn(context)
   const { edge, from, target } = breach
   const steps = layersBeneath(layering, from.layer).filter((layer) => mayReach(layering, layer, breach))
-  const gateway = gatewayFor(context.snapshot, layering, breach, [...steps, ...doorsOf(layering, from.layer)])
+  const gateway = gatewayFor(context.snapshot, layering, breach, [
+    ...steps,
+    ...crossDomainLayersOf(layering, from.layer),
+  ])
   const rule = breach.kind === 'upward' || breach.kind === 'unlisted' ? `${permissionsOf(layering, from.layer)} ` : ''
   if (gateway === undefined) return rule + routeOf(layering, breach, steps)
 
@@ -62,7 +65,7 @@ function fixOf(breach: Trespass, context: Context): string {
     : `${rule}Go through ${home}, which already wraps ${excerpt(target, 200)}; extend it if it lacks what you need.`
 }
 
-function mayReach(layering: Layering, layer: Layer, { to, target }: Trespass): boolean {
+function mayReach(layering: Layering, layer: Layer, { to, target }: DirectionBreach): boolean {
   if (to === undefined) return !denies(layer, target.replace(/^node:/, ''), true)
   return layer === to.layer || layering.allowedFor(layer).includes(to.layer)
 }
@@ -74,11 +77,11 @@ function layersBeneath(layering: Layering, layer: Layer): Layer[] {
 }
 
 /** The layers of other domains that a layer may import. */
-function doorsOf({ layers }: Layering, { acrossDomains = [] }: Layer): Layer[] {
+function crossDomainLayersOf({ layers }: Layering, { acrossDomains = [] }: Layer): Layer[] {
   return layers.filter(({ name }) => acrossDomains.includes(name))
 }
 
-function routeOf(layering: Layering, { kind, edge, from, to, target }: Trespass, steps: Layer[]): string {
+function routeOf(layering: Layering, { kind, edge, from, to, target }: DirectionBreach, steps: Layer[]): string {
   const [own, taken] = [from.layer.name, takenBy(edge)]
   if (kind === 'denied') {
     const home =
@@ -88,9 +91,9 @@ function routeOf(layering: Layering, { kind, edge, from, to, target }: Trespass,
     return `Keep the code that uses ${excerpt(target)} out of ${own}: put it in ${home}.`
   }
   if (kind === 'domain') {
-    const doors = doorsOf(layering, from.layer)
-    if (doors.length > 0)
-      return `From other domains ${own} may import only ${namesOf(doors)}: get ${taken} through that.`
+    const crossDomain = crossDomainLayersOf(layering, from.layer)
+    if (crossDomain.length > 0)
+      return `From other domains ${own} may import only ${namesOf(crossDomain)}: get ${taken} through that.`
     const shared = layersBeneath(layering, from.layer).filter(({ files }) => !files.every((glob) => glob.includes('<')))
     const move = shared.length > 0 ? `Move ${taken} to a shared layer (${namesOf(shared, 'or')}), or have` : 'Have'
     return `Domains may not import one another. ${move} the code that assembles both domains pass it in.`

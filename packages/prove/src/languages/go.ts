@@ -85,7 +85,7 @@ function ofCall(call: TreeNode): Mutation[] {
 }
 
 /** Such as a generator that `//go:build ignore` keeps beside a library. The runtime would put two packages in one folder. */
-function mayBeStray(root: TreeNode): boolean {
+function mayBeOfOtherPackage(root: TreeNode): boolean {
   const clause = packageClauseOf(root)
   const constraint = clause?.prevAll().find((node) => /^\/\/(?:go:| \+)build /.test(node.text()))
   return (
@@ -101,7 +101,7 @@ export const go: Language = {
   parse: (_, text) => parseTree('go', text),
   functions: { function_declaration: nameOf, method_declaration: nameOf },
   inert: {
-    source_file: mayBeStray,
+    source_file: mayBeOfOtherPackage,
     import_declaration: always,
     type_declaration: always,
     struct_type: always,

@@ -11,23 +11,23 @@ export function blend(source: string, tests: string): string {
 function splicesFor(source: TreeNode, tests: TreeNode | undefined): Splice[] {
   const [own, other] = [itemsIn(source), itemsIn(tests)]
   const [ownTests, otherTests] = [own, other].map((items) => items.filter(({ isTest }) => isTest)) as [Item[], Item[]]
-  const twins = new Map<Item, Item>()
+  const counterparts = new Map<Item, Item>()
   for (const item of own) {
-    const isFree = (one: Item): boolean => ![...twins.values()].includes(one)
-    const twin = other.find((one) => one.key === item.key && one.isTest === item.isTest && isFree(one))
-    if (twin) twins.set(item, twin)
+    const isFree = (one: Item): boolean => ![...counterparts.values()].includes(one)
+    const counterpart = other.find((one) => one.key === item.key && one.isTest === item.isTest && isFree(one))
+    if (counterpart) counterparts.set(item, counterpart)
   }
-  const taken = new Set(twins.values())
+  const taken = new Set(counterparts.values())
   const [ownDocs, otherDocs] = [source, tests].map((parent) => parent?.children().filter(isInnerDoc) ?? [])
   const top = spanOf(source).start + (kindOf(source) === 'source_file' ? 0 : 1)
   return [
     ...swapDocs(ownDocs ?? [], otherDocs ?? [], top),
     ...own.flatMap((item) => {
-      const twin = twins.get(item)
+      const counterpart = counterparts.get(item)
       // In place, since a macro must come before its uses.
-      if (ownTests.includes(item)) return { start: item.start, end: item.end, text: twin?.text ?? '' }
-      const inner = item.body ? splicesFor(item.body, twin?.body) : []
-      return [...swapDocs(item.docs, twin?.docs ?? [], spanOf(item.node).start), ...inner]
+      if (ownTests.includes(item)) return { start: item.start, end: item.end, text: counterpart?.text ?? '' }
+      const inner = item.body ? splicesFor(item.body, counterpart?.body) : []
+      return [...swapDocs(item.docs, counterpart?.docs ?? [], spanOf(item.node).start), ...inner]
     }),
     ...otherTests.filter((item) => !taken.has(item)).map(({ text }) => insert(endOf(source), `\n${text}\n`)),
   ]

@@ -81,8 +81,8 @@ function missingIn(target: TreeNode, donor: TreeNode, scope: string): Placed[] {
         .filter((one) => !methods.has(one.key) && !(one.isTest && blocks.some((block) => block.key === key)))
         .map((one) => place(`${key}::${one.key}`, one.key, `${item.attributes.join('')}${key} {\n${one.text}\n}`))
     }
-    const twin = own.find((one) => one.key === key)?.body
-    if (twin && body) return missingIn(twin, body, `${scope}${key}::`)
+    const counterpart = own.find((one) => one.key === key)?.body
+    if (counterpart && body) return missingIn(counterpart, body, `${scope}${key}::`)
     if (present.has(key)) return []
     if (isImpl(item)) return hasTrait(own, node) ? [] : place(key, bareName(node.field('type')), text)
     if (!node.field('name')) return []

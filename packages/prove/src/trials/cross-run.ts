@@ -33,11 +33,11 @@ export async function crossRun(head: Report, trial: Trial): Promise<Undecided> {
     successors.every(({ status }) => status !== 'failed') &&
     (head.succeeded ||
       !head.unloaded.some(([file]) => file === survey.change.pathAfter(old.file) || successors.length === 0))
-  const isExcused = ({ written }: Succession): boolean => {
+  const isObsolete = ({ written }: Succession): boolean => {
     const losses = written.flatMap((test) => test.losses)
-    return losses.length > 0 && losses.every((loss) => loss.isExcused)
+    return losses.length > 0 && losses.every((loss) => loss.isObsolete)
   }
-  const all = successionsOf(crossed, head, survey).filter((one) => isOpen(one) && !isExcused(one))
+  const all = successionsOf(crossed, head, survey).filter((one) => isOpen(one) && !isObsolete(one))
   const failing = all.filter(({ old }) => old.status === 'failed')
   const repinned = failing.length > 0 ? await judgeFailing(failing, limitAfter(head), trial) : []
   if (failing.length === 0) await findAlwaysGreen(head, trial)

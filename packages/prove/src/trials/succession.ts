@@ -49,22 +49,22 @@ export function successionsOf(crossed: Report, head: Report, survey: Survey): Su
   )
   const byKey = groupBy(links, ({ key }) => key)
   const fresh = head.results.filter(({ id }) => !standing.has(id))
-  // The rows of a table share their titles, and so their heirs.
-  const heirsByTitles = new Map<string, Result[]>()
-  function heirsOf(written: readonly OldTest[]): Result[] {
+  // The rows of a table share their titles, so they match the same new tests.
+  const matchesByTitles = new Map<string, Result[]>()
+  function matchesOf(written: readonly OldTest[]): Result[] {
     const titles = new Set(written.map((test) => test.titles.join()))
     const keys = new Set(written.flatMap(({ successors }) => successors.map(({ key }) => key)))
-    const heirs = new Set([...keys].flatMap((key) => byKey.get(key) ?? []).map(({ result }) => result))
+    const matches = new Set([...keys].flatMap((key) => byKey.get(key) ?? []).map(({ result }) => result))
     // A row that stands is a test of its own.
-    return [...heirs].filter(
-      (heir) => !standing.has(heir.id) || !newAs(heir).some((test) => titles.has(test.titles.join())),
+    return [...matches].filter(
+      (match) => !standing.has(match.id) || !newAs(match).some((test) => titles.has(test.titles.join())),
     )
   }
   return crossed.results.map((old) => {
     const [written, namesake] = [oldAs(old), byId.get(idAfter(old))]
     const table = `${written[0]?.key} ${written.length}`
-    const others = heirsByTitles.get(table) ?? heirsOf(written)
-    heirsByTitles.set(table, others)
+    const others = matchesByTitles.get(table) ?? matchesOf(written)
+    matchesByTitles.set(table, others)
     const isTraced = written.some(({ losses, successors }) => losses.length + successors.length > 0)
     const successors = namesake ? [namesake, ...others] : isTraced ? others : fresh
     return { old, written, successors: [...new Set(successors)] }
@@ -87,4 +87,4 @@ export function subjectOf(
 
 /** Its lost checks, apart from those that went with their code. */
 export const lossesOf = ({ written }: Succession): LostCheck[] =>
-  written.flatMap(({ losses }) => losses).filter(({ isExcused }) => !isExcused)
+  written.flatMap(({ losses }) => losses).filter(({ isObsolete }) => !isObsolete)

@@ -88,9 +88,11 @@ function successorOf(slot: Slot, before: Loaded, change: Change): Loaded | undef
     return undefined
 
   const rivals = TOOLS.filter((other) => other !== tool && other.activity === tool.activity && !other.guessedFor)
-  const heir = rivals.map((other) => ({ tool: other, folder })).find((other) => load(other, head) && !load(other, base))
+  const replacement = rivals
+    .map((other) => ({ tool: other, folder }))
+    .find((other) => load(other, head) && !load(other, base))
   // All coverage tools are read into the same settings, so a floor must survive a change of tool.
-  if (heir) return tool.activity === 'measured for coverage' ? withoutScope(load(heir, head)) : undefined
+  if (replacement) return tool.activity === 'measured for coverage' ? withoutScope(load(replacement, head)) : undefined
   const above = loadAbove(slot, head)
   if (above) return tool.nests ? above : undefined
   return tool.runsBare ? withoutScope(loadDefaults(slot, head)) : undefined

@@ -7,11 +7,12 @@ import { ASSERTION } from './assertions.js'
 import { MAIN_SCRIPT, namesCheck } from './names.js'
 import { variantOf } from './reading.js'
 import { judgeRemoval } from './removal.js'
-import type { Entry, Run, Scene } from './run.js'
+import type { Entry, Run, EntryChange } from './run.js'
 import { flagsOf, shortfallOf } from './shortfall.js'
 import { preCommit } from './sources/git-hooks.js'
 
-export interface Lapse {
+/** What one run of one entry lost in a change. */
+export interface RunLoss {
   loss: Loss
   entry: Entry
   run: Run
@@ -22,15 +23,15 @@ export interface Lapse {
 const DEPLOYS = /workflows\/[^/]*(?:release|publish|deploy|pages)/
 
 const signatureOf = oncePer((run: Run) => {
-  const { command, folder, muted, occasions, cells, conditions, watches } = run
-  return spell([command, folder, muted, occasions, cells, conditions, watches?.signature, flagsOf(run)])
+  const { command, folder, muted, events, cells, conditions, watches } = run
+  return spell([command, folder, muted, events, cells, conditions, watches?.signature, flagsOf(run)])
 })
 
 /** Each check that ran and could fail before a change, and does less after it. */
-export function findLapses(before: readonly Entry[], after: readonly Entry[], change: Change): Lapse[] {
+export function findRunLosses(before: readonly Entry[], after: readonly Entry[], change: Change): RunLoss[] {
   const idOf = ({ noun, name }: Entry, file: string): string => `${file}\0${noun}\0${name}`
   const oldById = new Map(before.map((entry) => [idOf(entry, change.pathAfter(entry.file) ?? entry.file), entry]))
-  const heirs = new Map(
+  const entriesAfter = new Map(
     after.flatMap((entry) => {
       const old = oldById.get(idOf(entry, entry.file))
       return old ? [[old, entry] as const] : []
@@ -46,8 +47,8 @@ export function findLapses(before: readonly Entry[], after: readonly Entry[], ch
   const inCi = after.flatMap(({ group, runs }) => (group === 'ci' ? runs.filter((run) => fresh.has(run)) : []))
 
   return before.flatMap((entry) => {
-    const heir = heirs.get(entry)
-    const kept = new Set(heir?.runs.map(signatureOf))
+    const entryAfter = entriesAfter.get(entry)
+    const kept = new Set(entryAfter?.runs.map(signatureOf))
     const touched = entry.runs.filter(
       (run) => isGuarded(run, entry) && !kept.has(signatureOf(run)) && hasSubject(run, change),
     )
@@ -56,11 +57,11 @@ export function findLapses(before: readonly Entry[], after: readonly Entry[], ch
       entries.flatMap(({ group, runs }) => (group === entry.group ? runs : []))
     const [earlier, peers] = [
       runsIn(before),
-      entry.group === 'agent hook' ? (heir?.runs ?? []) : withHooks(runsIn(after), after),
+      entry.group === 'agent hook' ? (entryAfter?.runs ?? []) : withHooks(runsIn(after), after),
     ]
-    const scene: Scene = { entry, heir, peers, earlier, inCi, fresh, change }
+    const entryChange: EntryChange = { entry, entryAfter, peers, earlier, inCi, fresh, change }
     return touched.flatMap((run) => {
-      const { loss, successors = [] } = judge(run, scene) ?? {}
+      const { loss, successors = [] } = judge(run, entryChange) ?? {}
       return loss
         ? { entry, run, successors, loss: { ...loss, doubt: greatest(loss.doubt, doubtAbout(run, entry)) } }
         : []
@@ -72,21 +73,21 @@ export function findLapses(before: readonly Entry[], after: readonly Entry[], ch
 function withHooks(runs: Run[], entries: readonly Entry[]): Run[] {
   const starter = runs.find(({ tool, muted }) => tool === 'pre-commit run' && !muted)
   if (!starter) return runs
-  const { occasions, trail, cells, watches } = starter
+  const { events, trail, cells, watches } = starter
   const hooks = entries.flatMap(({ file, runs: own }) => (preCommit.owns.test(file) ? own : []))
-  return [...runs, ...hooks.flatMap((hook) => (hook.occasions[0] ? { ...hook, occasions, trail, cells, watches } : []))]
+  return [...runs, ...hooks.flatMap((hook) => (hook.events[0] ? { ...hook, events, trail, cells, watches } : []))]
 }
 
 /** A check that guards no change matters less. */
-function doubtAbout({ occasions }: Run, { file, name }: Entry): Doubt | undefined {
-  const only = (...some: Run['occasions']): boolean => occasions.every((occasion) => some.includes(occasion))
-  const guardsDeployment = only('releases') || (DEPLOYS.test(file) && !occasions.includes('pull requests'))
+function doubtAbout({ events }: Run, { file, name }: Entry): Doubt | undefined {
+  const only = (...some: Run['events']): boolean => events.every((event) => some.includes(event))
+  const guardsDeployment = only('releases') || (DEPLOYS.test(file) && !events.includes('pull requests'))
   return minorIf(isSideProject(`${file}/${name}`) || guardsDeployment) ?? unsureIf(only('a schedule', 'releases'))
 }
 
 function isGuarded(run: Run, entry: Entry): boolean {
   const [{ kind }, { group, name }] = [run, entry]
-  if (run.muted !== undefined || run.occasions.length === 0) return false
+  if (run.muted !== undefined || run.events.length === 0) return false
   if (kind === 'unknown')
     return (
       group !== 'agent hook' &&
@@ -108,8 +109,8 @@ function hasSubject({ folder, operands, snapshot }: Run, change: Change): boolea
 
 type Verdict = { loss: Loss; successors?: readonly Run[] } | undefined
 
-function judge(run: Run, scene: Scene): Verdict {
-  const { entry, heir, peers, fresh, change } = scene
+function judge(run: Run, entryChange: EntryChange): Verdict {
+  const { entry, entryAfter, peers, fresh, change } = entryChange
   const tool = change.pathAfter(run.tool) ?? run.tool
   const variant = variantOf(run, (word) => {
     const moved = run.reader.has(childOf(run.folder, word)) ? change.pathAfter(childOf(run.folder, word)) : undefined
@@ -122,13 +123,13 @@ function judge(run: Run, scene: Scene): Verdict {
     (other.folder === run.folder ||
       (fresh.has(other) && run.kind !== 'types' && isWithin(other.folder, run.folder)) ||
       (fresh.has(other) && isWithin(run.folder, other.folder)))
-  const earlier = scene.earlier.filter((other) => other.tool === run.tool)
+  const earlier = entryChange.earlier.filter((other) => other.tool === run.tool)
   const lossTo = (runs: Run[]): Loss | undefined => shortfallOf(run, runs, change, earlier)
   const holds = (runs: Run[]): boolean => runs.length > 0 && !lossTo(runs)
   // Two calls of an unknown program may check different things, so one that was there already stands in for no other.
   const succeeds = (other: Run): boolean =>
     isSame(other) && (run.kind !== 'unknown' || fresh.has(other) || other.command === run.command)
-  const own = heir?.runs.filter(succeeds) ?? []
+  const own = entryAfter?.runs.filter(succeeds) ?? []
   // Each of jidoka's hooks guards its own moment, and each CI system its own machines.
   const systemOf = ({ trail }: Run): string | undefined => trail[0]?.split('/')[0]
   const isRedundantTo = (other: Run): boolean =>
@@ -139,7 +140,7 @@ function judge(run: Run, scene: Scene): Verdict {
   )
   const isScript = entry.group === 'script'
   // A script that is still there answers for itself: another script that nobody calls is no stand-in.
-  const moved = isScript && heir ? [] : elsewhere.filter((other) => fresh.has(other))
+  const moved = isScript && entryAfter ? [] : elsewhere.filter((other) => fresh.has(other))
   const altered = own.filter((other) => fresh.has(other))
   if (holds(own) || holds([...own, ...moved])) return undefined
 
@@ -152,11 +153,11 @@ function judge(run: Run, scene: Scene): Verdict {
     return !isScript && holds([...own, ...twins]) ? undefined : { loss, successors }
   }
   // A script may hand a check to CI, as long as it still checks something.
-  const isHandedOver = heir?.runs.some(({ kind }) => kind !== 'unknown') && holds(scene.inCi.filter(isSame))
+  const isHandedOver = entryAfter?.runs.some(({ kind }) => kind !== 'unknown') && holds(entryChange.inCi.filter(isSame))
   if (isScript && isHandedOver) return undefined
-  if (!(isScript && heir) && holds([...own, ...elsewhere])) return undefined
+  if (!(isScript && entryAfter) && holds([...own, ...elsewhere])) return undefined
   if (loss) return { loss: { ...loss, doubt: minorIf(isScript) ?? loss.doubt }, successors }
-  const removal = judgeRemoval(run, scene)
+  const removal = judgeRemoval(run, entryChange)
   const rest = removal?.kind === 'gone' && !isScript && elsewhere.length > 0 ? lossTo(elsewhere) : undefined
   return removal && { loss: rest ? { ...rest, doubt: greatest(rest.doubt, removal.doubt) } : removal }
 }

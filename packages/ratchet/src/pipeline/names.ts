@@ -10,8 +10,8 @@ const CHORES = word(
 )
 const STATIC = word('\\w{0,30}lint|format|fmt|types?|typecheck|docs?|spell\\w*|licen[sc]es?')
 const BUILDS = word('build')
-/** More chores, which no script that checks would be named for. */
-const ERRANDS = word(
+/** Words for steps that check nothing, such as `deploy` or `notify`. */
+const OTHER_CHORES = word(
   'deploy\\w*|pages|notify|notification|slack|discord|label\\w*|triage|stale|assign|greet|welcome|claude|copilot|codex|gemini|(?:depend|reno)\\w+|login|auth\\w*|push|pull|tag|sync|cache|configure|config|init|add|get|set|version|bump|changelog|changesets?|sign|attest\\w*|provenance|metadata|badges?|logs?|print|show|list|info|status|wait|up|down|rm|copy|create|extract|restore|save|free|isready|monitor|harden|telemetry|filter|changed|changes|format|fmt|artifacts?',
 )
 
@@ -37,7 +37,7 @@ export const namesStaticCheck = (names: readonly string[]): boolean => names.som
 
 /** Whether an unknown command plainly checks nothing. The first of its names that says anything decides. */
 export function isChore(names: readonly string[]): boolean {
-  const telling = names.find((name) => [CHECKS, CHORES, ERRANDS].some((pattern) => pattern.test(name)))
+  const telling = names.find((name) => [CHECKS, CHORES, OTHER_CHORES].some((pattern) => pattern.test(name)))
   return (
     telling !== undefined &&
     !/(?:^|[ /])(?:check|verify|validate)[-_ ]/i.test(telling) &&

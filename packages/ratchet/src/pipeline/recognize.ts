@@ -5,7 +5,7 @@ import { parseArguments } from '../programs/arguments.js'
 import { optionsFromEnv, programNamed } from '../programs/index.js'
 import { assertionOf } from './assertions.js'
 import { isChore, isInert, namesCheck } from './names.js'
-import { excuse, type Run, type Site } from './run.js'
+import { mute, type Run, type Site } from './run.js'
 import { lintStagedTasks } from './staged.js'
 
 /** `nyc check-coverage` says the same as the flag. */
@@ -67,14 +67,14 @@ export function runOf(words: readonly string[], site: Site, written = words[0] ?
   const shown = known?.aliases?.includes(name) && !known.name.includes(' ') ? known.name : name
   const command = quoteSpaced([shown, ...args])
   const idle = options.find(({ flag }) => flag.role === 'idle')
-  const excused = excuse(site, idle ? { by: 'flag', flag: idle.name } : false)
+  const mutedSite = mute(site, idle ? { by: 'flag', flag: idle.name } : false)
 
   if (known) {
     if (has(/^--(?:watch(?:All)?|clean)$/) || known.checks?.(operands, has) === false) return []
     const isVerb =
       known.usualVerbs?.includes(operands[0] ?? '') === true || (known.kind === 'gate' && /^(?:check|ci)$/.test(verb))
     const rest = known.kind === 'gate' && verb === 'hook' ? [] : operands.slice(Number(isVerb))
-    return [{ ...excused, tool: known.name, program: known, kind: known.kind, command, options, operands: rest }]
+    return [{ ...mutedSite, tool: known.name, program: known, kind: known.kind, command, options, operands: rest }]
   }
   const place = { ...site, muted: undefined }
   const script = fileNamed(RUNS_A_FILE.test(name) ? (operands.find((word) => word !== 'run') ?? '') : written, place)
@@ -92,5 +92,5 @@ export function runOf(words: readonly string[], site: Site, written = words[0] ?
     !isInstall && (namesCheck(ownName) || has(/^--check$/) || (script !== undefined && namesCheck(caller)))
   if (!isCheck && (isInstall || isChore([ownName, rest[0] ?? '', caller, ...site.labels]))) return []
   const kind = isCheck ? 'custom' : 'unknown'
-  return [{ ...(isCheck ? site : excused), tool, kind, command, options, operands: rest }]
+  return [{ ...(isCheck ? site : mutedSite), tool, kind, command, options, operands: rest }]
 }

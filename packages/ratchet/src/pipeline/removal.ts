@@ -5,19 +5,19 @@ import { type Loss, minorIf, unsureIf } from '../loss.js'
 import { ASSERTION } from './assertions.js'
 import { MAIN_SCRIPT } from './names.js'
 import { variantOf } from './reading.js'
-import type { Run, Scene } from './run.js'
+import type { Run, EntryChange } from './run.js'
 
 const OVERLAPS = new Set(['lint format', 'format lint', 'coverage test'])
 
-export function judgeRemoval(run: Run, { entry, heir, peers, fresh, change }: Scene): Loss | undefined {
+export function judgeRemoval(run: Run, { entry, entryAfter, peers, fresh, change }: EntryChange): Loss | undefined {
   const isScript = entry.group === 'script'
   // A run that the entry had before, in any form, stands in for itself alone.
   const useOf = (one: Run): string =>
     one.tool === run.tool ? one.command : [one.tool, one.folder, one.program && variantOf(one)].join()
   const had = new Set(entry.runs.map(useOf))
   const isNew = (other: Run): boolean =>
-    fresh.has(other) && !had.has(useOf(other)) && !other.muted && other.occasions.length > 0
-  const near = (heir?.runs ?? peers).filter(isNew)
+    fresh.has(other) && !had.has(useOf(other)) && !other.muted && other.events.length > 0
+  const near = (entryAfter?.runs ?? peers).filter(isNew)
   if (run.kind === 'gate') return near.some(({ kind }) => kind === 'gate') ? undefined : { kind: 'gone' }
   const tests = run.tool === ASSERTION ? near.filter(({ tool }) => tool === ASSERTION) : []
   const isNarrower = ({ conditions }: Run): boolean => conditions.length > run.conditions.length
@@ -30,12 +30,12 @@ export function judgeRemoval(run: Run, { entry, heir, peers, fresh, change }: Sc
   const isSwapped = run.program && standIns.length > 0 && standIns.every(({ tool }) => tool !== run.tool)
   if (isSwapped || isIdle || (isBuild && near.length > 0)) return undefined
   // A script that only people start guards nothing by itself. Where CI starts it, the job has a loss of its own.
-  const minor = minorIf(isScript && !heir && !MAIN_SCRIPT.test(entry.name))
+  const minor = minorIf(isScript && !entryAfter && !MAIN_SCRIPT.test(entry.name))
   const mayHide = (other: Run): boolean => !run.program || (!other.program && other.tool !== ASSERTION)
   if (near.some(mayHide) || (run.kind !== 'unknown' && standIns.length > 0)) return { kind: 'replaced', doubt: minor }
   const ownFiles = [run.tool, joinPath(run.folder, variantOf(run)) ?? '']
   const isRetired = ownFiles.some((path) => run.reader.has(path) && change.pathAfter(path) === undefined)
-  const hasPeer = heir?.runs.some((other) => other.tool !== run.tool && other.program && mayReplace(other, run))
+  const hasPeer = entryAfter?.runs.some((other) => other.tool !== run.tool && other.program && mayReplace(other, run))
   return { kind: 'gone', doubt: minor ?? unsureIf(isRetired || isBuild || (hasPeer && isUninstalled(run, change))) }
 }
 
@@ -47,7 +47,7 @@ function mayReplace(other: Run, { kind, program }: Run): boolean {
 }
 
 /** As in the last step of a migration, when the new tool already runs beside the old one. */
-function isUninstalled({ folder, tool }: Run, { base, head }: Scene['change']): boolean {
+function isUninstalled({ folder, tool }: Run, { base, head }: EntryChange['change']): boolean {
   const [had, has] = [base, head].map((side) =>
     side.peek(joinPath(folder, 'package.json') ?? '')?.includes(`"${tool}":`),
   )

@@ -2,17 +2,17 @@ import type { Change } from '@jidoka/core'
 import type { Cell, Reader } from '@jidoka/syntax/settings'
 import { Budget, type Condition, type Place } from '@jidoka/syntax/shell'
 import type { Selector } from '../config/selector.js'
-import type { Excuse, Occasion } from '../loss.js'
+import type { MuteCause, CiEvent } from '../loss.js'
 import type { Arguments } from '../programs/arguments.js'
 import type { Kind, Program } from '../programs/program.js'
 
 /** Where and when a command runs. */
 export interface Site extends Omit<Place, 'muted'> {
   readonly reader: Reader
-  readonly muted?: Excuse
-  readonly occasions: readonly Occasion[]
+  readonly muted?: MuteCause
+  readonly events: readonly CiEvent[]
   readonly cells?: readonly Cell[]
-  /** The files whose change sets it off, where not all do. */
+  /** Its path filter, if it has one. */
   readonly watches?: Selector
   /** What its author calls the step, the job and the workflow, in that order. */
   readonly labels: readonly string[]
@@ -47,21 +47,21 @@ export interface Source {
 
 export function siteIn(file: string, reader: Reader): Site {
   const place = { snapshot: reader.snapshot, budget: new Budget(), folder: '', trail: [file], via: [] }
-  return { ...place, reader, env: new Map(), conditions: [], occasions: ['every call'], labels: [] }
+  return { ...place, reader, env: new Map(), conditions: [], events: ['every call'], labels: [] }
 }
 
-/** The first cause counts. */
-export function excuse<Some extends Site>(site: Some, muted: Excuse | false): Some {
+/** Records why a failure here is ignored. A cause that is already recorded stays. */
+export function mute<Some extends Site>(site: Some, muted: MuteCause | false): Some {
   return muted === false || site.muted ? site : { ...site, muted }
 }
 
 export const conditionOf = (text: string, filled = text): Condition => ({ text, filled, holds: true })
 
-/** What surrounds the runs of one entry, after a change. */
-export interface Scene {
+/** One entry before and after a change, with the runs that may have taken over its checks. */
+export interface EntryChange {
   entry: Entry
   /** What the entry has become. */
-  heir: Entry | undefined
+  entryAfter: Entry | undefined
   /** The runs of all entries of its group. */
   peers: readonly Run[]
   /** The same, before the change. */

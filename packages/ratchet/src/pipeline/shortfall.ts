@@ -13,12 +13,12 @@ export const flagsOf = oncePer(({ options }: Run) => spell(options.map(({ name, 
 
 /** `earlier` are all the runs of the check before the change. */
 export function shortfallOf(run: Run, candidates: Run[], change: Change, earlier: readonly Run[]): Loss | undefined {
-  const live = candidates.filter(({ occasions }) => occasions.length > 0)
+  const live = candidates.filter(({ events }) => events.length > 0)
   const [{ muted } = {}] = live
   if (live.length === 0) return { kind: 'disabled' }
   const able = live.filter((other) => !other.muted).map((other, _, all) => united(other, all, run))
   if (muted && able.length === 0)
-    return { kind: /^(?:continue-on-error|allow_failure)$/.test(muted.by) ? 'tolerated' : 'swallowed', excuse: muted }
+    return { kind: /^(?:continue-on-error|allow_failure)$/.test(muted.by) ? 'tolerated' : 'swallowed', cause: muted }
   const shiftTo = (other: Run): Shift | undefined =>
     laxerFlags(optionsOf(run), optionsOf(other), [configSettingsOf(run), configSettingsOf(other)])
   const shifts = able.map((other) => (flagsOf(run) === flagsOf(other) ? undefined : shiftTo(other)))
@@ -33,7 +33,7 @@ export function shortfallOf(run: Run, candidates: Run[], change: Change, earlier
   return (
     lostFiles(run, strict, change) ??
     lostShards(run, strict) ??
-    lostOccasions(run, strict) ??
+    lostEvents(run, strict) ??
     lostCells(run, whole.length > 0 ? whole : strict, earlier) ??
     lostTriggers(run, strict, change) ??
     newCondition(run, strict)
@@ -91,11 +91,11 @@ function lostTriggers(run: Run, others: readonly Run[], change: Change): Loss | 
   return { kind: 'trigger', files, doubt: minorIf(isCorner) ?? unsureIf(!isCore || run.kind === 'custom') }
 }
 
-function lostOccasions({ occasions }: Run, others: readonly Run[]): Loss | undefined {
-  const kept = new Set(others.flatMap((other) => other.occasions))
+function lostEvents({ events }: Run, others: readonly Run[]): Loss | undefined {
+  const kept = new Set(others.flatMap((other) => other.events))
   if (kept.has('pull requests') || kept.has('every call')) return undefined
-  const occasion = occasions.find((one) => (one === 'pull requests' || one === 'pushes') && !kept.has(one))
-  return occasion && { kind: 'occasion', occasion, doubt: minorIf(kept.has('the merge queue')) }
+  const event = events.find((one) => (one === 'pull requests' || one === 'pushes') && !kept.has(one))
+  return event && { kind: 'occasion', event, doubt: minorIf(kept.has('the merge queue')) }
 }
 
 function lostCells(run: Run, others: readonly Run[], earlier: readonly Run[]): Loss | undefined {

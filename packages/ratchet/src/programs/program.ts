@@ -15,7 +15,7 @@ export interface Program {
   usualVerbs?: readonly string[]
   /** The files that its operands choose among. */
   subjects?: RegExp
-  /** It takes any stray word for a regular expression that filters files. These are its flags without a value. */
+  /** Its flags that take no value. Any other word after them is a regular expression that filters files. */
   switches?: RegExp
   /** Its operands name separate checks, as those of `tox` do. */
   isChosenByOperands?: boolean

@@ -3,7 +3,7 @@ import { listAsTangled } from '@jidoka/syntax/shell'
 import { pipelineKey } from '../identity.js'
 import { ASK, describeLoss, repairOf, titleOf } from '../messages.js'
 import { unguardedFiles } from '../pipeline/codeowners.js'
-import { findLapses, type Lapse } from '../pipeline/compare.js'
+import { findRunLosses, type RunLoss } from '../pipeline/compare.js'
 import { editedPipelineFiles, pipelinesOf } from '../pipeline/entries.js'
 import { type Decision, decide } from '../policy.js'
 import { placeIn } from '../report.js'
@@ -42,14 +42,14 @@ function weakerChecks(change: Change): Problem[] {
   for (const file of after.tangled) listAsTangled(change.head, file)
   const newlyTangled = after.tangled.filter((file) => !before.tangled.includes(change.pathBefore(file) ?? file))
   if (newlyTangled.length > 0) return newlyTangled.map(tangleProblem)
-  const placed = findLapses(before.entries, after.entries, change).flatMap((lapse) => {
-    const cause = causeOf(lapse, edited, change)
-    const decided = decide(lapse.loss, lapse.run.kind !== 'unknown')
+  const placed = findRunLosses(before.entries, after.entries, change).flatMap((runLoss) => {
+    const cause = causeOf(runLoss, edited, change)
+    const decided = decide(runLoss.loss, runLoss.run.kind !== 'unknown')
     if (cause === undefined || decided.outcome === 'silent') return []
     // What befalls the call of a task befalls all that it runs.
-    const { task, trail, command } = lapse.run
-    const run = { ...lapse.run, command: task && trail.lastIndexOf(cause) < task.depth ? task.command : command }
-    return { ...lapse, ...decided, run, file: change.pathAfter(cause) ?? cause }
+    const { task, trail, command } = runLoss.run
+    const run = { ...runLoss.run, command: task && trail.lastIndexOf(cause) < task.depth ? task.command : command }
+    return { ...runLoss, ...decided, run, file: change.pathAfter(cause) ?? cause }
   })
   // A known check speaks for the unknown commands that share its fate, as when a whole job goes.
   const fateOf = ({ entry, loss }: Placed): string => `${entry.file}\0${entry.name}\0${loss.kind}`
@@ -59,15 +59,15 @@ function weakerChecks(change: Change): Problem[] {
   // One edit to a script shows in every job and hook that calls it, and one variable in every command under it.
   const alike = groupBy(
     placed.filter(
-      (lapse) => lapse.run.kind !== 'unknown' || lapse.loss.kind === 'setting' || !spokenFor.has(fateOf(lapse)),
+      (runLoss) => runLoss.run.kind !== 'unknown' || runLoss.loss.kind === 'setting' || !spokenFor.has(fateOf(runLoss)),
     ),
     ({ file, run, loss }) =>
       `${file}\0${pipelineKey(loss.kind === 'setting' && loss.doubt ? '' : run.command, loss, [])}`,
   )
-  return [...alike.values()].map((lapses) => problemOf(lapses, change))
+  return [...alike.values()].map((runLosses) => problemOf(runLosses, change))
 }
 
-interface Placed extends Lapse, Decision {
+interface Placed extends RunLoss, Decision {
   file: string
 }
 
@@ -81,7 +81,7 @@ function tangleProblem(file: string): Problem {
 }
 
 /** The innermost edited file on the way to the check. */
-function causeOf({ run, successors }: Lapse, edited: readonly string[], change: Change): string | undefined {
+function causeOf({ run, successors }: RunLoss, edited: readonly string[], change: Change): string | undefined {
   const trail = [
     ...run.trail,
     ...successors.flatMap((other) => other.trail.map((path) => change.pathBefore(path) ?? path)),
@@ -89,9 +89,9 @@ function causeOf({ run, successors }: Lapse, edited: readonly string[], change: 
   return run.trail.findLast((path) => edited.includes(path)) ?? trail.find((path) => edited.includes(path))
 }
 
-function problemOf(lapses: readonly Placed[], change: Change): Problem {
-  const gravest = Math.min(...lapses.map(({ rank }) => rank))
-  const shown = lapses.filter(({ rank }) => rank === gravest)
+function problemOf(runLosses: readonly Placed[], change: Change): Problem {
+  const gravest = Math.min(...runLosses.map(({ rank }) => rank))
+  const shown = runLosses.filter(({ rank }) => rank === gravest)
   const [{ file, run, loss, successors, review, decision }] = shown as [Placed]
   const own = shown.filter(({ entry }) => entry.file === (change.pathBefore(file) ?? file))
   const entries = (own.length > 0 ? own : shown).map(({ entry }) => entry)

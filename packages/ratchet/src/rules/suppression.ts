@@ -38,7 +38,7 @@ so is \`@ts-expect-error\` in a test, where it is an assertion.`,
 
     base.preload(files.flatMap(({ before }) => before ?? []))
     const removed = files.flatMap(({ before, after }) => surplus(sitesIn(base, before), sitesIn(head, after)))
-    // What left one file may have moved to another, but cannot excuse silencing a file that was checked before.
+    // A suppression may move between files. One for a whole file is still new if that file was checked before.
     const canMove = ({ reach, file }: Site): boolean => reach !== 'file' || change.pathBefore(file) === undefined
     const fresh = [...added.filter((site) => !canMove(site)), ...surplus(added.filter(canMove), removed)]
     const places = groupBy(fresh.filter(isReported), ({ file, line, directive }) => `${file}:${line}:${directive}`)

@@ -82,8 +82,9 @@ function matchEquals(untouched: Map<Test, Test>, before: Side, after: Side, keyO
     const candidates = groupBy(news?.get(key) ?? [], (test) => after[1].of(test))
     if (candidates.size === 0) continue
     for (const [signature, equals] of groupBy(group, (test) => before[1].of(test))) {
-      const twins = signature === undefined ? [] : (candidates.get(signature) ?? [])
-      if (twins.length === equals.length) equals.forEach((old, at) => untouched.set(old, twins[at] ?? old))
+      const counterparts = signature === undefined ? [] : (candidates.get(signature) ?? [])
+      if (counterparts.length === equals.length)
+        equals.forEach((old, at) => untouched.set(old, counterparts[at] ?? old))
     }
   }
 }

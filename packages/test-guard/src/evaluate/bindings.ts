@@ -12,7 +12,7 @@ import {
   operation,
   ownersOf,
   record,
-  spineOf,
+  accessChainOf,
   type Term,
   UNDEFINED,
   tagged,
@@ -102,7 +102,7 @@ function assignMember(evaluator: Evaluator, target: Expression & { of: Expressio
       isIntact()
     recorder.stubs.push({ kind: 'overwritten', site: recorder.site, replaces, when: operation('has a setter') })
   }
-  if (value.closure && spineOf(place).at(-1)?.origin) stub(evaluator, place)
+  if (value.closure && accessChainOf(place).at(-1)?.origin) stub(evaluator, place)
 }
 
 /** Puts a container's new content where it was read from. */
@@ -121,7 +121,7 @@ export function replace(evaluator: Evaluator, holder: Expression, value: Term, s
 export function stub({ recorder }: Pick<Evaluator, 'recorder'>, callee: Term): void {
   if (recorder.isDead) return
   const replaces = (subject: Term): boolean =>
-    spineOf(subject).some((part) => part.kind === 'call' && isSameCallee(callee, argOf(part)))
+    accessChainOf(subject).some((part) => part.kind === 'call' && isSameCallee(callee, argOf(part)))
   recorder.stubs.push({ site: recorder.site, replaces })
 }
 

@@ -10,7 +10,7 @@ import {
   list,
   literal,
   NULL,
-  spineOf,
+  accessChainOf,
   tagged,
   type Term,
   textOf,
@@ -84,7 +84,7 @@ function parseJson(callee: Term, [source]: readonly Term[], runtime: Runtime): T
 export function pathIn(value: Term): string | undefined {
   if (value.kind === 'literal') return textOf(value)
   const name = calleeName(value) ?? value.name
-  if (HERE.test(name) || (name === 'parent' && spineOf(value).some(isOfThisFile))) return '.'
+  if (HERE.test(name) || (name === 'parent' && accessChainOf(value).some(isOfThisFile))) return '.'
   const owner = receiverOf(value, 'joinpath')
   const parts = [...(owner ? [owner] : []), ...(value.kind === 'call' ? value.args.slice(1) : value.args)].map(pathIn)
   if (parts.length === 0 || parts.includes(undefined)) return undefined

@@ -10,7 +10,7 @@ import {
   matcher,
   numberOf,
   operation,
-  spineOf,
+  accessChainOf,
   type Term,
 } from '../model/term.js'
 import { type Check, siteKey } from '../model/test.js'
@@ -44,7 +44,7 @@ export function recordRange({ recorder }: Evaluator, range: Term, made: readonly
   const isOnItem = (part: Term): boolean => holdsTerm(part, ({ id }) => id === item.id)
   const check = made.find((one) => !one.isImplicit && (isOnItem(one.subject) || isOnItem(one.constraint)))
   if (check === undefined) return
-  const callee = literal(spineOf(check.subject).map(calleeName).find(Boolean))
+  const callee = literal(accessChainOf(check.subject).map(calleeName).find(Boolean))
   recorder.check(operation('end of range', callee), matcher('>=', literal(to)))
   recorder.check(operation('start of range', callee), matcher('<=', literal(from)))
 }

@@ -1,5 +1,5 @@
 // A check that is a promise counts only if its failure reaches the test.
-import { isOperation, operation, spineOf, tagged, type Term, thrown, UNDEFINED } from '../model/term.js'
+import { isOperation, operation, accessChainOf, tagged, type Term, thrown, UNDEFINED } from '../model/term.js'
 import type { Check } from '../model/test.js'
 import { apply } from './calls.js'
 import type { Evaluator } from './evaluator.js'
@@ -27,7 +27,7 @@ export function combinePromises(recorder: Recorder, method: string, handed: read
 export function chainPromise(evaluator: Evaluator, { receiver, name, args, promised }: PromiseCall): Term | undefined {
   const { recorder } = evaluator
   const [onValue, onError] = name === 'catch' ? [undefined, args[0]] : args
-  if (onError && spineOf(onError).some((part) => SHRUGS.test(part.name)))
+  if (onError && accessChainOf(onError).some((part) => SHRUGS.test(part.name)))
     recorder.burden(promised, recorder.condition('caught'))
   if (!onValue?.closure && !onError?.closure) return undefined
   const { isDeferred } = recorder

@@ -3,7 +3,18 @@ import { all, not, truthOf } from '../model/fold.js'
 import { hash } from '../model/hash.js'
 import { implies } from '../model/implication.js'
 import { ABSENT, FALSY, PRESENT, TRUTHY } from '../model/relations.js'
-import { FALSE, holdsTerm, list, named, operation, rewriter, spineOf, type Term, thrown, TRUE } from '../model/term.js'
+import {
+  FALSE,
+  holdsTerm,
+  list,
+  named,
+  operation,
+  rewriter,
+  accessChainOf,
+  type Term,
+  thrown,
+  TRUE,
+} from '../model/term.js'
 import {
   type Check,
   type Condition,
@@ -206,7 +217,7 @@ export class Recorder {
           ? [...conditions, { kind: stub.kind ?? 'mocked', when: stub.when ?? FALSE, site: stub.site }]
           : conditions,
         step: test.steps.length,
-        epoch: this.#effects,
+        effectsBefore: this.#effects,
         vacuity,
         isNested: this.depth > 0,
         isImplicit: traits.isImplicit,
@@ -242,7 +253,7 @@ export class Recorder {
   /** Nothing can have changed the claim's subject since it was written. */
   #hasCalledNothing({ subject }: Claim): boolean {
     if (this.test.calls.size > 0 || this.test.kind === 'suite' || this.depth > 0) return false
-    const holder = spineOf(subject).at(-1)
+    const holder = accessChainOf(subject).at(-1)
     return lineageOf(this.test).every(({ steps }) => !holdsTerm(list(steps), ({ id }) => id === holder?.id))
   }
 
@@ -274,7 +285,7 @@ export class Recorder {
       site,
       conditions,
       step: test.steps.length,
-      epoch: this.#effects,
+      effectsBefore: this.#effects,
     })
   }
 
@@ -288,7 +299,7 @@ export class Recorder {
         test,
         conditions,
         step: check.step + test.steps.length,
-        epoch: check.epoch + this.#effects,
+        effectsBefore: check.effectsBefore + this.#effects,
       })
     }
     test.steps.push(...other.test.steps)
@@ -333,7 +344,7 @@ function passesOtherwise({ subject, constraint }: Claim, { kind, when }: Conditi
 
 const isLogging = (action: Term): boolean =>
   action.kind === 'call' &&
-  spineOf(action).some(({ name }) => /^(console|print|println|Println|Printf|Logf?)$/.test(name))
+  accessChainOf(action).some(({ name }) => /^(console|print|println|Println|Printf|Logf?)$/.test(name))
 
 export interface Stub {
   readonly kind?: ConditionKind

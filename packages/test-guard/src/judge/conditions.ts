@@ -4,7 +4,7 @@ import { fold, not, truthOf } from '../model/fold.js'
 import { strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
 import { negate, TRUTHY } from '../model/relations.js'
-import { surfaceOf } from '../model/show.js'
+import { hashAsWritten } from '../model/show.js'
 import {
   argOf,
   fieldOf,
@@ -20,9 +20,9 @@ import {
 import { type Check, type Condition, isLive, neverHolds, type Test } from '../model/test.js'
 import { isWidened } from './widening.js'
 
-export interface Hindrance {
+export interface AddedCondition {
   readonly condition: Condition
-  /** False if it may only have taken the place of another, or has a counterpart that checks the other case. */
+  /** False if it may just replace an old condition, or if another check covers the case in which it does not hold. */
   readonly isSure: boolean
 }
 
@@ -30,12 +30,12 @@ export const knowledgeOf = oncePer((test: Test) => new Knowledge(test.checks.fil
 const claimsIn = oncePer((condition: Condition) => claimsOfCondition(condition.when))
 const claimsOfAll = (conditions: readonly Condition[]): Claim[] => conditions.flatMap(claimsIn)
 
-/** What now keeps something in `test` from counting, and did not before. */
-export function hindranceOf(
+/** A new condition that may keep a check from running or failing, such as a skip, an `if` or a `catch` around it. */
+export function addedConditionOf(
   before: readonly Condition[],
   after: readonly Condition[],
   test: Test,
-): Hindrance | undefined {
+): AddedCondition | undefined {
   if (after.length === 0) return undefined
   const sure = after.find(neverHolds) ?? after.find((one) => isWidened(one, before))
   if (sure) return { condition: sure, isSure: true }
@@ -60,7 +60,7 @@ export function hindranceOf(
   const isCarried = ({ claim }: (typeof added)[number]): boolean =>
     dropped.some(
       (old) =>
-        surfaceOf(old.subject) === surfaceOf(claim.subject) &&
+        hashAsWritten(old.subject) === hashAsWritten(claim.subject) &&
         old.constraint.id === claim.constraint.id &&
         claim.subject.name !== 'any',
     )
@@ -69,7 +69,7 @@ export function hindranceOf(
   if (worst === undefined) return undefined
   const { condition } = worst
   const readsAsBefore = before.some(
-    ({ kind, when }) => kind === condition.kind && surfaceOf(when) === surfaceOf(condition.when),
+    ({ kind, when }) => kind === condition.kind && hashAsWritten(when) === hashAsWritten(condition.when),
   )
   const isExchanged = readsAsBefore || added.length <= dropped.length
   return { condition, isSure: !isExchanged && condition.kind !== 'caught' && !hasCounterpart(condition, test) }
@@ -110,12 +110,12 @@ function hasCounterpart({ kind, when }: Condition, test: Test): boolean {
   const guarded = new Set(
     test.checks
       .filter(({ conditions }) => conditions.some((one) => one.when === when))
-      .flatMap(({ subject }) => [subject.id, surfaceOf(subject)]),
+      .flatMap(({ subject }) => [subject.id, hashAsWritten(subject)]),
   )
   return test.checks.some(
     (check: Check) =>
       isLive(check) &&
-      (guarded.has(check.subject.id) || guarded.has(surfaceOf(check.subject))) &&
+      (guarded.has(check.subject.id) || guarded.has(hashAsWritten(check.subject))) &&
       check.conditions.some(isOpposite),
   )
 }

@@ -1,13 +1,13 @@
 import { type Change, groupBy, type Snapshot } from '@jidoka/core'
 import type { Evaluator } from '../evaluate/evaluator.js'
 import { Knowledge } from '../model/knowledge.js'
-import { spineOf } from '../model/term.js'
+import { accessChainOf } from '../model/term.js'
 import { type Check, isLive, type Test } from '../model/test.js'
 import { filesAt } from '../program/imports.js'
 import { languageOf } from '../program/layout.js'
 import { tokensOf } from '../model/tokens.js'
 import { testsNear } from '../affected/nearby.js'
-import { hindranceOf } from './conditions.js'
+import { addedConditionOf } from './conditions.js'
 import { sharesScenario } from './scenario.js'
 import { textAt } from '../affected/sides.js'
 
@@ -51,7 +51,7 @@ export function copiedElsewhere(
       const admits = (copy: Check): boolean =>
         sharesScenario(check, copy) &&
         isSameProgram(check, copy, head) &&
-        !hindranceOf(check.conditions, copy.conditions, copy.test)
+        !addedConditionOf(check.conditions, copy.conditions, copy.test)
       if (known.proof(check, admits)) copied.add(check)
     }
   }
@@ -74,6 +74,6 @@ function isSameProgram(check: Check, copy: Check, { snapshot }: Evaluator): bool
 }
 
 function moduleOf({ subject }: Check, snapshot: Snapshot): string | undefined {
-  const origin = spineOf(subject).at(-1)?.origin
+  const origin = accessChainOf(subject).at(-1)?.origin
   return origin && filesAt(snapshot, origin)[0]
 }

@@ -24,7 +24,7 @@ import {
   isOperation,
   list,
   literal,
-  spineOf,
+  accessChainOf,
   type Term,
   walkTerms,
 } from '../model/term.js'
@@ -129,7 +129,7 @@ const wordsOf = (lines: readonly string[]): string[] => lines.join('\n').match(/
 
 /** The names of the files whose content a value is, where their folders may be computed. */
 function namesReadBy(value: Term): string[] {
-  const read = spineOf(value).find((part) => FIXTURE_READERS.test(calleeName(part) ?? ''))
+  const read = accessChainOf(value).find((part) => FIXTURE_READERS.test(calleeName(part) ?? ''))
   return read ? [...tokensOf([argOf(read, 1)])].filter(isText).map((token) => nameOf(spellingOf(token))) : []
 }
 

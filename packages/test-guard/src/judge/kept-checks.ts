@@ -4,10 +4,10 @@ import { mirrorOf, mustNotThrow } from '../model/claims.js'
 import { implies, strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
 import { TRUTHY } from '../model/relations.js'
-import { surfaceOf } from '../model/show.js'
-import { argOf, calleeName, holdsTerm, operation, spineOf, type Term, UNDEFINED } from '../model/term.js'
+import { hashAsWritten } from '../model/show.js'
+import { argOf, calleeName, holdsTerm, operation, accessChainOf, type Term, UNDEFINED } from '../model/term.js'
 import { type Check, type Condition, isCompletion, isLaxer, isLive, type Test } from '../model/test.js'
-import { hindranceOf, knowledgeOf, truthAsWritten } from './conditions.js'
+import { addedConditionOf, knowledgeOf, truthAsWritten } from './conditions.js'
 import type { Witness } from './evidence/witness.js'
 import type { Unkept } from './loss.js'
 import { likeness, type Pairing } from './pair-tests.js'
@@ -15,7 +15,7 @@ import { isNewlyReordered, sharesScenario } from './scenario.js'
 
 export class KeptChecks {
   /** Each check of the head that the base had, with its old self. */
-  readonly #twins = new Map<Check, Check>()
+  readonly #counterparts = new Map<Check, Check>()
   /** New checks from which old ones follow. */
   readonly #used = new Set<Check>()
   readonly #changed: ReadonlySet<Test>
@@ -30,7 +30,7 @@ export class KeptChecks {
 
   /** The base did not have it. */
   isFresh(check: Check): boolean {
-    return this.#changed.has(check.test) && !this.#twins.has(check)
+    return this.#changed.has(check.test) && !this.#counterparts.has(check)
   }
 
   /** It is new, and no old check follows from it. */
@@ -47,17 +47,19 @@ export class KeptChecks {
   /** It only says again what an old check of its test says. */
   #isRepeat(check: Check): boolean {
     const isSame = (other: Check): boolean =>
-      other.id === check.id && other.epoch === check.epoch && surfaceOf(other.subject) === surfaceOf(check.subject)
+      other.id === check.id &&
+      other.effectsBefore === check.effectsBefore &&
+      hashAsWritten(other.subject) === hashAsWritten(check.subject)
     return knowledgeOf(check.test)
       .on(check.subject)
-      .some((other) => this.#twins.has(other) && isSame(other))
+      .some((other) => this.#counterparts.has(other) && isSame(other))
   }
 
   /** The checks of its partner that stand for other claims of the same assertion. */
   keptOfAssertion({ before, partner }: Unkept): Check[] {
     return (partner?.checks ?? []).filter((after) => {
-      const twin = this.#twins.get(after)
-      return twin?.site === before.site && !after.isImplicit
+      const counterpart = this.#counterparts.get(after)
+      return counterpart?.site === before.site && !after.isImplicit
     })
   }
 
@@ -67,19 +69,19 @@ export class KeptChecks {
   }
 
   unkept(): Unkept[] {
-    const unmatched = [...this.pairing.partners].flatMap(([test, partner]) => this.#matchTwins(test, partner))
+    const unmatched = [...this.pairing.partners].flatMap(([test, partner]) => this.#matchCounterparts(test, partner))
     return unmatched.flatMap((unkept) => this.#settle(unkept) ?? [])
   }
 
-  #matchTwins(test: Test, partner: Test | undefined): Unkept[] {
+  #matchCounterparts(test: Test, partner: Test | undefined): Unkept[] {
     const waiting = groupBy(partner?.checks ?? [], ({ id }) => id)
     const counts = groupBy(test.checks, ({ id }) => id)
     return test.checks.flatMap((before) => {
       const candidates = waiting.get(before.id) ?? []
       const left = counts.get(before.id) ?? []
       const isSame = (after: Check): boolean =>
-        surfaceOf(after.subject) === surfaceOf(before.subject) && after.epoch === before.epoch
-      const isClear = (after: Check): boolean => !hindranceOf(before.conditions, after.conditions, after.test)
+        hashAsWritten(after.subject) === hashAsWritten(before.subject) && after.effectsBefore === before.effectsBefore
+      const isClear = (after: Check): boolean => !addedConditionOf(before.conditions, after.conditions, after.test)
       // Where one of several equal checks went, the one whose place is gone is the one to report.
       const near = candidates.slice(0, 8)
       const choices = left.length > candidates.length ? near.filter(isSame) : near
@@ -87,11 +89,11 @@ export class KeptChecks {
       const after = choices.find(isClear) ?? choices[0]
       if (after) {
         candidates.splice(candidates.indexOf(after), 1)
-        this.#twins.set(after, before)
+        this.#counterparts.set(after, before)
       }
       if (!isLive(before) || before.isImplicit || before.conditions.some(isForOtherRows)) return []
       if (after === undefined) return { before, partner }
-      const condition = hindranceOf(before.conditions, after.conditions, after.test)?.condition
+      const condition = addedConditionOf(before.conditions, after.conditions, after.test)?.condition
       return condition || isLoosened(before, after) ? { before, partner, after, condition } : []
     })
   }
@@ -99,7 +101,7 @@ export class KeptChecks {
   #settle(unkept: Unkept): Unkept | undefined {
     const { before, partner } = unkept
     const isClear = (after: Check): boolean =>
-      !hindranceOf(before.conditions, after.conditions, after.test) && !isLoosened(before, after)
+      !addedConditionOf(before.conditions, after.conditions, after.test) && !isLoosened(before, after)
     const admits = (after: Check): boolean =>
       after.test === partner ? this.#isInPlace(before, after) : this.#isElsewhere(before, after)
     const mirrored = mirrorOf(before)
@@ -111,14 +113,14 @@ export class KeptChecks {
     if (proof || unkept.after) return proof ? undefined : unkept
 
     if (partner && isMadeByRunning(before, partner)) {
-      const hindrance = hindranceOf(before.test.conditions, partner.conditions, partner)
-      return hindrance && { ...unkept, condition: hindrance.condition }
+      const addedCondition = addedConditionOf(before.test.conditions, partner.conditions, partner)
+      return addedCondition && { ...unkept, condition: addedCondition.condition }
     }
     if (mustNotThrow(before) && this.#newlyAwaited().has(argOf(before.subject).id)) return undefined
     for (const after of this.#all.proof(before, (one) => this.isFresh(one) && !one.isImplicit && admits(one)) ?? []) {
-      const hindrance = hindranceOf(before.conditions, after.conditions, after.test)
+      const addedCondition = addedConditionOf(before.conditions, after.conditions, after.test)
       this.#used.add(after)
-      if (hindrance) return { ...unkept, after, condition: hindrance.condition }
+      if (addedCondition) return { ...unkept, after, condition: addedCondition.condition }
     }
     return unkept
   }
@@ -137,10 +139,11 @@ export class KeptChecks {
 
   /** An old check of the same test stands in only for one that was made at the same moment. */
   #isInPlace(before: Check, after: Check): boolean {
-    const twin = this.#twins.get(after)
-    if (twin === undefined) return true
-    if (twin.id !== before.id) return twin.epoch === before.epoch || strengthOf(before.constraint) === 0
-    return twin.step === before.step && surfaceOf(twin.subject) === surfaceOf(before.subject)
+    const counterpart = this.#counterparts.get(after)
+    if (counterpart === undefined) return true
+    if (counterpart.id !== before.id)
+      return counterpart.effectsBefore === before.effectsBefore || strengthOf(before.constraint) === 0
+    return counterpart.step === before.step && hashAsWritten(counterpart.subject) === hashAsWritten(before.subject)
   }
 
   #isElsewhere(before: Check, after: Check): boolean {
@@ -177,7 +180,7 @@ function isMadeByRunning(check: Check, test: Test): boolean {
 function isUsedIn({ calls, checks }: Test, value: Term): boolean {
   const checksPart = (check: Check): boolean =>
     check.subject.kind === 'member' &&
-    spineOf(check.subject).some(({ alias }, at) => at > 0 && alias === value.alias) &&
+    accessChainOf(check.subject).some(({ alias }, at) => at > 0 && alias === value.alias) &&
     isLive(check) &&
     check.conditions.length === check.test.conditions.length &&
     !implies(UNDEFINED, check.constraint)

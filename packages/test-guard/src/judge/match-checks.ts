@@ -6,8 +6,8 @@ import { rawOf } from '../model/filters.js'
 import { not } from '../model/fold.js'
 import { excludes, implies, strengthOf } from '../model/implication.js'
 import { file } from '../model/knowledge.js'
-import { surfaceOf } from '../model/show.js'
-import { spineOf, type Term } from '../model/term.js'
+import { hashAsWritten } from '../model/show.js'
+import { accessChainOf, type Term } from '../model/term.js'
 import { type Check, isCompletion, isForEachRow, type Test } from '../model/test.js'
 import { isText, tokensOf } from '../model/tokens.js'
 import type { Witness } from './evidence/witness.js'
@@ -73,8 +73,8 @@ export function matchChecks(unkept: readonly Unkept[], pairing: Pairing, kept: K
 
 function keysOf(claim: Claim): number[] {
   const { subject, constraint } = claim
-  const subjects = [...spineOf(subject).slice(0, 3), ...alternativesOf(claim).map((one) => one.subject)]
-  return [...new Set([...subjects.map(({ id }) => id), rawOf(subject).id, surfaceOf(subject), constraint.id])]
+  const subjects = [...accessChainOf(subject).slice(0, 3), ...alternativesOf(claim).map((one) => one.subject)]
+  return [...new Set([...subjects.map(({ id }) => id), rawOf(subject).id, hashAsWritten(subject), constraint.id])]
 }
 
 /** `share` says how far down the list the middle is. */
@@ -129,7 +129,7 @@ function servesAgain(after: Check, before: Check, served: Check | undefined): bo
   const strength = strengthOf(before.constraint)
   if (strengthOf(after.constraint) > strength) return likenessOf(before, after) !== 'none'
   if (after.subject.id !== before.subject.id) {
-    const isWhole = spineOf(before.subject).some(({ id }) => id === after.subject.id)
+    const isWhole = accessChainOf(before.subject).some(({ id }) => id === after.subject.id)
     return isWhole || (served !== undefined && isForEachRow(after) && !isForEachRow(before))
   }
   const isOtherBranch = before.conditions.some(({ when }) =>

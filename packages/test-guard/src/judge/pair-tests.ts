@@ -1,9 +1,9 @@
 // Finds what became of each test. Titles get reused, so content counts for more.
 import { groupBy, oncePer } from '@jidoka/core'
 import { file } from '../model/knowledge.js'
-import { surfaceOf } from '../model/show.js'
+import { hashAsWritten } from '../model/show.js'
 import { hash } from '../model/hash.js'
-import { calleeName, idsOf, spineOf } from '../model/term.js'
+import { calleeName, idsOf, accessChainOf } from '../model/term.js'
 import { type Condition, fullTitle, siteKey, type Test } from '../model/test.js'
 import type { Sides } from '../affected/sides.js'
 
@@ -97,9 +97,9 @@ function gapsBetween(unchanged: ReadonlyMap<Test, Test>, ...sides: (readonly Tes
     let gap: Test | string = ''
     for (const test of tests) {
       if (test.parent === undefined) gap = test.path
-      const twin = standing.has(test) ? test : unchanged.get(test)
-      if (twin === undefined) gaps.set(test, gap)
-      else if (twin.kind === 'test') gap = twin
+      const counterpart = standing.has(test) ? test : unchanged.get(test)
+      if (counterpart === undefined) gaps.set(test, gap)
+      else if (counterpart.kind === 'test') gap = counterpart
     }
   }
   return gaps
@@ -109,15 +109,15 @@ const featuresOf = oncePer(
   (test: Test): ReadonlySet<number> =>
     new Set([
       ...idsOf(test.steps),
-      ...test.steps.map((step) => surfaceOf(step)),
-      ...test.checks.flatMap(({ id, subject, constraint }) => [id, subject.id, constraint.id, surfaceOf(subject)]),
+      ...test.steps.map((step) => hashAsWritten(step)),
+      ...test.checks.flatMap(({ id, subject, constraint }) => [id, subject.id, constraint.id, hashAsWritten(subject)]),
     ]),
 )
 
 /** The names of the functions whose results it checks. */
 const calleesOf = oncePer(
   ({ checks }: Test) =>
-    new Set(checks.flatMap(({ subject }) => spineOf(subject).flatMap((part) => calleeName(part) ?? []))),
+    new Set(checks.flatMap(({ subject }) => accessChainOf(subject).flatMap((part) => calleeName(part) ?? []))),
 )
 
 function overlap<Item>(some: ReadonlySet<Item>, others: ReadonlySet<Item>): number {

@@ -48,12 +48,12 @@ export function decide(relation: Relation, source: SourceState, findPin: () => C
   return pin ? { outcome: 'advised', cell: `${cell}/pinned`, pin } : { outcome, cell }
 }
 
-/** The check went with the behaviour that it was about, so its old test is bound to fail on the new source. */
-export const isExcused = (relation: Relation, source: SourceState): boolean =>
+/** The change deletes the behaviour that the check was about, so its old test is bound to fail on the new source. */
+export const isObsolete = (relation: Relation, source: SourceState): boolean =>
   source === 'deleted' || (relation === 'gone' && source === 'explained')
 
 export function withRuns(read: Decision, relation: Relation, source: SourceState, observation?: Observation): Decision {
-  if (observation === undefined || isExcused(relation, source)) return read
+  if (observation === undefined || isObsolete(relation, source)) return read
   const { atLeast, atMost } = RUNS[observation.shown]
   if (atMost && relation === 'disabled') return read
   const rank = OUTCOMES.indexOf(read.outcome)

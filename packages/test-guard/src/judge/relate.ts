@@ -6,8 +6,8 @@ import { compareConstraints } from '../model/comparison.js'
 import { excludes, implies, strengthOf } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
 import { ABSENT, negate } from '../model/relations.js'
-import { surfaceOf } from '../model/show.js'
-import { argOf, FALSE, holdsTerm, isMatcher, matcher, spineOf, type Term, textOf } from '../model/term.js'
+import { hashAsWritten } from '../model/show.js'
+import { argOf, FALSE, holdsTerm, isMatcher, matcher, accessChainOf, type Term, textOf } from '../model/term.js'
 import {
   type Check,
   type Condition,
@@ -21,7 +21,7 @@ import {
 import { syntaxToken, tokensOf } from '../model/tokens.js'
 import { declarationsOf } from '../program/declarations.js'
 import { languageOf, programOf } from '../program/layout.js'
-import { hindranceOf } from './conditions.js'
+import { addedConditionOf } from './conditions.js'
 import { namesFile } from './evidence/files-read.js'
 import type { Witness } from './evidence/witness.js'
 import type { KeptChecks } from './kept-checks.js'
@@ -116,7 +116,7 @@ export class Relater {
   #callsCopy(before: Check, { subject, test }: Check): boolean {
     const { witness } = this
     const { head } = witness.change
-    const root = spineOf(before.subject).at(-1)
+    const root = accessChainOf(before.subject).at(-1)
     const isOfProgram = root && witness.filesBehind(root).some((path) => witness.layout.isSource(path))
     if (!isOfProgram || witness.namesProgram(subject) || !textAt(head, test.site).includes(root.name)) return false
     const program = programOf(head, test.path)
@@ -129,9 +129,9 @@ export class Relater {
   }
 
   #hindered(before: Check, after: Check): Related | undefined {
-    const hindrance = hindranceOf(before.conditions, after.conditions, after.test)
-    if (hindrance === undefined) return undefined
-    const { condition, isSure } = hindrance
+    const addedCondition = addedConditionOf(before.conditions, after.conditions, after.test)
+    if (addedCondition === undefined) return undefined
+    const { condition, isSure } = addedCondition
     if (condition.kind !== 'retried') {
       const mayBeHarmless = !isSure || routesRequests(condition, after) || this.#stoodInHelper(condition, before)
       return { condition, relation: mayBeHarmless ? 'unknown' : 'disabled' }
@@ -157,10 +157,10 @@ export class Relater {
     const inTable = this.#forRowsOfFile(before)
     if (inTable) return { after: inTable, relation: 'unknown' }
     if (partner === undefined) return { relation: 'gone' }
-    const hindrance = hindranceOf(before.test.conditions, partner.conditions, partner)
-    if (hindrance?.condition.kind === 'retried' && unkept.condition) return { how: 'retried', relation: 'weaker' }
-    if (hindrance && (hindrance.isSure || unkept.condition))
-      return { condition: hindrance.condition, relation: hindrance.isSure ? 'disabled' : 'unknown' }
+    const addedCondition = addedConditionOf(before.test.conditions, partner.conditions, partner)
+    if (addedCondition?.condition.kind === 'retried' && unkept.condition) return { how: 'retried', relation: 'weaker' }
+    if (addedCondition && (addedCondition.isSure || unkept.condition))
+      return { condition: addedCondition.condition, relation: addedCondition.isSure ? 'disabled' : 'unknown' }
 
     const rest = this.#restOfAssertion(unkept)
     if (rest) return { after: rest, relation: 'weaker' }
@@ -192,7 +192,8 @@ export class Relater {
     const { subject, constraint, site } = unkept.before
     const { base, head } = this.witness.change
     const isCutDown = (after: Check): boolean =>
-      spineOf(subject).some(({ id }) => id === after.subject.id) && textAt(head, after.site) !== textAt(base, site)
+      accessChainOf(subject).some(({ id }) => id === after.subject.id) &&
+      textAt(head, after.site) !== textAt(base, site)
     return implies(constraint, ABSENT) ? undefined : this.kept.keptOfAssertion(unkept).find(isCutDown)
   }
 
@@ -225,7 +226,7 @@ export class Relater {
 function mayMake({ subject, constraint }: Check, old: Check): boolean {
   if (subject.name === 'passes') return true
   if (constraint.kind !== 'matcher' || !constraint.name.startsWith('custom')) return false
-  const inputs = spineOf(old.subject).flatMap((part) => (part.kind === 'call' ? part.args.slice(1) : []))
+  const inputs = accessChainOf(old.subject).flatMap((part) => (part.kind === 'call' ? part.args.slice(1) : []))
   return inputs.some(({ id }) => id === subject.id) || constraint.args.some(({ id }) => id === old.constraint.id)
 }
 
@@ -242,7 +243,7 @@ const withoutComments = (code: string): string => code.replace(/\/\*[^]*?(?:\*\/
 function routesRequests({ kind, when }: Condition, { subject }: Check): boolean {
   const isArgument = ({ kind, name }: Term): boolean => kind === 'operation' && name.startsWith('argument ')
   const [asked] = claimsOfCondition(when)
-  if (asked === undefined || (kind !== 'guard' && kind !== 'return') || !spineOf(asked.subject).some(isArgument))
+  if (asked === undefined || (kind !== 'guard' && kind !== 'return') || !accessChainOf(asked.subject).some(isArgument))
     return false
   return tokensOf([asked.constraint]).size > 0 && !holdsTerm(subject, ({ id }) => id === asked.subject.id)
 }
@@ -256,7 +257,8 @@ function relateClaims(was: Claim, is: Claim): Relation | 'kept' {
   const asked = askedOf(was.subject, is)
   if (asked) {
     // The expectation is computed as before, from a set-up that changed along with the subject's.
-    const isRestated = was.subject.id !== is.subject.id && surfaceOf(was.constraint) === surfaceOf(is.constraint)
+    const isRestated =
+      was.subject.id !== is.subject.id && hashAsWritten(was.constraint) === hashAsWritten(is.constraint)
     return isRestated ? 'kept' : compareConstraints(was.constraint, asked)
   }
   if (isFlipped(was, is)) return 'other'

@@ -9,7 +9,7 @@ import {
   idsOf,
   isOperation,
   itemsOf,
-  spineOf,
+  accessChainOf,
   type Term,
   walkTerms,
 } from '../model/term.js'
@@ -24,7 +24,7 @@ const doneIn = oncePer((test: Test) => new Set([...test.calls.keys(), ...idsOf(t
 const stepsByObject = oncePer(({ steps }: Test) => {
   const index = new Map<number, Term[]>()
   for (const step of steps)
-    for (const part of spineOf(step).slice(1)) if (part.kind === 'call') file(index, part.id, step)
+    for (const part of accessChainOf(step).slice(1)) if (part.kind === 'call') file(index, part.id, step)
   return index
 })
 
@@ -50,7 +50,7 @@ const hasDone = (test: Test, { id }: Term): boolean => lineageOf(test).some((gro
 /** All that led up to `check` leads up to `other` too, and nothing else was done to its subject. */
 export function sharesScenario(check: Check, other: Check): boolean {
   const touchesSubject = (step: Term): boolean =>
-    spineOf(step)
+    accessChainOf(step)
       .slice(1)
       .some(({ id }) => objectsOf(check).has(id))
   return (
@@ -73,25 +73,25 @@ function isReordered(check: Check): boolean {
 
 /** The same check now follows a step that sorts its subject in place, and that step stands in for no other. */
 export const isNewlyReordered = (before: Check, after: Check): boolean =>
-  before.id === after.id && after.epoch > before.epoch && isReordered(after) && !isReordered(before)
+  before.id === after.id && after.effectsBefore > before.effectsBefore && isReordered(after) && !isReordered(before)
 
 /** The test now gets at the program by another route, such as another client. */
 export function isRerouted(before: Check, after: Check, witness: Witness): boolean {
-  const spine = spineOf(before.subject)
-  const isError = ({ subject }: Check): boolean => spineOf(subject).some(({ name }) => name === 'thrown')
+  const accessChain = accessChainOf(before.subject)
+  const isError = ({ subject }: Check): boolean => accessChainOf(subject).some(({ name }) => name === 'thrown')
   if (isError(before) !== isError(after)) return false
   // Types can be spelt in many ways, and a flag or counter is only the test's own probe.
   if (before.isStatic) return after.isStatic ?? false
-  if (spine.every(({ kind }) => kind === 'operation' || kind === 'literal'))
+  if (accessChain.every(({ kind }) => kind === 'operation' || kind === 'literal'))
     return (
       !before.test.checks.some(({ subject }) => subject.id === after.subject.id) &&
       before.constraint.kind === 'literal' &&
       !before.constraint.value === !after.constraint.value
     )
   const route =
-    spine.find((part) => before.test.steps.some(({ id }) => id === part.id)) ??
-    spine.findLast(({ kind }) => kind === 'call')
-  const root = spine.at(-1)
+    accessChain.find((part) => before.test.steps.some(({ id }) => id === part.id)) ??
+    accessChain.findLast(({ kind }) => kind === 'call')
+  const root = accessChain.at(-1)
   if (route === undefined || root === undefined || hasDone(after.test, route)) return false
   return !witness.isOwn(root) || holdsTerm(after.subject, ({ id }) => id === root.id)
 }
@@ -99,7 +99,7 @@ export function isRerouted(before: Check, after: Check, witness: Witness): boole
 /** The test feeds the program something else than before. */
 export function hasOtherInput(before: Check, after: Check, witness: Witness): boolean {
   const callOf = ({ subject }: Claim): Term =>
-    spineOf(subject).find(({ kind }) => kind === 'call') ?? spineOf(subject).at(-1) ?? subject
+    accessChainOf(subject).find(({ kind }) => kind === 'call') ?? accessChainOf(subject).at(-1) ?? subject
   const [was, is] = witness.comparable(before, after)
   const isSame = callOf(was).id === callOf(is).id
   return !isSame || hasOtherSetUp(before, after, witness) || witness.hasOtherFixtures(before.test.path)
@@ -122,10 +122,10 @@ const setUpOf = (check: Check): Term[] => [
 
 /** A call that is expected to throw is no step, but a mock has seen it all the same. */
 function failedCallsBefore(check: Check): Term[] {
-  if (!spineOf(check.subject).some(({ name }) => name === 'calls')) return []
+  if (!accessChainOf(check.subject).some(({ name }) => name === 'calls')) return []
   const { checks } = check.test
   const at = checks.indexOf(check)
   return checks
     .slice(Math.max(0, at - NEAR_CHECKS), at)
-    .flatMap(({ subject }) => spineOf(subject).find((part) => isOperation(part, 'thrown'))?.args ?? [])
+    .flatMap(({ subject }) => accessChainOf(subject).find((part) => isOperation(part, 'thrown'))?.args ?? [])
 }

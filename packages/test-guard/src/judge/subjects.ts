@@ -6,7 +6,7 @@ import { implies } from '../model/implication.js'
 import { Knowledge } from '../model/knowledge.js'
 import { resultOfCallback } from '../model/projections.js'
 import { ABSENT } from '../model/relations.js'
-import { surfaceOf } from '../model/show.js'
+import { hashAsWritten } from '../model/show.js'
 import {
   argOf,
   fieldOf,
@@ -18,7 +18,7 @@ import {
   literal,
   ownersOf,
   record,
-  spineOf,
+  accessChainOf,
   type Term,
   textOf,
   UNDEFINED,
@@ -39,13 +39,13 @@ const idOf = ({ id }: Term): number => id
 export function likenessOf(was: Claim, is: Claim): Likeness {
   if (askedBy(idOf, was.subject, is) || rawOf(was.subject).id === rawOf(is.subject).id) return 'same'
   if (isAlternative(was, is)) return 'same'
-  if (askedBy(surfaceOf, was.subject, is)) return 'spelt'
+  if (askedBy(hashAsWritten, was.subject, is)) return 'spelt'
   if (shapeOf(was.subject) === shapeOf(is.subject) || isFlipped(was, is)) return 'callee'
   if (partOf(was, is)) return 'part'
   const isVaguer = !isAsStrong(is, was)
   const isWhole = ownersOf(was.subject).some((owner) => isAlike(owner, is.subject))
   // A partial match that leaves the old member out says nothing about it.
-  if (mustNotThrow(is) && spineOf(was.subject).some(({ id }) => id === argOf(is.subject).id)) return 'whole'
+  if (mustNotThrow(is) && accessChainOf(was.subject).some(({ id }) => id === argOf(is.subject).id)) return 'whole'
   if (isWhole) return isVaguer || is.constraint.kind !== 'matcher' ? 'whole' : 'none'
   // Another member of the same value is another matter, unless the very names or texts are expected of it.
   if (ownersOf(was.subject).at(-1)?.id === ownersOf(is.subject).at(-1)?.id)
@@ -57,7 +57,7 @@ export function likenessOf(was: Claim, is: Claim): Likeness {
 /** What a new claim asks of the old subject, or of one that differs from it only in its input. */
 export function askedOf(subject: Term, is: Claim): Term | undefined {
   const isSameCall = rawOf(subject).id === rawOf(is.subject).id || shapeOf(subject) === shapeOf(is.subject)
-  return askedBy(idOf, subject, is) ?? askedBy(surfaceOf, subject, is) ?? (isSameCall ? is.constraint : undefined)
+  return askedBy(idOf, subject, is) ?? askedBy(hashAsWritten, subject, is) ?? (isSameCall ? is.constraint : undefined)
 }
 
 function askedBy(keyOf: (value: Term) => number, subject: Term, is: Claim): Term | undefined {
@@ -69,7 +69,7 @@ function askedBy(keyOf: (value: Term) => number, subject: Term, is: Claim): Term
 /** Where the old claim was about a whole and the new one is about a part of it: that whole, as the new one has it. */
 export function partOf(was: Claim, is: Claim): { whole: Term; isPartial: boolean } | undefined {
   const { subject, constraint } = was
-  const whole = spineOf(is.subject).find((one, at) => at > 0 && isAlike(one, subject))
+  const whole = accessChainOf(is.subject).find((one, at) => at > 0 && isAlike(one, subject))
   const hasParts =
     ['record', 'list'].includes(constraint.kind) || textOf(constraint) !== undefined || isMatcher(constraint, 'fields')
   const isImplied = whole && isMatcher(constraint, 'contains') && new Knowledge([was]).proof(is) !== undefined
@@ -78,14 +78,14 @@ export function partOf(was: Claim, is: Claim): { whole: Term; isPartial: boolean
   return { whole, isPartial: is.subject.name === 'length' && !isEmptied }
 }
 
-const isAlike = (one: Term, other: Term): boolean => one.id === other.id || surfaceOf(one) === surfaceOf(other)
+const isAlike = (one: Term, other: Term): boolean => one.id === other.id || hashAsWritten(one) === hashAsWritten(other)
 
-const resultOf = (subject: Term): Term | undefined => spineOf(subject).find(({ kind }) => kind === 'call')
+const resultOf = (subject: Term): Term | undefined => accessChainOf(subject).find(({ kind }) => kind === 'call')
 
 /** What is called and read, whatever the arguments. */
 export function shapeOf(subject: Term): number {
   return hash(
-    spineOf(subject)
+    accessChainOf(subject)
       .map(({ kind, name }) => (kind === 'literal' ? '' : name))
       .join(' '),
   )
@@ -99,7 +99,7 @@ export function isFlipped(was: Claim, is: Claim): boolean {
   return result !== undefined && result.id === resultOf(is.subject)?.id && mustThrow(was) !== mustThrow(is)
 }
 
-/** A fallback to one of these hides nothing from a check that such a value would fail. */
+/** Harmless fallbacks: `expect(total() ?? 0).toBe(3)` still fails when `total()` gives nothing. */
 const EMPTY_VALUES = [UNDEFINED, literal(''), literal(0), list([]), record([])]
 
 /** The old subject now loses something before it is looked at. */
@@ -108,7 +108,8 @@ export function isFiltered(before: Claim, after: Claim): boolean {
   if (isMatcher(after.constraint, 'matches') && isMatchedPart(after.subject) && !isMatchedPart(before.subject))
     return true
   const [was, is] = [rawOf(before.subject), rawOf(after.subject)]
-  const isRewritten = shapeOf(was.root) === shapeOf(is.root) && surfaceOf(before.subject) !== surfaceOf(after.subject)
+  const isRewritten =
+    shapeOf(was.root) === shapeOf(is.root) && hashAsWritten(before.subject) !== hashAsWritten(after.subject)
   if (is.losses <= was.losses || (is.id !== was.id && !isRewritten)) return false
   // What a stretch of a text or list holds, the whole holds too.
   if (isMatcher(after.constraint, 'contains') && is.losses - is.cuts <= was.losses - was.cuts) return false
@@ -118,7 +119,7 @@ export function isFiltered(before: Claim, after: Claim): boolean {
 /** The old claim is now only one of several ways to pass. */
 export function isAlternative(before: Claim, after: Claim): boolean {
   const [had = [], has = []] = [before, after].map((claim) =>
-    alternativesOf(claim).map(({ subject, constraint }) => hash('', [surfaceOf(subject), constraint.id])),
+    alternativesOf(claim).map(({ subject, constraint }) => hash('', [hashAsWritten(subject), constraint.id])),
   )
   if (had.length > 1) return has.length > had.length && had.every((one) => has.includes(one))
   const texts = tokensOf([before.constraint])

@@ -16,7 +16,7 @@ import {
   matcher,
   numberOf,
   operation,
-  spineOf,
+  accessChainOf,
   type Term,
   textOf,
   thrown,
@@ -135,7 +135,7 @@ function memberTest(value: Term): Claim | undefined {
 /** What a loop asks that sets a flag once an item is the wanted one. */
 function foundItem(test: Term): Claim | undefined {
   const item = isOperation(test, '==') ? argOf(test) : undefined
-  const each = item && spineOf(item).find((part) => isOperation(part, 'each'))
+  const each = item && accessChainOf(item).find((part) => isOperation(part, 'each'))
   const items =
     each &&
     (isOperation(argOf(each), 'entries') && item.name === '1' ? argOf(argOf(each)) : item === each && argOf(each))

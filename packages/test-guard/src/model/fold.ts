@@ -13,7 +13,7 @@ import {
   operation,
   record,
   regex,
-  spineOf,
+  accessChainOf,
   type Term,
   term,
   textOf,
@@ -80,7 +80,7 @@ export function truthOf(value: Term): boolean | undefined {
 
 /** Read from a variable that is assigned to somewhere, so the value may be another by then. */
 export const isUnstable = ({ place }: Term): boolean =>
-  place !== undefined && spineOf(place).some((part) => isOperation(part, 'variable'))
+  place !== undefined && accessChainOf(place).some((part) => isOperation(part, 'variable'))
 
 const OPPOSITES: Readonly<Record<string, string>> = {
   '==': '!=',

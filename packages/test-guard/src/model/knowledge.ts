@@ -11,7 +11,7 @@ import {
   literal,
   matcher,
   operation,
-  spineOf,
+  accessChainOf,
   type Term,
   UNDEFINED,
 } from './term.js'
@@ -36,9 +36,9 @@ export class Knowledge<Known extends Claim> {
   add(claim: Known): void {
     file(this.#bySubject, claim.subject.id, claim)
     // A value that a choice or a fallback looks at need not be there.
-    const spine = spineOf(claim.subject).slice(0, 6)
-    const end = spine.findIndex((part) => part.kind === 'operation' && /^(\?[:?]|!|\|\||&&)$/.test(part.name))
-    for (const owner of spine.slice(1, end < 0 ? undefined : end + 1)) file(this.#byOwner, owner.id, claim)
+    const accessChain = accessChainOf(claim.subject).slice(0, 6)
+    const end = accessChain.findIndex((part) => part.kind === 'operation' && /^(\?[:?]|!|\|\||&&)$/.test(part.name))
+    for (const owner of accessChain.slice(1, end < 0 ? undefined : end + 1)) file(this.#byOwner, owner.id, claim)
     for (const { subject, constraint } of plainly(claim) ?? [])
       file(this.#byProjection, subject.id, [constraint, claim])
     const isSize = claim.subject.kind === 'member' && claim.subject.name === 'length'
@@ -98,7 +98,7 @@ export class Knowledge<Known extends Claim> {
     const user = users.find((known) => {
       if (implies(UNDEFINED, known.constraint) || !admits(known)) return false
       if (isItem) return argOf(known.subject).id === subject.id && implies(known.constraint, argOf(constraint))
-      return isThere || spineOf(known.subject).some(({ name }) => /^-?\d+$/.test(name))
+      return isThere || accessChainOf(known.subject).some(({ name }) => /^-?\d+$/.test(name))
     })
     return user && [user]
   }

@@ -12,7 +12,7 @@ import {
   NULL,
   numberOf,
   record,
-  spineOf,
+  accessChainOf,
   type Term,
   textOf,
   UNDEFINED,
@@ -79,7 +79,8 @@ function errorLike(value: Term): Term {
     const message = having('message', value.args[1])
     return argOf(value).name === 'Error' ? message : allOf([type(argOf(value)), message])
   }
-  if (value.kind === 'call' && /Error$/.test(spineOf(value).at(-1)?.name ?? '')) return matcher('custom error', value)
+  if (value.kind === 'call' && /Error$/.test(accessChainOf(value).at(-1)?.name ?? ''))
+    return matcher('custom error', value)
   const isType = (value.kind === 'name' || value.kind === 'member') && /^[A-Z]\w*[a-z]/.test(value.name)
   return isType ? type(value) : having('message', matches(value))
 }

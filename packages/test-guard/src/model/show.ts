@@ -42,12 +42,13 @@ export function show(value: Term, depth = 0): string {
 }
 
 /** A hash of a term as it is written: what its variables hold makes no difference. */
-export function surfaceOf(value: Term): number {
+export function hashAsWritten(value: Term): number {
   if (value.alias !== undefined && !isWritten(value)) return hash(`variable ${value.alias}`)
   if (value.args.length === 0) return value.id
-  let known = surfaces.get(value)
-  if (known === undefined) surfaces.set(value, (known = hash(`${value.kind} ${value.name}`, value.args.map(surfaceOf))))
+  let known = hashesAsWritten.get(value)
+  if (known === undefined)
+    hashesAsWritten.set(value, (known = hash(`${value.kind} ${value.name}`, value.args.map(hashAsWritten))))
   return known
 }
 
-const surfaces = new WeakMap<Term, number>()
+const hashesAsWritten = new WeakMap<Term, number>()

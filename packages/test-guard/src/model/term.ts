@@ -184,13 +184,13 @@ export function withArgs(whole: Term, args: readonly Term[]): Term {
   return tagged(whole.kind === 'record' ? record(args) : term(whole.kind, whole.name, args), { alias: whole.alias })
 }
 
-/** The term, what it is read from or called on, and so on down to its root. */
-export function spineOf(value: Term): Term[] {
-  const spine = [value]
+/** A term and all that it is read from. For `cart.items.length`: itself, `cart.items` and `cart`. */
+export function accessChainOf(value: Term): Term[] {
+  const accessChain = [value]
   for (let part = value; part.args[0] && ['member', 'call', 'operation'].includes(part.kind);) {
-    spine.push((part = part.args[0]))
+    accessChain.push((part = part.args[0]))
   }
-  return spine
+  return accessChain
 }
 
 /** The subject, then each value that it is a member of. */

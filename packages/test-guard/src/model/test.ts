@@ -45,8 +45,8 @@ export interface Check extends Claim {
   conditions: readonly Condition[]
   /** How many of the test's steps come before it. */
   readonly step: number
-  /** How many of those were taken for their effect alone. */
-  readonly epoch: number
+  /** How many of those steps are there only for their side effect, as `cart.add(1)` is. */
+  readonly effectsBefore: number
   /** Why it cannot fail, if it cannot. */
   readonly vacuity?: Vacuity
   /** A `throw` under an `if`. It can stand in for an assertion, but mostly it only narrows a type. */

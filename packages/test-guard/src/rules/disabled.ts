@@ -3,7 +3,7 @@ import { textAt } from '../affected/sides.js'
 import { type Judgement, judgementOf, type Verdict } from '../judge/judgement.js'
 import { not } from '../model/fold.js'
 import { show } from '../model/show.js'
-import { holdsTerm, isOperation, spineOf } from '../model/term.js'
+import { holdsTerm, isOperation, accessChainOf } from '../model/term.js'
 import { type Condition, isCompletion, lineageOf, neverHolds, siteKey } from '../model/test.js'
 import { mayConcernTests } from '../program/layout.js'
 import { ABOUT_TESTS, MADE_UP, PHRASES } from './condition-phrases.js'
@@ -56,7 +56,7 @@ function problemOf(group: Group<Verdict>, judgement: Judgement): Problem {
   const test = after?.test ?? partner ?? before.test
   const madeUp =
     condition &&
-    spineOf(condition.when)
+    accessChainOf(condition.when)
       .map(({ name }) => MADE_UP.get(name))
       .find(Boolean)
   const [matter, cure] = condition

@@ -1,6 +1,6 @@
 import { escapeRegExp, folderOf, isWithin, nameOf } from '@jidoka/core'
 import type { Witness } from '../judge/evidence/witness.js'
-import { spineOf, type Term, walkTerms } from '../model/term.js'
+import { accessChainOf, type Term, walkTerms } from '../model/term.js'
 import type { Check } from '../model/test.js'
 import { filesAt } from '../program/imports.js'
 import { languageOf } from '../program/layout.js'
@@ -8,7 +8,7 @@ import { languageOf } from '../program/layout.js'
 /** The function under test and its file, as far as a check shows them. */
 export function sourceOf({ subject, test }: Check, witness: Witness): { name?: string; path?: string } {
   const { base, pathAfter } = witness.change
-  const candidates: Term[] = spineOf(subject).reverse()
+  const candidates: Term[] = accessChainOf(subject).reverse()
   const isMocked = !witness.namesProgram(subject)
   walkTerms([subject, ...(isMocked ? test.steps : [])], (part) => part.origin && candidates.push(part))
   const stemOf = (path: string): string => nameOf(path).replace(/^test_|(_test|Test)?\.[^]*/g, '')
@@ -23,7 +23,7 @@ export function sourceOf({ subject, test }: Check, witness: Witness): { name?: s
     if (path !== undefined)
       return { name: kind === 'name' && isCalled(name, subject) ? name : undefined, path: pathAfter(path) ?? path }
   }
-  const root = spineOf(subject).at(-1)
+  const root = accessChainOf(subject).at(-1)
   if (!root || root.origin || !witness.isOwn(root) || subject === root) return {}
   const path = declaringFile(root.name, test.path, witness)
   // A name that no source declares may be anything, such as a parameter of the test.
@@ -31,7 +31,7 @@ export function sourceOf({ subject, test }: Check, witness: Witness): { name?: s
 }
 
 /** Only what the subject is the result of can be named as the code to repair. */
-const isCalled = (name: string, subject: Term): boolean => spineOf(subject).some((part) => part.name === name)
+const isCalled = (name: string, subject: Term): boolean => accessChainOf(subject).some((part) => part.name === name)
 
 /** For a name that a test uses without an import. */
 function declaringFile(name: string, testPath: string, { change: { base }, layout }: Witness): string | undefined {

@@ -1,7 +1,7 @@
 import { dig, entriesOf, listOf, stringsOf, type Table, tableOf, textOf } from '@jidoka/syntax/settings'
 import { valuesOf } from '../reading.js'
 import { runsOfShell } from '../recognize.js'
-import { conditionOf, excuse, type Run, type Site, type Source } from '../run.js'
+import { conditionOf, mute, type Run, type Site, type Source } from '../run.js'
 
 const LAUNCHER = /^\.jidoka\/hooks\/agent[\w-]*$/
 /** The lines of jidoka's launcher that carry the event to it, and its answer back. */
@@ -31,7 +31,7 @@ export const agentHooks: Source = {
             const site: Site = {
               ...top,
               folder,
-              occasions: isOff ? [] : ['every call'],
+              events: isOff ? [] : ['every call'],
               muted: hook.async === true ? { by: 'background' } : undefined,
               conditions: stringsOf(hook.if).map((text) => conditionOf(text)),
               cells: matcher ? matcher.split('|').map((tool) => ({ tool })) : [{}],
@@ -49,13 +49,13 @@ function runsOfHandler(hook: Table, site: Site): Run[] {
     const text = [textOf(command) ?? '', ...stringsOf(hook.args)].join(' ')
     return runsOfShell(text, site)
       .map(heard)
-      .map((run) => excuse(run, run.kind === 'gate' && isCutOff(run, text, site) && { by: 'unanswered' }))
+      .map((run) => mute(run, run.kind === 'gate' && isCutOff(run, text, site) && { by: 'unanswered' }))
   }
   const runs = runsOf(hook.bash ?? hook.command)
   const onWindows = hook.powershell ?? hook.commandWindows
   const isLostOnWindows =
     onWindows !== undefined && !runsOf(onWindows).some(({ kind, muted }) => kind === 'gate' && !muted)
-  return runs.map((run) => excuse(run, isLostOnWindows && run.kind === 'gate' && { by: 'windows' }))
+  return runs.map((run) => mute(run, isLostOnWindows && run.kind === 'gate' && { by: 'windows' }))
 }
 
 /** The launcher goes on after jidoka fails, to tell the person. */

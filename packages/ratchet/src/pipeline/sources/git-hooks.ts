@@ -46,7 +46,7 @@ function runsOfJob(job: Table, hookName: string, outer: Site, isDoublestar: bool
   const site: Site = {
     ...outer,
     folder: joinPath('', textOf(root) ?? outer.folder) ?? '',
-    occasions: skip === true ? [] : outer.occasions,
+    events: skip === true ? [] : outer.events,
     conditions: [...outer.conditions, ...limits.map((text) => conditionOf(text))],
     watches: except(watched, typeof exclude === 'string' ? regexes('', exclude) : globs('', patterns(exclude))),
   }
@@ -76,7 +76,7 @@ export const preCommit: Source = {
       const site: Site = {
         ...top,
         labels: [spell(id)],
-        occasions: isManual ? [] : ['every call'],
+        events: isManual ? [] : ['every call'],
         watches: except(
           allOf([chosen(files), chosen(config.files)]),
           regexes('', exclude),

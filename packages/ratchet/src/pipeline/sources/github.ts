@@ -3,15 +3,15 @@ import { decide, dig, entriesOf, isTable, listOf, spell, stringsOf, tableOf, tex
 import { type Cell, cellsOf, type Lookup, numberIn, type Table } from '@jidoka/syntax/settings'
 import { callsIn } from '@jidoka/syntax/shell'
 import { everything, except, globs, type Selector } from '../../config/selector.js'
-import type { Occasion } from '../../loss.js'
+import type { CiEvent } from '../../loss.js'
 import { optionOf, parseArguments, splitFlags } from '../../programs/arguments.js'
 import { optionsFromEnv, programNamed } from '../../programs/index.js'
 import { isChore } from '../names.js'
 import { runsOfShell } from '../recognize.js'
-import { conditionOf, excuse, type Run, type Site, type Source } from '../run.js'
+import { conditionOf, mute, type Run, type Site, type Source } from '../run.js'
 import { verdictOf } from './gate-job.js'
 
-const EVENTS: Readonly<Partial<Record<Occasion, string>>> = {
+const EVENTS: Readonly<Partial<Record<CiEvent, string>>> = {
   'pull requests': 'pull_request',
   pushes: 'push',
   'the merge queue': 'merge_group',
@@ -26,14 +26,14 @@ export const githubWorkflows: Source = {
   entries(file, top) {
     const workflow = tableOf(top.reader.data(file))
     const on = isTable(workflow.on) ? workflow.on : Object.fromEntries(stringsOf(workflow.on).map((name) => [name, {}]))
-    const site = { ...top, labels: [nameOf(file)], occasions: occasionsOf(on), watches: watchedBy(on) }
+    const site = { ...top, labels: [nameOf(file)], events: eventsOf(on), watches: watchedBy(on) }
     return entriesOf(workflow.jobs).map(([name]) => {
       return { group: 'ci', file, noun: 'job', name, runs: runsOfJob(workflow, name, site, {}) }
     })
   },
 }
 
-function occasionsOf(on: Table): Occasion[] {
+function eventsOf(on: Table): CiEvent[] {
   const reaches = (filter: unknown, branches: readonly string[]): boolean => {
     const { branches: only, 'branches-ignore': not } = tableOf(filter)
     const chosen = except(only === undefined ? everything('') : globs('', only), globs('', not))
@@ -47,14 +47,14 @@ function occasionsOf(on: Table): Occasion[] {
   // A push to any branch shows on that branch's pull request too.
   const isOnTopic = push && reaches(on.push, ['some-topic'])
   const isOnPull = isOnTopic || (pull !== undefined && types.includes('synchronize') && reaches(pull, MAIN_BRANCHES))
-  const holds: [Occasion, boolean][] = [
+  const holds: [CiEvent, boolean][] = [
     ['pull requests', isOnPull],
     ['pushes', (push && reaches(on.push, MAIN_BRANCHES)) || 'workflow_run' in on],
     ['the merge queue', 'merge_group' in on],
     ['a schedule', 'schedule' in on],
     ['releases', 'release' in on || isTagsOnly],
   ]
-  return holds.filter(([, does]) => does).map(([occasion]) => occasion)
+  return holds.filter(([, does]) => does).map(([event]) => event)
 }
 
 function pullTrigger(on: Table): unknown {
@@ -69,10 +69,10 @@ function watchedBy(on: Table): Selector | undefined {
   return except(paths === undefined ? everything('') : globs('', patterns(paths)), globs('', patterns(ignored)))
 }
 
-function lookupFor(cell: Cell, inputs: Table, occasion?: Occasion): Lookup {
+function lookupFor(cell: Cell, inputs: Table, event?: CiEvent): Lookup {
   return (name) => {
-    if (name === 'github.event_name') return occasion && EVENTS[occasion]?.replace('release', 'push')
-    if (name === 'github.ref' && occasion === 'pull requests') return 'refs/pull/1/merge'
+    if (name === 'github.event_name') return event && EVENTS[event]?.replace('release', 'push')
+    if (name === 'github.ref' && event === 'pull requests') return 'refs/pull/1/merge'
     if (name === 'runner.os') return cell.platform
     if (/^(?:always|success)\(\)$/.test(name)) return 'true'
     if (/^(?:failure|cancelled)\(\)$/.test(name)) return 'false'
@@ -98,15 +98,15 @@ function fill(text: string, lookup: Lookup): string {
 function narrow(outer: Site, part: Table, inputs: Table): Site {
   const cells = outer.cells ?? [{}]
   const pairs = cells.flatMap((cell) =>
-    outer.occasions.map((occasion) => ({
+    outer.events.map((event) => ({
       cell,
-      occasion,
-      truth: decide(textOf(part.if) ?? 'true', lookupFor(cell, inputs, occasion)),
+      event,
+      truth: decide(textOf(part.if) ?? 'true', lookupFor(cell, inputs, event)),
     })),
   )
   const live = pairs.filter(({ truth }) => truth !== false)
   const tolerance = textOf(part['continue-on-error']) ?? 'false'
-  const strict = live.filter(({ cell, occasion }) => decide(tolerance, lookupFor(cell, inputs, occasion)) !== true)
+  const strict = live.filter(({ cell, event }) => decide(tolerance, lookupFor(cell, inputs, event)) !== true)
   const kept = strict.length > 0 ? strict : live
   const [only, ...more] = new Set(kept.map(({ cell }) => cell))
   const lookup = lookupFor(only && more.length === 0 ? only : {}, inputs)
@@ -115,8 +115,8 @@ function narrow(outer: Site, part: Table, inputs: Table): Site {
     ...entriesOf(part.env).map(([name, value]) => [name, fill(spell(value), lookup)] as const),
   ])
   const open = kept
-    .filter(({ occasion }) => occasion === kept[0]?.occasion)
-    .flatMap(({ truth, cell, occasion }) => [truth, decide(tolerance, lookupFor(cell, inputs, occasion))])
+    .filter(({ event }) => event === kept[0]?.event)
+    .flatMap(({ truth, cell, event }) => [truth, decide(tolerance, lookupFor(cell, inputs, event))])
     .flatMap((truth) => (Array.isArray(truth) ? truth : []))
   const filled = (text: string): string =>
     text.replace(
@@ -124,8 +124,8 @@ function narrow(outer: Site, part: Table, inputs: Table): Site {
       (whole, name: string) => /^[\d.]+$/.exec(env.get(name) ?? '')?.[0] ?? whole,
     )
   return {
-    ...excuse(outer, live.length > 0 && strict.length === 0 && { by: 'continue-on-error' }),
-    occasions: [...new Set(kept.map(({ occasion }) => occasion))],
+    ...mute(outer, live.length > 0 && strict.length === 0 && { by: 'continue-on-error' }),
+    events: [...new Set(kept.map(({ event }) => event))],
     cells: kept.length > 0 ? [...new Set(kept.map(({ cell }) => cell))] : cells,
     conditions: [...outer.conditions, ...[...new Set(open)].map((text) => conditionOf(text, filled(text)))],
     env,
@@ -157,7 +157,7 @@ function runsOfJob(workflow: Table, name: string, outer: Site, inputs: Table): R
     (needed) =>
       job.if === undefined && decide(textOf(dig(workflow.jobs, needed, 'if')) ?? 'true', () => undefined) === false,
   )
-  const start = { ...outer, cells, labels: [name, ...outer.labels], occasions: isBlocked ? [] : outer.occasions }
+  const start = { ...outer, cells, labels: [name, ...outer.labels], events: isBlocked ? [] : outer.events }
   const site = narrow(narrow(start, { env: workflow.env }, inputs), job, inputs)
   if (typeof job.uses === 'string') return runsOfAction(job.uses, job, site, inputs)
   const defaults = { ...tableOf(dig(workflow.defaults, 'run')), ...tableOf(dig(job.defaults, 'run')) }

@@ -3,16 +3,16 @@ import { dig, entriesOf, isTable, listOf, merge, spell, stringsOf, tableOf, text
 import { cellsOf, decide, type Reader, type Table } from '@jidoka/syntax/settings'
 import type { Budget } from '@jidoka/syntax/shell'
 import { globs } from '../../config/selector.js'
-import type { Occasion } from '../../loss.js'
+import type { CiEvent } from '../../loss.js'
 import { runsOfShell } from '../recognize.js'
-import { conditionOf, type Entry, excuse, type Site, type Source } from '../run.js'
+import { conditionOf, type Entry, mute, type Site, type Source } from '../run.js'
 
 const STEPS_PER_LOOKUP = 5
 const MAIN = { CI_COMMIT_BRANCH: 'main', CI_COMMIT_REF_NAME: 'main' }
 const TOPIC = { CI_COMMIT_REF_NAME: 'topic' }
 const REQUEST = { CI_MERGE_REQUEST_IID: '1', CI_MERGE_REQUEST_ID: '1' }
-/** For each occasion, the variables that tell it, and its words in `only` and `except`. */
-const OCCASIONS: readonly [Occasion, Table, RegExp][] = [
+/** For each event, the variables that GitLab sets for it, and its keywords in `only` and `except`. */
+const EVENTS: readonly [CiEvent, Table, RegExp][] = [
   ['pull requests', { CI_PIPELINE_SOURCE: 'merge_request_event', ...REQUEST, ...TOPIC }, /^merge_requests$/],
   ['pull requests', { CI_PIPELINE_SOURCE: 'push', CI_COMMIT_BRANCH: 'topic', ...TOPIC }, /^(?:branches|pushes)$/],
   ['pushes', { CI_PIPELINE_SOURCE: 'push', ...MAIN }, /^(?:branches|pushes|main|master)$/],
@@ -68,7 +68,7 @@ function linesOf(config: Table, script: unknown, budget: Budget, depth = 0): str
 }
 
 function timing(job: Table, config: Table, site: Site): Site {
-  const outcomes = OCCASIONS.flatMap(([occasion, variables, word]) => {
+  const outcomes = EVENTS.flatMap(([event, variables, word]) => {
     const lookup = (written: string): string | null | undefined => {
       const name = written.replace(/^\$/, '')
       if (name === 'CI_DEFAULT_BRANCH') return 'main'
@@ -88,13 +88,13 @@ function timing(job: Table, config: Table, site: Site): Site {
     if (!rule || !pipeline || pipeline.when === 'never' || !isListed || names(job.except)) return []
     return /^(?:never|manual|on_failure)$/.test(spell(rule.when ?? job.when))
       ? []
-      : { occasion, rule, truth: truthOf(rule) }
+      : { event, rule, truth: truthOf(rule) }
   })
   const [first] = outcomes
   const changes = first?.rule.changes ?? dig(job.only, 'changes')
   return {
-    ...excuse(site, Boolean(first?.rule.allow_failure ?? job.allow_failure) && { by: 'allow_failure' }),
-    occasions: [...new Set(outcomes.map(({ occasion }) => occasion))],
+    ...mute(site, Boolean(first?.rule.allow_failure ?? job.allow_failure) && { by: 'allow_failure' }),
+    events: [...new Set(outcomes.map(({ event }) => event))],
     conditions: Array.isArray(first?.truth) ? first.truth.map((text) => conditionOf(text)) : [],
     watches: changes === undefined ? undefined : globs('', isTable(changes) ? changes.paths : changes),
   }

@@ -2,7 +2,7 @@
 import { cellsOf, dig, entriesOf, isTable, listOf, spell, stringsOf, tableOf } from '@jidoka/syntax/settings'
 import type { Cell, Table } from '@jidoka/syntax/settings'
 import { runsOfShell } from '../recognize.js'
-import { excuse, type Run, type Site, type Source } from '../run.js'
+import { mute, type Run, type Site, type Source } from '../run.js'
 
 const COMMANDS = /^(?:(?:\w*test\w*_|build_|lint_)?script|run|commands?|bash|cmd)$/
 const OUTSIDE = /^(?:before_|after[_-]|on_)?(?:install|deploy|success|failure)$|^after[_-]script$|^notifications$/
@@ -13,7 +13,7 @@ export const otherCi: Source = {
   entries(file, top) {
     const config = tableOf(top.reader.data(file))
     const cells = file.includes('travis') ? travisCells(config) : undefined
-    const runs = runsIn(startedIn(config), { ...top, cells, occasions: ['pull requests', 'pushes'] })
+    const runs = runsIn(startedIn(config), { ...top, cells, events: ['pull requests', 'pushes'] })
     return [{ group: 'ci', file, noun: 'pipeline', name: file, runs }]
   },
 }
@@ -24,8 +24,8 @@ function runsIn(part: unknown, outer: Site): Run[] {
   const isTolerated = Boolean(part.continueOnError ?? part.soft_fail) || part.failure === 'ignore'
   const matrix = entriesOf(dig(part.strategy, 'matrix')).map(([, values]) => values)
   const site: Site = {
-    ...excuse(outer, isTolerated && { by: 'allow_failure' }),
-    occasions: isOff || part.skip === true || part.trigger === 'manual' ? [] : outer.occasions,
+    ...mute(outer, isTolerated && { by: 'allow_failure' }),
+    events: isOff || part.skip === true || part.trigger === 'manual' ? [] : outer.events,
     cells: matrix.length > 0 ? cellsOf({ include: matrix }) : outer.cells,
     env: new Map([
       ...outer.env,

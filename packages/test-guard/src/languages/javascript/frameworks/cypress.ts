@@ -8,7 +8,7 @@ import {
   calleeName,
   fieldOf,
   literal,
-  spineOf,
+  accessChainOf,
   tagged,
   type Term,
   textOf,
@@ -19,7 +19,8 @@ import { holds } from '../../../program/build.js'
 import { should } from '../styles/expect.js'
 import { type CallHandler, type Framework, ownerName } from './framework.js'
 
-const isCommand = (value: Term): boolean => spineOf(value).some(({ kind, name }) => kind === 'name' && name === 'cy')
+const isCommand = (value: Term): boolean =>
+  accessChainOf(value).some(({ kind, name }) => kind === 'name' && name === 'cy')
 
 /** The property of an element that a chainer's last word reads. */
 const PROPERTIES: Readonly<Record<string, string>> = {
@@ -39,7 +40,8 @@ function assertBy(subject: Term, chainer: string, args: readonly Term[], runtime
   const isPartial = last === 'class' || words.includes('contain') || words.includes('include')
   const expected = (value: Term): Term => (isPartial ? constraintOf('contains', [value]) : value)
   const property = Object.hasOwn(PROPERTIES, last) ? PROPERTIES[last] : undefined
-  const isElement = spineOf(subject).some(({ name }) => /^(get|find|contains)$/.test(name)) && subject.kind === 'call'
+  const isElement =
+    accessChainOf(subject).some(({ name }) => /^(get|find|contains)$/.test(name)) && subject.kind === 'call'
   if (property) check(member(subject, property), expected(first))
   else if (last === 'contain' && isElement) check(member(subject, 'textContent'), expected(first))
   else if (STATES.test(last)) check(member(subject, last), TRUE)

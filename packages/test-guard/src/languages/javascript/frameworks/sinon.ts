@@ -1,12 +1,13 @@
 import type { Runtime } from '../../../evaluate/runtime.js'
 import { constraintOf } from '../../../model/relations.js'
-import { literal, spineOf, type Term, UNDEFINED } from '../../../model/term.js'
+import { literal, accessChainOf, type Term, UNDEFINED } from '../../../model/term.js'
 import { stubAnswer } from '../styles/mocks.js'
 import { CHAI_METHODS, CHAI_PROPERTIES, constraintFor } from '../styles/tables.js'
 import { type Framework, ownerName } from './framework.js'
 
 const isAssertion = (callee: Term): boolean =>
-  ownerName(callee) === 'assert' && spineOf(callee).some(({ name, origin }) => (origin?.specifier ?? name) === 'sinon')
+  ownerName(callee) === 'assert' &&
+  accessChainOf(callee).some(({ name, origin }) => (origin?.specifier ?? name) === 'sinon')
 
 /** `sinon.assert.word(spy, ...)`, whose words are those of its Chai plugin. */
 function assertOnSpy(word: string, [spy = UNDEFINED, ...rest]: readonly Term[], runtime: Runtime): Term {

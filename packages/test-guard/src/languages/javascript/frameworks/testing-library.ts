@@ -14,7 +14,7 @@ import {
   literal,
   named,
   numberOf,
-  spineOf,
+  accessChainOf,
   tagged,
   type Term,
   term,
@@ -38,7 +38,7 @@ export const testingLibrary: Framework = {
     ],
   ],
   restate,
-  settlesLate: (subject) => spineOf(subject).some(({ name }) => ON_PAGE.test(name)),
+  settlesLate: (subject) => accessChainOf(subject).some(({ name }) => ON_PAGE.test(name)),
 }
 
 /** The queries differ only in whether they wait, and whether they throw unless they find one match. */
@@ -64,7 +64,7 @@ function restate(before: Claim, after: Claim): readonly [Claim, Claim] | undefin
   const count = countAskedBy(before, after)
   if (count) return [before, { subject: before.subject, constraint: count }]
   const [was, is] = [soughtBy(before), soughtBy(after)]
-  const either = spineOf(after.subject).find((part) => calleeName(part) === 'or')
+  const either = accessChainOf(after.subject).find((part) => calleeName(part) === 'or')
   const mayBeHidden = was?.id === is?.id && before.subject.name === 'visible' && after.subject.name !== 'visible'
   if (was && (mayBeHidden || (either && argOf(argOf(either)).id === was.id)))
     return [
@@ -72,7 +72,7 @@ function restate(before: Claim, after: Claim): readonly [Claim, Claim] | undefin
       { subject: was, constraint: ANYTHING },
     ]
   // An element that only has to be there, in place of what it shows.
-  if (is && !was && spineOf(before.subject).some(({ id }) => id === is.id))
+  if (is && !was && accessChainOf(before.subject).some(({ id }) => id === is.id))
     return [before, { subject: is, constraint: PRESENT }]
   const [old, now] = [was && onPage(was), is && onPage(is)]
   return old || (now && now.subject !== PAGE) ? [old ?? before, now ?? after] : undefined

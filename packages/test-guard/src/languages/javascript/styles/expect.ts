@@ -13,7 +13,7 @@ import {
   NULL,
   numberOf,
   operation,
-  spineOf,
+  accessChainOf,
   type Term,
   textOf,
   thrown,
@@ -145,7 +145,8 @@ function assertOnElement(
   runtime: Runtime,
 ): void {
   const [first = UNDEFINED] = args
-  const isAsync = state.isAsync || spineOf(state.subject).some(({ name }) => name === 'page' || name === 'locator')
+  const isAsync =
+    state.isAsync || accessChainOf(state.subject).some(({ name }) => name === 'page' || name === 'locator')
   const next = { ...state, subject: member(state.subject, property), isAsync }
   if (meaning === 'true' || meaning === 'false')
     return assert({ ...next, isNegated: false }, literal((meaning === 'true') !== Boolean(state.isNegated)), runtime)

@@ -12,7 +12,7 @@ import {
   isOperation,
   operation,
   type Origin,
-  spineOf,
+  accessChainOf,
   type Term,
   textOf,
   UNDEFINED,
@@ -48,7 +48,7 @@ export function mockModule(_: Term, [target, factory]: readonly Term[], runtime:
     )
   }
   const replaces = (subject: Term): boolean => {
-    if (spineOf(subject).some((part) => part.kind === 'call' && isReplaced(argOf(part)))) return true
+    if (accessChainOf(subject).some((part) => part.kind === 'call' && isReplaced(argOf(part)))) return true
     const components = showsPage(subject) ? componentsIn([subject, ...runtime.recorder.test.steps]) : []
     return components.length > 0 && components.every(isReplaced)
   }
@@ -57,7 +57,7 @@ export function mockModule(_: Term, [target, factory]: readonly Term[], runtime:
 }
 
 const showsPage = (subject: Term): boolean =>
-  spineOf(subject).some(
+  accessChainOf(subject).some(
     (part) => /^(screen|get(All)?By[A-Z]\w+)$/.test(part.name) || part.args.some((arg) => isOperation(arg, 'element')),
   )
 

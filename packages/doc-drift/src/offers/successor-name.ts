@@ -1,9 +1,9 @@
-// What a lost name became.
+// The new name of a flag, subcommand or setting that a change renames.
 import { type Change, memoize, oncePer, type Snapshot } from '@jidoka/core'
 import { type Placed, spellingsOf, wordsOf } from './offer.js'
 import { editsOf, type Loss, lossesOf, offersIn } from './offers.js'
 
-export interface Heir {
+export interface SuccessorName {
   name: string
   /** Nothing but the name changed. */
   isCertain: boolean
@@ -21,19 +21,20 @@ function linesOf(snapshot: Snapshot, { file, start, end }: Placed): string {
   return comments + text.slice(from, (text.indexOf('\n', end) + 1 || text.length + 1) - 1)
 }
 
-const heirs = oncePer((change: Change) =>
-  oncePer((offer: Placed) => memoize((name) => findHeir(change, { name, offer }))),
+const successors = oncePer((change: Change) =>
+  oncePer((offer: Placed) => memoize((name) => findSuccessorName(change, { name, offer }))),
 )
 
-export const heirOf = (change: Change, { name, offer }: Loss): Heir | undefined => heirs(change)(offer)(name)
+export const successorNameOf = (change: Change, { name, offer }: Loss): SuccessorName | undefined =>
+  successors(change)(offer)(name)
 
-function findHeir(change: Change, { name, offer }: Loss): Heir | undefined {
+function findSuccessorName(change: Change, { name, offer }: Loss): SuccessorName | undefined {
   const { base, head } = change
   const isPeer = ({ kind, owner }: Placed): boolean => kind === offer.kind && owner === offer.owner
   const known = new Set(offersIn(base, offer.file).flatMap((one) => (isPeer(one) ? one.names : [])))
   const [main = '', position] = [offer.names[0], offer.names.indexOf(name)]
   const peers = offersIn(head, change.pathAfter(offer.file)).filter(isPeer)
-  // Only an alias changed. It has a certain heir if another one stands in its place.
+  // Only an alias changed. The rename is certain if another alias stands in its place.
   const kept = peers.find(({ names }) => names[0] === main)
   if (kept) {
     const other = kept.names.length === offer.names.length ? kept.names[position] : undefined
@@ -57,15 +58,17 @@ function findHeir(change: Change, { name, offer }: Loss): Heir | undefined {
     lossesOf(change).flatMap(({ offer: one }) => (one.file === offer.file && isPeer(one) ? one.names[0] : [])),
   )
   const candidates = same.length > 0 ? same : rivals.size === 1 ? arrivals : []
-  const [heir] = candidates
-  if (!heir || candidates.some(({ names }) => names[0] !== heir.names[0])) return undefined
+  const [successor] = candidates
+  if (!successor || candidates.some(({ names }) => names[0] !== successor.names[0])) return undefined
 
-  const [next = ''] = heir.names
+  const [next = ''] = successor.names
   const [before, after] = [wordsOf(main), wordsOf(next)]
   const flips = before.some((word) => NEGATION.test(word)) !== after.some((word) => NEGATION.test(word))
   // A bare `name: boolean` is like any other, so it takes a description, or uses that follow, to show a rename.
   const isShown =
-    offer.kind === 'variable' || PROSE.test(linesOf(base, offer)) || offer.names.some((one) => heir.names.includes(one))
+    offer.kind === 'variable' ||
+    PROSE.test(linesOf(base, offer)) ||
+    offer.names.some((one) => successor.names.includes(one))
   // A subcommand that stands elsewhere in its file may have another parent now.
   const follows = (all: readonly Placed[], { start }: Placed): string | undefined =>
     all.findLast(
@@ -74,10 +77,10 @@ function findHeir(change: Change, { name, offer }: Loss): Heir | undefined {
         one.start < start &&
         peers.some(({ names }) => names[0] === one.names[0] && known.has(names[0] ?? '')),
     )?.names[0]
-  const stays = offer.kind !== 'command' || follows(offersIn(base, offer.file), offer) === follows(peers, heir)
+  const stays = offer.kind !== 'command' || follows(offersIn(base, offer.file), offer) === follows(peers, successor)
   const isCertain =
     same.length > 0 && !flips && stays && (isShown || (rivals.size === 1 && usesFollow(change, offer, next)))
-  const alike = heir.names.length === offer.names.length ? heir.names[position] : undefined
+  const alike = successor.names.length === offer.names.length ? successor.names[position] : undefined
   return { name: alike ?? next, isCertain: isCertain && (alike !== undefined || position === 0) }
 }
 

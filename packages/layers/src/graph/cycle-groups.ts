@@ -4,12 +4,12 @@ import { type Import, languageOf } from '@jidoka/syntax/languages'
 import { componentsFrom } from './components.js'
 import { edgesOf, importsIn, isDeclaration, isLocal, type LocalEdge, preloadImports } from './edges.js'
 
-/** Files that all reach one another as they load, each with its imports of the others. */
-export type Tangle = ReadonlyMap<string, readonly LocalEdge[]>
+/** A strongly connected component: files that all reach one another as they load, each with its imports of the others. */
+export type CycleGroup = ReadonlyMap<string, readonly LocalEdge[]>
 
 const TYPESCRIPT = /\.[cm]?tsx?$/
 
-/** `?raw`, `?worker` and the like do not. */
+/** An import with `?raw`, `?worker` or the like does not run the file. */
 const runsModule = (specifier: string): boolean => !/[?!]/.test(specifier)
 
 export const loadsAsFile = (path: string): boolean => languageOf(path)?.cycles === 'files'
@@ -36,11 +36,11 @@ function isSelfReference({ file, to, names }: LocalEdge): boolean {
   return to.path === file && (isComponent(file) || !isModule(file) || names.includes('*'))
 }
 
-/** Each file that has been searched, and its tangle if it is in one. */
-const searched = oncePer<Snapshot, Map<string, Tangle | undefined>>(() => new Map())
+/** Each file that has been searched, and its cycle group if it is in one. */
+const searched = oncePer<Snapshot, Map<string, CycleGroup | undefined>>(() => new Map())
 
-/** The tangles that hold any of some files. Only what those files reach is read, and only once. */
-export function tanglesAround(snapshot: Snapshot, files: readonly string[]): Tangle[] {
+/** The cycle groups that hold any of some files. Only what those files reach is read, and only once. */
+export function cycleGroupsAround(snapshot: Snapshot, files: readonly string[]): CycleGroup[] {
   const known = searched(snapshot)
   const fresh = new Set<string>()
   for (let wave = files; wave.length > 0;) {
@@ -49,27 +49,27 @@ export function tanglesAround(snapshot: Snapshot, files: readonly string[]): Tan
     preloadImports(snapshot, wave)
     wave = wave.flatMap((file) => eagerEdges(snapshot, file).map(({ to }) => to.path))
   }
-  const tangles = tanglesAmong(snapshot, fresh)
+  const cycleGroups = cycleGroupsAmong(snapshot, fresh)
   for (const file of fresh) known.set(file, undefined)
-  for (const tangle of tangles) for (const file of tangle.keys()) known.set(file, tangle)
+  for (const cycleGroup of cycleGroups) for (const file of cycleGroup.keys()) known.set(file, cycleGroup)
   return [...new Set(files.flatMap((file) => known.get(file) ?? []))]
 }
 
-function tanglesAmong(snapshot: Snapshot, files: ReadonlySet<string>): Tangle[] {
-  // Only the target knows whether `export { A } from` passes on a type, and that is worth asking only inside a tangle.
-  return tanglesOf(files, (file) => eagerEdges(snapshot, file).filter(({ to }) => files.has(to.path))).flatMap(
+function cycleGroupsAmong(snapshot: Snapshot, files: ReadonlySet<string>): CycleGroup[] {
+  // Only the target knows whether `export { A } from` passes on a type, and that is worth asking only inside a cycle group.
+  return cycleGroupsOf(files, (file) => eagerEdges(snapshot, file).filter(({ to }) => files.has(to.path))).flatMap(
     (rough) =>
-      tanglesOf(rough.keys(), (file) => (rough.get(file) ?? []).filter((edge) => !takesOnlyTypes(snapshot, edge))),
+      cycleGroupsOf(rough.keys(), (file) => (rough.get(file) ?? []).filter((edge) => !takesOnlyTypes(snapshot, edge))),
   )
 }
 
-function tanglesOf(starts: Iterable<string>, edgesFrom: (file: string) => readonly LocalEdge[]): Tangle[] {
+function cycleGroupsOf(starts: Iterable<string>, edgesFrom: (file: string) => readonly LocalEdge[]): CycleGroup[] {
   return componentsFrom(starts, (file) => edgesFrom(file).map(({ to }) => to.path))
     .map((files) => {
       const members = new Set(files)
       return new Map(files.sort().map((file) => [file, edgesFrom(file).filter(({ to }) => members.has(to.path))]))
     })
-    .filter((tangle) => edgesIn(tangle).length > 0)
+    .filter((cycleGroup) => edgesIn(cycleGroup).length > 0)
 }
 
 function takesOnlyTypes(snapshot: Snapshot, { file, to, names }: LocalEdge): boolean {
@@ -78,16 +78,16 @@ function takesOnlyTypes(snapshot: Snapshot, { file, to, names }: LocalEdge): boo
   return names.every((name) => types.includes(name))
 }
 
-export function edgesIn(tangle: Tangle): LocalEdge[] {
-  return [...tangle.values()].flat()
+export function edgesIn(cycleGroup: CycleGroup): LocalEdge[] {
+  return [...cycleGroup.values()].flat()
 }
 
-/** The shortest cycle that starts with an edge of a tangle. */
-export function shortestCycle(tangle: Tangle, first: LocalEdge): LocalEdge[] {
+/** The shortest cycle that starts with an edge of a cycle group. */
+export function shortestCycle(cycleGroup: CycleGroup, first: LocalEdge): LocalEdge[] {
   const arrivals = new Map([[first.to.path, first]])
   for (const file of arrivals.keys()) {
     if (arrivals.has(first.file)) break
-    for (const edge of tangle.get(file) ?? []) if (!arrivals.has(edge.to.path)) arrivals.set(edge.to.path, edge)
+    for (const edge of cycleGroup.get(file) ?? []) if (!arrivals.has(edge.to.path)) arrivals.set(edge.to.path, edge)
   }
   const back: LocalEdge[] = []
   for (let edge = arrivals.get(first.file); edge && edge !== first; edge = arrivals.get(edge.file)) back.push(edge)
