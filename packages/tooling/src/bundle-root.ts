@@ -15,6 +15,7 @@ const CLI_DIST = join(ROOT, 'packages/cli/dist')
 /** Each export of the root package, as a workspace and a module in it. */
 const ENTRIES = {
   index: ['core', 'index'],
+  testing: ['core', 'testing/index'],
   eslint: ['preset', 'eslint'],
   remark: ['preset', 'remark'],
   'dependency-cruiser': ['preset', 'dependency-cruiser'],

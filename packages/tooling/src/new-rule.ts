@@ -38,13 +38,17 @@ export const ${variable} = defineRule({
   },
 })
 `,
-  [join(plugin, `test/${name}.test.ts`)]: `import { brief, findingsOfChange } from '@jidoka/testkit'
-import { expect, it } from 'vitest'
+  [join(plugin, `test/${name}.test.ts`)]: `import { ruleTester } from '@jidoka/core/testing'
+import { it } from 'vitest'
 import plugin from '../src/index.js'
 
+const tester = ruleTester(plugin, '${id}')
+
 it('reports what the change introduces, and no lookalike', () => {
-  const findings = findingsOfChange(plugin, {}, { 'a.txt': 'SLOP\\n', 'b.txt': 'slope\\n' })
-  expect(brief(findings)).toEqual(['warning ${id} a.txt:1'])
+  tester.run({
+    change: { 'a.txt': 'SLOP\\n', 'b.txt': 'slope\\n' },
+    findings: [{ file: 'a.txt', line: 1, severity: 'warning' }],
+  })
 })
 `,
 }

@@ -71,6 +71,18 @@ it('the plugin example blocks an edit to a merged migration, and explains itself
   expect(repo.jidoka(['explain', 'migrations/frozen']).stdout).toContain('Where migrations live.')
 })
 
+it.each([
+  ['node:test', "import { test } from 'node:test'", ['--test']],
+  ['Vitest', "import { test } from 'vitest'", [join(CHECKOUT, 'node_modules/vitest/vitest.mjs'), 'run']],
+  ['Jest', '', ['--experimental-vm-modules', join(CHECKOUT, 'node_modules/jest/bin/jest.js'), '--transform={}']],
+])("the plugin example's tests pass in %s, and fail when its rule is broken", (_, header, args) => {
+  const repo = edit(copyOf('plugin'), 'migrations.test.js', /.*'node:test'/, header)
+  expect(repo.run(process.execPath, args)).toMatchObject({ status: 0 })
+  const run = edit(repo, 'migrations.js', '!== head', '=== head').run(process.execPath, args)
+  expect(run.status).toBe(1)
+  expect(output(run)).toContain('migrations/frozen fails the failing example.')
+})
+
 it('the sweep example opens a pull request only for work that is done', () => {
   const repo = copyOf('sweep').commit({ 'a.md': '[a](gone.md)\n', 'package.json': { scripts: { test: 'node -e 0' } } })
   repo.git('init', '-q', '--bare', '../origin')
