@@ -6,8 +6,8 @@ export default defineConfig({
   define: { JIDOKA_VERSION: '"0.0.0"', JIDOKA_BUILD: '""' },
   test: {
     include: ['packages/*/test/**/*.test.ts'],
-    // These need Python, Go, Rust and Neovim. `.ci/run` installs those, and runs them by vitest.toolchains.config.js.
-    exclude: ['packages/*/test/toolchains/**'],
+    // These have configs of their own: the installs are slow, and the others need Python, Go, Rust and Neovim.
+    exclude: ['packages/*/test/{install,toolchains}/**'],
     // Tests mostly wait for the processes that they start.
     maxWorkers: '100%',
     // Tests start real git, ESLint and npm processes.

@@ -2,5 +2,5 @@ import config from './vitest.config.js'
 
 export default {
   ...config,
-  test: { ...config.test, include: config.test.exclude.map((glob) => `${glob}/*.test.ts`), exclude: [] },
+  test: { ...config.test, include: ['packages/*/test/toolchains/*.test.ts'], exclude: [] },
 }

@@ -25,6 +25,7 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
       - run: npm test
+      - run: npm run test:install
   gate:
     runs-on: ubuntu-latest
     steps:

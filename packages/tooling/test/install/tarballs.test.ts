@@ -37,6 +37,15 @@ console.log(check(new Repository('.'), { plugins: [ratchet] }).findings.map(({ r
     expect(repo.run(process.execPath, ['run.js']).stdout).toBe('ratchet/suppression\n')
   })
 
+  it("the rule tester runs a rule's example", () => {
+    const repo = projectWith(...workspaces('core', 'syntax', 'ratchet')).write({
+      'run.js': `import { ruleTester } from '@jidoka/core/testing'
+import ratchet from '@jidoka/ratchet'
+ruleTester(ratchet, 'ratchet/config').example()`,
+    })
+    expect(repo.run(process.execPath, ['run.js'])).toMatchObject({ status: 0, stderr: '' })
+  })
+
   it('prove runs the tests from a program', () => {
     const script = (test) => ({ 'shop/package.json': { scripts: { test } } })
     const repo = projectWith(...workspaces('core', 'syntax', 'test-guard', 'prove'))

@@ -26,7 +26,9 @@ import cruiser from 'jidoka/dependency-cruiser'
 import eslint from 'jidoka/eslint'
 import remark from 'jidoka/remark'
 export const used: [object, string, number] = [cruiser, eslint.configs.recommended.name, remark.plugins.length]
-defineRule({ id: 1 })`,
+defineRule({ id: 1 })
+import { ruleTester } from 'jidoka/testing'
+ruleTester({ name: 'a', prefix: 'a', rules: [] }, 'a/b').run({ tree: {}, findings: [{ message: /a/ }] })`,
   })
   const types = repo.run(tsc, ['--noEmit', '--strict', '--module', 'nodenext', 'use.ts'])
   expect(types.stdout.trim().split('\n')).toEqual([
