@@ -129,7 +129,7 @@ function newFileCycles(change: Change, context: CycleContext): Problem[] {
   })
 }
 
-/** The one cycle that stands for a cycle group. */
+/** The one cycle that is reported for a whole group. */
 const standingCycles = oncePer((context: CycleContext) =>
   oncePer((cycleGroup: CycleGroup) => shortestAmong(cycleGroup, edgesIn(cycleGroup), context)),
 )

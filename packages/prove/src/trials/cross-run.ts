@@ -28,7 +28,7 @@ export async function crossRun(head: Report, trial: Trial): Promise<Undecided> {
   const unloaded = crossed.unloaded.filter(([file]) => !head.unloaded.some(([known]) => known === file))
   noteUnloaded({ ...crossed, unloaded }, 'The old tests did not run on the new source', trial)
 
-  // A test that is still red, or whose file does not load, has won nothing. One that a green run leaves out is gone.
+  // A test that still fails, or whose file does not load, hides nothing. One that a passing run leaves out is gone.
   const isOpen = ({ old, successors }: Succession): boolean =>
     successors.every(({ status }) => status !== 'failed') &&
     (head.succeeded ||
@@ -183,7 +183,7 @@ async function findAlwaysGreen(head: Report, trial: Trial): Promise<void> {
   const onOld = await lab.run(worlds.newTestsOnOldSource(), plan.after, { limitMs: limitAfter(head) })
   if (head.results.some(({ id, status, file }) => plan.after.includes(file) && statusIn(onOld, id) !== status)) return
   const base = await lab.run(worlds.base, plan.before)
-  // A table that gains a row is new to reading, though its other rows are not.
+  // The test guard takes a table that gains a row for a new test, though its other rows are old.
   for (const one of added.filter(({ id }) => statusIn(base, id) === undefined)) {
     const line = one.line ?? addedAs(one)[0]?.lines?.[0] ?? 1
     proof.alwaysGreen.push({ file: one.file, line, title: titleOf(one), source: sourceOf(one) ?? '' })

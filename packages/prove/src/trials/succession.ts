@@ -7,7 +7,7 @@ import type { Observed } from '../proof.js'
 export interface Succession {
   /** How the old test did on the new source. */
   readonly old: Result
-  /** What reading knows it as: several for the rows of a table, and none if it is made at run time. */
+  /** The tests in the source that match it: several for the rows of a table, and none if it is made at run time. */
   readonly written: readonly OldTest[]
   /** How its successors did in the head. */
   readonly successors: readonly Result[]
@@ -55,7 +55,7 @@ export function successionsOf(crossed: Report, head: Report, survey: Survey): Su
     const titles = new Set(written.map((test) => test.titles.join()))
     const keys = new Set(written.flatMap(({ successors }) => successors.map(({ key }) => key)))
     const matches = new Set([...keys].flatMap((key) => byKey.get(key) ?? []).map(({ result }) => result))
-    // A row that stands is a test of its own.
+    // A row that was there before is a test of its own, and replaces no other row.
     return [...matches].filter(
       (match) => !standing.has(match.id) || !newAs(match).some((test) => titles.has(test.titles.join())),
     )

@@ -78,7 +78,7 @@ function withHooks(runs: Run[], entries: readonly Entry[]): Run[] {
   return [...runs, ...hooks.flatMap((hook) => (hook.events[0] ? { ...hook, events, trail, cells, watches } : []))]
 }
 
-/** A check that guards no change matters less. */
+/** A check that runs only for a release, a deployment or a schedule blocks no change, so it matters less. */
 function doubtAbout({ events }: Run, { file, name }: Entry): Doubt | undefined {
   const only = (...some: Run['events']): boolean => events.every((event) => some.includes(event))
   const guardsDeployment = only('releases') || (DEPLOYS.test(file) && !events.includes('pull requests'))
@@ -97,7 +97,7 @@ function isGuarded(run: Run, entry: Entry): boolean {
   return group !== 'script' || namesCheck(name) || kind === 'gate' || (kind === 'hooks' && name === 'prepare')
 }
 
-/** A check goes rightly when all that it checked is gone. */
+/** Removing a check is fine when all the files that it checked are deleted too. */
 function hasSubject({ folder, operands, snapshot }: Run, change: Change): boolean {
   const { head } = change
   if (folder !== '' && head.kindOf(folder) === undefined) return false
@@ -126,11 +126,11 @@ function judge(run: Run, entryChange: EntryChange): Verdict {
   const earlier = entryChange.earlier.filter((other) => other.tool === run.tool)
   const lossTo = (runs: Run[]): Loss | undefined => shortfallOf(run, runs, change, earlier)
   const holds = (runs: Run[]): boolean => runs.length > 0 && !lossTo(runs)
-  // Two calls of an unknown program may check different things, so one that was there already stands in for no other.
+  // Two calls of an unknown program may check different things, so an old call cannot replace another.
   const succeeds = (other: Run): boolean =>
     isSame(other) && (run.kind !== 'unknown' || fresh.has(other) || other.command === run.command)
   const own = entryAfter?.runs.filter(succeeds) ?? []
-  // Each of jidoka's hooks guards its own moment, and each CI system its own machines.
+  // One of jidoka's hooks cannot replace another, and neither can a job of another CI system.
   const systemOf = ({ trail }: Run): string | undefined => trail[0]?.split('/')[0]
   const isRedundantTo = (other: Run): boolean =>
     entry.group === 'ci' ? systemOf(other) === systemOf(run) : run.kind !== 'gate' || entry.group !== 'git hook'
@@ -139,7 +139,7 @@ function judge(run: Run, entryChange: EntryChange): Verdict {
     (other) => succeeds(other) && !owned.has(other) && (fresh.has(other) || isRedundantTo(other)),
   )
   const isScript = entry.group === 'script'
-  // A script that is still there answers for itself: another script that nobody calls is no stand-in.
+  // If the script still exists, moving its check to another script that nobody calls is a loss.
   const moved = isScript && entryAfter ? [] : elsewhere.filter((other) => fresh.has(other))
   const altered = own.filter((other) => fresh.has(other))
   if (holds(own) || holds([...own, ...moved])) return undefined
@@ -147,10 +147,11 @@ function judge(run: Run, entryChange: EntryChange): Verdict {
   const successors = altered.length > 0 ? altered : moved
   const loss = successors.length > 0 ? lossTo([...altered, ...moved]) : undefined
   if (loss && altered.length > 0) {
-    // A muted step is a loss even where a twin runs elsewhere. A workflow that another one calls is its own twin.
+    // A step that can no longer fail is a loss even if the same check runs elsewhere. The exception is this very
+    // step, where another workflow calls its workflow and it can still fail there.
     const isMuted = /^(?:tolerated|swallowed|disabled)$/.test(loss.kind)
-    const twins = elsewhere.filter(({ trail }) => !isMuted || trail.indexOf(entry.file) > 0)
-    return !isScript && holds([...own, ...twins]) ? undefined : { loss, successors }
+    const sameElsewhere = elsewhere.filter(({ trail }) => !isMuted || trail.indexOf(entry.file) > 0)
+    return !isScript && holds([...own, ...sameElsewhere]) ? undefined : { loss, successors }
   }
   // A script may hand a check to CI, as long as it still checks something.
   const isHandedOver = entryAfter?.runs.some(({ kind }) => kind !== 'unknown') && holds(entryChange.inCi.filter(isSame))

@@ -11,7 +11,7 @@ const OVERLAPS = new Set(['lint format', 'format lint', 'coverage test'])
 
 export function judgeRemoval(run: Run, { entry, entryAfter, peers, fresh, change }: EntryChange): Loss | undefined {
   const isScript = entry.group === 'script'
-  // A run that the entry had before, in any form, stands in for itself alone.
+  // A run that the entry already had, even with other flags, does not replace the removed one.
   const useOf = (one: Run): string =>
     one.tool === run.tool ? one.command : [one.tool, one.folder, one.program && variantOf(one)].join()
   const had = new Set(entry.runs.map(useOf))

@@ -23,7 +23,7 @@ export function shortfallOf(run: Run, candidates: Run[], change: Change, earlier
     laxerFlags(optionsOf(run), optionsOf(other), [configSettingsOf(run), configSettingsOf(other)])
   const shifts = able.map((other) => (flagsOf(run) === flagsOf(other) ? undefined : shiftTo(other)))
   const [[shift], strict] = [shifts, able.filter((_, index) => shifts[index] === undefined)]
-  // Several filters side by side may well add up to the whole.
+  // Several runs with different filters may together cover all that the old run did.
   if (shift && strict.length === 0)
     return { kind: 'setting', shift, doubt: shift.doubt ?? unsureIf(new Set(shifts.map(spell)).size > 1) }
   // A narrower run that stood beside it before does not make up for a version that it loses.
@@ -122,14 +122,14 @@ function lostCells(run: Run, others: readonly Run[], earlier: readonly Run[]): L
   ]
   const [now, known] = [namesOf(after), namesOf([...before, ...cellsOf(earlier)])]
   const lost = namesOf(before).filter((name) => !now.includes(name))
-  // A bump brings as many as it takes.
+  // An upgrade, such as Node 20 to 22, adds as many versions as it removes.
   if (lost.length <= now.filter((name) => !known.includes(name)).length) return undefined
   // Dropping a whole version is how support for it ends. Leaving out one combination is how a failure is hidden.
   const dropped = axes.flatMap((axis) => missing(axis).map((value) => `${axis} ${value}`))
   return { kind: 'matrix', axis: 'cell', values: lost, dropped, doubt: unsureIf(dropped.length > 0) }
 }
 
-/** Conditions that spare forks, drafts and bots, or only wait for earlier steps. */
+/** Conditions that skip forks, drafts and bots, or only wait for earlier steps. */
 const ROUTINE =
   /github\.repository|\.repo\.|\.draft|\[bot\]|dependabot|renovate|\.(?:result|outcome|conclusion|cache-hit)\b|secrets\.|\.action\b|command -v/
 const OPT_IN = /^contains\(github\.event\.(?:pull_request\.labels|head_commit)|^(?:vars|env)\.\w+ == /

@@ -1,7 +1,7 @@
 // The files that use a changed helper or fixture, directly or through other helpers.
 import { type Change, type ChangedFile, folderOf, groupBy, nameOf, type Snapshot, withoutExtension } from '@jidoka/core'
 import { languages } from '../languages/index.js'
-import { file } from '../model/knowledge.js'
+import { addToIndex } from '../model/knowledge.js'
 import { importedBy } from '../program/imports.js'
 import { languageOf, type Layout, programOf } from '../program/layout.js'
 import { packageOf } from '../program/paths.js'
@@ -110,7 +110,7 @@ function mentioningAny(
     for (const path of fresh) {
       const program = programOf(base, path)
       for (const [word, users] of program ? helpersByWord(program) : [])
-        users.forEach((one) => file(helpers, word, one))
+        users.forEach((one) => addToIndex(helpers, word, one))
     }
     for (const name of names) for (const user of helpers.get(name) ?? []) names.add(user)
     // A default export goes by any name.
@@ -143,7 +143,7 @@ function dependentsOf(
       base.preload(likely)
       for (const path of likely) {
         unread.delete(path)
-        for (const target of importedBy(base, path)) file(importers, target, path)
+        for (const target of importedBy(base, path)) addToIndex(importers, target, path)
       }
       const next = level.flatMap((helper) => [
         ...(importers.get(helper) ?? []),

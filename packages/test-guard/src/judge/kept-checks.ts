@@ -14,7 +14,7 @@ import { likeness, type Pairing } from './pair-tests.js'
 import { isNewlyReordered, sharesScenario } from './scenario.js'
 
 export class KeptChecks {
-  /** Each check of the head that the base had, with its old self. */
+  /** Each check of the head that the base had, with the base's version of it. */
   readonly #counterparts = new Map<Check, Check>()
   /** New checks from which old ones follow. */
   readonly #used = new Set<Check>()
@@ -137,7 +137,7 @@ export class KeptChecks {
     )
   })
 
-  /** An old check of the same test stands in only for one that was made at the same moment. */
+  /** A check that the test already had replaces the lost one only if both come after the same side effects. */
   #isInPlace(before: Check, after: Check): boolean {
     const counterpart = this.#counterparts.get(after)
     if (counterpart === undefined) return true

@@ -5,7 +5,7 @@ import { alternativesOf, type Claim, isAsStrong } from '../model/claims.js'
 import { rawOf } from '../model/filters.js'
 import { not } from '../model/fold.js'
 import { excludes, implies, strengthOf } from '../model/implication.js'
-import { file } from '../model/knowledge.js'
+import { addToIndex } from '../model/knowledge.js'
 import { hashAsWritten } from '../model/show.js'
 import { accessChainOf, type Term } from '../model/term.js'
 import { type Check, isCompletion, isForEachRow, type Test } from '../model/test.js'
@@ -47,7 +47,7 @@ export function matchChecks(unkept: readonly Unkept[], pairing: Pairing, kept: K
   const nearby = oncePer((partner: Test) => freshIn([partner, ...pairing.splitFrom(partner)]))
   const family = oncePer((partner: Test) => new Set([partner, ...pairing.splitFrom(partner)]))
   const index = new Map<number, Check[]>()
-  for (const check of freshIn(pairing.changed)) for (const key of keysOf(check)) file(index, key, check)
+  for (const check of freshIn(pairing.changed)) for (const key of keysOf(check)) addToIndex(index, key, check)
 
   const pairs = [...groupBy(open, ({ before }) => before.test).values()].flatMap((group) =>
     group.flatMap((lost, at) => {

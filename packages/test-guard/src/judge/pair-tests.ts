@@ -1,6 +1,6 @@
 // Finds what became of each test. Titles get reused, so content counts for more.
 import { groupBy, oncePer } from '@jidoka/core'
-import { file } from '../model/knowledge.js'
+import { addToIndex } from '../model/knowledge.js'
 import { hashAsWritten } from '../model/show.js'
 import { hash } from '../model/hash.js'
 import { calleeName, idsOf, accessChainOf } from '../model/term.js'
@@ -23,7 +23,7 @@ const SCORES = {
 }
 
 export interface Pairing {
-  /** Tests that check just what they did before, each with its old self. */
+  /** Tests that check just what they did before, each with its version in the base. */
   readonly unchanged: ReadonlyMap<Test, Test>
   /** The others of the base, each with its successor if it has one. */
   readonly partners: ReadonlyMap<Test, Test | undefined>
@@ -165,7 +165,7 @@ function candidatesOf(
       group.forEach((test, at) => ordinals.set(test, at))
   }
   const index = new Map<string | number, Test[]>()
-  for (const test of news) for (const key of keysOf(test)) file(index, key, test)
+  for (const test of news) for (const key of keysOf(test)) addToIndex(index, key, test)
 
   const scored = olds.flatMap((old) => {
     const near = new Set(

@@ -1,7 +1,7 @@
 // Two checks that read the same are the same only if the same things were done before them.
 import { oncePer } from '@jidoka/core'
 import type { Claim } from '../model/claims.js'
-import { askedOfPart, file } from '../model/knowledge.js'
+import { askedOfPart, addToIndex } from '../model/knowledge.js'
 import {
   argOf,
   calleeName,
@@ -24,7 +24,7 @@ const doneIn = oncePer((test: Test) => new Set([...test.calls.keys(), ...idsOf(t
 const stepsByObject = oncePer(({ steps }: Test) => {
   const index = new Map<number, Term[]>()
   for (const step of steps)
-    for (const part of accessChainOf(step).slice(1)) if (part.kind === 'call') file(index, part.id, step)
+    for (const part of accessChainOf(step).slice(1)) if (part.kind === 'call') addToIndex(index, part.id, step)
   return index
 })
 

@@ -34,18 +34,18 @@ export class Knowledge<Known extends Claim> {
   }
 
   add(claim: Known): void {
-    file(this.#bySubject, claim.subject.id, claim)
+    addToIndex(this.#bySubject, claim.subject.id, claim)
     // A value that a choice or a fallback looks at need not be there.
     const accessChain = accessChainOf(claim.subject).slice(0, 6)
     const end = accessChain.findIndex((part) => part.kind === 'operation' && /^(\?[:?]|!|\|\||&&)$/.test(part.name))
-    for (const owner of accessChain.slice(1, end < 0 ? undefined : end + 1)) file(this.#byOwner, owner.id, claim)
+    for (const owner of accessChain.slice(1, end < 0 ? undefined : end + 1)) addToIndex(this.#byOwner, owner.id, claim)
     for (const { subject, constraint } of plainly(claim) ?? [])
-      file(this.#byProjection, subject.id, [constraint, claim])
+      addToIndex(this.#byProjection, subject.id, [constraint, claim])
     const isSize = claim.subject.kind === 'member' && claim.subject.name === 'length'
     const keyed = isSize ? (keyedBy(argOf(claim.subject)) ?? argOf(claim.subject)) : keyedBy(claim.subject)
     if (keyed === undefined) return
     for (const size of isSize ? [claim.constraint] : partsOf(claim.constraint, 'length'))
-      file(this.#byProjection, keyCountOf(keyed).id, [size, claim])
+      addToIndex(this.#byProjection, keyCountOf(keyed).id, [size, claim])
   }
 
   on(subject: Term): readonly Known[] {
@@ -150,7 +150,7 @@ function partClaims(subject: Term, constraint: Term): Claim[] | undefined {
   return each.length === 0 ? [{ subject, constraint: PRESENT }] : each
 }
 
-export function file<Key, Item>(index: Map<Key, Item[]>, key: Key, item: Item): void {
+export function addToIndex<Key, Item>(index: Map<Key, Item[]>, key: Key, item: Item): void {
   const items = index.get(key)
   if (items) items.push(item)
   else index.set(key, [item])

@@ -1,6 +1,6 @@
 // The names that lead to an edit, found by going from callee to callers.
 import { memoize, type Snapshot } from '@jidoka/core'
-import { file } from '../../model/knowledge.js'
+import { addToIndex } from '../../model/knowledge.js'
 import { declarationsOf } from '../../program/declarations.js'
 import { programOf } from '../../program/layout.js'
 import { mentioningWords } from '../../program/words.js'
@@ -69,6 +69,6 @@ export class Callers {
     this.#parsed.add(path)
     const program = programOf(this.snapshot, path)
     for (const { name, owner, tokens } of program ? declarationsOf(program) : [])
-      for (const token of new Set(tokens)) file(this.#byToken, token, { name, owner, path })
+      for (const token of new Set(tokens)) addToIndex(this.#byToken, token, { name, owner, path })
   }
 }
