@@ -17,8 +17,11 @@ inputs:
   use-installed:
     description: Run the project's installed jidoka, which a pull request can replace, instead of the action's own.
     default: 'false'
+  comment:
+    description: Keep the digest in one comment on the pull request. The job needs the permission to write to pull requests.
+    default: 'false'
   token:
-    description: Reads who has approved new waivers, by label, review or comment. Empty turns that off.
+    description: Reads who has approved new waivers, and writes the comment. Empty turns that off.
     default: ${{ github.token }}
 
 runs:
@@ -30,5 +33,6 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_USE_INSTALLED: ${{ inputs.use-installed }}
+        INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_TOKEN: ${{ inputs.token }}
       run: node "$GITHUB_ACTION_PATH/action/run.js"

@@ -41,6 +41,7 @@ function ownCli() {
 const installed = env.INPUT_USE_INSTALLED === 'true' ? installedCli(process.cwd()) : undefined
 const args = [
   ...(installed ? [] : ['--install']),
+  ...(env.INPUT_COMMENT === 'true' ? ['--comment'] : []),
   ...(env.INPUT_BASE ? [`--base=${env.INPUT_BASE}`] : []),
   ...(env.INPUT_SARIF_FILE ? [`--report=sarif=${env.INPUT_SARIF_FILE}`] : []),
 ]

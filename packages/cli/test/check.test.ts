@@ -108,26 +108,6 @@ it('helps, explains and tells its version', () => {
   expect(repo.jidoka(['explain']).stdout).toContain('drift/link')
 })
 
-it('replay lists by rule the commits that would have been blocked', () => {
-  const repo = new TestRepo({}).commit({ 'a.md': BROKEN }, 'Break a link').commit({ 'b.md': '# B\n' }, 'Add a page')
-  const { status, stdout } = repo.jidoka(['replay', '--last', '2'])
-  expect(status).toBe(0)
-  expect(stdout).toMatch(/^drift\/link: 1 commit\n {2}[\da-f]{10} Break a link\n {4}a\.md:3 /)
-  expect(stdout).toContain('1 of 2 commits would have been blocked (50.0%)')
-  const { commits } = JSON.parse(repo.jidoka(['replay', '--skip', '1', '--last', '1', '--format', 'json']).stdout)
-  expect(commits.map(({ subject, findings }) => [subject, findings.length])).toEqual([['Break a link', 1]])
-})
-
-it("replay takes the name of a plugin's rule", () => {
-  const rule = `{ id: 'own/never', level: 'error', summary: 'S.', why: 'W.', example: { base: {}, failing: {}, passing: {} },
-    checkChange: ({ files }) => files.map(({ path }) => ({ file: path, key: '', message: 'No.', fix: 'Undo it.' })) }`
-  const repo = new TestRepo({
-    'jidoka.json': { plugins: ['./own.mjs'] },
-    'own.mjs': `export default { name: 'own', prefix: 'own', rules: [${rule}] }\n`,
-  }).commit({ 'a.txt': 'a\n' })
-  expect(repo.jidoka(['replay', '--last', '1', '--rule', 'own/']).stdout).toMatch(/^own\/never: 1 commit/)
-})
-
 it('says so when only the number of warnings fails the check', () => {
   const repo = new TestRepo({ 'jidoka.json': { rules: { 'drift/link': 'warn' } } }).write({ 'a.md': BROKEN })
   expect(repo.jidoka(['check', '--max-warnings', '1']).status).toBe(0)

@@ -133,6 +133,12 @@ describe('on GitLab', () => {
       false,
     ],
     [
+      "a token shows that a project's bot added it",
+      { ...REQUEST, ...startedBy('owner'), GITLAB_TOKEN: 'right' },
+      labelledBy('project_5_bot_1a2b'),
+      false,
+    ],
+    [
       'the API refuses',
       { ...REQUEST, ...startedBy('owner'), CI_JOB_TOKEN: 'wrong', CI_MERGE_REQUEST_LABELS: LABEL.name },
       {},

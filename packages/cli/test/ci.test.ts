@@ -3,7 +3,7 @@ import { isRefusal, Repository } from '@jidoka/core/engine'
 import { TestRepo } from '@jidoka/testkit'
 import { describe, expect, it } from 'vitest'
 import { judgeInCi } from '../src/ci/judge.js'
-import { stepSummary } from '../src/report/step-summary.js'
+import { markdownReport } from '../src/report/digest.js'
 import {
   BROKEN_LINK,
   CUT,
@@ -25,7 +25,14 @@ async function ci(repo, env, cwd = '.') {
     const result = await judgeInCi(new Repository(join(repo.top, cwd), { env: { ...repo.env, ...env } }))
     const { findings, waived, notes, approval } = result
     const found = findings.map(({ rule, file }) => `${rule} ${file}`)
-    return { status: approval || found.length > 0 ? 1 : 0, found, waived, notes, approval, page: stepSummary(result) }
+    return {
+      status: approval || found.length > 0 ? 1 : 0,
+      found,
+      waived,
+      notes,
+      approval,
+      page: markdownReport(result),
+    }
   } catch (error) {
     if (!isRefusal(error)) throw error
     return { status: 2, stderr: error.message }

@@ -4,7 +4,7 @@ import { Ajv } from 'ajv'
 import addFormats from 'ajv-formats'
 import { remark } from 'remark'
 import { describe, expect, it } from 'vitest'
-import { stepSummary } from '../src/report/step-summary.js'
+import { markdownReport } from '../src/report/digest.js'
 import { CUT, githubEnv, PROJECT, stepSummaryOf, waive } from './ci-fixtures.js'
 
 const require = createRequire(import.meta.url)
@@ -111,11 +111,31 @@ describe('github', () => {
   })
 
   it('lists every finding in the step summary, up to the size that GitHub keeps', () => {
-    const finding = { severity: 'error', rule: 'a/b', file: 'c', line: 1, message: '文'.repeat(200), why: '', fix: '' }
+    const finding = {
+      severity: 'error',
+      rule: 'a/b',
+      file: 'c',
+      line: 1,
+      message: '文'.repeat(200),
+      why: '',
+      fix: '',
+      problem: {},
+    }
+    const result = {
+      waived: [],
+      addedWaivers: [],
+      skipped: [],
+      notes: [],
+      subject: 'all',
+      config: { root: '', rules: [] },
+    }
     const summaryOf = (amount) =>
-      stepSummary({ findings: Array(amount).fill(finding), waived: [], skipped: [], notes: [], subject: 'all' })
+      markdownReport({
+        ...result,
+        findings: Array.from({ length: amount }, (_, at) => ({ ...finding, fingerprint: `${at}` })),
+      })
     expect(summaryOf(300).match(/a\/b/g)).toHaveLength(300)
     expect(Buffer.byteLength(summaryOf(3000))).toBeLessThan(1024 * 1024)
-    expect(summaryOf(3000)).toMatch(/The log has [\d,]+ more entries/)
+    expect(summaryOf(3000)).toMatch(/[\d,]+ more entries did not fit/)
   })
 })

@@ -1,5 +1,5 @@
 import { definePlugin } from '@jidoka/core'
-import { dependency } from './rules/dependency.js'
+import { addedDependencies, dependency } from './rules/dependency.js'
 import { duplicate } from './rules/duplicate.js'
 import { fileSize } from './rules/file-size.js'
 import { leftover } from './rules/leftover.js'
@@ -12,4 +12,5 @@ export default definePlugin({
   name: '@jidoka/code-slop',
   prefix: 'code',
   rules: [placeholder, swallowedError, narration, leftover, fileSize, duplicate, unused, dependency],
+  additions: (change, contextOf) => addedDependencies(change, contextOf(dependency, change.head)),
 })

@@ -4,7 +4,7 @@ export { isStackOverflow, isUnreadable, Refusal, Unreadable } from './errors.js'
 export { groupBy, memoize, once, oncePer } from './memo.js'
 export type { Evidence, EvidenceKind } from './rule/evidence.js'
 export { type Comparison, type JsonSchema, type Option, option, optionGroup, type Options } from './rule/option.js'
-export { type Defect, definePlugin, type Plugin } from './rule/plugin.js'
+export { type Addition, type Defect, definePlugin, type Plugin } from './rule/plugin.js'
 export type { Edit, Problem, Review, Wording } from './rule/problem.js'
 export {
   type ChangeContext,

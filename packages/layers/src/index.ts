@@ -1,5 +1,6 @@
 import { definePlugin } from '@jidoka/core'
 import { defects } from './defects.js'
+import { newArrows } from './diagram/new-arrows.js'
 import { importBar, layersSetting } from './layering/settings.js'
 import { domains } from './presets.js'
 import { coverage } from './rules/coverage.js'
@@ -19,4 +20,6 @@ export default definePlugin({
   presets: { domains },
   importBar,
   defects,
+  additions: (change, contextOf) =>
+    newArrows(change, contextOf(direction, change.base), contextOf(direction, change.head)),
 })

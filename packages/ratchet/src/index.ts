@@ -2,10 +2,11 @@ import { definePlugin } from '@jidoka/core'
 import { config } from './rules/config.js'
 import { pipeline } from './rules/pipeline.js'
 import { policy } from './rules/policy.js'
-import { suppression } from './rules/suppression.js'
+import { addedSuppressions, suppression } from './rules/suppression.js'
 
 export default definePlugin({
   name: '@jidoka/ratchet',
   prefix: 'ratchet',
   rules: [config, pipeline, suppression, policy],
+  additions: (change, contextOf) => addedSuppressions(change, contextOf(suppression, change.head)),
 })

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { count, isWithin } from '@jidoka/core'
-import { isRefusal, type Repository } from '@jidoka/core/engine'
+import { describeStage, isRefusal, type Repository } from '@jidoka/core/engine'
 import { isScript, parseScript } from '@jidoka/syntax/javascript'
 import { isMarkdown, parseMarkdown } from '@jidoka/syntax/markdown'
 import { HONEST_WAY_OUT } from '../report/agent.js'
@@ -19,7 +19,7 @@ export function onEdit({ files, cwd = '.' }: EventAt<'edit'>, repository: Reposi
   session.hasUnjudgedWork = session.start === undefined
   if (paths.length === 0) return {}
 
-  const { findings, tree } = judgeWork(repository, session)
+  const { findings, tree, reportOnly } = judgeWork(repository, session)
   const edited = paths.map((path) => tree.realPath(path) ?? path)
   const known = new Set([...session.given, ...session.handedOver])
   const fresh = findings.filter(
@@ -31,8 +31,9 @@ export function onEdit({ files, cwd = '.' }: EventAt<'edit'>, repository: Reposi
   const { text, shown } = fittingOrders(fresh)
   session.given.push(...shown.map(({ fingerprint }) => fingerprint))
   const left = shown.length < fresh.length ? ` ${count(fresh.length - shown.length, 'more finding')} did not fit.` : ''
+  const force = reportOnly ? describeStage(reportOnly) : 'An error that remains will block the end of the turn.'
   return {
-    context: `jidoka found ${tally(fresh)} after this edit. An error that remains will block the end of the turn.${left}\n\n${text}\n\n${HONEST_WAY_OUT}`,
+    context: `jidoka found ${tally(fresh)} after this edit. ${force}${left}\n\n${text}\n\n${HONEST_WAY_OUT}`,
   }
 }
 

@@ -1,5 +1,5 @@
 import { count } from '@jidoka/core'
-import type { Repository } from '@jidoka/core/engine'
+import { describeStage, type Repository } from '@jidoka/core/engine'
 import { HONEST_WAY_OUT, ON_REQUIRED_REVIEW } from '../report/agent.js'
 import { describeWaiver } from '../report/approval.js'
 import { tally } from '../report/summary.js'
@@ -53,7 +53,7 @@ function isEcho(
 }
 
 function judgeStop(event: EventAt<'stop'>, repository: Repository, session: Session, proof?: StopProof): Answer {
-  const { findings, waivers, rounds, baseline, tree } = judgeWork(repository, session, proof?.evidenceFor)
+  const { findings, waivers, rounds, baseline, tree, reportOnly } = judgeWork(repository, session, proof?.evidenceFor)
   const who = event.subagent ?? ''
   const open = findings.filter(({ fingerprint }) => !session.handedOver.includes(fingerprint))
   const errors = open.filter(({ severity }) => severity === 'error')
@@ -65,17 +65,20 @@ function judgeStop(event: EventAt<'stop'>, repository: Repository, session: Sess
 
   const reviews = open.filter(({ review }) => review !== undefined)
   // Only a person can say that a required review is right, so the agent hears of each just once.
-  const unheard = reviews.filter(
+  const enforced = open.filter(({ isOnlyReported }) => !isOnlyReported)
+  const unheard = enforced.filter(
     ({ review, fingerprint }) => review === 'required' && !session.askedToRepair.includes(fingerprint),
   )
 
+  const onStage = reportOnly && describeStage(reportOnly)
   const round = (session.rounds[who] ?? 0) + 1
   session.pause = undefined
-  if (errors.length + unheard.length > 0 && round <= rounds) {
+  if ((unheard.length > 0 || enforced.some(({ severity }) => severity === 'error')) && round <= rounds) {
     session.rounds[who] = round
     session.askedToRepair.push(...unheard.map(({ fingerprint }) => fingerprint))
     const overflow = sessionFile(repository.requireGit(), event.session).replace(/json$/, 'txt')
-    return { block: repairRequest(open, round === rounds, overflow), tell: onWaivers }
+    const request = repairRequest(enforced, round === rounds, overflow)
+    return { block: onStage ? `${request}\n\n${onStage}` : request, tell: onWaivers }
   }
 
   session.rounds[who] = 0
@@ -89,10 +92,8 @@ function judgeStop(event: EventAt<'stop'>, repository: Repository, session: Sess
   const onErrors =
     errors.length > 0 &&
     `jidoka: ${who === '' ? 'the agent' : 'a subagent'} stopped with ${count(errors.length, 'error')} left:\n${listed(errors.map(describeLeft))}\nRepair them, or make an exception with \`jidoka waive FINGERPRINT --reason TEXT\`.`
-  return {
-    tell:
-      [onErrors, ...reviewLists(reviews), onProof(proof, open), onWaivers].filter(Boolean).join('\n\n') || undefined,
-  }
+  const news = [onErrors, ...reviewLists(reviews), onProof(proof, open), onWaivers].filter(Boolean)
+  return { tell: news.length > 0 ? [...news, onStage ?? []].flat().join('\n\n') : undefined }
 }
 
 function onProof(proof: StopProof | undefined, open: readonly Order[]): string | undefined {

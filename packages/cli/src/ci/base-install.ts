@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { excerpt, Refusal, upwardFrom } from '@jidoka/core'
 import { runProgram } from '@jidoka/core/engine'
+import { COMMENT_TOKEN } from './comment/gitlab.js'
 
 const NPM = 'npm ci --include=dev'
 const BUN = 'npx --yes bun install --frozen-lockfile'
@@ -26,8 +27,14 @@ export function installDependencies(top: string, folder: string, given: NodeJS.P
     ),
   )
   if (found === undefined) return
-  // Install scripts have no use for the token that reads approvals. Plug'n'Play would leave nothing that Node can load.
-  const env = { ...given, GITHUB_TOKEN: undefined, GITLAB_TOKEN: undefined, YARN_NODE_LINKER: 'node-modules' }
+  // Install scripts have no use for the forge's tokens. Plug'n'Play would leave nothing that Node can load.
+  const env = {
+    ...given,
+    GITHUB_TOKEN: undefined,
+    GITLAB_TOKEN: undefined,
+    [COMMENT_TOKEN]: undefined,
+    YARN_NODE_LINKER: 'node-modules',
+  }
   const options = { cwd: join(top, found.home), env, shell: true, maxBuffer: Infinity }
   const { status, stdout, stderr } = runProgram(found.command, [], options)
   if (status === 0) return

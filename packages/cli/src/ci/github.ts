@@ -43,7 +43,7 @@ function triggerOf(event: unknown, env: NodeJS.ProcessEnv): CiRun['trigger'] {
   }
 }
 
-function readEvent(file: string | undefined): unknown {
+export function readEvent(file: string | undefined): unknown {
   try {
     return file ? JSON.parse(decodeText(readFileSync(file))) : {}
   } catch (error) {

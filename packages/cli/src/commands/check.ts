@@ -68,7 +68,7 @@ async function run(flags: Values<typeof FLAGS>, operands: string[], proving?: { 
     }))
   const result = proved ? withRuns(proved.result, proved) : (fixed ?? narrowed(await workspace.check(options)))
   if (proved && fixed) result.notes = [...new Set([...fixed.notes, ...result.notes])]
-  const hasTooMany = exitCodeOf(result) === 0 && result.findings.length > maxWarnings
+  const hasTooMany = !result.reportOnly && exitCodeOf(result) === 0 && result.findings.length > maxWarnings
   if (hasTooMany) result.notes.push(`The check fails, because --max-warnings allows ${maxWarnings}.`)
   printReport(reporter, result)
   startResident(result.head, setupOf(repository, plugins))

@@ -2,13 +2,14 @@ import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { excerpt, Refusal } from '@jidoka/core'
 import { messageOf } from '@jidoka/core/engine'
+import { postDigest } from '../ci/comment/post.js'
 import { isOnGitHub } from '../ci/github.js'
 import { judgeInCi } from '../ci/judge.js'
 import { defineCommand } from '../command.js'
 import { CACHE_FLAG, openRepository } from '../open-repository.js'
 import { SECONDS_FLAG, secondsOf } from '../proving.js'
+import { markdownReport } from '../report/digest.js'
 import { exitCodeOf, FORMAT_FLAG, printReport, type Reporter, reporterFor } from '../report/index.js'
-import { stepSummary } from '../report/step-summary.js'
 import { SCOPE_FLAGS } from '../scope.js'
 
 export const ciCommand = defineCommand({
@@ -28,6 +29,7 @@ export const ciCommand = defineCommand({
       type: 'boolean',
       description: "Install the base's dependencies outside the checkout, if the config names plugins or presets",
     },
+    comment: { type: 'boolean', description: 'Keep the digest in one comment on the pull or merge request' },
     prove: { type: 'boolean', description: 'Run the tests too, as `jidoka prove` does. Give that job no secrets' },
     ...SECONDS_FLAG,
     ...CACHE_FLAG,
@@ -39,19 +41,25 @@ export const ciCommand = defineCommand({
       description: 'Also write a report to a file, such as sarif=jidoka.sarif',
     },
   },
-  async run({ base, approve, install, prove, seconds, format, report = [], 'no-cache': noCache }) {
+  async run({ base, approve, install, comment, prove, seconds, format, report = [], 'no-cache': noCache }) {
     const { env } = process
     const onGitHub = isOnGitHub(env)
     const reporter = reporterFor(format ?? (onGitHub ? 'github' : 'text'))
     const files = report.map(parseReportFlag)
     if (seconds !== undefined && !prove) throw new Refusal('--seconds is the time budget of --prove. Pass that too.')
+    if (comment && prove)
+      throw new Refusal(
+        "--prove runs the change's code, which must not get a token that writes. Pass --report json=FILE instead of --comment, and run `jidoka comment FILE` in another job.",
+      )
     const proving = prove ? { seconds: secondsOf(seconds) } : undefined
     const repository = openRepository(process.cwd(), { cache: !noCache && !prove })
     const result = await judgeInCi(repository, { base, approve, install, proving })
 
     printReport(reporter, result)
     for (const [file, fileReporter] of files) save(file, fileReporter(result), writeFileSync)
-    if (onGitHub && env.GITHUB_STEP_SUMMARY) save(env.GITHUB_STEP_SUMMARY, `\n${stepSummary(result)}`, appendFileSync)
+    const summary = onGitHub && env.GITHUB_STEP_SUMMARY ? markdownReport(result) : ''
+    if (summary !== '') save(env.GITHUB_STEP_SUMMARY ?? '', `\n${summary}`, appendFileSync)
+    if (comment) await postDigest(result.config.root, 'gate', (maxBytes) => markdownReport(result, maxBytes))
     return exitCodeOf(result)
   },
 })

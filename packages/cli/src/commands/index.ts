@@ -2,6 +2,7 @@ import type { Command } from '../command.js'
 import { briefCommand } from './brief.js'
 import { checkCommand, proveCommand } from './check.js'
 import { ciCommand } from './ci.js'
+import { commentCommand } from './comment.js'
 import { confirmCommand } from './confirm.js'
 import { drillCommand } from './drill.js'
 import { explainCommand } from './explain.js'
@@ -22,6 +23,7 @@ export const commands: readonly Command[] = [
   initCommand,
   drillCommand,
   ciCommand,
+  commentCommand,
   hookCommand,
   prePushCommand,
   waiveCommand,

@@ -12,13 +12,16 @@ import { Project } from '../init/project.js'
 import { openRepository } from '../open-repository.js'
 import { showPath } from '../report/summary.js'
 import { print, printToStderr, terminalColors } from '../terminal.js'
+import { parseExpiry } from '../waivers/expiry.js'
 import { trackingChanges } from '../write.js'
 
 const require = createRequire(import.meta.url)
 
+const ADDING_FLAGS = ['ci', 'layers', 'preset', 'report-only'] as const
+
 const NEXT = `Done. Next:
   1. Commit these files.
-  2. Run \`jidoka drill\` to see the git hooks block a defect.
+  2. Run \`jidoka drill\` to see the git hooks catch a defect.
   3. Make the CI job a required check of the default branch.
 `
 
@@ -45,20 +48,33 @@ export const initCommand = defineCommand({
       description: 'Only write the hooks that git does not clone, without asking, as an install script does',
     },
     layers: { type: 'boolean', description: 'Also propose layers, in the order that the present imports follow' },
+    'report-only': {
+      type: 'string',
+      value: 'DAY',
+      description: 'Report findings without blocking, until a day such as 2030-01-31 or for a span such as 4w',
+    },
+    preset: {
+      type: 'string',
+      value: 'PACKAGE_OR_FILE',
+      description: 'Copy a shared preset into the repository and pin it, or move its pin',
+    },
     remove: { type: 'boolean', description: "Undo it. With --agent, only that agent's hooks" },
   },
   async run(flags) {
     const agents = flags.agent?.flatMap((names) => names.split(',')).map((name) => oneOf(AGENT_NAMES, name, 'agent'))
     const ci = flags.ci === undefined ? undefined : oneOf(CI_CHOICES, flags.ci, 'CI system')
-    const { layers } = flags
-    if (flags.hooks && (flags.remove || agents || ci || layers))
-      throw new Refusal('--hooks does not go with --remove, --agent, --ci or --layers.')
-    if (flags.remove && (ci || layers)) throw new Refusal('--remove does not go with --ci or --layers.')
+    const { layers, preset, 'report-only': stage } = flags
+    const adding = ADDING_FLAGS.find((name) => flags[name] !== undefined)
+    if (flags.hooks && (flags.remove || agents)) throw new Refusal('--hooks does not go with --remove or --agent.')
+    if ((flags.hooks || flags.remove) && adding)
+      throw new Refusal(`--${flags.hooks ? 'hooks' : 'remove'} does not go with --${adding}.`)
+    const reportOnlyUntil =
+      stage === undefined ? undefined : parseExpiry(stage, new Date(), '--report-only').toISOString().slice(0, 10)
     const project = new Project(openRepository())
 
     const plan = flags.hooks
       ? planHooks(project)
-      : (flags.remove ? planRemoval : planSetup)(project, { agents, ci, layers })
+      : (flags.remove ? planRemoval : planSetup)(project, { agents, ci, layers, preset, reportOnlyUntil })
     // An install script shares its standard output with `npm pack --json`.
     const say = flags.hooks ? printToStderr : print
     const nothing = flags.hooks ? '' : flags.remove ? 'Nothing to remove.\n' : 'Everything is set up already.\n'

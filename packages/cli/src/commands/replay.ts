@@ -1,11 +1,21 @@
-import { Refusal } from '@jidoka/core'
+import { readFileSync } from 'node:fs'
+import { setImmediate } from 'node:timers/promises'
+import { excerpt, Refusal } from '@jidoka/core'
 import {
+  type Config,
+  CONFIG_NAME,
+  decodeText,
+  findCommit,
+  findConfigFile,
   isRefusal,
   isShallow,
   judgeChange,
   type JudgeOptions,
   type ListedSnapshot,
+  loadConfig,
   type Location,
+  messageOf,
+  type ReportedFinding,
   Repository,
   requireCommit,
   setupOf,
@@ -27,6 +37,11 @@ interface Commit {
   subject: string
 }
 
+interface Comparison {
+  present: Config
+  proposed: Config
+}
+
 const COMMITS_AT_ONCE = 100
 
 export const replayCommand = defineCommand({
@@ -38,18 +53,36 @@ export const replayCommand = defineCommand({
     last: { type: 'string', value: 'N', description: 'How many commits to judge (default 100)' },
     head: { type: 'string', value: 'REV', description: 'Start from this commit instead of HEAD' },
     skip: { type: 'string', value: 'N', description: 'Pass over the newest N commits first' },
+    config: {
+      type: 'string',
+      value: 'FILE',
+      description: 'Judge every commit by this config, and show what changes against the one in HEAD',
+    },
     ...RULE_FLAG,
     format: { type: 'string', value: 'NAME', description: 'text (default), or json with every finding' },
   },
-  run({ last = '100', skip = '0', head = 'HEAD', rule, format = 'text' }) {
+  async run({ last = '100', skip = '0', head = 'HEAD', config, rule, format = 'text' }) {
     const range = [`--max-count=${wholeNumber('--last', last, 1)}`, `--skip=${wholeNumber('--skip', skip)}`]
     if (format !== 'text' && format !== 'json') throw new Refusal('The format of a replay is text or json.')
-    if (rule) requireKnownRules(rule, knownRules(rule))
     tuneForShortRuns()
     const repository = new Repository(process.cwd())
     const commits = listCommits(repository.requireGit(), head, range)
-    const replayed = replay(commits, { ...setupOf(repository, plugins), only: ruleFilter(rule) })
-    return format === 'json' ? printJson(replayJson(replayed)) : print(replayText(replayed))
+    const configs = config === undefined ? undefined : configsToCompare(repository, config, head)
+    if (rule) requireKnownRules(rule, configs?.proposed.rules ?? knownRules(rule))
+
+    const [report, write] = format === 'json' ? [replayJson, printJson] : [replayText, print]
+    const replayed: Replayed[] = []
+    for (const entry of replay(commits, { ...setupOf(repository, plugins), only: ruleFilter(rule) }, configs)) {
+      const text = report.entry(entry, replayed.push(entry) - 1)
+      if (text === '') continue
+      clearProgress()
+      write(text)
+      // A pipe is written between tasks, and its reader may have left.
+      await setImmediate()
+      if (process.stdout.errored) return 0
+    }
+    clearProgress()
+    return write(report.end(replayed))
   },
 })
 
@@ -74,24 +107,43 @@ function listCommits(location: Location, head: string, range: readonly string[])
   return commits.filter(({ parent }) => parent !== undefined || !isShallow(location))
 }
 
-function replay(commits: readonly Commit[], options: JudgeOptions): Replayed[] {
-  let repository: Repository
+/** A file as the project's config, with the config of the last commit to compare it with. */
+function configsToCompare(repository: Repository, file: string, head: string): Comparison {
+  const location = repository.requireGit()
+  const setup = setupOf(repository, plugins)
+  const last = repository.commit(findCommit(location, 'HEAD') ?? requireCommit(location, head))
+  const tree = repository.top === undefined ? last : repository.workingTree()
+  const path = findConfigFile(tree, setup.folder) ?? CONFIG_NAME
+  const present = loadConfig(last, setup)
+  try {
+    return { present, proposed: loadConfig(tree.with({ [path]: decodeText(readFileSync(file)) }), setup) }
+  } catch (error) {
+    throw new Refusal(`Could not use ${excerpt(file, 200)} as ${path}: ${messageOf(error)}`, { cause: error })
+  }
+}
+
+function* replay(commits: readonly Commit[], options: JudgeOptions, configs?: Comparison): Generator<Replayed> {
+  let repository = new Repository(process.cwd())
   let base: ListedSnapshot | undefined
-  const replayed = commits.map(({ commit, parent, date, subject }, index): Replayed => {
+  for (const [index, { commit, parent, date, subject }] of commits.entries()) {
     showProgress(index, commits.length, 'Replaying')
     // Most facts of old commits are never needed again, so none go to the disk and those in memory are dropped in time.
-    if (index % COMMITS_AT_ONCE === 0) [repository, base] = [new Repository(process.cwd()), undefined]
+    if ((index + 1) % COMMITS_AT_ONCE === 0) [repository, base] = [new Repository(process.cwd()), undefined]
     try {
       const head = repository.commit(commit, base)
-      base = repository.commit(parent, head)
-      const { findings } = judgeChange(base, head, { ...options, now: new Date(date) })
+      const start = (base = repository.commit(parent, head))
       // A quoted word would keep the whole text of its file alive.
-      return { commit, subject, findings: structuredClone(findings.map(toReported)) }
+      const findingsBy = (config?: Config): ReportedFinding[] =>
+        structuredClone(judgeChange(start, head, { ...options, config, now: new Date(date) }).findings.map(toReported))
+      yield {
+        commit,
+        subject,
+        findings: findingsBy(configs?.proposed),
+        present: configs && findingsBy(configs.present),
+      }
     } catch (error) {
       if (!isRefusal(error)) throw error
-      return { commit, subject, findings: [], refusal: error.message }
+      yield { commit, subject, findings: [], present: configs && [], refusal: error.message }
     }
-  })
-  clearProgress()
-  return replayed
+  }
 }

@@ -2,6 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { childOf } from '@jidoka/core'
+import { judgeChange, type ReportOnly } from '@jidoka/core/engine'
 import type { Gate } from '../git-gates/gates.js'
 import type { Project } from '../init/project.js'
 import { clearProgress, showProgress } from '../progress.js'
@@ -17,6 +18,7 @@ export interface DrillResult {
   clean: Outcomes
   skipped: { prefix: string; reason: string }[]
   ci: CiCall[]
+  reportOnly?: ReportOnly
 }
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
@@ -42,7 +44,9 @@ export function drill(project: Project): DrillResult {
       show(index + 1)
       return { rule: rule.id, outcomes }
     })
-    return { defects, clean: trials.run({}, cleanChange), skipped, ci: ciCallsIn(project.workingTree(), project.root) }
+    const tree = project.workingTree()
+    const { reportOnly } = judgeChange(tree, tree, project.setup)
+    return { defects, clean: trials.run({}, cleanChange), skipped, ci: ciCallsIn(tree, project.root), reportOnly }
   } finally {
     clearProgress()
     rmSync(home, { recursive: true, force: true, maxRetries: 3 })

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import { count, inWords, printable } from '@jidoka/core'
+import { describeStage } from '@jidoka/core/engine'
 import { type Gate, GATES } from '../git-gates/gates.js'
 import { indent, showPath } from '../report/summary.js'
 import { type Colors, terminalColors } from '../terminal.js'
@@ -12,8 +13,11 @@ const UNSEEN = `The drill cannot see branch protection: whether the CI job is a 
 It starts no coding agent and no CI job. To see that the job installs and blocks, open a pull request with a defect.`
 
 /** What is wrong, each with its cure. The drill fails if there is any. */
-export function faultsOf({ defects, clean, ci }: DrillResult): string[] {
-  const open = GATES.filter((gate) => defects.some(({ outcomes }) => outcomes[gate].passed))
+export function faultsOf(result: DrillResult): string[] {
+  const { defects, clean, ci } = result
+  const open = GATES.filter((gate) =>
+    defects.some(({ rule, outcomes }) => outcomes[gate].passed && !isReported(rule, outcomes[gate], result)),
+  )
   const shut = GATES.filter((gate) => !clean[gate].passed)
   const faults = []
   if (open.length > 0)
@@ -32,22 +36,28 @@ export function faultsOf({ defects, clean, ci }: DrillResult): string[] {
   return faults
 }
 
+/** In the report-only stage, a hook works if it names the defect. */
+const isReported = (rule: string, { output }: Outcome, { reportOnly }: DrillResult): boolean =>
+  reportOnly !== undefined && output.includes(rule)
+
 export function drillReport(result: DrillResult): string {
   const colors = terminalColors()
   const faults = faultsOf(result)
   const verdict =
     faults.length > 0
       ? colors.red(`The drill found ${count(faults.length, 'fault')}.`)
-      : colors.green('The git hooks close. The CI job was read, not run.')
+      : colors.green(`The git hooks ${result.reportOnly ? 'report' : 'close'}. The CI job was read, not run.`)
   const remarks = [
     ...result.skipped.map(({ prefix, reason }) => `Skipped ${prefix}/: ${reason}.`),
     ...result.ci.filter(({ fault }) => fault === undefined).map(describeCall),
+    ...(result.reportOnly ? [describeStage(result.reportOnly)] : []),
     UNSEEN,
   ]
   return `${[tableOf(result, colors), remarks.join('\n'), ...faults, colors.bold(verdict)].join('\n\n')}\n`
 }
 
-function tableOf({ defects, clean }: DrillResult, { bold, green, red, yellow }: Colors): string {
+function tableOf(result: DrillResult, { bold, green, red, yellow }: Colors): string {
+  const { defects, clean } = result
   const width = Math.max(...['clean change', ...defects.map(({ rule }) => rule)].map(({ length }) => length))
   const pad = (text: string, gate: Gate): string => (gate === GATES.at(-1) ? text : text.padEnd(16))
   const row = (title: string, cell: (gate: Gate) => string): string =>
@@ -57,6 +67,7 @@ function tableOf({ defects, clean }: DrillResult, { bold, green, red, yellow }: 
     ...defects.map(({ rule, outcomes }) =>
       row(rule, (gate) => {
         const { passed, output } = outcomes[gate]
+        if (passed && isReported(rule, outcomes[gate], result)) return green(pad('reported', gate))
         if (passed) return red(pad('GOT THROUGH', gate))
         return output.includes(rule) ? green(pad('blocked', gate)) : yellow(pad('other failure', gate))
       }),

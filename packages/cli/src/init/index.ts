@@ -4,10 +4,11 @@ import { GATES } from '../git-gates/gates.js'
 import { managersOf } from './managers/index.js'
 import { addAgentHooks, addLocalHooks, removeAgentHooks } from './parts/agents.js'
 import { addCi, type CiChoice, removeCi } from './parts/ci.js'
-import { addConfig, removeConfig } from './parts/config.js'
+import { addConfig, addReportOnly, removeConfig } from './parts/config.js'
 import { addFullInputHook, addGitHooks, addPlainHooks, removeGitHooks } from './parts/git-hooks.js'
 import { addInstructions, removeInstructions } from './parts/instructions.js'
 import { addLayers } from './parts/layers.js'
+import { addPreset } from './parts/preset.js'
 import { yarnCommand } from './package-manager.js'
 import { Plan } from './plan.js'
 import { findProgram } from './programs.js'
@@ -18,11 +19,17 @@ export interface Choices {
   agents?: readonly AgentName[]
   ci?: CiChoice
   layers?: boolean
+  /** A package or file to pin. */
+  preset?: string
+  reportOnlyUntil?: string
 }
 
-export function planSetup(project: Project, { agents, ci, layers }: Choices): Plan {
+export function planSetup(project: Project, { agents, ci, layers, preset, reportOnlyUntil }: Choices): Plan {
   const plan = new Plan(project)
-  addConfig(plan)
+  // A shared preset sets the budgets, so none are recorded beside it.
+  addConfig(plan, preset === undefined)
+  if (preset !== undefined) addPreset(plan, preset)
+  if (reportOnlyUntil !== undefined) addReportOnly(plan, reportOnlyUntil)
   if (layers) addLayers(plan)
   addGitHooks(plan)
   addCi(plan, ci)
@@ -40,7 +47,11 @@ export function planSetup(project: Project, { agents, ci, layers }: Choices): Pl
     if (!tree.entries.has(path) && tree.isGitIgnored(path))
       plan.notes.add(`Git ignores ${path}, so your teammates will not get it.`)
   for (const { rule, file, message } of errorsIfWritten(project, plan.files))
-    plan.notes.add(`Before you commit, repair ${file} (${rule}): ${excerpt(message, 200)}`)
+    plan.notes.add(
+      rule === 'ratchet/policy'
+        ? `${excerpt(message, 200)} Before you commit, confirm it with \`jidoka waive --file ${file} --reason TEXT\`.`
+        : `Before you commit, repair ${file} (${rule}): ${excerpt(message, 200)}`,
+    )
   return plan
 }
 

@@ -1,5 +1,5 @@
 import { groupBy } from '@jidoka/core'
-import type { CheckResult, Finding } from '@jidoka/core/engine'
+import { type CheckResult, type Finding, isEnforced } from '@jidoka/core/engine'
 import { describeRest, errorsFirst, indent, labelOf, remarksOf, sectionsOf, showPath, summaryOf } from './summary.js'
 
 export const HONEST_WAY_OUT =
@@ -12,7 +12,8 @@ export function agentReport(result: CheckResult): string {
   const { findings, approval } = result
   const closing = [
     findings.some(({ severity }) => severity === 'error') && ` Repair each error. ${HONEST_WAY_OUT}`,
-    findings.some(({ review }) => review === 'required') && ` ${ON_REQUIRED_REVIEW}`,
+    findings.some((finding) => finding.review === 'required' && isEnforced(finding, result)) &&
+      ` ${ON_REQUIRED_REVIEW}`,
   ]
     .filter(Boolean)
     .join('')

@@ -1,7 +1,7 @@
 import type { CheckResult, Finding } from '@jidoka/core/engine'
 import { withoutCommands } from '../runner-commands.js'
 import { approvalRequest } from './approval.js'
-import { describeWaived, errorsFirst, messageWithReview, remarksOf, showPath, summaryOf } from './summary.js'
+import { blocks, describeWaived, errorsFirst, messageWithReview, remarksOf, showPath, summaryOf } from './summary.js'
 
 /** GitHub's workflow commands. It shows ten annotations of each level, so what matters most comes first. */
 export function githubReport(result: CheckResult): string {
@@ -9,7 +9,9 @@ export function githubReport(result: CheckResult): string {
   const request = approval && approvalRequest(approval).join('\n')
   const lines = [
     ...(request ? [command('error', { title: 'Awaiting approval' }, request)] : []),
-    ...errorsFirst(findings).map((finding) => annotation(finding.severity, finding, describe(finding))),
+    ...errorsFirst(findings).map((finding) =>
+      annotation(blocks(finding, result) ? 'error' : 'warning', finding, describe(finding)),
+    ),
     ...waived.map((finding) => annotation('notice', finding, describeWaived(finding))),
     ...[...remarksOf({ ...result, waived: [] }), summaryOf(result)].map(withoutCommands),
   ]

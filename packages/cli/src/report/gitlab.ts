@@ -1,4 +1,4 @@
-import type { CheckResult, Finding } from '@jidoka/core/engine'
+import { type CheckResult, describeStage, type Finding } from '@jidoka/core/engine'
 import type { Issue, Severity } from 'codeclimate-types'
 import { approvalRequest } from './approval.js'
 import { describeWaived, messageWithReview } from './summary.js'
@@ -6,9 +6,11 @@ import { describeWaived, messageWithReview } from './summary.js'
 type Subject = Pick<Finding, 'rule' | 'fingerprint' | 'file' | 'line' | 'endLine'>
 
 /** A Code Quality report. GitLab shows only the description, so that holds the reason and the fix too. */
-export function gitlabReport({ findings, waived, approval }: CheckResult): string {
+export function gitlabReport({ findings, waived, approval, reportOnly, config }: CheckResult): string {
+  const stage = { rule: 'reportOnly', fingerprint: 'reportOnly', file: config.file ?? '', line: 1, endLine: 1 }
   const issues = [
     ...(approval ? [pending(approval)] : []),
+    ...(reportOnly ? [issueOf(stage, 'info', describeStage(reportOnly))] : []),
     ...findings.map((finding) => {
       const { severity, why, fix } = finding
       return issueOf(

@@ -3,10 +3,12 @@ import type { CheckResult } from '@jidoka/core/engine'
 import type { ExitCode, Flags } from '../command.js'
 import { print, printJson, printVerbatim } from '../terminal.js'
 import { agentReport } from './agent.js'
+import { markdownReport } from './digest.js'
 import { githubReport } from './github.js'
 import { gitlabReport } from './gitlab.js'
 import { jsonReport } from './json.js'
 import { sarifReport } from './sarif.js'
+import { blocks } from './summary.js'
 import { textReport } from './text.js'
 
 export type Reporter = (result: CheckResult) => string
@@ -15,6 +17,7 @@ const REPORTERS = new Map<string, Reporter>([
   ['text', textReport],
   ['agent', agentReport],
   ['json', jsonReport],
+  ['markdown', markdownReport],
   ['github', githubReport],
   ['gitlab', gitlabReport],
   ['sarif', sarifReport],
@@ -35,6 +38,6 @@ export function printReport(reporter: Reporter, result: CheckResult): void {
   write(reporter(result))
 }
 
-export function exitCodeOf({ findings, approval }: CheckResult): ExitCode {
-  return approval || findings.some(({ severity }) => severity === 'error') ? 1 : 0
+export function exitCodeOf(result: CheckResult): ExitCode {
+  return result.approval || result.findings.some((finding) => blocks(finding, result)) ? 1 : 0
 }

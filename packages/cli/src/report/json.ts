@@ -1,13 +1,16 @@
 import { type CheckResult, toReported, type Waiver } from '@jidoka/core/engine'
+import { shownByRuns } from './summary.js'
 
-export function jsonReport({ findings, waived, skipped, notes, proof, approval }: CheckResult): string {
+export function jsonReport(result: CheckResult): string {
+  const { findings, waived, skipped, notes, reportOnly, proof, approval } = result
   const report = {
     version: 1,
     findings: findings.map(toReported),
     waived: waived.map((finding) => ({ ...toReported(finding), waiver: reportedWaiver(finding.waiver) })),
     skipped,
     notes,
-    proof,
+    reportOnly,
+    proof: proof && { ...proof, findings: shownByRuns(result).map(({ fingerprint }) => fingerprint) },
     approval: approval && {
       digest: approval.digest,
       waivers: approval.waivers.map(reportedWaiver),

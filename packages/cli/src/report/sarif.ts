@@ -2,7 +2,7 @@ import type { Rule } from '@jidoka/core'
 import type { CheckResult, Finding } from '@jidoka/core/engine'
 import { VERSION } from '../version.js'
 import { approvalRequest } from './approval.js'
-import { messageWithReview, remarksOf } from './summary.js'
+import { blocks, messageWithReview, remarksOf } from './summary.js'
 
 const LEVELS = { error: 'error', warn: 'warning', off: 'none' }
 const MAX_DESCRIPTION = 1024
@@ -14,7 +14,8 @@ export function sarifReport(result: CheckResult): string {
   const resultOf = (finding: Finding): object => ({
     ruleId: finding.rule,
     ruleIndex: rules.findIndex(({ id }) => id === finding.rule),
-    level: finding.severity,
+    // Code scanning fails its own check on an error.
+    level: blocks(finding, result) ? 'error' : 'warning',
     message: messageOf(`${messageWithReview(finding)}\nFix: ${finding.fix}`),
     locations: [locationOf(finding)],
     partialFingerprints: { 'jidoka/v1': finding.fingerprint },

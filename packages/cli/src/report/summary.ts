@@ -1,10 +1,14 @@
 import { count, excerpt, groupBy, inWords, printable } from '@jidoka/core'
-import { type CheckResult, type Finding, gravityOf, type WaivedFinding } from '@jidoka/core/engine'
+import { type CheckResult, type Finding, gravityOf, isEnforced, type WaivedFinding } from '@jidoka/core/engine'
 
 /** A path on one line, whatever its name holds. A line that starts with `::` would be a command to a CI runner. */
 export function showPath(path: string): string {
   return (path.trimStart().startsWith('::') ? './' : '') + printable(path).replace(/[\n\t]/g, '\ufffd')
 }
+
+/** Whether a finding fails the check. In the report-only stage most errors do not. */
+export const blocks = (finding: Finding, result: CheckResult): boolean =>
+  finding.severity === 'error' && isEnforced(finding, result)
 
 type Graded = Pick<Finding, 'severity' | 'review'>
 
@@ -69,6 +73,12 @@ export function summaryOf({ findings, waived, subject, change }: CheckResult): s
     return `Nothing to judge: ${printable(subject)}. To see what already stands, run \`jidoka check --all\`.`
   }
   return `${tally(findings)} in ${printable(subject)}${waived.length > 0 ? `, and ${waived.length} waived` : ''}.`
+}
+
+/** The findings that rest on runs of the tests. */
+export function shownByRuns({ findings, config }: CheckResult): Finding[] {
+  const ofRuns = new Set(config.rules.filter(({ needsRuns }) => needsRuns).map(({ id }) => id))
+  return findings.filter(({ rule, problem }) => ofRuns.has(rule) || problem.witness !== undefined)
 }
 
 /** What a reader should know besides the findings. */

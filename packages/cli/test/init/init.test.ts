@@ -24,6 +24,7 @@ describe('the plan', () => {
     const repo = new TestRepo()
     expect(repo.jidoka(['init'], { input: 'y\n' }).status).toBe(0)
     expect(repo.commit().git('ls-files').split('\n')).toEqual([
+      '.github/workflows/jidoka-digest.yml',
       '.github/workflows/jidoka-prove.yml',
       '.github/workflows/jidoka-review.yml',
       '.github/workflows/jidoka.yml',

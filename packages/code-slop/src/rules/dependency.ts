@@ -1,5 +1,7 @@
 import {
+  type Addition,
   type Change,
+  type Context,
   defineRule,
   excerpt,
   folderOf,
@@ -72,6 +74,23 @@ reported by \`layers/unresolved\`. In Java, imports are not held against the man
     return [...manifests, ...imports]
   },
 })
+
+/** By manifest, the packages that none of the changed manifests named before. */
+export function addedDependencies({ base, head, files }: Change, { judges }: Context): Addition[] {
+  const known = new Set(
+    files.flatMap(({ before }) => (before ? dependenciesOf(base, before) : [])).map(({ name }) => name),
+  )
+  return files.flatMap(({ after: file }) => {
+    if (file === undefined || !judges(file)) return []
+    const names = [...new Set(dependenciesOf(head, file).map(({ name }) => name))].filter((name) => !known.has(name))
+    const text = inWords(
+      names.map((name) => `\`${excerpt(name)}\``),
+      'and',
+      30,
+    )
+    return names.length > 0 ? { kind: 'New dependencies', file, text } : []
+  })
+}
 
 const isImporter = (path: string): boolean =>
   isOwnSource(path) && languageOf(path)?.packages.manifestWithout !== undefined && !isIllustration(path)

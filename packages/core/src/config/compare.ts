@@ -23,8 +23,12 @@ const STRICTNESS = { off: 0, warn: 1, error: 2 }
 /** Stands for files yet to be written, so that a general setting counts before any file falls under it. */
 const FUTURE_FILE = '\0'
 
-/** Compares effective settings on the files that exist, never the config's text. */
-export function findLoosenings({ before, after }: Pick<ConfigPair, 'before' | 'after'>, change: Change): Loosening[] {
+/** Compares effective settings on the files that exist, never the config's text. `only` narrows the rules. */
+export function findLoosenings(
+  { before, after }: Pick<ConfigPair, 'before' | 'after'>,
+  change: Pick<Change, 'head' | 'pathBefore'>,
+  only: (rule: Rule) => boolean = () => true,
+): Loosening[] {
   if (before === after) return []
   const formerPath = (path: string): string => change.pathBefore(path) ?? path
   const comparison: Comparison = { snapshot: change.head, root: after.root, formerPath }
@@ -41,11 +45,17 @@ export function findLoosenings({ before, after }: Pick<ConfigPair, 'before' | 'a
 
   const dropped = before.plugins.filter(({ prefix }) => !after.plugins.some((plugin) => plugin.prefix === prefix))
   const remaining = before.plugins.filter((plugin) => !dropped.includes(plugin))
+  const { locked } = after
+  const unlocked = before.locked.filter((name) => !locked.includes(name))
   const loosenings = [
+    ...stageLoosenings(before.reportOnlyUntil, after.reportOnlyUntil),
+    ...(unlocked.length > 0
+      ? [{ subject: 'locked', how: `loses ${inWords(unlocked, 'and', Infinity)}`, files: [] }]
+      : []),
     ...(ignored.length > 0 ? [{ subject: 'ignore', how: 'covers more files', files: ignored }] : []),
     ...dropped.map(({ name }) => ({ subject: 'plugins', how: `loses ${name}`, files: [] })),
     ...remaining
-      .flatMap(({ rules }) => rules)
+      .flatMap(({ rules }) => rules.filter(only))
       .flatMap((rule) => ruleLoosenings(rule, before, after, kept, comparison, isRecorded)),
     ...remaining.flatMap(({ prefix, settings }) => {
       if (!settings || isDeepStrictEqual(before.settings(settings), after.settings(settings))) return []
@@ -60,6 +70,12 @@ export function findLoosenings({ before, after }: Pick<ConfigPair, 'before' | 'a
 
 export function describeLoosening({ subject, how, files }: Loosening): string {
   return `${subject} ${how}${files.length > 0 ? ` (${inWords(files, 'and', 3)})` : ''}`
+}
+
+function stageLoosenings(before: string | undefined, after: string | undefined): Loosening[] {
+  if (after === undefined || after <= (before ?? '')) return []
+  const how = before === undefined ? `lets findings pass until ${after}` : `is extended from ${before} to ${after}`
+  return [{ subject: 'reportOnly', how, files: [] }]
 }
 
 function ruleLoosenings(

@@ -55,6 +55,24 @@ export class Config {
     return this.sources.findLast(({ preset }) => preset !== undefined)?.preset === 'strict'
   }
 
+  /** The last day of the report-only stage, as YYYY-MM-DD. It may be past. */
+  get reportOnlyUntil(): string | undefined {
+    return this.sources.findLast(({ content }) => content.reportOnly)?.content.reportOnly?.until
+  }
+
+  /** The rules and top-level keys that one of its presets locks. */
+  get locked(): string[] {
+    return [...new Set(this.sources.flatMap((source) => this.lockedBy(source)))]
+  }
+
+  /** With each prefix, such as `tests/`, spelt out as its rules. */
+  lockedBy({ content }: Source): string[] {
+    const ids = this.rules.map(({ id }) => id)
+    return (content.locked ?? []).flatMap((name) =>
+      name.endsWith('/') ? ids.filter((id) => id.startsWith(name)) : name,
+    )
+  }
+
   /** Whether a file is in the project and not ignored. */
   covers(path: string): boolean {
     return isWithin(this.root, path) && !this.#isIgnored(path)

@@ -6,10 +6,11 @@ import { isRecord } from '../text/jsonc.js'
 import { childOf, folderOf, upwardFrom } from '../text/paths.js'
 import { waiverPlugin } from '../waivers/settings.js'
 import { Config } from './config.js'
+import { enforceLocks, requireKnownLocks } from './locks.js'
 import { homeOf, loadPlugin } from './packages.js'
 import { type Upgrade, upgradesOf } from './pins.js'
 import { CONFIG_NAME, type ConfigFile, configSchema } from './schema.js'
-import { readSources, type Source } from './sources.js'
+import { chainOf, readSources, type Source } from './sources.js'
 import { validate } from './validate.js'
 
 export const ALWAYS_LOADED: readonly Plugin[] = [corePlugin, waiverPlugin]
@@ -65,6 +66,8 @@ export function loadConfig(snapshot: Snapshot, setup: Setup, mayLoad: (name: str
     const fault = settings?.faultOf?.(config.settings(settings))
     if (fault !== undefined) throw new Refusal(`${file}: ${fault}`)
   }
+  if (hasAllPlugins) requireKnownLocks(config)
+  enforceLocks(config, snapshot)
   return config
 }
 
@@ -80,10 +83,15 @@ export interface ConfigPair {
   after: Config
   /** The base has a config file that cannot be loaded, so `before` holds the defaults. */
   repaired: boolean
-  /** The packages of presets whose version the change moves. Only one version of each is on the disk. */
+  /** The presets whose version or pin the change moves. Only one version of a package is on the disk. */
   upgrades: readonly Upgrade[]
-  /** The base's config with its presets as they are installed. `before` leaves out those that are not the base's. */
+  /** The base's config with its presets as they are installed or now pinned. `before` leaves out those that are not the base's. */
   asInstalled: Config
+}
+
+/** For a change that one given config judges, whatever its two sides hold. */
+export function fixedPair(config: Config): ConfigPair {
+  return { before: config, after: config, repaired: false, upgrades: [], asInstalled: config }
 }
 
 export function loadConfigPair(base: Snapshot, head: Snapshot, setup: Setup): ConfigPair {
@@ -101,13 +109,30 @@ export function loadConfigPair(base: Snapshot, head: Snapshot, setup: Setup): Co
     JSON.stringify(sources.map(({ name, content }: Source) => [name, content]))
   const names = [...new Set(before.sources.flatMap(({ packages = [] }) => packages))]
   const upgrades = upgradesOf(names, before.root, base, head)
+  const { moved, repinned } = movePins(before, after)
   return {
     before: withoutSwapped(before, upgrades),
     after: describe(before) === describe(after) ? before : after,
     repaired: false,
-    upgrades,
-    asInstalled: before,
+    upgrades: [...upgrades, ...moved],
+    asInstalled: repinned,
   }
+}
+
+/** The pins that a change moves or drops, and the base's config with the new presets in the place of the old. */
+function movePins(before: Config, after: Config): { moved: Upgrade[]; repinned: Config } {
+  const pinned = before.sources.filter(({ pin }) => pin !== undefined)
+  const nested = new Set(pinned.flatMap((source) => chainOf(source, before.sources).slice(0, -1)))
+  const moved: Upgrade[] = []
+  let { sources } = before
+  for (const old of pinned.filter((source) => !nested.has(source))) {
+    const next = after.sources.find(({ name, pin }) => name === old.name && pin !== undefined)
+    if (next?.pin === old.pin) continue
+    moved.push({ name: old.name, from: [old.pin ?? []].flat(), to: [next?.pin ?? []].flat() })
+    const { length } = chainOf(old, sources)
+    if (next) sources = sources.toSpliced(sources.indexOf(old) + 1 - length, length, ...chainOf(next, after.sources))
+  }
+  return { moved, repinned: sources === before.sources ? before : new Config(before.root, before.plugins, sources) }
 }
 
 /** A preset that the change itself installed must not judge it, so the defaults stand in for the base's version. */
@@ -148,6 +173,6 @@ function ownedBy(plugins: readonly Plugin[], content: ConfigFile): unknown {
   const overrides = Array.isArray(content.overrides) ? { overrides: content.overrides.map(ownRules) } : {}
   return keep(
     ownRules({ ...content, ...overrides }),
-    (key) => prefixes.has(key) || ['ignore', 'rules', 'overrides'].includes(key),
+    (key) => prefixes.has(key) || ['ignore', 'rules', 'overrides', 'reportOnly'].includes(key),
   )
 }

@@ -14,6 +14,8 @@ export interface ConfigFile {
   ignore?: readonly string[]
   rules?: RuleEntries
   overrides?: readonly { files: readonly string[]; rules: RuleEntries }[]
+  reportOnly?: { until: string }
+  locked?: readonly string[]
   [settings: string]: unknown
 }
 
@@ -38,6 +40,15 @@ export function configSchema(plugins: readonly Plugin[]): JsonSchema {
         description: 'Rules for some files. Later entries win.',
         type: 'array',
         items: { ...closedObject({ files: STRINGS, rules }), required: ['files', 'rules'] },
+      },
+      reportOnly: {
+        description: 'Findings are reported and do not block, up to and including this day (UTC).',
+        ...closedObject({ until: { type: 'string', format: 'date' } }),
+        required: ['until'],
+      },
+      locked: {
+        description: 'Rules, prefixes and keys that a config which extends this one may not loosen.',
+        ...STRINGS,
       },
       ...Object.fromEntries(settings),
     }),

@@ -1,6 +1,8 @@
 // What a program needs to run rules.
 export type { Config } from '../config/config.js'
-export { ALWAYS_LOADED, loadConfig, type Setup, usesPackages } from '../config/load.js'
+export { copyPreset } from '../config/copy-preset.js'
+export { ALWAYS_LOADED, findConfigFile, loadConfig, type Setup, usesPackages } from '../config/load.js'
+export { splitPin } from '../config/pinned.js'
 export { CONFIG_NAME, configSchema } from '../config/schema.js'
 export { isRefusal, messageOf } from '../errors.js'
 export { findDefaultBranch } from '../git/default-branch.js'
@@ -23,6 +25,7 @@ export { check, type CheckOptions, type CheckResult, type RunSummary, setupOf } 
 export { type Finding, gravityOf, type ReportedFinding, type Severity, type Skipped, toReported } from './finding.js'
 export { judgeChange, type JudgeOptions, judgeSnapshot, type Verdict } from './judge.js'
 export { Policy } from './policy.js'
+export { describeStage, isEnforced, type ReportOnly } from './report-only.js'
 export { branchPointOf, findBranchPoint, type Scope } from './scope.js'
 export { corePlugin } from './unreadable.js'
 export { extract } from '../workspace/extraction.js'

@@ -1,6 +1,6 @@
 import { describeLoosening } from '../config/compare.js'
 import type { Config } from '../config/config.js'
-import { ALWAYS_LOADED, loadConfig, loadConfigPair, type Setup } from '../config/load.js'
+import { ALWAYS_LOADED, fixedPair, loadConfig, loadConfigPair, type Setup } from '../config/load.js'
 import type { Evidence } from '../rule/evidence.js'
 import type { Rule } from '../rule/rule.js'
 import { type Change, compareSnapshots } from '../snapshot/change.js'
@@ -14,6 +14,7 @@ import { type Finding, type Skipped, unite } from './finding.js'
 import { findIntroduced } from './introduced.js'
 import { Policy } from './policy.js'
 import { recallStanding } from './recall.js'
+import { describeStage, type ReportOnly, stageOf } from './report-only.js'
 import { findStanding } from './standing.js'
 import { finish, type Steps } from './steps.js'
 import { unreadable } from './unreadable.js'
@@ -25,6 +26,8 @@ export interface JudgeOptions extends Setup, LedgerOptions {
   only?(rule: Rule): boolean
   /** Where everything that stands is judged: which of the config's own plugins may be run. By default, all. */
   mayLoad?(name: string): boolean
+  /** Judges a change by this config, in place of those that its two sides hold. */
+  config?: Config
   /** Called for each change that is judged, with the base's config. */
   evidenceFor?(change: Change, config: Config): Evidence | undefined
 }
@@ -40,6 +43,8 @@ export interface Verdict extends Excused {
   config: Config
   /** Undefined when everything that stands was judged. */
   change?: Change
+  /** Set while that stage is on. See `isEnforced`. */
+  reportOnly?: ReportOnly
 }
 
 /** Everything that stands in a snapshot, by the config found there. */
@@ -60,7 +65,7 @@ export function* judgingSnapshot(head: ListedSnapshot, options: JudgeOptions): S
   return {
     ...onePerConcern(excused, config.rules),
     skipped: skippedIn(head, config),
-    notes: expiryNotes(ledger, excused),
+    ...withStage(expiryNotes(ledger, excused), stageOf([config], options.now)),
     addedWaivers: [],
     head,
     config,
@@ -73,7 +78,7 @@ export function judgeChange(base: ListedSnapshot, head: ListedSnapshot, options:
 }
 
 export function* judgingChange(base: ListedSnapshot, head: ListedSnapshot, options: JudgeOptions): Steps<Verdict> {
-  const configs = loadConfigPair(base, head, options)
+  const configs = options.config ? fixedPair(options.config) : loadConfigPair(base, head, options)
   const { before: config } = configs
   const change = compareSnapshots(base, head)
   // One git call for all of a small change, instead of one for each rule.
@@ -101,12 +106,16 @@ export function* judgingChange(base: ListedSnapshot, head: ListedSnapshot, optio
   return {
     ...onePerConcern(excused, config.rules),
     skipped: skippedIn(head, config),
-    notes,
+    ...withStage(notes, stageOf([config, configs.after], options.now)),
     addedWaivers: ledger.added,
     head,
     config,
     change,
   }
+}
+
+function withStage(notes: string[], reportOnly: ReportOnly | undefined): Pick<Verdict, 'notes' | 'reportOnly'> {
+  return reportOnly ? { notes: [...notes, describeStage(reportOnly)], reportOnly } : { notes }
 }
 
 function expiryNotes({ expired }: Ledger, { findings }: Excused): string[] {

@@ -1,3 +1,5 @@
+import type { Change } from '../snapshot/change.js'
+import type { Snapshot } from '../snapshot/snapshot.js'
 import type { Option } from './option.js'
 import type { Context, Files, Rule } from './rule.js'
 
@@ -7,6 +9,15 @@ export interface Defect {
   /** Paths are relative to the repository's root. */
   base: Files
   change: Files
+}
+
+/** Something new in a change that is no fault, but that a reviewer will want to know of. */
+export interface Addition {
+  /** The heading under which the digest lists it, such as "New dependencies". */
+  kind: string
+  file: string
+  line?: number
+  text: string
 }
 
 export interface Plugin {
@@ -25,6 +36,8 @@ export interface Plugin {
   importBar?(from: string, to: string, context: Pick<Context, 'settings' | 'root'>): string | undefined
   /** Defects that fit the config in `context`, best first. Without it, the drill tries the rules' examples. */
   defects?(context: Context): Defect[]
+  /** What the pull request digest should list. `contextOf` gives a rule's context on either side of the change. */
+  additions?(change: Change, contextOf: (rule: Rule, snapshot: Snapshot) => Context): Addition[]
 }
 
 export function definePlugin(plugin: Plugin): Plugin {

@@ -38,6 +38,8 @@ export interface Problem {
   doubtful?: boolean
   /** A warning that a person must approve in CI, or should read. It takes the place of `doubtful`. */
   review?: Review
+  /** It takes away a run of jidoka itself, so it counts in the report-only stage too. */
+  weakensGate?: boolean
   /** For a rule that decides by a table: the cell, and the facts that led there. `jidoka explain` shows them. */
   decision?: { cell: string; facts: readonly (readonly [name: string, text: string])[] }
   /** Lines that the change took out, from `line` of the base on. They are shown in place of the code at `at`. */

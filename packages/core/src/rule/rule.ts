@@ -53,7 +53,7 @@ export interface ChangeContext<Values = unknown> extends Context<Values> {
     /** The base's plugins that are files of the repository. */
     readonly localPlugins: readonly string[]
     loosenings(): readonly Loosening[]
-    /** The packages of the base's presets whose version the change moves. */
+    /** The base's presets whose version or pin the change moves. */
     readonly upgrades: readonly Upgrade[]
     /** Where the new versions are installed: what they let through that the base's config without them does not. */
     presetLoosenings(): readonly Loosening[]

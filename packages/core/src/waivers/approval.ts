@@ -1,5 +1,6 @@
 import { check, type CheckOptions, type CheckResult } from '../engine/check.js'
 import type { Finding } from '../engine/finding.js'
+import { isEnforced, needsApproval } from '../engine/report-only.js'
 import { findMergeBase } from '../git/revisions.js'
 import type { Repository } from '../snapshot/repository.js'
 import { wholeGlob } from '../text/globs.js'
@@ -26,18 +27,18 @@ export function checkWithApproval(
 ): CheckResult {
   const trusting = check(repository, options)
   const { approval, protectedBranches } = trusting.config.settings(waiverSettings)
-  const required = trusting.findings.filter(({ review }) => review === 'required')
+  const required = trusting.findings.filter((finding) => finding.review === 'required' && isEnforced(finding, trusting))
   if (trusting.addedWaivers.length + required.length === 0 || isReviewed || approval !== 'digest') return trusting
 
   const tips = isInFork ? [] : tipsOf(repository, protectedBranches)
   const known = new Set(tips.flatMap((tip) => [...waiverIdsIn(repository.commit(tip), trusting.config.root)]))
-  const waivers = trusting.addedWaivers.filter(({ id }) => !known.has(id))
+  const waivers = trusting.addedWaivers.filter((waiver) => !known.has(waiver.id) && needsApproval(waiver, trusting))
   const reviews = withoutMerged(required, tips, repository, options)
   const digest = digestOf([...waivers.map(({ id }) => id), ...reviews.map(({ fingerprint }) => fingerprint)])
   if (waivers.length + reviews.length === 0 || approvals.some((text) => text.toLowerCase().includes(digest)))
     return trusting
 
-  const honours = ({ id }: Waiver): boolean => known.has(id)
+  const honours = ({ id }: Waiver): boolean => !waivers.some((waiver) => waiver.id === id)
   return {
     ...(waivers.length > 0 ? check(repository, { ...options, honours }) : trusting),
     approval: { digest, waivers, reviews, excused: trusting.waived.filter(({ waiver }) => !honours(waiver)) },

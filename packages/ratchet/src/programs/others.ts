@@ -88,7 +88,7 @@ export const others: Program[] = [
     kind: 'gate',
     subjects: CODE,
     flags: { '--rule --approve': filters() },
-    checks: ([verb = '']) => !/^(?:waive|explain|graph|brief|replay|sweep|confirm)$/.test(verb),
+    checks: ([verb = '']) => !/^(?:waive|explain|graph|brief|replay|sweep|confirm|comment)$/.test(verb),
   },
   ...alike('husky, lefthook install, simple-git-hooks, pre-commit install, jidoka init', {
     kind: 'hooks',

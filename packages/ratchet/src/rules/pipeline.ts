@@ -105,6 +105,7 @@ function problemOf(runLosses: readonly Placed[], change: Change): Problem {
     key: pipelineKey(run.command, loss, entries),
     review,
     decision,
+    weakensGate: run.kind === 'gate',
     message: `In ${inWords([...new Set(entries.map(titleOf))], 'and', 2)}, ${command} ${excerpt(describeLoss(loss), 300)}.`,
     fix: `${repairOf(loss, command)}, and repair what it reports. ${ASK}`,
   }

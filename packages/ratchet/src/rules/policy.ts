@@ -15,11 +15,13 @@ export const policy = defineRule({
   summary: "A change loosens jidoka's own config.",
   why: 'A gate that a change can lower for itself stops nothing.',
   details: `The effective settings of \`jidoka.json\` and all that it extends are compared: a rule lowered, a limit raised, more
-files ignored, an edge between layers allowed, a plugin dropped. Each option declares which way is looser, so the rules of
+files ignored, an edge between layers allowed, a plugin dropped, a lock lifted, the report-only stage entered or
+extended. Each option declares which way is looser, so the rules of
 other plugins count too. A first \`jidoka.json\` gets a warning at most, and none for ignoring vendored folders or for
 recording the size of a long document.
 
-Only one version of an installed preset is on the disk, so a change that moves it to another needs a person.
+A change that moves an installed preset to another version, or moves a preset's pin, needs a person. This rule blocks in the
+report-only stage too.
 
 Two other edits lower this gate: one to a plugin that the base loads from the repository, or to a file that it imports,
 and a \`.gitattributes\` that marks hand-written files as generated or vendored.`,
@@ -40,31 +42,40 @@ and a \`.gitattributes\` that marks hand-written files as generated or vendored.
 
 function looserConfig({ subject, how, files }: Loosening, change: Change, { config }: ChangeContext): Problem {
   const file = config.after ?? config.before ?? 'jidoka.json'
+  // To delete or break the config and then add it again is no way to a second stage.
+  const isRestart = subject === 'reportOnly' && config.before === undefined && hadConfig(change, file)
+  const isFirst = config.before === undefined && !isRestart
   return {
     file,
     at: placeIn(change, file, [subject]),
     key: `${subject} ${how} ${files.length > 0 ? digestOf(files) : ''}`,
-    doubtful: config.before === undefined,
+    doubtful: isFirst,
     message: `The config is looser: ${subject} ${excerpt(how, 300)}${files.length > 0 ? ` (${nameFiles(files)})` : ''}.`,
-    fix:
-      config.before === undefined
-        ? 'Nothing needs repair if a person chose this first config. Otherwise show them this finding.'
-        : `Put ${subject} back as it was, and repair what it reports. ${ASK}`,
+    fix: isFirst
+      ? 'Nothing needs repair if a person chose this first config. Otherwise show them this finding.'
+      : `Put ${subject} back as it was, and repair what it reports. ${ASK}`,
   }
 }
 
+const hadConfig = ({ base }: Change, file: string): boolean =>
+  base.entries.has(file) || base.history.removedPaths().has(file)
+
 function upgradedPresets(change: Change, { config }: ChangeContext): Problem[] {
   return config.upgrades.map(({ name, from, to }) => {
-    const file = change.files.find(({ after }) => after && nameOf(after) === 'package.json')?.path ?? config.after
+    const isPinned = change.base.entries.has(name)
+    const manifest = change.files.find(({ after }) => after && nameOf(after) === 'package.json')
+    const file = (isPinned ? undefined : manifest?.path) ?? config.after
     const versions = to.filter((pin) => !from.includes(pin) && !/^sha\d+-/.test(pin))
     const ways = config.presetLoosenings().map(({ subject, how }) => `${subject} ${how}`)
     const seen = ways.length > 0 ? ` With it, ${excerpt(inWords(ways), 300)}.` : ''
+    const move =
+      isPinned && to.length === 0 ? 'is no longer pinned' : `moves to ${excerpt(versions.at(-1) ?? 'another release')}`
     return {
       file: file ?? 'jidoka.json',
       at: placeIn(change, file ?? 'jidoka.json', [name]),
       key: `preset ${name} ${digestOf(to)}`,
       review: 'required',
-      message: `The preset ${excerpt(name)} moves to ${excerpt(versions.at(-1) ?? 'another release')}, which may be looser.${seen}`,
+      message: `The preset ${excerpt(name)} ${move}, which may be looser.${seen}`,
       fix: `Keep the base's version of ${excerpt(name)}, or upgrade it in a change of its own. ${ASK}`,
     }
   })

@@ -1,4 +1,14 @@
-import { type Change, defineRule, excerpt, groupBy, inWords, type Problem, type Snapshot } from '@jidoka/core'
+import {
+  type Addition,
+  type Change,
+  type Context,
+  defineRule,
+  excerpt,
+  groupBy,
+  inWords,
+  type Problem,
+  type Snapshot,
+} from '@jidoka/core'
 import { servesTests } from '@jidoka/syntax/languages'
 import { CODE, handWritten, looksForeign } from '../files.js'
 import { ASK } from '../messages.js'
@@ -26,25 +36,38 @@ so is \`@ts-expect-error\` in a test, where it is an assertion.`,
   },
 
   selects: (path) => CODE.test(path),
-  checkChange(change, context) {
-    const { base, head } = change
-    const files = change.files.filter(({ path }) => CODE.test(path) && !looksForeign(path) && context.judges(path))
-    head.preload(files.flatMap(({ after }) => after ?? []))
-    const suspects = files.flatMap(({ after }) => (after && TELLTALE.test(head.peek(after) ?? '') ? after : []))
-    base.preload(suspects.flatMap((path) => change.pathBefore(path) ?? []))
-    const edited = handWritten(head, suspects).filter((path) => editsTelltale(change, path))
-    const added = edited.flatMap((path) => surplus(sitesIn(head, path), sitesIn(base, change.pathBefore(path))))
-    if (!added.some(isReported)) return []
-
-    base.preload(files.flatMap(({ before }) => before ?? []))
-    const removed = files.flatMap(({ before, after }) => surplus(sitesIn(base, before), sitesIn(head, after)))
-    // A suppression may move between files. One for a whole file is still new if that file was checked before.
-    const canMove = ({ reach, file }: Site): boolean => reach !== 'file' || change.pathBefore(file) === undefined
-    const fresh = [...added.filter((site) => !canMove(site)), ...surplus(added.filter(canMove), removed)]
-    const places = groupBy(fresh.filter(isReported), ({ file, line, directive }) => `${file}:${line}:${directive}`)
-    return [...places.values()].map((sites) => problemOf(sites as [Site, ...Site[]], change))
-  },
+  checkChange: (change, context) =>
+    newSuppressions(change, context, isReported).map((sites) => problemOf(sites, change)),
 })
+
+/** Every new one, also those that the rule lets pass since they give a reason. */
+export function addedSuppressions(change: Change, context: Context): Addition[] {
+  const isSuppression = (site: Site): boolean => site.reach !== 'cast' && (site.hasReason || isReported(site))
+  return newSuppressions(change, context, isSuppression).map((sites) => {
+    const [{ file, line }] = sites
+    return { kind: 'New suppressions', file, line, text: subjectOf(sites) }
+  })
+}
+
+/** Those of one directive stay together. */
+function newSuppressions(change: Change, context: Context, isWanted: (site: Site) => boolean): [Site, ...Site[]][] {
+  const { base, head } = change
+  const files = change.files.filter(({ path }) => CODE.test(path) && !looksForeign(path) && context.judges(path))
+  head.preload(files.flatMap(({ after }) => after ?? []))
+  const suspects = files.flatMap(({ after }) => (after && TELLTALE.test(head.peek(after) ?? '') ? after : []))
+  base.preload(suspects.flatMap((path) => change.pathBefore(path) ?? []))
+  const edited = handWritten(head, suspects).filter((path) => editsTelltale(change, path))
+  const added = edited.flatMap((path) => surplus(sitesIn(head, path), sitesIn(base, change.pathBefore(path))))
+  if (!added.some(isWanted)) return []
+
+  base.preload(files.flatMap(({ before }) => before ?? []))
+  const removed = files.flatMap(({ before, after }) => surplus(sitesIn(base, before), sitesIn(head, after)))
+  // A suppression may move between files. One for a whole file is still new if that file was checked before.
+  const canMove = ({ reach, file }: Site): boolean => reach !== 'file' || change.pathBefore(file) === undefined
+  const fresh = [...added.filter((site) => !canMove(site)), ...surplus(added.filter(canMove), removed)]
+  const places = groupBy(fresh.filter(isWanted), ({ file, line, directive }) => `${file}:${line}:${directive}`)
+  return [...places.values()] as [Site, ...Site[]][]
+}
 
 /** A suppression of one rule. */
 interface Site extends Suppression {
@@ -103,10 +126,15 @@ function isReported({ reach, hasReason, directive, file }: Site): boolean {
   return reach === 'file' || !(hasReason || (directive === '@ts-expect-error' && servesTests(file)))
 }
 
+function subjectOf(sites: readonly [Site, ...Site[]]): string {
+  const rules = sites.flatMap((site) => site.rules)
+  return `\`${excerpt(sites[0].directive)}\`${rules.length > 0 ? ` for ${excerpt(inWords(rules))}` : ''}`
+}
+
 function problemOf(sites: readonly [Site, ...Site[]], change: Change): Problem {
   const [{ file, line, directive, reach }] = sites
   const rules = sites.flatMap((site) => site.rules)
-  const subject = `\`${excerpt(directive)}\`${rules.length > 0 ? ` for ${excerpt(inWords(rules))}` : ''}`
+  const subject = subjectOf(sites)
   const place = { file, at: { line }, key: `${reach} ${directive} ${rules.toSorted().join()}` }
   if (reach === 'cast') {
     const fix = 'Give the value its real type, or take it as `unknown` and narrow it with a check.'

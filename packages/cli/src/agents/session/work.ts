@@ -3,10 +3,12 @@ import {
   branchPointOf,
   type Config,
   type Finding,
+  isEnforced,
   judgeChange,
   type ListedSnapshot,
   loadConfig,
   readWaivers,
+  type ReportOnly,
   type Repository,
   type Setup,
   setupOf,
@@ -21,7 +23,10 @@ import { hashOf, type Session } from './store.js'
 export type Order = Pick<
   Finding,
   'severity' | 'review' | 'rule' | 'file' | 'line' | 'message' | 'why' | 'fix' | 'fingerprint'
->
+> & {
+  /** The report-only stage lets it pass. */
+  isOnlyReported?: boolean
+}
 
 /** What an agent has done so far, judged. */
 export interface Work {
@@ -32,6 +37,7 @@ export interface Work {
   /** Undefined before the first commit, where there is no start. */
   baseline: string | undefined
   tree: ListedSnapshot
+  reportOnly?: ReportOnly
 }
 
 export const UNUSABLE_CONFIG = 'hook/config'
@@ -52,8 +58,9 @@ export function judgeWork(repository: Repository, session: Session, evidenceFor?
     return { findings, waivers, rounds: config.settings(hookSettings).rounds, baseline, tree }
   }
   try {
-    const { findings, addedWaivers, config } = judgeChange(base, tree, { ...setup, evidenceFor })
-    return workOf(findings, addedWaivers, config)
+    const verdict = judgeChange(base, tree, { ...setup, evidenceFor })
+    const orders = verdict.findings.map((finding) => ({ ...finding, isOnlyReported: !isEnforced(finding, verdict) }))
+    return { ...workOf(orders, verdict.addedWaivers, verdict.config), reportOnly: verdict.reportOnly }
   } catch (error) {
     // What was broken at the start is not the agent's doing: this throws again.
     const config = loadConfig(base, setup)

@@ -1,7 +1,7 @@
 import { memoize } from '@jidoka/core'
 import { messageOf } from '@jidoka/core/engine'
 import { listAt, textAt, valueAt } from '../../payload.js'
-import { Api, ApiError } from './api.js'
+import { Api, ApiError } from '../api.js'
 import {
   type Approval,
   type Attempt,

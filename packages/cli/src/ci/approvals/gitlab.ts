@@ -1,6 +1,7 @@
 import { messageOf } from '@jidoka/core/engine'
 import { listAt, textAt, valueAt } from '../../payload.js'
-import { Api } from './api.js'
+import { Api } from '../api.js'
+import { mergeRequestOf } from '../merge-request.js'
 import {
   type Approval,
   type Attempt,
@@ -12,6 +13,8 @@ import {
 } from './approval.js'
 
 const PIPELINE = 'labelled pipeline'
+/** The user behind a project's or group's access token, such as the one that writes the digest. */
+const TOKEN_USER = /^(?:project|group)_\d+_bot/
 /** The system notes that GitLab writes for a reviewer's verdict. */
 const NOTES = {
   approved: 'approved this merge request',
@@ -25,18 +28,11 @@ export async function approvalOnGitLab(
   env: NodeJS.ProcessEnv,
 ): Promise<Approval> {
   const isLabelled = env.CI_MERGE_REQUEST_LABELS?.split(',').some((label) => isLabelFor(digest, label)) ?? false
-  // A branch pipeline knows its merge request only as "group/project!12".
-  const [, openIn, open] = /^([^,]+)!(\d+)(?:,|$)/.exec(env.CI_OPEN_MERGE_REQUESTS ?? '') ?? []
-  const [project, number] = env.CI_MERGE_REQUEST_IID
-    ? [env.CI_MERGE_REQUEST_PROJECT_ID, env.CI_MERGE_REQUEST_IID]
-    : [openIn, open]
-  if (!env.CI_API_V4_URL || project === undefined) return { isGiven: isLabelled, notes: [] }
+  const path = mergeRequestOf(env)
+  if (path === undefined) return { isGiven: isLabelled, notes: [] }
 
   const { GITLAB_TOKEN: token, CI_JOB_TOKEN: jobToken = '' } = env
-  const api = new Api(
-    `${env.CI_API_V4_URL}/projects/${encodeURIComponent(project)}/merge_requests/${number}`,
-    token ? { 'private-token': token } : { 'job-token': jobToken },
-  )
+  const api = new Api(`${env.CI_API_V4_URL}${path}`, token ? { 'private-token': token } : { 'job-token': jobToken })
   try {
     const [request, notes] = await Promise.all([api.get(''), api.list('/notes')])
     const verdicts = notes.filter((note) => valueAt(note, 'system') === true)
@@ -46,6 +42,7 @@ export async function approvalOnGitLab(
       const faultOf = (): string | undefined => {
         if (by === undefined || by === authorOf(request))
           return form === PIPELINE ? `${BY_AUTHOR}, so a reviewer must start the pipeline` : BY_AUTHOR
+        if (TOKEN_USER.test(by)) return 'a bot cannot approve'
         if (hasSince(NOTES.changes)) return CHANGES_REQUESTED
         return form === 'review' && hasSince(NOTES.unapproved) ? 'they have since taken it back' : undefined
       }

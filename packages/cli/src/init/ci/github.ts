@@ -3,7 +3,7 @@ import { findDefaultBranch } from '@jidoka/core/engine'
 import { valueAt } from '../edit/json.js'
 import { readYaml, writeYaml } from '../edit/yaml.js'
 import type { Project } from '../project.js'
-import { type CiFile, JUDGE, NODE_VERSION } from './ci-file.js'
+import { type CiFile, commentCommandFor, JUDGE, NODE_VERSION, PROOF_REPORT } from './ci-file.js'
 import { installCommands, PACKAGE_VARIABLE, type Pin } from './pin.js'
 import { aroundUntouchedJob, sealedJob, sealFor, unsealFile } from './seal.js'
 import { testSetupOf } from './test-setup.js'
@@ -37,15 +37,18 @@ function workflow(
   }
 }
 
-export const githubWorkflow = workflow('', gateFrame, gateJob)
+export const githubWorkflow = workflow('', (project) => gateFrame(project, 'write'), gateJob)
 
 /** It runs the change's code, so it is apart from the gate, and gets no secrets. */
-export const githubProofWorkflow = workflow('-prove', gateFrame, proofJob)
+export const githubProofWorkflow = workflow('-prove', (project) => gateFrame(project, 'read'), proofJob)
+
+/** It holds the token that the tests must not get, and GitHub takes it from the default branch. */
+export const githubDigestWorkflow = workflow('-digest', digestFrame, digestJob)
 
 /** A run that a review starts is another check than the pull request's. So a review starts that one again instead. */
 export const githubReviewWorkflow = workflow('-review', reviewFrame, reviewJob)
 
-function gateFrame({ location }: Project): object {
+function gateFrame({ location }: Project, pullRequests: 'read' | 'write'): object {
   const trunk = findDefaultBranch(location) ?? location.git.attempt(['branch', '--show-current']) ?? ''
   return {
     on: {
@@ -54,7 +57,7 @@ function gateFrame({ location }: Project): object {
       merge_group: {},
       push: { branches: [trunk.replace(/[+!]/g, '\\$&') || 'main'] },
     },
-    permissions: { contents: 'read', 'pull-requests': 'read' },
+    permissions: { contents: 'read', 'pull-requests': pullRequests },
   }
 }
 
@@ -66,34 +69,74 @@ const stepIn = ({ root }: Project, run: string): object => ({
   ...(root !== '' && { 'working-directory': literal(root) }),
 })
 
-function gateJob(project: Project, pin: Pin, judge = JUDGE, setUp: readonly object[] = []): object {
+const TOKEN = { GITHUB_TOKEN: '${{ github.token }}' }
+
+function jobWith(pin: Pin, steps: readonly object[], checkout: object | undefined): object {
   return {
     'runs-on': 'ubuntu-latest',
     'timeout-minutes': 15,
     steps: [
       // It runs package managers in the workspace, so it comes before the change is there.
       { uses: 'actions/setup-node@v5', with: { 'node-version': NODE_VERSION, 'package-manager-cache': false } },
-      { uses: 'actions/checkout@v5', with: { 'fetch-depth': 0, 'persist-credentials': false } },
+      ...(checkout ? [checkout] : []),
       {
         name: 'Install a jidoka that the change cannot replace',
         run: literal(installCommands(pin).join('\n')),
         ...(pin.kind === 'variable' && { env: { [PACKAGE_VARIABLE]: `\${{ vars.${PACKAGE_VARIABLE} }}` } }),
       },
-      ...setUp,
-      { ...stepIn(project, judge), env: { GITHUB_TOKEN: '${{ github.token }}' } },
+      ...steps,
     ],
   }
+}
+
+const CHECKOUT = { uses: 'actions/checkout@v5', with: { 'fetch-depth': 0, 'persist-credentials': false } }
+
+function gateJob(project: Project, pin: Pin): object {
+  return jobWith(pin, [{ ...stepIn(project, `${JUDGE} --comment`), env: TOKEN }], CHECKOUT)
 }
 
 /** The runner's image has Python and Rust. */
 function proofJob(project: Project, pin: Pin): object {
   const { commands, goModule } = testSetupOf(project)
-  return gateJob(project, pin, `${JUDGE} --prove`, [
+  const steps = [
     ...(goModule
       ? [{ uses: 'actions/setup-go@v6', with: { 'go-version-file': literal(goModule), cache: false } }]
       : []),
     ...(commands.length > 0 ? [{ name: 'Install what the tests need', ...stepIn(project, commands.join('\n')) }] : []),
-  ])
+    { ...stepIn(project, `${JUDGE} --prove --report "json=$RUNNER_TEMP/${PROOF_REPORT}"`), env: TOKEN },
+    {
+      if: "${{ !cancelled() && github.event_name == 'pull_request' }}",
+      uses: 'actions/upload-artifact@v4',
+      // The digest can do without it, so a full store must not fail the job.
+      'continue-on-error': true,
+      with: { name: 'proof', path: `\${{ runner.temp }}/${PROOF_REPORT}`, overwrite: true, 'retention-days': 1 },
+    },
+  ]
+  return jobWith(pin, steps, CHECKOUT)
+}
+
+function digestFrame({ label }: Project): object {
+  return {
+    on: { workflow_run: { workflows: [`${label}-prove`], types: ['completed'] } },
+    permissions: { actions: 'read', contents: 'read', 'pull-requests': 'write' },
+  }
+}
+
+function digestJob(project: Project, pin: Pin): object {
+  const script = [
+    'cd "$(mktemp -d)"',
+    `if gh run download "$RUN_ID" --name proof; then ${commentCommandFor(project)}; fi`,
+  ]
+  const step = {
+    name: 'Add what the tests showed to the digest',
+    run: literal(script.join('\n')),
+    env: { ...TOKEN, GH_REPO: '${{ github.repository }}', RUN_ID: '${{ github.event.workflow_run.id }}' },
+  }
+  return {
+    // The event of a fork's run names no pull request.
+    if: "github.event.workflow_run.event == 'pull_request' && github.event.workflow_run.head_repository.full_name == github.repository",
+    ...jobWith(pin, [step], pin.kind === 'blob' ? CHECKOUT : undefined),
+  }
 }
 
 function reviewFrame(): object {

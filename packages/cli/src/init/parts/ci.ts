@@ -1,9 +1,11 @@
 import { escapeRegExp, groupBy } from '@jidoka/core'
 import { ciCallsIn } from '../../drill/ci-calls.js'
-import { githubProofWorkflow, githubReviewWorkflow, githubWorkflow } from '../ci/github.js'
-import { gitlabPipeline, gitlabProofJob } from '../ci/gitlab.js'
+import { githubDigestWorkflow, githubProofWorkflow, githubReviewWorkflow, githubWorkflow } from '../ci/github.js'
+import { gitlabDigestJob, gitlabPipeline, gitlabProofJob } from '../ci/gitlab.js'
 import { findPin, PACKAGE_VARIABLE, type Pin } from '../ci/pin.js'
 import { aroundUntouchedJob } from '../ci/seal.js'
+import { valueAt } from '../edit/json.js'
+import { readYaml } from '../edit/yaml.js'
 import type { Plan } from '../plan.js'
 import type { Project } from '../project.js'
 
@@ -14,11 +16,14 @@ export type CiChoice = (typeof CI_CHOICES)[number]
 const FILES = { github: githubWorkflow, gitlab: gitlabPipeline }
 const PURPOSE = 'the gate in CI'
 const PROOF_PURPOSE = 'runs the old and new tests in CI'
+const DIGEST_PURPOSE = 'adds what the tests showed to the digest'
 /** What is written beside a gate that is ours. */
 const COMPANIONS = [
   [githubWorkflow, githubProofWorkflow, PROOF_PURPOSE],
   [githubWorkflow, githubReviewWorkflow, 'runs the gate again after a review'],
+  [githubWorkflow, githubDigestWorkflow, DIGEST_PURPOSE],
   [gitlabPipeline, gitlabProofJob, PROOF_PURPOSE],
+  [gitlabPipeline, gitlabDigestJob, DIGEST_PURPOSE],
 ] as const
 
 /** Writes the job, or brings the one that it wrote up to date. Any other is left as it is, since people tune them. */
@@ -40,6 +45,10 @@ export function addCi(plan: Plan, choice: CiChoice | undefined): void {
   for (const [gate, file, purpose] of COMPANIONS)
     if (aroundUntouchedJob(plan.read(gate.pathOf(project)), project.label))
       plan.revise(file.pathOf(project), purpose, (before) => file.withJob(before, project, pin))
+  // A workflow's permissions stand outside its job, and an update leaves them as they are.
+  const workflow = githubWorkflow.pathOf(project)
+  if (workflow in plan.files && valueAt(readYaml(plan.read(workflow)), ['permissions', 'pull-requests']) !== 'write')
+    plan.notes.add(`To get the digest as a comment, set \`pull-requests: write\` in ${workflow}.`)
   for (const { file } of calls.filter(({ isReplaceable }) => isReplaceable))
     plan.notes.add(`${file} runs a jidoka that a change can replace. Delete that job, and run this again.`)
 }
@@ -52,7 +61,7 @@ export function removeCi(plan: Plan): void {
     ...Object.values(FILES).map((file) => ({ file, purpose: PURPOSE })),
     ...COMPANIONS.map(([, file, purpose]) => ({ file, purpose })),
   ]
-  const companion = new RegExp(`^ *${escapeRegExp(project.label)}-(?:prove|review):`, 'm')
+  const companion = new RegExp(`^ *${escapeRegExp(project.label)}-(?:prove|review|digest):`, 'm')
   for (const [path, inFile] of groupBy(jobs, ({ file }) => file.pathOf(project))) {
     plan.revise(path, inFile[0]?.purpose ?? PURPOSE, (before) => {
       const text = inFile.reduceRight((rest, { file }) => file.withoutJob(rest, project), before)

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { childOf, escapeGlob, groupBy, isWithin, relativePath, vendoredFolderOf } from '@jidoka/core'
 import { CONFIG_NAME, judgeSnapshot } from '@jidoka/core/engine'
-import { readJson, removeFromJson, setInJson } from '../edit/json.js'
+import { readJson, removeFromJson, setInJson, valueAt } from '../edit/json.js'
 import type { Plan } from '../plan.js'
 import type { Project } from '../project.js'
 
@@ -10,16 +10,25 @@ const HEADROOM = 1.1
 const BUDGET_STEP = 100
 const SCHEMAS = ['jidoka', '@jidoka/cli'].map((name) => `node_modules/${name}/dist/schema.json`)
 
-export function addConfig(plan: Plan): void {
+export function addConfig(plan: Plan, recordsBudgets: boolean): void {
   const { project } = plan
   plan.revise(childOf(project.root, CONFIG_NAME), 'the config', (text) => {
     // To add a budget to a config that stands would be to loosen it.
-    const additions = text.trim() === '' ? firstConfig(project) : { $schema: schemaPathOf(project) }
+    const additions = text.trim() === '' ? firstConfig(project, recordsBudgets) : { $schema: schemaPathOf(project) }
     if ('overrides' in additions || 'ignore' in additions)
       plan.notes.add('The config makes room for what is there today: vendored folders, and each long document.')
     const missing = Object.entries(additions).filter(([key]) => !(key in readJson(text)))
     return missing.reduce((draft, [key, value]) => setInJson(draft, [key], value), text)
   })
+}
+
+export function addReportOnly(plan: Plan, until: string): void {
+  plan.revise(childOf(plan.project.root, CONFIG_NAME), 'the config', (text) =>
+    valueAt(readJson(text), ['reportOnly', 'until']) === until ? text : setInJson(text, ['reportOnly'], { until }),
+  )
+  plan.notes.add(
+    `Once this config is on the default branch, findings are reported and do not block, until ${until} (UTC).`,
+  )
 }
 
 /** A config that someone has edited is theirs, and stays. */
@@ -36,9 +45,9 @@ export function removeConfig(plan: Plan): void {
   })
 }
 
-function firstConfig(project: Project): object {
+function firstConfig(project: Project, recordsBudgets = true): object {
   const ignore = vendoredFolders(project).map((folder) => `${escapeGlob(folder)}/**`)
-  const overrides = budgetsFor(project, ignore)
+  const overrides = recordsBudgets ? budgetsFor(project, ignore) : []
   return {
     $schema: schemaPathOf(project),
     ...(ignore.length > 0 && { ignore }),
