@@ -213,7 +213,7 @@ describe('new waivers', () => {
     expect(await labelled(`not-${digest}`)).toMatchObject({ status: 1, approval: { digest } })
     expect((await labelled('docs')).page).toContain(`jidoka-approve:${digest}`)
     expect(await labelled(`jidoka-approve:${digest}`)).toMatchObject({ status: 0, waived: [{ rule: 'tests/removed' }] })
-    expect((await labelled(`jidoka-approve:${digest}`)).page).toMatch(/Waived.*tests\/removed.*Agreed\./)
+    expect((await labelled(`jidoka-approve:${digest}`)).page).toMatch(/Waiver.*tests\/removed.*Agreed\./)
 
     const request = { CI_MERGE_REQUEST_DIFF_BASE_SHA: idOf(repo, 'main') }
     expect((await onGitLab(repo, request)).status).toBe(1)

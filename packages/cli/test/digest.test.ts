@@ -46,6 +46,16 @@ it('lists approval first, then checks with before beside after, then what is new
   expect(approved).not.toContain('Awaiting')
 })
 
+it('lists a suppression once, and none that is an assertion', () => {
+  const digest = digestOf(
+    new TestRepo(PROJECT).commit({
+      'half.js': `// eslint-disable-next-line no-var\n${PROJECT['half.js']}`,
+      'half.test.js': `${TEST}// @ts-expect-error: half takes no text at all\nhalf('4')\n`,
+    }),
+  )
+  expect(digest.match(/<h3>.*<\/h3>|half[.\w]+:\d+/g)).toEqual(['<h3>New suppressions</h3>', 'half.js:1'])
+})
+
 it.each([
   '@all and @org/team',
   'fixes #1, !2, &3, $4, %5, ~bug, GH-6, ABC-7 and org/repo#8',

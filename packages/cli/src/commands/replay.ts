@@ -72,6 +72,8 @@ export const replayCommand = defineCommand({
 
     const [report, write] = format === 'json' ? [replayJson, printJson] : [replayText, print]
     const replayed: Replayed[] = []
+    let hasReader = true
+    process.stdout.once('error', () => (hasReader = false))
     for (const entry of replay(commits, { ...setupOf(repository, plugins), only: ruleFilter(rule) }, configs)) {
       const text = report.entry(entry, replayed.push(entry) - 1)
       if (text === '') continue
@@ -79,7 +81,7 @@ export const replayCommand = defineCommand({
       write(text)
       // A pipe is written between tasks, and its reader may have left.
       await setImmediate()
-      if (process.stdout.errored) return 0
+      if (!hasReader) return 0
     }
     clearProgress()
     return write(report.end(replayed))

@@ -83,6 +83,12 @@ function sectionsOf(result: CheckResult): Section[] {
     ),
   )
   const others = take(findings.filter(({ severity, review }) => severity === 'error' || review))
+  const byPlace = groupBy(findings, ({ rule, file, line }) => `${rule.split('/')[0]} ${file}:${line}`)
+  // A plugin's warning about its own addition says more than the addition does.
+  const describeAddition = ({ prefix, file, line, text }: Addition & { prefix: string }): string[] => {
+    const warnings = take(byPlace.get(`${prefix} ${file}:${line}`) ?? [])
+    return warnings.length > 0 ? warnings.map(describeWarning) : [`<p>${placeOf(file, line)}: ${prose(text)}</p>`]
+  }
   const waivers = new Map([...addedWaivers, ...waived.map(({ waiver }) => waiver)].map((waiver) => [waiver.id, waiver]))
   const awaiting = approval && [
     howToApprove(approval.digest, approval.waivers.length > 0),
@@ -97,7 +103,7 @@ function sectionsOf(result: CheckResult): Section[] {
     { title: 'Other errors and reviews', entries: others.map(describeFinding) },
     ...[...groupBy(additionsOf(result), ({ kind }) => kind)].map(([title, alike]) => ({
       title,
-      entries: alike.map(({ file, line, text }) => `<p>${placeOf(file, line)}: ${prose(text)}</p>`),
+      entries: alike.flatMap(describeAddition),
     })),
     { title: 'Waivers', entries: [...waivers.values()].map((waiver) => describeWaiver(waiver, waived)) },
     { title: 'Warnings', entries: take(findings).map(describeWarning) },
@@ -109,11 +115,13 @@ const proofSection = (findings: readonly Shown[]): Section => ({
   entries: errorsFirst(findings).map(describeFinding),
 })
 
-function additionsOf({ change, config }: CheckResult): Addition[] {
+function additionsOf({ change, config }: CheckResult): (Addition & { prefix: string })[] {
   if (change === undefined) return []
   const policy = new Policy(config, change.base)
   const contextOf = (rule: Rule, snapshot: Snapshot): ReturnType<Policy['context']> => policy.context(rule, snapshot)
-  return config.plugins.flatMap((plugin) => plugin.additions?.(change, contextOf) ?? [])
+  return config.plugins.flatMap((plugin) =>
+    (plugin.additions?.(change, contextOf) ?? []).map((addition) => ({ ...addition, prefix: plugin.prefix })),
+  )
 }
 
 /** It names both the label and the flag, which is how a pasted copy is told from an approval. */

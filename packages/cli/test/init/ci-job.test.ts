@@ -46,7 +46,7 @@ describe('the job installs the version that the project has, outside the checkou
     expect(install.replaceAll("'", '')).toContain(
       `(cd "$jidoka_home" && npm install --global --install-links ${source}`,
     )
-    expect(judge).toBe('jidoka ci --install')
+    expect(judge).toBe('jidoka ci --install --comment')
   })
 
   it('a tarball in the repository, by its content', () => {

@@ -42,7 +42,7 @@ so is \`@ts-expect-error\` in a test, where it is an assertion.`,
 
 /** Every new one, also those that the rule lets pass since they give a reason. */
 export function addedSuppressions(change: Change, context: Context): Addition[] {
-  const isSuppression = (site: Site): boolean => site.reach !== 'cast' && (site.hasReason || isReported(site))
+  const isSuppression = (site: Site): boolean => site.reach !== 'cast' && !isAssertion(site)
   return newSuppressions(change, context, isSuppression).map((sites) => {
     const [{ file, line }] = sites
     return { kind: 'New suppressions', file, line, text: subjectOf(sites) }
@@ -121,9 +121,12 @@ function surplus(sites: readonly Site[], others: readonly Site[]): Site[] {
   })
 }
 
-function isReported({ reach, hasReason, directive, file }: Site): boolean {
+const isAssertion = ({ directive, file }: Site): boolean => directive === '@ts-expect-error' && servesTests(file)
+
+function isReported(site: Site): boolean {
+  const { reach, hasReason, file } = site
   if (reach === 'cast') return !servesTests(file)
-  return reach === 'file' || !(hasReason || (directive === '@ts-expect-error' && servesTests(file)))
+  return reach === 'file' || !(hasReason || isAssertion(site))
 }
 
 function subjectOf(sites: readonly [Site, ...Site[]]): string {
