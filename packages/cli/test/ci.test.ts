@@ -118,7 +118,7 @@ describe('a pull request', () => {
     })
   })
 
-  it('is not blamed for what earlier steps wrote, nor excused by it', async () => {
+  it('is not blamed for what earlier steps wrote, nor covered by it', async () => {
     const repo = waive(new TestRepo(PROJECT).commit(CUT)).write(BROKEN_LINK)
     expect(await onGitHub(repo, 'pull_request', pullRequest(repo))).toMatchObject({ found: LOST, waived: [] })
   })

@@ -110,7 +110,7 @@ it('reads a waiver of format version 1', () => {
 })
 
 describe('approval in CI', () => {
-  it('tells the reviewer what is excused, and takes only the digest of exactly these waivers', () => {
+  it('tells the reviewer what is covered, and takes only the digest of exactly these waivers', () => {
     const repo = waiveAll(new TestRepo(PROJECT).write(without(0))).commit()
     const { digest } = report(repo, 'ci', '--base=main').approval
     const { status, stdout } = repo.jidoka(['ci', '--base=main'])
@@ -124,7 +124,7 @@ describe('approval in CI', () => {
     expect(approved()).toBe(1)
   })
 
-  it('fails on a new waiver that excuses nothing yet', () => {
+  it('fails on a new waiver that waives nothing yet', () => {
     const repo = waiveAll(new TestRepo(BUDGET).write(words(9))).commit({ 'a.md': null })
     expect(report(repo, 'ci', '--base=main')).toMatchObject({
       status: 1,

@@ -17,8 +17,8 @@ export interface Answer {
   isRepeat?: boolean
 }
 
-export type Occasion = Pick<AgentEvent, 'via' | 'sender' | 'name' | 'moment'>
-type Adapter = (answer: Answer, occasion: Occasion) => object
+export type HookCall = Pick<AgentEvent, 'via' | 'sender' | 'name' | 'moment'>
+type Adapter = (answer: Answer, hookCall: HookCall) => object
 
 const blocking = (reason: string | undefined): object => (reason === undefined ? {} : { decision: 'block', reason })
 
@@ -36,8 +36,8 @@ const claude: Adapter = (answer, { name }) => {
   }
 }
 
-const gemini: Adapter = ({ deny, ask, ...rest }, occasion) => {
-  if (deny === undefined) return claude(rest, occasion)
+const gemini: Adapter = ({ deny, ask, ...rest }, hookCall) => {
+  if (deny === undefined) return claude(rest, hookCall)
   return { decision: ask === undefined ? 'deny' : 'ask', reason: deny, systemMessage: ask }
 }
 
@@ -70,15 +70,15 @@ const copilot: Adapter = (answer) => {
 const ADAPTERS: Readonly<Record<AgentName, Adapter>> = { claude, codex: claude, cursor, gemini, copilot }
 
 /** Codex rejects a question and runs the command; so does Cursor on any other event. */
-function canAsk({ sender, name }: Occasion): boolean {
+function canAsk({ sender, name }: HookCall): boolean {
   return sender === 'cursor' ? name === 'beforeShellExecution' : sender !== 'codex'
 }
 
 /** An agent that runs another's config gets the answer in both forms. */
-export function encodeAnswer(answer: Answer, occasion: Occasion): string {
-  const possible = canAsk(occasion) ? answer : { ...answer, ask: undefined }
+export function encodeAnswer(answer: Answer, hookCall: HookCall): string {
+  const possible = canAsk(hookCall) ? answer : { ...answer, ask: undefined }
   return JSON.stringify({
-    ...ADAPTERS[occasion.via](possible, occasion),
-    ...ADAPTERS[occasion.sender](possible, occasion),
+    ...ADAPTERS[hookCall.via](possible, hookCall),
+    ...ADAPTERS[hookCall.sender](possible, hookCall),
   })
 }

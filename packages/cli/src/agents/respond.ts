@@ -38,10 +38,10 @@ export async function answerHook(
     event = readEvent(agent, decodeText(input))
     answer = await respond(event, hook)
   } catch (error) {
-    answer = { ...excuse(error), isRepeat: event?.moment === 'stop' && event.isAfterFollowUp }
+    answer = { ...couldNotCheck(error), isRepeat: event?.moment === 'stop' && event.isAfterFollowUp }
   }
-  const occasion = event ?? { via: agent, sender: agent, name: '', moment: 'other' }
-  return { output: encodeAnswer(answer, occasion), tell: answer.tell }
+  const hookCall = event ?? { via: agent, sender: agent, name: '', moment: 'other' }
+  return { output: encodeAnswer(answer, hookCall), tell: answer.tell }
 }
 
 /** The one behaviour behind every agent's protocol. */
@@ -88,14 +88,14 @@ function onFault(error: unknown, event: AgentEvent, session: Session): Answer {
   const fault = hashOf(event.moment === 'stop' ? 'stop' : messageOf(error))
   const isKnown = session.told.includes(fault)
   if (!isKnown) session.told.push(fault)
-  if (event.moment !== 'stop') return isKnown ? {} : excuse(error)
+  if (event.moment !== 'stop') return isKnown ? {} : couldNotCheck(error)
   // The person now knows of the work so far, and the next prompt may make a start.
   session.hasUnjudgedWork = false
-  return { ...excuse(error), isRepeat: isKnown && event.isAfterFollowUp }
+  return { ...couldNotCheck(error), isRepeat: isKnown && event.isAfterFollowUp }
 }
 
 /** A fault of our own never traps the agent. */
-function excuse(error: unknown): Answer {
+function couldNotCheck(error: unknown): Answer {
   if (process.env.JIDOKA_DEBUG) console.error(error)
   return { tell: `${COULD_NOT_CHECK}: ${excerpt(messageOf(error), 1000)}` }
 }

@@ -1,5 +1,5 @@
 import { shellWord } from '@jidoka/core'
-import { encodeAnswer, type Occasion } from '../agents/adapters.js'
+import { encodeAnswer, type HookCall } from '../agents/adapters.js'
 import type { AgentName } from '../agents/registrations.js'
 import { COULD_NOT_CHECK } from '../agents/respond.js'
 import { hashMarkers, type Markers } from './edit/block.js'
@@ -24,7 +24,7 @@ export function launcherOf({ label }: Project): string {
 export function agentCommand(agent: AgentName, project: Project): string {
   const launcher = launcherOf(project)
   const tell = `jidoka did not run: ${launcher} is missing.`
-  const answer = encodeAnswer({ tell }, occasionOf(agent, 'shell', 'preToolUse')).replaceAll('"', '\\42')
+  const answer = encodeAnswer({ tell }, hookCallOf(agent, 'shell', 'preToolUse')).replaceAll('"', '\\42')
   const giveUp = `if test . -ef .. -o ! -x ..; then printf '${answer}'; exit; fi`
   const find = `until test -f ${launcher}; do ${giveUp}; cd -P ..; done`
   return `${ALIAS}${agent === 'claude' ? TO_START_FOLDER : ''}${find}; sh ${launcher}" jidoka hook ${agent}`
@@ -56,9 +56,9 @@ function markersOf({ label }: Project): Markers {
 }
 
 function launcherLines(lookup: readonly string[]): string[] {
-  const say = (occasion: Occasion): string =>
-    `printf '${encodeAnswer({ tell: '%s' }, occasion).replaceAll('\\', '\\\\')}\\n'`
-  const inCursor = (moment: Occasion['moment'], name: string): string => say(occasionOf('cursor', moment, name))
+  const say = (hookCall: HookCall): string =>
+    `printf '${encodeAnswer({ tell: '%s' }, hookCall).replaceAll('\\', '\\\\')}\\n'`
+  const inCursor = (moment: HookCall['moment'], name: string): string => say(hookCallOf('cursor', moment, name))
   return [
     "# The coding agents' settings run this script, with the arguments `hook AGENT`.",
     'unset GIT_DIR GIT_WORK_TREE GIT_PREFIX',
@@ -76,12 +76,12 @@ function launcherLines(lookup: readonly string[]): string[] {
     `  *'"loop_count":0'*) ${inCursor('stop', 'stop')} "$message" "$message" ;;`,
     `  *'"hook_event_name":"beforeSubmitPrompt"'*) ${inCursor('prompt', 'beforeSubmitPrompt')} "$message" ;;`,
     `  cursor:* | claude:*'"cursor_version"'*) ${inCursor('shell', 'preToolUse')} "$message" ;;`,
-    `  copilot:* | claude:*'"timestamp"'*) ${say(occasionOf('copilot', 'other', ''))} "$message" ;;`,
-    `  *) ${say(occasionOf('claude', 'other', ''))} "$message" ;;`,
+    `  copilot:* | claude:*'"timestamp"'*) ${say(hookCallOf('copilot', 'other', ''))} "$message" ;;`,
+    `  *) ${say(hookCallOf('claude', 'other', ''))} "$message" ;;`,
     'esac',
   ]
 }
 
-function occasionOf(agent: AgentName, moment: Occasion['moment'], name: string): Occasion {
+function hookCallOf(agent: AgentName, moment: HookCall['moment'], name: string): HookCall {
   return { via: agent, sender: agent, moment, name }
 }

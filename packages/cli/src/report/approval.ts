@@ -4,14 +4,14 @@ import { showPath } from './summary.js'
 
 export const APPROVAL_LABEL_PREFIX = 'jidoka-approve:'
 
-/** For the reviewer: what is being excused, and how to approve it. It quotes the findings, not what a waiver claims. */
-export function approvalRequest({ digest, waivers, reviews, excused }: NonNullable<CheckResult['approval']>): string[] {
-  const byWaiver = groupBy(excused, ({ waiver }) => waiver.id)
+/** For the reviewer: what is being waived, and how to approve it. It quotes the findings, not what a waiver claims. */
+export function approvalRequest({ digest, waivers, reviews, covered }: NonNullable<CheckResult['approval']>): string[] {
+  const byWaiver = groupBy(covered, ({ waiver }) => waiver.id)
   const lines = waivers.flatMap((waiver) => {
     const findings = (byWaiver.get(waiver.id) ?? []).map((finding) => `    ${describeFinding(finding)}`)
     return [
       `  ${describeWaiver(waiver)}`,
-      ...(findings.length > 0 ? findings : ['    It excuses nothing in this change.']),
+      ...(findings.length > 0 ? findings : ['    It waives nothing in this change.']),
     ]
   })
   const subjects = [

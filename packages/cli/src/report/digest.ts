@@ -18,7 +18,7 @@ const SUMMARY_BYTES = 1_000_000
 /** Kept free for the line that counts what did not fit. */
 const CLOSING_BYTES = 200
 const MAX_TEXT = 1000
-const MAX_EXCUSED = 10
+const MAX_WAIVED = 10
 const HOW_TO_WAIVE = 'A person can make an exception with `jidoka waive FINGERPRINT --reason TEXT`.'
 
 export type Shown = Pick<
@@ -69,7 +69,7 @@ export function proofReport(
 function sectionsOf(result: CheckResult): Section[] {
   const { approval, findings, waived, addedWaivers } = result
   const listed = new Set(
-    [...(approval?.reviews ?? []), ...(approval?.excused ?? [])].map(({ fingerprint }) => fingerprint),
+    [...(approval?.reviews ?? []), ...(approval?.covered ?? [])].map(({ fingerprint }) => fingerprint),
   )
   const take = (wanted: readonly Shown[]): Shown[] => {
     const fresh = errorsFirst(wanted.filter(({ fingerprint }) => !listed.has(fingerprint)))
@@ -92,7 +92,7 @@ function sectionsOf(result: CheckResult): Section[] {
   const waivers = new Map([...addedWaivers, ...waived.map(({ waiver }) => waiver)].map((waiver) => [waiver.id, waiver]))
   const awaiting = approval && [
     howToApprove(approval.digest, approval.waivers.length > 0),
-    ...approval.waivers.map((waiver) => describeWaiver(waiver, approval.excused)),
+    ...approval.waivers.map((waiver) => describeWaiver(waiver, approval.covered)),
     ...approval.reviews.map(describeFinding),
   ]
   for (const { id } of approval?.waivers ?? []) waivers.delete(id)
@@ -171,16 +171,16 @@ function describeWaiver(waiver: Waiver, waived: readonly WaivedFinding[]): strin
       ? '<b>everything</b>'
       : `${code(excerpt(finding.rule))} in ${placeOf(finding.file)}${limit}`
   const until = expires === undefined ? '' : `, until ${expires.slice(0, 10)}`
-  const excused = waived.filter((one) => one.waiver.id === id)
-  const lines = excused
-    .slice(0, MAX_EXCUSED)
+  const covered = waived.filter((one) => one.waiver.id === id)
+  const lines = covered
+    .slice(0, MAX_WAIVED)
     .map(
       (one) =>
         `<p>${code(one.rule)} at ${placeOf(one.file, one.line)}: ${prose(excerpt(one.message, 300))}</p>${beforeAndAfter(one)}`,
     )
-  if (excused.length > MAX_EXCUSED)
-    lines.push(paragraph(`It excuses ${count(excused.length - MAX_EXCUSED, 'more finding')}.`))
-  const body = lines.join('') || paragraph('It excuses nothing in this change.')
+  if (covered.length > MAX_WAIVED)
+    lines.push(paragraph(`It waives ${count(covered.length - MAX_WAIVED, 'more finding')}.`))
+  const body = lines.join('') || paragraph('It waives nothing in this change.')
   return `<p><b>Waiver</b> of ${subject}, by ${code(excerpt(by, 80))}${until}: ${code(excerpt(reason, 300))}</p><blockquote>${body}</blockquote>`
 }
 

@@ -13,7 +13,7 @@ import {
 } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
 
-/** `new`: not merged yet. `spent`: merged, with nothing left to excuse. */
+/** `new`: not merged yet. `spent`: merged, with nothing left to waive. */
 export type Standing = 'new' | 'active' | 'spent' | 'expired'
 
 /** The working tree's waivers, oldest first. */

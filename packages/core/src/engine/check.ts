@@ -34,8 +34,8 @@ export interface CheckResult extends Verdict {
   proof?: RunSummary
   /** What was judged, for people: "3 changed files against main". */
   subject: string
-  /** Set in CI while new waivers or required reviews await a person. `excused` is what the waivers would excuse. */
-  approval?: { digest: string; waivers: Waiver[]; reviews: Finding[]; excused: WaivedFinding[] }
+  /** Set in CI while new waivers or required reviews await a person. `covered` is what the waivers would waive. */
+  approval?: { digest: string; waivers: Waiver[]; reviews: Finding[]; covered: WaivedFinding[] }
 }
 
 export function setupOf(repository: Repository, plugins: readonly Plugin[]): Setup {

@@ -1,10 +1,10 @@
 import { groupBy } from '../memo.js'
 import type { Rule } from '../rule/rule.js'
-import type { Excused } from '../waivers/ledger.js'
+import type { AfterWaivers } from '../waivers/ledger.js'
 import type { Finding } from './finding.js'
 
 /** Keeps one finding for each file and concern. It runs after the waivers, so that a waived one hides no other. */
-export function onePerConcern({ findings, waived }: Excused, rules: readonly Rule[]): Excused {
+export function onePerConcern({ findings, waived }: AfterWaivers, rules: readonly Rule[]): AfterWaivers {
   const concerns = new Map(rules.flatMap(({ id, concern }) => (concern === undefined ? [] : [[id, concern]])))
   const order = [...concerns.keys()]
   const rankOf = ({ rule, severity }: Finding): number =>

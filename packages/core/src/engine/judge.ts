@@ -6,7 +6,7 @@ import type { Rule } from '../rule/rule.js'
 import { type Change, compareSnapshots } from '../snapshot/change.js'
 import type { ListedSnapshot } from '../snapshot/listed-snapshot.js'
 import { compareText, inWords } from '../text/quote.js'
-import { type Excused, Ledger, type LedgerOptions } from '../waivers/ledger.js'
+import { type AfterWaivers, Ledger, type LedgerOptions } from '../waivers/ledger.js'
 import type { Waiver } from '../waivers/waiver.js'
 import { onePerConcern } from './concerns.js'
 import { underEachConfig } from './configured-change.js'
@@ -32,11 +32,11 @@ export interface JudgeOptions extends Setup, LedgerOptions {
   evidenceFor?(change: Change, config: Config): Evidence | undefined
 }
 
-export interface Verdict extends Excused {
+export interface Verdict extends AfterWaivers {
   skipped: Skipped[]
   /** What a reader should know about the run, in sentences. */
   notes: string[]
-  /** The waivers that the change adds, whether or not they excuse anything. */
+  /** The waivers that the change adds, whether or not they waive anything. */
   addedWaivers: Waiver[]
   head: ListedSnapshot
   /** The config that judged. */
@@ -59,13 +59,13 @@ export function* judgingSnapshot(head: ListedSnapshot, options: JudgeOptions): S
   // The cache knows the version of the running program, but not that of a plugin which the config loads.
   const builtIn = new Set([...ALWAYS_LOADED, ...options.plugins].flatMap((plugin) => plugin.rules))
   const [own, others] = [rules.filter((rule) => builtIn.has(rule)), rules.filter((rule) => !builtIn.has(rule))]
-  const excused = ledger.excuse(
+  const afterWaivers = ledger.apply(
     unite([...(yield* recallStanding(head, own, policy)), ...(yield* findStanding(head, others, policy))]),
   )
   return {
-    ...onePerConcern(excused, config.rules),
+    ...onePerConcern(afterWaivers, config.rules),
     skipped: skippedIn(head, config),
-    ...withStage(expiryNotes(ledger, excused), stageOf([config], options.now)),
+    ...withStage(expiryNotes(ledger, afterWaivers), stageOf([config], options.now)),
     addedWaivers: [],
     head,
     config,
@@ -93,18 +93,18 @@ export function* judgingChange(base: ListedSnapshot, head: ListedSnapshot, optio
   // Once a person has waived what the change does to the config, its own config is the one that applies.
   const guards = new Set(config.rules.filter(({ guardsConfig }) => guardsConfig).map(({ id }) => id))
   const onConfig = byBase.filter(({ rule }) => guards.has(rule))
-  const { findings: open, waived } = ledger.excuse(onConfig)
+  const { findings: open, waived } = ledger.apply(onConfig)
   const isAdopted = runs.length > 1 && waived.length > 0 && open.every(({ severity }) => severity === 'warning')
-  const excused = ledger.excuse(unite([...(isAdopted ? onConfig : byBase), ...byHead]))
+  const afterWaivers = ledger.apply(unite([...(isAdopted ? onConfig : byBase), ...byHead]))
 
   const loosenings = isAdopted ? [] : runs[0].configChange.loosenings().map(describeLoosening)
-  const notes = expiryNotes(ledger, excused)
+  const notes = expiryNotes(ledger, afterWaivers)
   if (loosenings.length > 0)
     notes.push(`This change's config is looser than the one that judged it: ${inWords(loosenings)}.`)
   if (configs.repaired)
     notes.push("The base's config is broken, so the defaults and the repaired config judged this change.")
   return {
-    ...onePerConcern(excused, config.rules),
+    ...onePerConcern(afterWaivers, config.rules),
     skipped: skippedIn(head, config),
     ...withStage(notes, stageOf([config, configs.after], options.now)),
     addedWaivers: ledger.added,
@@ -118,7 +118,7 @@ function withStage(notes: string[], reportOnly: ReportOnly | undefined): Pick<Ve
   return reportOnly ? { notes: [...notes, describeStage(reportOnly)], reportOnly } : { notes }
 }
 
-function expiryNotes({ expired }: Ledger, { findings }: Excused): string[] {
+function expiryNotes({ expired }: Ledger, { findings }: AfterWaivers): string[] {
   const open = new Set(findings.map(({ fingerprint }) => fingerprint))
   return expired
     .filter(({ finding }) => finding !== 'everything' && open.has(finding.fingerprint))

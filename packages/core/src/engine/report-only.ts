@@ -33,8 +33,8 @@ export function isEnforced({ rule, problem }: Finding, { config, reportOnly }: J
 /** Whether a new waiver needs approval. In the stage, only one that would let more through once that is over. */
 export function needsApproval(waiver: Waiver, verdict: Judged & { waived: readonly WaivedFinding[] }): boolean {
   if (verdict.reportOnly === undefined) return true
-  const excused = verdict.waived.filter((finding) => finding.waiver.id === waiver.id)
-  if (excused.some((finding) => isEnforced(finding, verdict))) return true
+  const covered = verdict.waived.filter((finding) => finding.waiver.id === waiver.id)
+  if (covered.some((finding) => isEnforced(finding, verdict))) return true
   // A waiver of a loss, or of everything, is spent once it is merged.
   const { finding } = waiver
   if (
@@ -42,5 +42,5 @@ export function needsApproval(waiver: Waiver, verdict: Judged & { waived: readon
     verdict.config.rules.some(({ id, checkChange }) => id === finding.rule && checkChange)
   )
     return false
-  return !excused.some(({ problem }) => (problem.measure ?? 0) >= (finding.upTo ?? 0))
+  return !covered.some(({ problem }) => (problem.measure ?? 0) >= (finding.upTo ?? 0))
 }

@@ -2,7 +2,7 @@ import { findCommit, findMergeBase, mergingCommits } from '../git/revisions.js'
 import { groupBy, once } from '../memo.js'
 import { differingPaths } from '../snapshot/amended.js'
 import type { Repository } from '../snapshot/repository.js'
-import type { Excused } from '../waivers/ledger.js'
+import type { AfterWaivers } from '../waivers/ledger.js'
 import { type Finding, gravityOf, unite } from './finding.js'
 import { judgeChange, type JudgeOptions, judgingChange, type Verdict } from './judge.js'
 import { findBranchPoint } from './scope.js'
@@ -15,7 +15,7 @@ import type { Steps } from './steps.js'
 export function* judgingStaged(repository: Repository, options: JudgeOptions): Steps<Verdict> {
   const [index, location] = [repository.index(), repository.requireGit()]
   const [tip, merging] = [findCommit(location, 'HEAD'), mergingCommits(location, repository.env)]
-  // The branch point only ever excuses, so a commit is judged without one too.
+  // The branch point only ever clears findings, so a commit is judged without one too.
   const branchPoint = once(() => findBranchPoint(repository, {}, tip).commit)
   const merged = once(() => repository.commit(branchPoint(), index))
   const verdicts = new Map([[tip, yield* judgingChange(repository.commit(tip, index), index, { ...options, merged })]])
@@ -24,7 +24,7 @@ export function* judgingStaged(repository: Repository, options: JudgeOptions): S
     verdicts.set(commit, verdict)
     return verdict
   }
-  const alsoAgainst = (nearer: Excused, commit: () => string | undefined): Excused => {
+  const alsoAgainst = (nearer: AfterWaivers, commit: () => string | undefined): AfterWaivers => {
     if (nearer.findings.length === 0) return nearer
     const further = against(commit())
     return {
@@ -34,7 +34,7 @@ export function* judgingStaged(repository: Repository, options: JudgeOptions): S
   }
 
   /** What is new against one side, in the files that this side changed, and was not the doing of the other side. */
-  const droppedFrom = (side: string, other: string): Excused => {
+  const droppedFrom = (side: string, other: string): AfterWaivers => {
     const { findings, waived, change } = against(side)
     const fork = findings.length + waived.length > 0 ? findMergeBase(location, side, [other]) : undefined
     if (fork === undefined || change === undefined) return { findings: [], waived: [] }
@@ -51,7 +51,7 @@ export function* judgingStaged(repository: Repository, options: JudgeOptions): S
   }
 
   const parts = [
-    [...merging.map((commit) => () => commit), branchPoint].reduce<Excused>(alsoAgainst, against(tip)),
+    [...merging.map((commit) => () => commit), branchPoint].reduce<AfterWaivers>(alsoAgainst, against(tip)),
     ...merging.flatMap((other) =>
       tip === undefined ? [] : [droppedFrom(other, tip), alsoAgainst(droppedFrom(tip, other), branchPoint)],
     ),

@@ -115,7 +115,7 @@ class View {
     )
     const findings = [...inFile, ...(this.#wide.get(key)?.get(path) ?? [])].filter(({ file }) => file === path)
     const standingLines = new Set(findings.filter(({ fromChange }) => !fromChange).map(({ line }) => line))
-    return ledger.excuse(findings.filter(({ fromChange, line }) => !fromChange || !standingLines.has(line))).findings
+    return ledger.apply(findings.filter(({ fromChange, line }) => !fromChange || !standingLines.has(line))).findings
   }
 
   #advice(rule: Rule, setup: Setup, options?: object): Finding[] {

@@ -41,7 +41,7 @@ export interface Plugin {
 }
 
 export function definePlugin(plugin: Plugin): Plugin {
-  const stray = plugin.rules.find(({ id }) => !id.startsWith(`${plugin.prefix}/`))
-  if (stray) throw new TypeError(`The rule ${stray.id} does not start with its plugin's prefix, ${plugin.prefix}/.`)
+  const foreign = plugin.rules.find(({ id }) => !id.startsWith(`${plugin.prefix}/`))
+  if (foreign) throw new TypeError(`The rule ${foreign.id} does not start with its plugin's prefix, ${plugin.prefix}/.`)
   return plugin
 }

@@ -41,7 +41,7 @@ export function checkWithApproval(
   const honours = ({ id }: Waiver): boolean => !waivers.some((waiver) => waiver.id === id)
   return {
     ...(waivers.length > 0 ? check(repository, { ...options, honours }) : trusting),
-    approval: { digest, waivers, reviews, excused: trusting.waived.filter(({ waiver }) => !honours(waiver)) },
+    approval: { digest, waivers, reviews, covered: trusting.waived.filter(({ waiver }) => !honours(waiver)) },
   }
 }
 

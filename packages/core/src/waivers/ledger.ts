@@ -8,7 +8,7 @@ export interface WaivedFinding extends Finding {
   waiver: Waiver
 }
 
-export interface Excused {
+export interface AfterWaivers {
   findings: Finding[]
   waived: WaivedFinding[]
 }
@@ -41,14 +41,14 @@ export class Ledger {
     this.#byFingerprint = groupBy(counting, ({ finding }) => (finding === 'everything' ? finding : finding.fingerprint))
   }
 
-  excuse(all: readonly Finding[]): Excused {
-    const excused: Excused = { findings: [], waived: [] }
+  apply(all: readonly Finding[]): AfterWaivers {
+    const afterWaivers: AfterWaivers = { findings: [], waived: [] }
     for (const finding of all) {
       const waiver = this.#waiverFor(finding)
-      if (waiver) excused.waived.push({ ...finding, waiver })
-      else excused.findings.push(finding)
+      if (waiver) afterWaivers.waived.push({ ...finding, waiver })
+      else afterWaivers.findings.push(finding)
     }
-    return excused
+    return afterWaivers
   }
 
   #waiverFor({ rule, file, fingerprint, fromChange, problem }: Finding): Waiver | undefined {
@@ -58,7 +58,7 @@ export class Ledger {
     ]
     return candidates.find((waiver) => {
       const { finding } = waiver
-      // A merged waiver for a loss is spent: it must not excuse the same loss a second time.
+      // A merged waiver for a loss is spent: it must not waive the same loss a second time.
       if ((fromChange || finding === 'everything') && !this.#isAdded.has(waiver)) return false
       // A reviewer approves what the file says, so the fingerprint alone is not enough.
       return (

@@ -13,9 +13,9 @@ export interface WaivedSubject {
   file: string
   fingerprint: string
   message: string
-  /** It excuses one change, such as the loss of a test, and is spent once that is merged. */
+  /** It waives one change, such as the loss of a test, and is spent once that is merged. */
   once: boolean
-  /** The largest measure that it excuses. */
+  /** The largest measure that it waives. */
   upTo?: number
 }
 
