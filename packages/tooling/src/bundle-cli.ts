@@ -4,6 +4,7 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build, type Plugin } from 'esbuild'
+import { bundlePage } from './bundle-page.js'
 import { BUILD_PLACEHOLDER, bundleOptions } from './esbuild.js'
 import { inlineParser, type Parser } from './inline-parser.js'
 import { ROOT } from './workspace.js'
@@ -64,6 +65,7 @@ await build({
   outfile: join(BUNDLE, '..', LSP_LIBRARY.bundle),
   format: 'cjs',
 })
+await bundlePage(join(BUNDLE, '..'))
 writeFileSync(`${BUNDLE}.tmp`, await bundle())
 execFileSync(process.execPath, [PRECOMPILE, `${BUNDLE}.tmp`, `${COMPILED}.tmp`], {
   stdio: ['ignore', 'ignore', 'pipe'],

@@ -1,5 +1,6 @@
 import { count } from '@jidoka/core'
 import { describeStage, type Repository } from '@jidoka/core/engine'
+import { logRun, type Outcome } from '../gate-log.js'
 import { HONEST_WAY_OUT, ON_REQUIRED_REVIEW } from '../report/agent.js'
 import { describeWaiver } from '../report/approval.js'
 import { tally } from '../report/summary.js'
@@ -70,6 +71,9 @@ function judgeStop(event: EventAt<'stop'>, repository: Repository, session: Sess
     ({ review, fingerprint }) => review === 'required' && !session.askedToRepair.includes(fingerprint),
   )
 
+  const log = (outcome: Outcome): void =>
+    logRun(repository.requireGit(), 'stop', { ...outcome, waivers }, hashOf(`${event.session} ${who}`))
+
   const onStage = reportOnly && describeStage(reportOnly)
   const round = (session.rounds[who] ?? 0) + 1
   session.pause = undefined
@@ -77,11 +81,14 @@ function judgeStop(event: EventAt<'stop'>, repository: Repository, session: Sess
     session.rounds[who] = round
     session.askedToRepair.push(...unheard.map(({ fingerprint }) => fingerprint))
     const overflow = sessionFile(repository.requireGit(), event.session).replace(/json$/, 'txt')
+    log({ blocked: [...enforced.filter(({ severity }) => severity === 'error'), ...unheard] })
     const request = repairRequest(enforced, round === rounds, overflow)
     return { block: onStage ? `${request}\n\n${onStage}` : request, tell: onWaivers }
   }
 
   session.rounds[who] = 0
+  const left = [...errors, ...reviews.filter(({ review }) => review === 'required')]
+  if (event.subagent === undefined || left.length === 0) log({ handedOver: left })
   session.told.push(...untold.map(({ id }) => id))
   // What a subagent leaves is still for its parent to repair.
   if (event.subagent === undefined) {

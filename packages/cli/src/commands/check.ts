@@ -4,6 +4,7 @@ import { plugins } from '@jidoka/preset'
 import { type EvidenceFor, prove } from '@jidoka/prove/run'
 import { defineCommand, type ExitCode, type Flags, type Values, wholeNumber } from '../command.js'
 import { applyFixes } from '../fix.js'
+import { logRun, outcomeOf } from '../gate-log.js'
 import { narrow } from '../narrow.js'
 import { CACHE_FLAG, cacheKeyFor, openWorkspace } from '../open-repository.js'
 import { LISTENERS, SECONDS_FLAG, secondsOf, withRuns } from '../proving.js'
@@ -72,5 +73,7 @@ async function run(flags: Values<typeof FLAGS>, operands: string[], proving?: { 
   if (hasTooMany) result.notes.push(`The check fails, because --max-warnings allows ${maxWarnings}.`)
   printReport(reporter, result)
   startResident(result.head, setupOf(repository, plugins))
+  // Git names the index to a commit hook. A run by hand stops nothing.
+  if (scope.staged && process.env.GIT_INDEX_FILE) logRun(repository.requireGit(), 'commit', outcomeOf(result))
   return hasTooMany ? 1 : exitCodeOf(result)
 }

@@ -6,6 +6,7 @@ import { postDigest } from '../ci/comment/post.js'
 import { isOnGitHub } from '../ci/github.js'
 import { judgeInCi } from '../ci/judge.js'
 import { defineCommand } from '../command.js'
+import { saveCiRun } from '../gate-log.js'
 import { CACHE_FLAG, openRepository } from '../open-repository.js'
 import { SECONDS_FLAG, secondsOf } from '../proving.js'
 import { markdownReport } from '../report/digest.js'
@@ -40,8 +41,9 @@ export const ciCommand = defineCommand({
       multiple: true,
       description: 'Also write a report to a file, such as sarif=jidoka.sarif',
     },
+    log: { type: 'string', value: 'FILE', description: 'Add what this run did to a file, for `jidoka report --log`' },
   },
-  async run({ base, approve, install, comment, prove, seconds, format, report = [], 'no-cache': noCache }) {
+  async run({ base, approve, install, comment, prove, seconds, format, report = [], log, 'no-cache': noCache }) {
     const { env } = process
     const onGitHub = isOnGitHub(env)
     const reporter = reporterFor(format ?? (onGitHub ? 'github' : 'text'))
@@ -57,6 +59,7 @@ export const ciCommand = defineCommand({
 
     printReport(reporter, result)
     for (const [file, fileReporter] of files) save(file, fileReporter(result), writeFileSync)
+    if (log !== undefined) saveCiRun(log, repository.requireGit(), result, env)
     const summary = onGitHub && env.GITHUB_STEP_SUMMARY ? markdownReport(result) : ''
     if (summary !== '') save(env.GITHUB_STEP_SUMMARY ?? '', `\n${summary}`, appendFileSync)
     if (comment) await postDigest(result.config.root, 'gate', (maxBytes) => markdownReport(result, maxBytes))

@@ -12,6 +12,7 @@ import { initCommand } from './init.js'
 import { lspCommand } from './lsp.js'
 import { prePushCommand } from './pre-push.js'
 import { replayCommand } from './replay.js'
+import { reportCommand } from './report.js'
 import { sweepCommand } from './sweep.js'
 import { waiveCommand } from './waive.js'
 
@@ -33,4 +34,5 @@ export const commands: readonly Command[] = [
   replayCommand,
   sweepCommand,
   lspCommand,
+  reportCommand,
 ]

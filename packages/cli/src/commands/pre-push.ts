@@ -3,6 +3,7 @@ import { printable, Refusal } from '@jidoka/core'
 import { check, findCommit } from '@jidoka/core/engine'
 import { plugins } from '@jidoka/preset'
 import { defineCommand, type ExitCode } from '../command.js'
+import { logRun, outcomeOf } from '../gate-log.js'
 import { pushBaseOf } from '../git-gates/push-base.js'
 import { parsePushedRefs, refFromPreCommit } from '../git-gates/pushed-refs.js'
 import { openRepository } from '../open-repository.js'
@@ -40,6 +41,7 @@ export const prePushCommand = defineCommand({
 
       const result = check(repository, { base: base.commit, head, plugins })
       print(textReport({ ...result, subject: `the push of ${name}, against ${base.name}` }))
+      logRun(location, 'push', outcomeOf(result), name)
       exitCode ||= exitCodeOf(result)
     }
     return exitCode

@@ -27,6 +27,7 @@ export { judgeChange, type JudgeOptions, judgeSnapshot, type Verdict } from './j
 export { Policy } from './policy.js'
 export { describeStage, isEnforced, type ReportOnly } from './report-only.js'
 export { branchPointOf, findBranchPoint, type Scope } from './scope.js'
+export { reportedAt, standingIn, withoutBrokenWaivers } from './survey.js'
 export { corePlugin } from './unreadable.js'
 export { extract } from '../workspace/extraction.js'
 export { Workspace, type WorkspaceOptions } from '../workspace/workspace.js'

@@ -8,7 +8,8 @@ import { isWithin } from '../text/paths.js'
 
 /** What one config says about each file of one snapshot. */
 export class Policy {
-  readonly #covers: (path: string) => boolean
+  /** Whether a file is the project's own: not ignored, generated or vendored. */
+  readonly covers: (path: string) => boolean
 
   constructor(
     readonly config: Config,
@@ -18,13 +19,13 @@ export class Policy {
     readonly configPath: (path: string) => string = (path) => path,
   ) {
     const isForeign = foreignFileMatcher(attributes)
-    this.#covers = memoize((path) => config.covers(configPath(path)) && !isForeign(configPath(path)))
+    this.covers = memoize((path) => config.covers(configPath(path)) && !isForeign(configPath(path)))
   }
 
   levelOf(rule: Rule, path: string): Level {
     if (rule.guardsConfig || (rule.reachesOutside && !isWithin(this.config.root, path)))
       return this.config.levelOf(rule, this.configPath(path))
-    return this.#covers(path) ? this.config.levelOf(rule, this.configPath(path)) : 'off'
+    return this.covers(path) ? this.config.levelOf(rule, this.configPath(path)) : 'off'
   }
 
   /** `hostOptions` are those given in ESLint or remark, which win there. */

@@ -1,5 +1,5 @@
 import { type Context, groupBy } from '@jidoka/core'
-import { isLocal, isSource, preloadImports } from '../graph/edges.js'
+import { type Edge, isLocal, isSource, preloadImports } from '../graph/edges.js'
 import { aimedEdgesOf } from '../layering/aim.js'
 import { breachOf } from '../layering/breach.js'
 import type { Layer } from '../layering/layer.js'
@@ -34,10 +34,8 @@ export function arrowsOf(subject: Subject, files: readonly string[]): Arrow[] {
     .filter(({ file, inTest }) => !inTest || !subject.optionsOf(direction, file).exemptTests)
     .flatMap((edge) => {
       const [from, to] = [edge.file, edge.to.path].map((path) => layering.placeOf(path)?.layer)
-      const breach = breachOf(layering, edge)
-      const rule = breach?.kind === 'entry' ? entry : direction
-      const isBreach = breach !== undefined && !(edge.kind === 'type' && subject.optionsOf(rule, edge.file).exemptTypes)
-      return from && to && (from !== to || isBreach) ? { from, to, isBreach } : []
+      const breaches = isBreach(edge, subject)
+      return from && to && (from !== to || breaches) ? { from, to, isBreach: breaches } : []
     })
   const rankOf = ({ from, to }: { from: Layer; to: Layer }): number =>
     layering.layers.indexOf(from) * layering.layers.length + layering.layers.indexOf(to)
@@ -47,6 +45,12 @@ export function arrowsOf(subject: Subject, files: readonly string[]): Arrow[] {
       return alike[0] ? { from: alike[0].from, to: alike[0].to, imports: alike.length, breaches } : []
     })
     .sort((a, b) => rankOf(a) - rankOf(b))
+}
+
+export function isBreach(edge: Edge, subject: Subject): boolean {
+  const breach = breachOf(layeringIn(subject), edge)
+  const rule = breach?.kind === 'entry' ? entry : direction
+  return breach !== undefined && !(edge.kind === 'type' && subject.optionsOf(rule, edge.file).exemptTypes)
 }
 
 function isExemptTest(path: string, { root, optionsOf }: Subject): boolean {

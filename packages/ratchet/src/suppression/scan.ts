@@ -75,6 +75,22 @@ export const suppressionsOf = defineFacts<Suppression[]>({
   },
 })
 
+const SCRIPT_TOKENS = String.raw`${MARKUP}|\x60(?:[^\x60\\]|\\[^])*\x60`
+
+/** The directives alone, without casts. That needs no parser, so it is fast enough for every version of every file. */
+export const directivesOf = defineFacts<string[]>({
+  name: 'ratchet/directives',
+  extract({ text, extension }) {
+    if (!TELLTALE.test(text)) return []
+    const language = extension === '.pyi' ? '.py' : extension
+    const { comments, attributes } = scanTokens(text, TOKENS[language] ?? SCRIPT_TOKENS)
+    const inComments = comments
+      .filter(({ value }) => TELLTALE.test(value))
+      .flatMap((comment) => inComment(comment, DIRECTIVES[language] ?? IN_SCRIPTS, () => -1, 0))
+    return [...inComments, ...attributes.flatMap(inAttribute)].map(({ directive }) => directive)
+  },
+})
+
 type Found = Omit<Suppression, 'line'> & { start: number }
 interface Scan {
   comments: Comment[]

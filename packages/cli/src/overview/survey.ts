@@ -1,0 +1,134 @@
+import { compareText, count, printable } from '@jidoka/core'
+import {
+  type Config,
+  findCommit,
+  isShallow,
+  type ListedSnapshot,
+  loadConfig,
+  Policy,
+  type Repository,
+  setupOf,
+  withoutBrokenWaivers,
+} from '@jidoka/core/engine'
+import { fileGraphOf, layersSetting } from '@jidoka/layers/graph'
+import { plugins } from '@jidoka/preset'
+import { repositoryName } from '../gate-log.js'
+import { subjectOf } from '../graph-subject.js'
+import { activityOf } from './activity.js'
+import { workIn } from './branches.js'
+import { Census, type Count } from './census.js'
+import type { Point, RepositoryOverview } from './data.js'
+import { Modules } from './modules.js'
+import { type Moment, momentsOf, spread } from './points.js'
+import { type Log, readOwnLog } from './read-log.js'
+
+export interface SurveyOptions {
+  points: number
+  /** At how many of the points every rule runs. The default depends on the number of files. */
+  full?: number
+  days: number
+  /** The runs of this repository that CI saved. */
+  saved: Log
+  now: Date
+  onProgress(done: number, total: number): void
+}
+
+/** By default, the points at which every rule runs hold about this many files together. */
+const FILES_JUDGED_IN_FULL = 15_000
+const FEWEST_FULL_POINTS = 3
+/** Old versions of files are dropped from memory after this many points. */
+const POINTS_BEFORE_PRUNING = 4
+
+/** All that the report says about one repository. */
+export function survey(repository: Repository, options: SurveyOptions): RepositoryOverview {
+  const { now, days, saved } = options
+  const location = repository.requireGit()
+  const commit = findCommit(location, 'HEAD')
+  const isBare = repository.top === undefined
+  const present = isBare ? repository.commit(commit) : repository.workingTree()
+  // Like any run on a commit, that on a bare repository executes none of the plugins that the commit names.
+  const config = loadConfig(present, setupOf(repository, plugins), () => !isBare)
+  const { covers } = new Policy(config, present)
+  const moments = commit === undefined ? [] : momentsOf(location.git, commit, options.points, days)
+
+  options.onProgress(0, Math.max(1, moments.length))
+  const census = new Census(config)
+  const today = census.take(present, now, true)
+  const graph = fileGraphOf({ ...subjectOf(present, config), judges: covers })
+  const { points, middle } = past(repository, census, present, config, moments, options)
+  const { work, notes } = workIn(location, repository.env, now)
+  const log = readOwnLog(location)
+
+  const modules = new Modules(graph)
+  const filesOf = ({ findings }: Count): string[] => findings.map(({ file }) => file)
+  modules.count('files', present.files.filter(covers))
+  modules.count('findings', filesOf(today))
+  if (middle) modules.count('findingsBefore', filesOf(middle))
+  const branches = work.map(({ paths, ...branch }) => ({
+    ...branch,
+    modules: [...new Set(paths.filter(covers).map((path) => modules.indexOf(path)))],
+  }))
+  const unread = [...present.failures.keys()].filter(covers).length
+  if (unread > 0) notes.push(`${count(unread, 'file')} could not be analysed. \`jidoka check --all\` lists them.`)
+  if (isShallow(location)) notes.push('This clone is shallow, so the trends go back only as far as it does.')
+
+  return {
+    name: printable(repositoryName(location)),
+    branch: printable(location.git.attempt(['branch', '--show-current']) ?? '') || undefined,
+    commit,
+    layers: config.settings(layersSetting).map(({ name }) => name),
+    imports: modules.imports(),
+    modules: modules.list.map((module) =>
+      middle ? { ...module, findingsBefore: module.findingsBefore ?? 0 } : module,
+    ),
+    branches: branches.filter((branch) => branch.modules.length > 0),
+    findings: today.findings.map(({ rule, severity, file, line, message, why, fix, fingerprint }) => {
+      return {
+        rule,
+        severity,
+        file: printable(file),
+        line,
+        message,
+        why,
+        fix,
+        fingerprint,
+        module: modules.indexOf(file),
+      }
+    }),
+    documents: today.documents
+      .map((document) => ({ ...document, file: printable(document.file) }))
+      .sort((a, b) => b.words * a.budget - a.words * b.budget || compareText(a.file, b.file)),
+    history: [...points, { commit, ...today.point, at: (moments.at(-1)?.at ?? now).toISOString() }],
+    comparedWith: middle?.point.at,
+    gate: activityOf([...log.runs, ...saved.runs], now.getTime() - days * 86_400_000),
+    notes: [...notes, ...log.notes, ...saved.notes].map(printable),
+  }
+}
+
+/** The points before the present, oldest first, and the count of the middle one among those at which all rules ran. */
+function past(
+  repository: Repository,
+  census: Census,
+  present: ListedSnapshot,
+  { root }: Config,
+  moments: readonly Moment[],
+  options: SurveyOptions,
+): { points: Point[]; middle?: Count } {
+  const affordable = Math.floor(FILES_JUDGED_IN_FULL / Math.max(1, present.files.length))
+  const backward = moments.toReversed()
+  const full = spread(backward, options.full ?? Math.max(FEWEST_FULL_POINTS, affordable))
+  const points: Point[] = []
+  let middle: Count | undefined
+  for (const [done, moment] of backward.entries()) {
+    if (done === 0) continue
+    options.onProgress(done, moments.length)
+    const snapshot = withoutBrokenWaivers(repository.commit(moment.commit), root)
+    if (done % POINTS_BEFORE_PRUNING === 0)
+      repository.retain(new Set([...snapshot.entries.values()].map(({ id }) => id)))
+    const taken = census.take(snapshot, moment.at, full.includes(moment))
+    if (moment === full[Math.floor(full.length / 2)]) middle = taken
+    points.unshift({ commit: moment.commit, ...taken.point })
+  }
+  options.onProgress(1, 1)
+  return { points, middle }
+}
