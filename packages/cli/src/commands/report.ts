@@ -10,6 +10,7 @@ import { readSavedLogs } from '../overview/read-log.js'
 import { survey } from '../overview/survey.js'
 import { showProgress } from '../progress.js'
 import { print, printJson, printToStderr } from '../terminal.js'
+import { tuneForShortRuns } from '../tune.js'
 import { VERSION } from '../version.js'
 import { writeAtomically } from '../write.js'
 
@@ -55,6 +56,7 @@ export const reportCommand = defineCommand({
     const isOf = (name: string | undefined, run: GateRun): boolean => names.length === 1 || run.repository === name
     warnOfUnclaimed(saved.runs.filter((run) => !names.some((name) => isOf(name, run))))
 
+    tuneForShortRuns()
     const now = new Date()
     const repositories = places.map((folder, index) => {
       const runs = saved.runs.filter((run) => isOf(names[index], run))

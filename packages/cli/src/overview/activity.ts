@@ -18,15 +18,17 @@ export function activityOf(logged: readonly GateRun[], start: number): GateActiv
   })
   // Every later run on a branch, at every gate, meets its waivers and required reviews again.
   const seen = { handedOver: new Set<string>(), waived: new Set<string>() }
-  /** By rule, how many runs in a row it has stopped. */
-  const streaksOf = memoize(() => new Map<string, number>())
+  /** By rule, how many runs in a row it has stopped; and the hand-overs and waivers that earlier runs had. */
+  const workOf = memoize(() => ({ streaks: new Map<string, number>(), excuses: new Set<string>() }))
 
   for (const run of runs) {
     for (const kind of ['handedOver', 'waived'] as const) {
       for (const [rule, id] of run[kind]) if (!seen[kind].has(id) && seen[kind].add(id)) of(rule)[kind] += 1
     }
-    const unrepaired = new Set([...run.handedOver, ...run.waived].map(([rule]) => rule))
-    const streaks = streaksOf(`${run.gate} ${run.work}`)
+    const { streaks, excuses } = workOf(`${run.gate} ${run.work}`)
+    const fresh = [...run.handedOver, ...run.waived].filter(([, id]) => !excuses.has(id))
+    for (const [, id] of fresh) excuses.add(id)
+    const unrepaired = new Set(fresh.map(([rule]) => rule))
     for (const [rule, rounds] of streaks) {
       if (run.blocked.includes(rule)) continue
       streaks.delete(rule)

@@ -29,7 +29,7 @@ const BY_FILE = new Set([
 /** It reads few files, and one of its findings can take the place of one of `budget/words`. */
 const ALWAYS = 'budget/agent-context'
 /** The files that are read from git, and kept in memory, together. */
-const BATCH_SIZE = 400
+const BATCH_SIZE = 1000
 
 interface FileCount {
   findings: readonly Finding[]
@@ -117,8 +117,9 @@ export class Census {
   }
 }
 
-/** Data is much of what changes, and nothing here reads it. */
-const mayCount = (path: string): boolean => !/\.(?:jsonl?|ya?ml|lock|snap|txt|csv|svg|png|jpe?g|gif|webp)$/.test(path)
+/** Data is much of what changes, and no count reads it, so it is not fetched ahead. */
+export const mayCount = (path: string): boolean =>
+  !/\.(?:jsonl?|ya?ml|lock|snap|txt|csv|svg|png|jpe?g|gif|webp)$/.test(path)
 
 function outdatedPaths(before: ListedSnapshot, after: ListedSnapshot): string[] {
   const changed = differingPaths(before.entries, after.entries)

@@ -23,7 +23,7 @@ export interface RepositoryOverview {
   documents: DocumentSize[]
   /** Oldest first. The last is the present. */
   history: Point[]
-  /** The time of the point at which the modules had their `findingsBefore`. */
+  /** The commit of the point at which the modules had their `findingsBefore`. */
   comparedWith?: string
   gate: GateActivity
   /** What the report leaves out, in sentences. */

@@ -6,7 +6,7 @@ export interface Moment {
 }
 
 /**
- * Up to `most` commits of the main line, evenly spread and oldest first. They come from the `days` that end with the
+ * Up to `most` commits of the main line, evenly spread and newest first. They come from the `days` that end with the
  * tip, or from further back where those hold too few.
  */
 export function momentsOf(git: Git, tip: string, most: number, days: number): Moment[] {
@@ -20,7 +20,7 @@ export function momentsOf(git: Git, tip: string, most: number, days: number): Mo
   })
   const start = Number(line[0]?.at) - days * 86_400_000
   const candidates = line.filter(({ at }, index) => index < most || at.getTime() >= start)
-  return spread(candidates, most).reverse()
+  return spread(candidates, most)
 }
 
 /** Up to `most` items at even distances, the first among them and, from two on, the last. */

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { count, excerpt, isRecord, Refusal } from '@jidoka/core'
-import { decodeText, type Location, messageOf } from '@jidoka/core/engine'
+import { type Location, messageOf } from '@jidoka/core/engine'
 import { type GateRun, LOGGED_GATES, logFilesOf } from '../gate-log.js'
 
 const MAX_MEGABYTES = 64
@@ -54,7 +54,9 @@ function readLog(file: string, name: string): Log {
   const stats = statSync(file)
   if (!stats.isFile()) throw new Error('it is not a file')
   if (stats.size > MAX_MEGABYTES * 1024 * 1024) throw new Error(`it is larger than ${MAX_MEGABYTES} MB`)
-  const lines = decodeText(readFileSync(file))
+  // A crash can leave any bytes in one line, and the others still count.
+  const lines = new TextDecoder()
+    .decode(readFileSync(file))
     .split('\n')
     .filter((line) => line.trim() !== '')
   const runs = lines.flatMap((line) => runIn(line) ?? [])

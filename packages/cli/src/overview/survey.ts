@@ -1,15 +1,5 @@
 import { compareText, count, printable } from '@jidoka/core'
-import {
-  type Config,
-  findCommit,
-  isShallow,
-  type ListedSnapshot,
-  loadConfig,
-  Policy,
-  type Repository,
-  setupOf,
-  withoutBrokenWaivers,
-} from '@jidoka/core/engine'
+import { findCommit, isShallow, loadConfig, Policy, type Repository, setupOf } from '@jidoka/core/engine'
 import { fileGraphOf, layersSetting } from '@jidoka/layers/graph'
 import { plugins } from '@jidoka/preset'
 import { repositoryName } from '../gate-log.js'
@@ -17,9 +7,10 @@ import { subjectOf } from '../graph-subject.js'
 import { activityOf } from './activity.js'
 import { workIn } from './branches.js'
 import { Census, type Count } from './census.js'
-import type { Point, RepositoryOverview } from './data.js'
+import type { RepositoryOverview } from './data.js'
 import { Modules } from './modules.js'
-import { type Moment, momentsOf, spread } from './points.js'
+import { countPast, statesAt } from './past.js'
+import { momentsOf } from './points.js'
 import { type Log, readOwnLog } from './read-log.js'
 
 export interface SurveyOptions {
@@ -36,8 +27,6 @@ export interface SurveyOptions {
 /** By default, the points at which every rule runs hold about this many files together. */
 const FILES_JUDGED_IN_FULL = 15_000
 const FEWEST_FULL_POINTS = 3
-/** Old versions of files are dropped from memory after this many points. */
-const POINTS_BEFORE_PRUNING = 4
 
 /** All that the report says about one repository. */
 export function survey(repository: Repository, options: SurveyOptions): RepositoryOverview {
@@ -52,10 +41,13 @@ export function survey(repository: Repository, options: SurveyOptions): Reposito
   const moments = commit === undefined ? [] : momentsOf(location.git, commit, options.points, days)
 
   options.onProgress(0, Math.max(1, moments.length))
+  const states = statesAt(repository, moments)
   const census = new Census(config)
   const today = census.take(present, now, true)
   const graph = fileGraphOf({ ...subjectOf(present, config), judges: covers })
-  const { points, middle } = past(repository, census, present, config, moments, options)
+  const affordable = Math.floor(FILES_JUDGED_IN_FULL / Math.max(1, present.files.length))
+  const { full = Math.max(FEWEST_FULL_POINTS, affordable), onProgress } = options
+  const { points, middle } = countPast(repository, census, states, { full, root: config.root, onProgress })
   const { work, notes } = workIn(location, repository.env, now)
   const log = readOwnLog(location)
 
@@ -98,37 +90,9 @@ export function survey(repository: Repository, options: SurveyOptions): Reposito
     documents: today.documents
       .map((document) => ({ ...document, file: printable(document.file) }))
       .sort((a, b) => b.words * a.budget - a.words * b.budget || compareText(a.file, b.file)),
-    history: [...points, { commit, ...today.point, at: (moments.at(-1)?.at ?? now).toISOString() }],
-    comparedWith: middle?.point.at,
+    history: [...points, { commit, ...today.point, at: (moments[0]?.at ?? now).toISOString() }],
+    comparedWith: middle?.commit,
     gate: activityOf([...log.runs, ...saved.runs], now.getTime() - days * 86_400_000),
     notes: [...notes, ...log.notes, ...saved.notes].map(printable),
   }
-}
-
-/** The points before the present, oldest first, and the count of the middle one among those at which all rules ran. */
-function past(
-  repository: Repository,
-  census: Census,
-  present: ListedSnapshot,
-  { root }: Config,
-  moments: readonly Moment[],
-  options: SurveyOptions,
-): { points: Point[]; middle?: Count } {
-  const affordable = Math.floor(FILES_JUDGED_IN_FULL / Math.max(1, present.files.length))
-  const backward = moments.toReversed()
-  const full = spread(backward, options.full ?? Math.max(FEWEST_FULL_POINTS, affordable))
-  const points: Point[] = []
-  let middle: Count | undefined
-  for (const [done, moment] of backward.entries()) {
-    if (done === 0) continue
-    options.onProgress(done, moments.length)
-    const snapshot = withoutBrokenWaivers(repository.commit(moment.commit), root)
-    if (done % POINTS_BEFORE_PRUNING === 0)
-      repository.retain(new Set([...snapshot.entries.values()].map(({ id }) => id)))
-    const taken = census.take(snapshot, moment.at, full.includes(moment))
-    if (moment === full[Math.floor(full.length / 2)]) middle = taken
-    points.unshift({ commit: moment.commit, ...taken.point })
-  }
-  options.onProgress(1, 1)
-  return { points, middle }
 }

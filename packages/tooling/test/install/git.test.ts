@@ -41,6 +41,8 @@ it('npm installs from a git URL, beside TypeScript 7', { timeout: 900_000 }, () 
   expectEveryHost(repo, 'jidoka')
   expectTypes(repo, join(repo.top, 'node_modules/.bin/tsc'))
   expect(repo.read('node_modules/jidoka/dist/THIRD-PARTY-LICENSES')).toMatch(/^picomatch \d.*\n\nThe MIT License/m)
+  expect(repo.read('node_modules/jidoka/dist/THIRD-PARTY-LICENSES')).toMatch(/^preact \d/m)
+  expect(repo.run(join(repo.top, 'node_modules/.bin/jidoka'), ['report', '--points=1']).status).toBe(0)
 })
 
 it('pnpm installs from a git URL', { timeout: 900_000 }, () => {

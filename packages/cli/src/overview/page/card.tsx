@@ -1,8 +1,8 @@
 import type { JSX } from 'preact'
+import { findingsCaption, workCaption } from './captions.js'
 import { Change } from './change.js'
 import type { Box } from './layout.js'
 import type { Part } from './parts.js'
-import { count } from './words.js'
 
 export interface CardActions {
   selected: Part | undefined
@@ -12,7 +12,7 @@ export interface CardActions {
 }
 
 export function Card({ part, box, actions }: { part: Part; box?: Box; actions: CardActions }): JSX.Element {
-  const { label, title, findings, files, change, branches, shared, canOpen } = part
+  const { label, title, findings, change, shared, canOpen } = part
   const isSelected = actions.selected === part
   const place = box && {
     left: `${box.x - box.width / 2}px`,
@@ -20,8 +20,7 @@ export function Card({ part, box, actions }: { part: Part; box?: Box; actions: C
     width: `${box.width}px`,
     height: `${box.height}px`,
   }
-  const agents = [...new Set(branches.flatMap((branch) => branch.agents))]
-  const who = branches.length === 1 ? (agents[0] ?? branches[0]?.name) : count(branches.length, 'branch', 'branches')
+  const workers = workCaption(part)
   return (
     <div
       class={['card', findings > 0 && 'has-findings', shared.length > 0 && 'shared', isSelected && 'selected']
@@ -39,13 +38,11 @@ export function Card({ part, box, actions }: { part: Part; box?: Box; actions: C
       >
         <bdi class="name">{label}</bdi>
         <span class="figures">
-          {findings > 0 ? count(findings, 'finding') : files > 0 || branches.length === 0 ? 'no findings' : 'new'}{' '}
-          <Change by={change} />
+          {findingsCaption(part)} <Change by={change} />
         </span>
-        {branches.length > 0 && (
+        {workers && (
           <span class="workers">
-            <BranchIcon /> {who}
-            {shared.length > 0 && ' overlap'}
+            <BranchIcon /> {workers}
           </span>
         )}
       </button>

@@ -2,15 +2,16 @@ import { scaleLinear } from 'd3-scale'
 import { area, line } from 'd3-shape'
 import type { ComponentChildren, JSX } from 'preact'
 import { useState } from 'preact/hooks'
-import type { Point } from '../data.js'
+import type { Point, RepositoryOverview } from '../data.js'
 import { type Better, Change } from './change.js'
+import { baselineOf } from './totals.js'
 import { day, minute, number } from './words.js'
 
 interface Props {
   name: string
   /** What stands for the name, such as a link. */
   heading?: ComponentChildren
-  history: readonly Point[]
+  repository: RepositoryOverview
   /** Undefined where the point did not count it. */
   valueAt(point: Point): number | undefined
   better?: Better
@@ -34,7 +35,9 @@ const STEPS: Readonly<Record<string, number>> = {
 }
 
 /** A figure and its history, on a scale that starts at zero. The pointer or the arrow keys read off earlier values. */
-export function Chart({ name, heading = name, history, valueAt, better, note }: Props): JSX.Element {
+export function Chart({ name, heading = name, repository, valueAt, better, note }: Props): JSX.Element {
+  const { history } = repository
+  const baseline = baselineOf(repository)
   const [picked, pick] = useState<number | undefined>(undefined)
   const times = history.map(({ at }) => Date.parse(at))
   const span = (times.at(-1) ?? 0) - (times[0] ?? 0)
@@ -67,7 +70,8 @@ export function Chart({ name, heading = name, history, valueAt, better, note }: 
     <article class="panel chart">
       <h3>{heading}</h3>
       <p class="figure">
-        <b>{number(shown.value)}</b> <Change by={shown.value - first.value} better={better} />
+        <b>{number(shown.value)}</b>{' '}
+        {baseline && picked === undefined && <Change by={shown.value - (valueAt(baseline) ?? 0)} better={better} />}
       </p>
       {last > 0 && (
         <>
@@ -87,6 +91,7 @@ export function Chart({ name, heading = name, history, valueAt, better, note }: 
           >
             <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
               <path class="area" d={area(xOf, 100, yOf)(samples) ?? ''} />
+              {baseline && <path class="baseline" d={`M${samples.find(({ point }) => point === baseline)?.x} 0V100`} />}
               <path class={isSparse ? 'line sparse' : 'line'} d={line(xOf, yOf)(samples) ?? ''} />
               {isSparse && <path class="dots" d={dotsAt(samples)} />}
               <path class="dots picked" d={dotsAt([shown])} />

@@ -19,7 +19,7 @@ interface Props {
 
 /** What stands in one part of the map, who works in it, and what it imports. */
 export function Details({ atlas, part, arrows, showFindings }: Props): JSX.Element {
-  const { findings, comparedWith } = atlas.repository
+  const { findings } = atlas.repository
   const place = part === atlas.whole ? undefined : part
   const rules = tally(
     findings.filter(({ module }) => part.modules.has(module)),
@@ -31,13 +31,7 @@ export function Details({ atlas, part, arrows, showFindings }: Props): JSX.Eleme
         <bdi>{part.title}</bdi>
       </h3>
       <p class="quiet">
-        {count(part.files, 'file')}, {count(part.findings, 'finding')}
-        {comparedWith && !!part.change && (
-          <>
-            {' '}
-            <Change by={part.change} /> since {day(comparedWith)}
-          </>
-        )}
+        {count(part.files, 'file')}, {count(part.findings, 'finding')} <Change by={part.change} />
       </p>
       <More items={rules} first={4} class="pairs">
         {([rule, amount]) => (

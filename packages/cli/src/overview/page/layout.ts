@@ -1,9 +1,11 @@
 import { Graph, layout } from '@dagrejs/dagre'
-import { curveBasis, line } from 'd3-shape'
+import { curveBumpY, line } from 'd3-shape'
 import type { Imports } from '../data.js'
 import { type Arrow, arrowsBetween, type SortedArrow, sortArrows } from './arrows.js'
+import { findingsCaption, workCaption } from './captions.js'
 import type { Part } from './parts.js'
 import { tally } from './totals.js'
+import { number } from './words.js'
 
 interface Spot {
   x: number
@@ -38,7 +40,8 @@ export interface Drawing {
 
 /** More than this cannot be read. */
 const MOST_BOXES = 20
-const MOST_MARKED_ARROWS = 12
+const MOST_MARKED_ARROWS = 8
+const HEAD_LENGTH = 7
 
 export function draw(parts: readonly Part[], imports: readonly Imports[]): Drawing {
   const all = arrowsBetween(parts, imports)
@@ -54,7 +57,7 @@ export function draw(parts: readonly Part[], imports: readonly Imports[]): Drawi
   const graph = new Graph({ multigraph: true }).setGraph({
     nodesep: 14,
     edgesep: 14,
-    ranksep: 40,
+    ranksep: 46,
     marginx: 12,
     marginy: 14,
   })
@@ -70,14 +73,17 @@ export function draw(parts: readonly Part[], imports: readonly Imports[]): Drawi
   const routes = arrows.map((arrow): Route => {
     const ends = arrow.isUpward ? [arrow.to, arrow.from] : [arrow.from, arrow.to]
     const [upper, lower] = ends.map((part) => boxes[drawn.indexOf(part)]) as [Box, Box]
-    const downward = pointsBetween(upper, lower, edges.get(arrow)?.points.slice(1, -1) ?? [])
+    // The two arrows of a cycle must not cover each other.
+    const downward = pointsBetween(
+      upper,
+      lower,
+      edges.get(arrow)?.points.slice(1, -1) ?? [],
+      boxes,
+      arrow.isUpward ? 16 : 0,
+    )
     const path = curve(arrow.isUpward ? downward.toReversed() : downward) ?? ''
-    return {
-      ...arrow,
-      path,
-      middle: downward[Math.floor(downward.length / 2)] ?? upper,
-      isAlwaysShown: edges.has(arrow),
-    }
+    const [a, b] = downward.slice(downward.length / 2 - 1) as [Spot, Spot]
+    return { ...arrow, path, middle: { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 }, isAlwaysShown: edges.has(arrow) }
   })
   const { width = 0, height = 0 } = graph.graph() as Partial<Drawing>
   return {
@@ -109,24 +115,37 @@ function byImportance(arrows: readonly Arrow[]): Part[] {
   return [...new Set([...ends.filter(({ arrow }) => arrow.breaches > 0).map(({ part }) => part), ...busiest])]
 }
 
-function sizeOf({ label, branches }: Part): Pick<Box, 'width' | 'height'> {
-  const narrowest = branches.length > 0 ? 164 : 136
-  return { width: Math.min(220, Math.max(narrowest, label.length * 7.6 + 50)), height: branches.length > 0 ? 74 : 52 }
+const ruler = document.createElement('canvas').getContext('2d') as CanvasRenderingContext2D
+
+/** The sizes of the fonts and the padding are those of `.card`. */
+function sizeOf(part: Part): Pick<Box, 'width' | 'height'> {
+  const widthOf = (text: string, size: number): number => {
+    ruler.font = `600 ${size}px ${getComputedStyle(document.body).fontFamily}`
+    return ruler.measureText(text).width
+  }
+  const workers = workCaption(part)
+  const figures = `${findingsCaption(part)}${part.change ? ` ▲${number(Math.abs(part.change))}` : ''}`
+  const text = Math.max(widthOf(part.label, 13.5), widthOf(figures, 12), widthOf(workers ?? '', 12) + 18)
+  return { width: Math.min(270, Math.max(120, text + 42)), height: workers ? 72 : 52 }
 }
 
 const curve = line<Spot>(
   ({ x }) => x,
   ({ y }) => y,
-).curve(curveBasis)
+).curve(curveBumpY)
 
-/** It leaves the bottom of one box and meets the top of the other, each on the side towards which it runs. */
-function pointsBetween(upper: Box, lower: Box, bends: readonly Spot[]): Spot[] {
-  const port = (box: Box, towards: Spot, side: 1 | -1, stub: number): Spot => ({
-    x: box.x + (box.width / 2 - 12) * Math.tanh((towards.x - box.x) / 260),
-    y: box.y + side * (box.height / 2 + stub),
-  })
-  const [first = lower, last = upper] = [bends[0], bends.at(-1)]
-  const [start, end] = [port(upper, first, 1, 1), port(lower, last, -1, 1)]
-  const between = bends.length > 0 ? bends : [{ x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 }]
-  return [start, port(upper, first, 1, 15), ...between, port(lower, last, -1, 15), end]
+/** An arrow runs straight through each row of boxes, at the places that the layout kept free, and bends between rows. */
+function pointsBetween(upper: Box, lower: Box, bends: readonly Spot[], boxes: readonly Box[], shift: number): Spot[] {
+  const reachAt = (y: number): number => Math.max(0, ...boxes.filter((box) => box.y === y).map((box) => box.height / 2))
+  const passes = bends.filter(({ y }) => reachAt(y) > 0)
+  const portOf = (box: Box, towards: Spot): number =>
+    box.x + shift + (box.width / 2 - 24) * Math.tanh((towards.x - box.x) / 300)
+  const [start, end] = [portOf(upper, passes[0] ?? lower), portOf(lower, passes.at(-1) ?? upper)]
+  return [
+    { x: start, y: upper.y + upper.height / 2 + 1 },
+    { x: start, y: upper.y + reachAt(upper.y) + HEAD_LENGTH },
+    ...passes.flatMap(({ x, y }) => [-1, 1].map((side) => ({ x, y: y + side * reachAt(y) }))),
+    { x: end, y: lower.y - reachAt(lower.y) - HEAD_LENGTH },
+    { x: end, y: lower.y - lower.height / 2 - 1 },
+  ]
 }

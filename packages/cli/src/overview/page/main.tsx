@@ -7,8 +7,9 @@ import { Gate } from './gate.js'
 import { ArchitectureMap } from './map.js'
 import { Atlas } from './parts.js'
 import { Repositories } from './repositories.js'
+import { baselineOf } from './totals.js'
 import { Headlines, Trends } from './trends.js'
-import { minute } from './words.js'
+import { day, minute } from './words.js'
 
 const SECTIONS = { map: 'Architecture', trends: 'Trends', gate: 'Gate', findings: 'Findings' }
 
@@ -39,6 +40,7 @@ function Page({ overview: { repositories, createdAt, jidoka } }: { overview: Ove
 
 function Report({ repository }: { repository: RepositoryOverview }): JSX.Element {
   const { name, branch, commit, notes, gate, findings } = repository
+  const baseline = baselineOf(repository)
   const atlas = useMemo(() => new Atlas(repository), [repository])
   const [filter, setFilter] = useState<Filter>({})
   const showFindings = (next: Filter): void => {
@@ -55,6 +57,11 @@ function Report({ repository }: { repository: RepositoryOverview }): JSX.Element
         <bdi class="path quiet">
           {commit === undefined ? 'no commit yet' : [branch, commit.slice(0, 7)].filter(Boolean).join(' at ')}
         </bdi>
+        {baseline && (
+          <span class="quiet since">
+            ▲▼ show the change since {day(baseline.at)} ({baseline.commit?.slice(0, 7)})
+          </span>
+        )}
       </div>
       {notes.map((note) => (
         <p class="notice">{note}</p>

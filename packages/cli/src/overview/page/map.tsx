@@ -8,7 +8,7 @@ import type { Filter } from './findings.js'
 import { draw } from './layout.js'
 import { More } from './more.js'
 import type { Atlas, Part } from './parts.js'
-import { count, day } from './words.js'
+import { count } from './words.js'
 
 interface Level {
   part: Part
@@ -22,7 +22,7 @@ export function ArchitectureMap({
   atlas: Atlas
   showFindings(filter: Filter): void
 }): JSX.Element {
-  const { imports, layers, comparedWith } = atlas.repository
+  const { imports, layers } = atlas.repository
   const levelOf = (part: Part): Level => ({ part, parts: atlas.partsIn(part) })
   const [trail, setTrail] = useState(() => [levelOf(atlas.whole)])
   const [selected, select] = useState<Part | undefined>(undefined)
@@ -98,7 +98,7 @@ export function ArchitectureMap({
           </More>
           <ul class="legend" aria-label="Legend">
             <li>
-              <i class="stroke plain" /> imports, unless a longer route shows it
+              <i class="stroke plain" /> imports (hidden where a chain of arrows leads the same way)
             </li>
             {layers.length > 0 && (
               <li>
@@ -113,7 +113,6 @@ export function ArchitectureMap({
             <li>
               <BranchIcon /> at work
             </li>
-            {comparedWith && <li>▲▼ findings since {day(comparedWith)}</li>}
           </ul>
         </div>
         <Details key={part.title} atlas={atlas} part={part} arrows={arrows} showFindings={showFindings} />

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact'
 import type { Point, RepositoryOverview } from '../data.js'
 import { Change } from './change.js'
-import { sum, total } from './totals.js'
+import { baselineOf, sum, total } from './totals.js'
 import { number } from './words.js'
 
 const present = ({ history }: RepositoryOverview): Point => history.at(-1) as Point
@@ -35,8 +35,8 @@ export function Repositories({ repositories, shown, show }: Props): JSX.Element 
         </thead>
         <tbody>
           {repositories.map((repository, index) => {
-            const { name, findings, history } = repository
-            const first = history.find(({ isFull }) => isFull) as Point
+            const { name, findings } = repository
+            const before = baselineOf(repository) ?? present(repository)
             return (
               <tr class={index === shown ? 'chosen' : ''}>
                 <th scope="row">
@@ -45,7 +45,7 @@ export function Repositories({ repositories, shown, show }: Props): JSX.Element 
                   </button>
                 </th>
                 <td data-name="Findings">
-                  <Change by={findings.length - total(first.findings)} /> {number(findings.length)}
+                  <Change by={findings.length - total(before.findings)} /> {number(findings.length)}
                 </td>
                 {COLUMNS.map(([column, valueOf]) => (
                   <td data-name={column}>{number(valueOf(repository))}</td>

@@ -1,4 +1,4 @@
-import type { Counts } from '../data.js'
+import type { Counts, Point, RepositoryOverview } from '../data.js'
 
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0)
 
@@ -14,3 +14,7 @@ export function tally<Item, Key>(
   for (const item of items) sums.set(keyOf(item), (sums.get(keyOf(item)) ?? 0) + weightOf(item))
   return [...sums].sort(([, a], [, b]) => b - a)
 }
+
+/** The point since which every rise and fall on the page is counted. */
+export const baselineOf = ({ history, comparedWith }: RepositoryOverview): Point | undefined =>
+  history.find(({ commit }) => commit !== undefined && commit === comparedWith)

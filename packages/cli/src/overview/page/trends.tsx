@@ -7,37 +7,43 @@ import { total } from './totals.js'
 import { count, number } from './words.js'
 
 /** The five figures at the top of the page. */
-export function Headlines({ repository: { history, findings } }: { repository: RepositoryOverview }): JSX.Element {
+export function Headlines({ repository }: { repository: RepositoryOverview }): JSX.Element {
+  const { history, findings } = repository
   const { documents, suppressions, waivers } = history.at(-1) as Point
   const errors = findings.filter(({ severity }) => severity === 'error').length
   return (
     <div class="charts headlines">
       <Chart
         name="Standing findings"
-        history={history}
+        repository={repository}
         valueAt={(point) => (point.isFull ? total(point.findings) : undefined)}
         note={`${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}`}
       />
       <Chart
         name="Documents over budget"
-        history={history}
+        repository={repository}
         valueAt={(point) => point.documents.overBudget}
         note={`of ${count(documents.count, 'document')}`}
       />
       <Chart
         name="Checks in tests"
-        history={history}
+        repository={repository}
         valueAt={({ checks }) => checks}
         better="higher"
         note="assertions as written"
       />
       <Chart
         name="Suppressions"
-        history={history}
+        repository={repository}
         valueAt={(point) => total(point.suppressions)}
         note={commonest(suppressions)}
       />
-      <Chart name="Waivers" history={history} valueAt={(point) => total(point.waivers)} note={commonest(waivers)} />
+      <Chart
+        name="Waivers"
+        repository={repository}
+        valueAt={(point) => total(point.waivers)}
+        note={commonest(waivers)}
+      />
     </div>
   )
 }
@@ -77,7 +83,7 @@ export function Trends({
                       name
                     )
                   }
-                  history={history}
+                  repository={repository}
                   valueAt={(point) => point[field][name] ?? (field === 'findings' ? undefined : 0)}
                 />
               </li>
@@ -94,9 +100,9 @@ export function Trends({
       <p class="lead">
         {history.length < 2
           ? 'There is no earlier point of history to compare with.'
-          : `${count(history.length, 'point')} of the main line, all judged by today’s config. Arrows show the change since the first.`}
+          : `${count(history.length, 'point')} of the main line, all judged by today’s config.`}
         {full < history.length &&
-          ` Rules that compare files with each other ran at ${number(full)} of them: those are the dots on dashed lines.`}
+          ` A dashed line joins the ${count(full, 'point')} at which the rules that compare files ran too.`}
       </p>
       {chartsOf('findings', 'Standing findings, by rule')}
       {documents.length > 0 && (
@@ -105,7 +111,7 @@ export function Trends({
           <div class="documents">
             <Chart
               name="Words in all documents"
-              history={history}
+              repository={repository}
               valueAt={(point) => point.documents.words}
               better="neither"
             />
