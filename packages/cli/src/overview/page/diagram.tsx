@@ -35,51 +35,54 @@ export function Diagram({ drawing, focus, actions }: Props): JSX.Element {
     .filter((route) => route.isAlwaysShown || isLit(route))
     .sort((a, b) => KINDS.indexOf(kindOf(a)) - KINDS.indexOf(kindOf(b)))
   return (
-    <div class="frame" ref={frame}>
-      <div class="diagram" style={{ width: `${width}px`, height: `${height}px`, zoom: String(scale) }}>
-        <svg width={width} height={height} aria-hidden="true">
-          {KINDS.map((kind) => (
-            <marker
-              id={`head-${kind}`}
-              class={kind}
-              viewBox="0 0 8 8"
-              refX="7"
-              refY="4"
-              markerWidth="8"
-              markerHeight="8"
-              markerUnits="userSpaceOnUse"
-              orient="auto"
-            >
-              <path d="M0 0 8 4 0 8z" />
-            </marker>
+    <>
+      <div class="frame" ref={frame}>
+        <div class="diagram" style={{ width: `${width}px`, height: `${height}px`, zoom: String(scale) }}>
+          <svg width={width} height={height} aria-hidden="true">
+            {KINDS.map((kind) => (
+              <marker
+                id={`head-${kind}`}
+                class={kind}
+                viewBox="0 0 8 8"
+                refX="7"
+                refY="4"
+                markerWidth="8"
+                markerHeight="8"
+                markerUnits="userSpaceOnUse"
+                orient="auto"
+              >
+                <path d="M0 0 8 4 0 8z" />
+              </marker>
+            ))}
+            {shown.map((route) => (
+              <path
+                class={`arrow ${kindOf(route)}`}
+                d={route.path}
+                stroke-width={Math.min(2.6, 1.1 + Math.log10(route.count) * 0.6)}
+                marker-end={`url(#head-${kindOf(route)})`}
+              >
+                <title>{`${route.from.label} → ${route.to.label}: ${count(route.count, 'import')}`}</title>
+              </path>
+            ))}
+          </svg>
+          {boxes.map((box) => (
+            <Card key={box.part.title} part={box.part} box={box} actions={actions} />
           ))}
-          {shown.map((route) => (
-            <path
-              class={`arrow ${kindOf(route)}`}
-              d={route.path}
-              stroke-width={Math.min(2.6, 1.1 + Math.log10(route.count) * 0.6)}
-              marker-end={`url(#head-${kindOf(route)})`}
-            >
-              <title>{`${route.from.label} → ${route.to.label}: ${count(route.count, 'import')}`}</title>
-            </path>
-          ))}
-        </svg>
-        {boxes.map((box) => (
-          <Card key={box.part.title} part={box.part} box={box} actions={actions} />
-        ))}
-        {shown
-          .filter(({ breaches }) => breaches > 0)
-          .map(({ from, to, breaches, middle }) => (
-            <button
-              class="breach-count"
-              style={{ left: `${middle.x}px`, top: `${middle.y}px` }}
-              aria-label={`${count(breaches, 'breach', 'breaches')} from ${from.label} to ${to.label}`}
-              onClick={() => actions.select(from)}
-            >
-              ✕ {number(breaches)}
-            </button>
-          ))}
+          {shown
+            .filter(({ breaches }) => breaches > 0)
+            .map(({ from, to, breaches, middle }) => (
+              <button
+                class="breach-count"
+                style={{ left: `${middle.x}px`, top: `${middle.y}px` }}
+                aria-label={`${count(breaches, 'breach', 'breaches')} from ${from.label} to ${to.label}`}
+                onClick={() => actions.select(from)}
+              >
+                ✕ {number(breaches)}
+              </button>
+            ))}
+        </div>
       </div>
-    </div>
+      {width * scale > room && <p class="hint">← The map goes on to the sides →</p>}
+    </>
   )
 }

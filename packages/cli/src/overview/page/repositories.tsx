@@ -45,7 +45,7 @@ export function Repositories({ repositories, shown, show }: Props): JSX.Element 
                   </button>
                 </th>
                 <td data-name="Findings">
-                  <Change by={findings.length - total(before.findings)} /> {number(findings.length)}
+                  {number(findings.length)} <Change by={findings.length - total(before.findings)} />
                 </td>
                 {COLUMNS.map(([column, valueOf]) => (
                   <td data-name={column}>{number(valueOf(repository))}</td>
