@@ -6,7 +6,7 @@ import { repositoryName } from '../gate-log.js'
 import { subjectOf } from '../graph-subject.js'
 import { activityOf } from './activity.js'
 import { workIn } from './branches.js'
-import { Census, type Count } from './census.js'
+import { Census, type Count, mayCount } from './census.js'
 import type { RepositoryOverview } from './data.js'
 import { Modules } from './modules.js'
 import { countPast, statesAt } from './past.js'
@@ -15,7 +15,7 @@ import { type Log, readOwnLog } from './read-log.js'
 
 export interface SurveyOptions {
   points: number
-  /** At how many of the points every rule runs. The default depends on the number of files. */
+  /** At how many of the points every rule runs. The default depends on the size of the repository. */
   full?: number
   days: number
   /** The runs of this repository that CI saved. */
@@ -24,8 +24,8 @@ export interface SurveyOptions {
   onProgress(done: number, total: number): void
 }
 
-/** By default, the points at which every rule runs hold about this many files together. */
-const FILES_JUDGED_IN_FULL = 15_000
+/** By default, the points at which every rule runs hold about this much code and text together. */
+const BYTES_JUDGED_IN_FULL = 24 * 1024 * 1024
 const FEWEST_FULL_POINTS = 3
 
 /** All that the report says about one repository. */
@@ -45,7 +45,10 @@ export function survey(repository: Repository, options: SurveyOptions): Reposito
   const census = new Census(config)
   const today = census.take(present, now, true)
   const graph = fileGraphOf({ ...subjectOf(present, config), judges: covers })
-  const affordable = Math.floor(FILES_JUDGED_IN_FULL / Math.max(1, present.files.length))
+  const bytes = present
+    .sizes(present.files.filter(covers).filter(mayCount))
+    .reduce<number>((sum, size = 0) => sum + size, 1)
+  const affordable = Math.floor(BYTES_JUDGED_IN_FULL / bytes)
   const { full = Math.max(FEWEST_FULL_POINTS, affordable), onProgress } = options
   const { points, middle } = countPast(repository, census, states, { full, root: config.root, onProgress })
   const { work, notes } = workIn(location, repository.env, now)

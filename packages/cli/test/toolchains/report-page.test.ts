@@ -150,6 +150,22 @@ it('compares repositories, and says what one without a commit lacks', async () =
   expect(await overflowOf(page)).toBe(0)
 })
 
+it('keeps the arrows of tangled folders inside the drawing', async () => {
+  const names = [...'abcdef']
+  const importsOf = (own) => names.flatMap((name) => (name === own ? [] : `import '../${name}/x.js'\n`)).join('')
+  const page = await open(
+    new TestRepo().commit(Object.fromEntries(names.map((name) => [`${name}/x.ts`, importsOf(name)]))),
+  )
+  const { room, spans } = await page.evaluate(() => ({
+    room: document.querySelector('.diagram > svg').width.baseVal.value,
+    spans: [...document.querySelectorAll('.arrow.cycle')]
+      .map((arrow) => arrow.getBBox())
+      .map(({ x, width }) => [x, x + width]),
+  }))
+  expect(spans).toHaveLength(8)
+  expect(spans.flat().filter((x) => x < 0 || x > room)).toEqual([])
+})
+
 it('stays small with 10,000 findings in 500 modules and no layers', async () => {
   const files = Array.from({ length: 500 }, (_, at) => [
     [`src/m${at}/a.ts`, at === 0 ? '' : `import '../m${Math.floor(at / 3)}/a.js'\n`],

@@ -87,7 +87,9 @@ export const directivesOf = defineFacts<string[]>({
     const inComments = comments
       .filter(({ value }) => TELLTALE.test(value))
       .flatMap((comment) => inComment(comment, DIRECTIVES[language] ?? IN_SCRIPTS, () => -1, 0))
-    return [...inComments, ...attributes.flatMap(inAttribute)].map(({ directive }) => directive.replace(/ \d{1,9}$/, ''))
+    return [...inComments, ...attributes.flatMap(inAttribute)].map(({ directive }) =>
+      directive.replace(/ \d{1,9}$/, ''),
+    )
   },
 })
 

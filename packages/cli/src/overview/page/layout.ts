@@ -41,6 +41,7 @@ export interface Drawing {
 /** More than this cannot be read. */
 const MOST_BOXES = 20
 const MOST_MARKED_ARROWS = 8
+const MARGIN = 14
 const HEAD_LENGTH = 7
 
 export function draw(parts: readonly Part[], imports: readonly Imports[]): Drawing {
@@ -58,8 +59,8 @@ export function draw(parts: readonly Part[], imports: readonly Imports[]): Drawi
     nodesep: 14,
     edgesep: 14,
     ranksep: 46,
-    marginx: 12,
-    marginy: 14,
+    marginx: MARGIN,
+    marginy: MARGIN,
   })
   const idOf = (part: Part): string => `part ${drawn.indexOf(part)}`
   const boxes = drawn.map((part): Box => ({ part, x: 0, y: 0, ...sizeOf(part) }))
@@ -69,6 +70,11 @@ export function draw(parts: readonly Part[], imports: readonly Imports[]): Drawi
     graph.setEdge(idOf(isUpward ? to : from), idOf(isUpward ? from : to), edge, String(isUpward))
   }
   if (boxes.length > 0) layout(graph)
+  // The layout's own width leaves out the arrows that pass beside all boxes.
+  const bends = [...edges.values()].flatMap(({ points }) => points)
+  const left = Math.min(MARGIN, ...bends.map(({ x }) => x)) - MARGIN
+  for (const spot of new Set([...boxes, ...bends])) spot.x -= left
+  const width = MARGIN + Math.max(0, ...boxes.map(({ x, width }) => x + width / 2), ...bends.map(({ x }) => x))
 
   const routes = arrows.map((arrow): Route => {
     const ends = arrow.isUpward ? [arrow.to, arrow.from] : [arrow.from, arrow.to]
@@ -85,7 +91,7 @@ export function draw(parts: readonly Part[], imports: readonly Imports[]): Drawi
     const [a, b] = downward.slice(downward.length / 2 - 1) as [Spot, Spot]
     return { ...arrow, path, middle: { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 }, isAlwaysShown: edges.has(arrow) }
   })
-  const { width = 0, height = 0 } = graph.graph() as Partial<Drawing>
+  const { height = 0 } = graph.graph() as Partial<Drawing>
   return {
     width,
     height,

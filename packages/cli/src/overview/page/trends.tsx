@@ -100,7 +100,7 @@ export function Trends({
       <p class="lead">
         {history.length < 2
           ? 'There is no earlier point of history to compare with.'
-          : `${count(history.length, 'point')} of the main line, all judged by today’s config.`}
+          : `${count(history.length, 'point')} of history, all judged by today’s config.`}
         {full < history.length &&
           ` A dashed line joins the ${count(full, 'point')} at which the rules that compare files ran too.`}
       </p>
