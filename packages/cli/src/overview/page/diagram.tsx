@@ -70,10 +70,10 @@ export function Diagram({ drawing, focus, actions }: Props): JSX.Element {
           ))}
           {shown
             .filter(({ breaches }) => breaches > 0)
-            .map(({ from, to, breaches, middle }) => (
+            .map(({ from, to, breaches, label }) => (
               <button
                 class="breach-count"
-                style={{ left: `${middle.x}px`, top: `${middle.y}px` }}
+                style={{ left: `${label.x}px`, top: `${label.y}px` }}
                 aria-label={`${count(breaches, 'breach', 'breaches')} from ${from.label} to ${to.label}`}
                 onClick={() => actions.select(from)}
               >

@@ -21,7 +21,7 @@ export interface Box extends Spot {
 
 export interface Route extends SortedArrow {
   path: string
-  middle: Spot
+  label: Spot
   /** Otherwise it shows only with one of its ends. */
   isAlwaysShown: boolean
 }
@@ -87,9 +87,11 @@ export function draw(parts: readonly Part[], imports: readonly Imports[]): Drawi
       boxes,
       arrow.isUpward ? 16 : 0,
     )
-    const path = curve(arrow.isUpward ? downward.toReversed() : downward) ?? ''
-    const [a, b] = downward.slice(downward.length / 2 - 1) as [Spot, Spot]
-    return { ...arrow, path, middle: { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 }, isAlwaysShown: edges.has(arrow) }
+    const points = arrow.isUpward ? downward.toReversed() : downward
+    const [a, b] = points.slice(1) as [Spot, Spot]
+    // On the first bend, where arrows that share a target have not met yet.
+    const label = { x: a.x + (b.x - a.x) * 0.22, y: a.y + (b.y - a.y) * 0.34 }
+    return { ...arrow, path: curve(points) ?? '', label, isAlwaysShown: edges.has(arrow) }
   })
   const { height = 0 } = graph.graph() as Partial<Drawing>
   return {
