@@ -23,6 +23,8 @@ export interface GateRun {
   version: 1
   /** ISO 8601. */
   at: string
+  /** It tells apart runs that end in the same millisecond. */
+  pid: number
   gate: (typeof LOGGED_GATES)[number]
   /** What successive attempts have in common: a branch, or an agent's session. */
   work: string
@@ -102,6 +104,7 @@ function lineOf(gate: GateRun['gate'], work: string, outcome: Outcome, repositor
   const run: GateRun = {
     version: 1,
     at: new Date().toISOString(),
+    pid: process.pid,
     gate,
     work: work.slice(0, 250),
     repository,
