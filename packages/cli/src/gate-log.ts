@@ -13,7 +13,7 @@ import {
 } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { groupBy, printable } from '@jidoka/core'
-import { type CheckResult, type Finding, type Location, messageOf, type Waiver } from '@jidoka/core/engine'
+import { type CheckResult, type Finding, isEnforced, type Location, messageOf, type Waiver } from '@jidoka/core/engine'
 import { printToStderr } from './terminal.js'
 
 export const LOGGED_GATES = ['stop', 'commit', 'push', 'ci'] as const
@@ -34,6 +34,8 @@ export interface GateRun {
   blocked: string[]
   handedOver: [rule: string, fingerprint: string][]
   waived: [rule: string, id: string][]
+  /** Errors that the report-only stage let through. */
+  onlyReported?: [rule: string, fingerprint: string][]
 }
 
 type Judged = Pick<Finding, 'rule' | 'fingerprint'>
@@ -42,6 +44,7 @@ export interface Outcome {
   blocked?: readonly Judged[]
   handedOver?: readonly Judged[]
   waivers?: readonly Waiver[]
+  onlyReported?: readonly Judged[]
 }
 
 /** A log of this size takes the place of the one before it, and a new one starts. */
@@ -87,9 +90,14 @@ export function saveCiRun(file: string, location: Location, result: CheckResult,
   }
 }
 
-export function outcomeOf({ findings, approval, addedWaivers }: CheckResult): Outcome {
-  const blocked = findings.filter(({ severity }) => severity === 'error')
-  return { blocked, handedOver: approval?.reviews, waivers: addedWaivers }
+export function outcomeOf(result: CheckResult): Outcome {
+  const errors = result.findings.filter(({ severity }) => severity === 'error')
+  return {
+    blocked: errors.filter((error) => isEnforced(error, result)),
+    onlyReported: errors.filter((error) => !isEnforced(error, result)),
+    handedOver: result.approval?.reviews,
+    waivers: result.addedWaivers,
+  }
 }
 
 /** The name of its folder, or of its main worktree's. */
@@ -98,7 +106,7 @@ export function repositoryName({ commonDir }: Location): string {
 }
 
 function lineOf(gate: GateRun['gate'], work: string, outcome: Outcome, repository?: string): string {
-  const { blocked = [], handedOver = [], waivers = [] } = outcome
+  const { blocked = [], handedOver = [], waivers = [], onlyReported = [] } = outcome
   const few = (pairs: [string, string][]): [string, string][] =>
     [...groupBy(pairs, ([rule]) => rule).values()].flatMap((alike) => alike.slice(0, MOST_PER_RULE))
   const run: GateRun = {
@@ -110,6 +118,7 @@ function lineOf(gate: GateRun['gate'], work: string, outcome: Outcome, repositor
     repository,
     blocked: [...new Set(blocked.map(({ rule }) => rule))],
     handedOver: few(handedOver.map(({ rule, fingerprint }) => [rule, fingerprint])),
+    onlyReported: few(onlyReported.map(({ rule, fingerprint }) => [rule, fingerprint])),
     waived: few(waivers.map(({ finding, id }) => [finding === 'everything' ? finding : finding.rule, id.slice(0, 16)])),
   }
   // The line break comes first, so that a line which was cut short does not spoil the next.

@@ -71,8 +71,9 @@ function judgeStop(event: EventAt<'stop'>, repository: Repository, session: Sess
     ({ review, fingerprint }) => review === 'required' && !session.askedToRepair.includes(fingerprint),
   )
 
+  const onlyReported = errors.filter(({ isOnlyReported }) => isOnlyReported)
   const log = (outcome: Outcome): void =>
-    logRun(repository.requireGit(), 'stop', { ...outcome, waivers }, hashOf(`${event.session} ${who}`))
+    logRun(repository.requireGit(), 'stop', { ...outcome, waivers, onlyReported }, hashOf(`${event.session} ${who}`))
 
   const onStage = reportOnly && describeStage(reportOnly)
   const round = (session.rounds[who] ?? 0) + 1
@@ -87,7 +88,7 @@ function judgeStop(event: EventAt<'stop'>, repository: Repository, session: Sess
   }
 
   session.rounds[who] = 0
-  const left = [...errors, ...reviews.filter(({ review }) => review === 'required')]
+  const left = enforced.filter(({ severity, review }) => severity === 'error' || review === 'required')
   if (event.subagent === undefined || left.length === 0) log({ handedOver: left })
   session.told.push(...untold.map(({ id }) => id))
   // What a subagent leaves is still for its parent to repair.

@@ -12,21 +12,29 @@ export function activityOf(logged: readonly GateRun[], start: number): GateActiv
 
   const rules: RuleActivity[] = []
   const of = memoize((rule) => {
-    const activity = { rule, blocks: 0, repairedInOneRound: 0, repairedLater: 0, handedOver: 0, waived: 0 }
+    const activity = {
+      rule,
+      blocks: 0,
+      repairedInOneRound: 0,
+      repairedLater: 0,
+      handedOver: 0,
+      waived: 0,
+      onlyReported: 0,
+    }
     rules.push(activity)
     return activity
   })
   // Every later run on a branch, at every gate, meets its waivers and required reviews again.
-  const seen = { handedOver: new Set<string>(), waived: new Set<string>() }
+  const seen = { handedOver: new Set<string>(), waived: new Set<string>(), onlyReported: new Set<string>() }
   /** By rule, how many runs in a row it has stopped; and the hand-overs and waivers that earlier runs had. */
   const workOf = memoize(() => ({ streaks: new Map<string, number>(), excuses: new Set<string>() }))
 
   for (const run of runs) {
-    for (const kind of ['handedOver', 'waived'] as const) {
-      for (const [rule, id] of run[kind]) if (!seen[kind].has(id) && seen[kind].add(id)) of(rule)[kind] += 1
+    for (const kind of ['handedOver', 'waived', 'onlyReported'] as const) {
+      for (const [rule, id] of run[kind] ?? []) if (!seen[kind].has(id) && seen[kind].add(id)) of(rule)[kind] += 1
     }
     const { streaks, excuses } = workOf(`${run.gate} ${run.work}`)
-    const fresh = [...run.handedOver, ...run.waived].filter(([, id]) => !excuses.has(id))
+    const fresh = [...run.handedOver, ...run.waived, ...(run.onlyReported ?? [])].filter(([, id]) => !excuses.has(id))
     for (const [, id] of fresh) excuses.add(id)
     const unrepaired = new Set(fresh.map(([rule]) => rule))
     for (const [rule, rounds] of streaks) {
@@ -41,7 +49,8 @@ export function activityOf(logged: readonly GateRun[], start: number): GateActiv
     }
   }
 
-  const weightOf = ({ blocks, handedOver, waived }: RuleActivity): number => blocks + handedOver + waived
+  const weightOf = ({ blocks, handedOver, waived, onlyReported }: RuleActivity): number =>
+    blocks + handedOver + waived + onlyReported
   return {
     runs: countsOf(runs.map(({ gate }) => gate)),
     blockedRuns: runs.filter(({ blocked }) => blocked.length > 0).length,

@@ -113,4 +113,6 @@ export interface RuleActivity {
   repairedLater: number
   handedOver: number
   waived: number
+  /** Errors that the report-only stage let through. */
+  onlyReported: number
 }

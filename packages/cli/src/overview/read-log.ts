@@ -80,7 +80,7 @@ const isPairs = (value: unknown): boolean =>
 
 function isRun(value: unknown): value is GateRun {
   if (!isRecord(value) || value.version !== 1 || !LOGGED_GATES.some((gate) => gate === value.gate)) return false
-  const { at, work, repository = '', blocked, handedOver, waived } = value
+  const { at, work, repository = '', blocked, handedOver, waived, onlyReported = [] } = value
   const isDated = isText(at) && !Number.isNaN(Date.parse(at))
-  return isDated && isTexts([work, repository]) && isTexts(blocked) && isPairs(handedOver) && isPairs(waived)
+  return isDated && isTexts([work, repository]) && isTexts(blocked) && [handedOver, waived, onlyReported].every(isPairs)
 }

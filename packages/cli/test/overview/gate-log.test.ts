@@ -13,7 +13,7 @@ import { reportOf, reportsOf } from './fixture.js'
 
 const LOG = '.git/jidoka/gate.jsonl'
 const IN_HOOK = { env: { GIT_INDEX_FILE: '.git/index' } }
-const NOTHING = { blocks: 0, repairedInOneRound: 0, repairedLater: 0, handedOver: 0, waived: 0 }
+const NOTHING = { blocks: 0, repairedInOneRound: 0, repairedLater: 0, handedOver: 0, waived: 0, onlyReported: 0 }
 const row = (rule, counts) => ({ rule, ...NOTHING, ...counts })
 
 describe('what is logged', () => {
@@ -44,6 +44,13 @@ describe('what is logged', () => {
       row('tests/removed', { blocks: 1, handedOver: 1 }),
       row('drift/link', { blocks: 1, repairedInOneRound: 1 }),
     ])
+  })
+
+  it('is no block in the report-only stage', () => {
+    const until = new Date(Date.now() + 5 * 86_400_000).toISOString().slice(0, 10)
+    const repo = new TestRepo({ ...PROJECT, 'jidoka.json': { reportOnly: { until } } }).stage(BROKEN_LINK)
+    expect(repo.jidoka(['check', '--staged'], IN_HOOK)).toMatchObject({ status: 0, stderr: '' })
+    expect(reportOf(repo).gate).toMatchObject({ blockedRuns: 0, rules: [row('drift/link', { onlyReported: 1 })] })
   })
 
   it('is, in CI, saved to a file, whose runs go to their own repository', () => {

@@ -9,7 +9,7 @@ const ENDINGS = [
   ['handedOver', 'Handed to a person'],
   ['waived', 'Waived'],
 ] as const
-const COLUMNS = [['blocks', 'Blocks'], ...ENDINGS] as const
+const COLUMNS = [['blocks', 'Blocks'], ...ENDINGS, ['onlyReported', 'Only reported']] as const
 const GATES: Readonly<Record<string, string>> = {
   stop: 'agent stop',
   commit: 'commit',
@@ -25,6 +25,7 @@ function isNoisy({ repairedInOneRound, repairedLater, handedOver, waived }: Rule
 
 export function Gate({ gate: { runs, blockedRuns, since, rules } }: { gate: GateActivity }): JSX.Element {
   const longest = Math.max(1, ...rules.map((rule) => sum(ENDINGS.map(([field]) => rule[field]))))
+  const columns = COLUMNS.filter(([field]) => field !== 'onlyReported' || rules.some((rule) => rule[field] > 0))
   const kinds = Object.entries(runs).map(([gate, amount]) => count(amount, GATES[gate] ?? gate))
   return (
     <section id="gate" aria-labelledby="gate-heading">
@@ -46,9 +47,9 @@ export function Gate({ gate: { runs, blockedRuns, since, rules } }: { gate: Gate
             <thead>
               <tr>
                 <th scope="col">Rule</th>
-                {COLUMNS.map(([field, name]) => (
+                {columns.map(([field, name]) => (
                   <th scope="col">
-                    {field !== 'blocks' && <i class={`swatch ${field}`} />}
+                    {ENDINGS.some(([ending]) => ending === field) && <i class={`swatch ${field}`} />}
                     {name}
                   </th>
                 ))}
@@ -66,7 +67,7 @@ export function Gate({ gate: { runs, blockedRuns, since, rules } }: { gate: Gate
                       </span>
                     )}
                   </th>
-                  {COLUMNS.map(([field, name]) => (
+                  {columns.map(([field, name]) => (
                     <td data-name={name} class={rule[field] === 0 ? 'quiet' : ''}>
                       {number(rule[field])}
                     </td>
