@@ -29,7 +29,7 @@ export function reportedAt(
   snapshot: ListedSnapshot,
   config: Config,
 ): Finding[] {
-  return onePerConcern(new Ledger(snapshot, config.root, { now }).excuse(unite(findings)), config.rules).findings
+  return onePerConcern(new Ledger(snapshot, config.root, { now }).apply(unite(findings)), config.rules).findings
 }
 
 /** Nobody can repair a waiver in a past commit, so there it is passed over. */
