@@ -1,13 +1,16 @@
 # Hashes of each section in each language, as last confirmed to agree. `jidoka confirm` writes them.
 /jidoka:
-  en: 59599095684d1ecf
-  zh: 03336fd5bf7cb90e
+  en: a2b35515f22f963b
+  zh: fa569e047d895eb0
 /jidoka/use-it:
-  en: a76c33b861c2f3b1
-  zh: e29e122526ec1396
+  en: 9acbb0d8cb03dbb8
+  zh: 10031534b152f45f
+/jidoka/roll-it-out:
+  en: 2c40e3643c286794
+  zh: 2ad93475f59cf33c
 /jidoka/limits:
-  en: 96a2c7191261b39c
-  zh: 5c3dfc3224d6ad4d
+  en: d38d6dd294705ed2
+  zh: 7104dd2a130c10ea
 /jidoka/docs:
-  en: 69b24a9ebd5ff5ea
-  zh: 8e47d6f625b69e9f
+  en: 0497e3aab4a24c10
+  zh: 86fff3de6a22dba8

@@ -15,19 +15,7 @@ const EDIT = {
 }
 
 it.each([
-  ['ignore', { 'jidoka.json': { ignore: [STARS] } }],
   ['overrides', { 'jidoka.json': { overrides: [{ files: [STARS], rules: { 'drift/link': 'off' } }] } }],
-  [
-    'layers',
-    {
-      'jidoka.json': {
-        layers: [
-          { name: 'one', files: [`${STARS}/x/**`] },
-          { name: 'two', files: ['**', `!${STARS}`], entry: [STARS, '**'], deny: [STARS] },
-        ],
-      },
-    },
-  ],
   ['.gitignore', { '.gitignore': `${STARS}\n` }],
   ['workspaces', { 'package.json': { name: 'shop', workspaces: [STARS] } }],
   ['tsconfig.json', { 'tsconfig.json': { include: ['**'], exclude: [STARS] } }],
@@ -43,4 +31,25 @@ it.each([
   expect(errorsAfter(settings)).toEqual([])
   repo.commit()
   expect(errorsAfter(EDIT)).toEqual(['drift/link'])
+})
+
+it.each([
+  ['ignore', { 'jidoka.json': { ignore: [STARS] } }],
+  [
+    'layers',
+    {
+      'jidoka.json': {
+        layers: [
+          { name: 'one', files: [`${STARS}/x/**`] },
+          { name: 'two', files: ['**', `!${STARS}`], entry: [STARS, '**'], deny: [STARS] },
+        ],
+      },
+    },
+  ],
+])('a pattern that would stall in %s is refused by name', (_name, settings) => {
+  const repo = new TestRepo({ ...PROJECT, ...settings }).write(EDIT)
+  expect(repo.jidoka(['check', '--base', 'HEAD'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/The pattern "\*a\*a.*" takes more than a second to match/),
+  })
 })

@@ -8,11 +8,11 @@ import { defineFacts, definePlugin, defineRule } from '../src/index.js'
 const FILES = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`${index}.txt`, `文 ${index}\n`]))
 
 /** Reads every file's facts as one run would, and counts the extractions. */
-function run(repo, cacheKey = 'one', version = 1) {
+function run(repo, cacheKey = 'one', version = 1, files = FILES) {
   let extracted = 0
   const facts = defineFacts({ name: 'test/text', version, extract: ({ text }) => ((extracted += 1), text) })
   const repository = new Repository(repo.top, { env: repo.env, cacheKey })
-  expect(Object.fromEntries(repository.workingTree().factsOfAll(facts, Object.keys(FILES)))).toEqual(FILES)
+  expect(Object.fromEntries(repository.workingTree().factsOfAll(facts, Object.keys(files)))).toEqual(files)
   repository.saveCache()
   return extracted
 }
@@ -22,6 +22,16 @@ const homeOf = ({ top }) => join(top, '.git/jidoka/cache')
 it('spares a second run the work, but not another version or build', () => {
   const repo = new TestRepo(FILES)
   expect([run(repo), run(repo), run(repo, 'one', 2), run(repo, 'two')]).toEqual([60, 0, 60, 60])
+})
+
+it('keeps a long result in a file of its own, and extracts it again if that file is lost', () => {
+  const files = { ...FILES, 'long.txt': '文 '.repeat(10_000) }
+  const repo = new TestRepo(files)
+  expect([run(repo, 'one', 1, files), run(repo, 'one', 1, files)]).toEqual([61, 0])
+  const own = readdirSync(join(homeOf(repo), 'one')).filter((name) => name.endsWith('.txt'))
+  expect(own).toHaveLength(1)
+  rmSync(join(homeOf(repo), 'one', own[0]))
+  expect(run(repo, 'one', 1, files)).toBe(1)
 })
 
 it('keeps the caches of two builds at most', () => {

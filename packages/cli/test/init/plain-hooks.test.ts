@@ -56,7 +56,7 @@ describe('plain git hooks', () => {
     repo.commit(inFolder(odd, { ...DOCS, 'package.json': {}, 'src/a.txt': '' }))
     adopt(adopt(repo, [], `${odd}/src`), ['--agent', 'claude'], 'api')
     expect(repo.git('ls-files', '*jidoka.json').split('\n')).toEqual(['api/jidoka.json', `${odd}/jidoka.json`])
-    expect(readdirSync(join(repo.top, '.github/workflows'))).toHaveLength(6)
+    expect(readdirSync(join(repo.top, '.github/workflows'))).toHaveLength(8)
     expectGatesClosed(repo, inFolder(odd, DEFECT))
     expectGatesClosed(repo, inFolder('api', DEFECT))
     repo.git('switch', '-q', 'main')
