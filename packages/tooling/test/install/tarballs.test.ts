@@ -48,7 +48,7 @@ ruleTester(ratchet, 'ratchet/config').example()`,
 
   it('prove runs the tests from a program', () => {
     const script = (test) => ({ 'shop/package.json': { scripts: { test } } })
-    const repo = projectWith(...workspaces('core', 'syntax', 'test-guard', 'prove'))
+    const repo = projectWith(...workspaces('core', 'syntax', 'test-guard', 'doc-drift', 'prove'))
       .commit({
         'jidoka.json': null,
         'shop/a.test.cjs': "require('node:test').test('a', () => {})\n",
