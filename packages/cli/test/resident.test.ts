@@ -43,7 +43,8 @@ describe.runIf(process.platform !== 'win32')('the resident', () => {
   async function start() {
     open(FILLER)
     expect(check()).toMatchObject({ status: 1, isCold: true })
-    await vi.waitFor(() => expect(sockets()).toHaveLength(1), PATIENT)
+    // It is there as the check ends, so that a script which then deletes the repository meets no new file.
+    expect(sockets()).toHaveLength(1)
     await vi.waitFor(() => expect(check().isCold).toBe(false), PATIENT)
   }
 
@@ -121,7 +122,7 @@ describe.runIf(process.platform !== 'win32')('the resident', () => {
     check(['--no-cache'])
     check(['--staged'])
     check()
-    await vi.waitFor(() => expect(sockets()).toHaveLength(1), PATIENT)
-    expect(residents()).toHaveLength(1)
+    expect(sockets()).toHaveLength(1)
+    await vi.waitFor(() => expect(residents()).toHaveLength(1), PATIENT)
   })
 })
