@@ -63,7 +63,7 @@ export function run(contender: Contender, scratch: string): Run {
   const [probe, log] = [join(scratch, 'memory.cjs'), join(scratch, 'memory.log')]
   writeFileSync(
     probe,
-    `process.on('exit', () => require('fs').appendFileSync(${JSON.stringify(log)}, process.resourceUsage().maxRSS + ' '))`,
+    `if (process.argv[2] !== '--serve') process.on('exit', () => require('fs').appendFileSync(${JSON.stringify(log)}, process.resourceUsage().maxRSS + ' '))`,
   )
   writeFileSync(log, '0 ')
   // Extra certificates add 70 ms to every start of Node.
