@@ -1,9 +1,7 @@
 import { defineRule } from '@jidoka/core'
 import { mayBeCurrent } from '../docs/kinds.js'
 import { judgeUse } from '../offers/flag-uses.js'
-import { mentionsOf } from '../offers/mentions.js'
-import { lossesOf } from '../offers/offers.js'
-import { isTakenOver } from '../offers/remains.js'
+import { mentionedLosses } from '../offers/mentioned.js'
 import { problemsOf } from '../offers/stale.js'
 
 const cli = (flag: string): string =>
@@ -33,15 +31,7 @@ program, or calls the flag deprecated, the finding is a warning. The rule needs 
 
   selects: mayBeCurrent,
   checkChange(change, context) {
-    const losses = lossesOf(change).filter(({ offer }) => offer.kind === 'flag' || offer.kind === 'command')
-    const mentionsOfName = mentionsOf(
-      change,
-      context,
-      losses.map(({ name }) => name),
-    )
-    const stale = losses.flatMap((loss) => {
-      const mentions = mentionsOfName(loss.name)
-      if (mentions.length === 0 || isTakenOver(change, loss)) return []
+    const stale = mentionedLosses(change, context, ['flag', 'command']).flatMap(({ loss, mentions }) => {
       return mentions.flatMap((mention) => {
         const verdict = judgeUse(change, loss, mention, mentions)
         return verdict ? { ...loss, mention, doubtful: verdict === 'doubtful' } : []

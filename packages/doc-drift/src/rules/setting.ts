@@ -1,9 +1,7 @@
 import { defineRule, type Problem } from '@jidoka/core'
 import { mayBeCurrent } from '../docs/kinds.js'
 import { namedInNoCode } from '../elsewhere.js'
-import { mentionsOf } from '../offers/mentions.js'
-import { lossesOf } from '../offers/offers.js'
-import { isTakenOver } from '../offers/remains.js'
+import { mentionedLosses } from '../offers/mentioned.js'
 import { judgeKey, judgeVariable } from '../offers/setting-uses.js'
 import { problemsOf } from '../offers/stale.js'
 import { exportsLostBy } from '../symbols/exports.js'
@@ -31,15 +29,7 @@ rule needs a change, so \`--all\` does not run it.`,
 
   selects: mayBeCurrent,
   checkChange(change, context) {
-    const losses = lossesOf(change).filter(({ offer }) => offer.kind === 'variable' || offer.kind === 'key')
-    const mentionsOfName = mentionsOf(
-      change,
-      context,
-      losses.map(({ name }) => name),
-    )
-    const stale = losses.flatMap((loss) => {
-      const mentions = mentionsOfName(loss.name)
-      if (mentions.length === 0 || isTakenOver(change, loss)) return []
+    const stale = mentionedLosses(change, context, ['variable', 'key']).flatMap(({ loss, mentions }) => {
       const isVariable = loss.offer.kind === 'variable'
       const ofVariable = isVariable ? judgeVariable(change, loss) : undefined
       return mentions.flatMap((mention) => {
