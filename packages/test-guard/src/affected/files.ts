@@ -1,7 +1,7 @@
 // The test files whose checks a change can alter.
 import { type Change, type ChangedFile, folderOf, nameOf, type Snapshot, withoutExtension } from '@jidoka/core'
-import { hashOfForm } from '../model/hash.js'
 import { without } from '../model/tokens.js'
+import { isSameForm } from '../program/deferred.js'
 import { languageOf, type Layout, programOf } from '../program/layout.js'
 import { packageOf } from '../program/paths.js'
 import { testsUnder } from './nearby.js'
@@ -47,7 +47,7 @@ function meansTheSame({ before, after }: ChangedFile, change: Change): boolean {
 
 export function hasSameCode(path: string, { base, head }: Change): boolean {
   const [was, is] = [base, head].map((snapshot) => programOf(snapshot, path)?.body)
-  return was !== undefined && was.length === is?.length && hashOfForm(was) === hashOfForm(is)
+  return was !== undefined && isSameForm(was, is)
 }
 
 /** The test files that other files now keep from running. */

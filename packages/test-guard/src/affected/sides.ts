@@ -1,7 +1,7 @@
 // Evaluates the affected test files on both sides, apart from the tests that the change cannot have altered.
 import { type Change, groupBy, type Snapshot } from '@jidoka/core'
 import { Evaluator } from '../evaluate/evaluator.js'
-import { Signatures } from '../evaluate/signature.js'
+import { type Depth, Signatures } from '../evaluate/signature.js'
 import { fullTitle, type Site, type Test } from '../model/test.js'
 import type { Affected } from './files.js'
 import { withoutOtherRowsChecks, withoutOtherRowsTests } from './rows.js'
@@ -44,13 +44,16 @@ function evaluateWith(change: Change, paths: Affected, base: Evaluator, head: Ev
   const untouched = new Map<Test, Test>()
   const inPlace = (test: Test): string => `${test.path} ${fullTitle(test)}`
   const standing = olds.filter(({ path }) => !paths.users.has(path))
-  const signaturesOf = (followsImports: boolean): [Signatures, Signatures] => [
-    new Signatures(base, followsImports, paths.readers),
-    new Signatures(head, followsImports, paths.readers),
-  ]
-  const [shallow, deep] = [signaturesOf(false), signaturesOf(true)]
-  matchEquals(untouched, [standing, shallow[0]], [news, shallow[1]], inPlace)
-  for (const keyOf of [inPlace, () => '']) matchEquals(untouched, [olds, deep[0]], [news, deep[1]], keyOf)
+  const match = (tests: readonly Test[], depth: Depth, ...keys: ((test: Test) => string)[]): void => {
+    const [was, is] = [new Signatures(base, depth, paths.readers), new Signatures(head, depth, paths.readers)]
+    const sought = depth.byText ? tests.filter((test) => base.isDeferred(test)) : tests
+    for (const keyOf of keys) matchEquals(untouched, [sought, was], [news, is], keyOf)
+  }
+  // From the cheapest signature to the most telling.
+  match(standing, { followsImports: false, byText: true }, inPlace)
+  match(olds, { followsImports: true, byText: true }, inPlace)
+  match(standing, { followsImports: false, byText: false }, inPlace)
+  match(olds, { followsImports: true, byText: false }, inPlace, () => '')
 
   const idle = new Set([...untouched].flat())
   const isWanted = (test: Test): boolean => !idle.has(test)

@@ -6,7 +6,7 @@ import { importedBy } from '../program/imports.js'
 import { languageOf, type Layout, programOf } from '../program/layout.js'
 import { packageOf } from '../program/paths.js'
 import { mentioningWords } from '../program/words.js'
-import { changedHelpers, changesUnnamed, helpersByWord } from './helpers.js'
+import { changedHelpers, changesUnnamed, HelperIndex } from './helpers.js'
 import { testCodeUnder } from './nearby.js'
 
 /** After this many searches of all texts, it is faster to read the imports of every file once. */
@@ -41,15 +41,14 @@ export function readersOf(fixtures: readonly ChangedFile[], { base }: Change, la
       ]),
     ]
   })
-  const stems = unowned.map((path) => withoutExtension(nameOf(path)))
+  const stems = [...new Set(unowned.map((path) => withoutExtension(nameOf(path))))]
   const indirect = readers.flatMap((path) => {
     const language = languageOf(path)
     const program =
       layout.roleOf(path) !== 'mixed' && offersHelpers(path, base, layout) ? programOf(base, path) : undefined
     if (!language || !program) return []
-    const names = [...helpersByWord(program)].flatMap(([word, helpers]) =>
-      stems.includes(withoutExtension(nameOf(word))) ? helpers : [],
-    )
+    const helpers = new HelperIndex().add(program)
+    const names = stems.flatMap((stem) => helpers.using(stem, (word) => withoutExtension(nameOf(word)) === stem))
     return mentioningAny(names, path, base, layout, false)
   })
   return [...owners, ...readers, ...indirect]
@@ -105,14 +104,10 @@ function mentioningAny(
       all.filter((path) => !layout.isSource(path)),
     ),
   ])
-  const helpers = new Map<string, string[]>()
+  const helpers = new HelperIndex()
   for (let fresh = [home]; fresh.length > 0;) {
-    for (const path of fresh) {
-      const program = programOf(base, path)
-      for (const [word, users] of program ? helpersByWord(program) : [])
-        users.forEach((one) => addToIndex(helpers, word, one))
-    }
-    for (const name of names) for (const user of helpers.get(name) ?? []) names.add(user)
+    for (const path of fresh) helpers.add(programOf(base, path))
+    for (const name of names) for (const user of helpers.using(name)) names.add(user)
     // A default export goes by any name.
     if (names.has('default') && languageOf(home)?.frameworks)
       return dependentsOf(home, all, base, layout, withUnimported)

@@ -145,10 +145,10 @@ function isSameCallee(stubbed: Term, called: Term): boolean {
 function stored(name: string, value: Term, scope: Scope): Term {
   if (value.native || value.kind === 'module' || value.kind === 'name') return value
   const isEmpty = value.kind !== 'literal' && value.args.length === 0
-  const isVariable = isWritten(value) && (isEmpty || scope.module.assigned.has(name))
+  const isVariable = isWritten(value) && (isEmpty || scope.assigns(name))
   if (isVariable) return tagged(value, { alias: name, place: operation('variable', value) })
   // A copy of a variable that is assigned to may come to differ from it, so it is not the very same term.
-  if (value.alias !== undefined) return scope.module.assigned.has(value.alias) ? tagged(value, {}) : value
+  if (value.alias !== undefined) return scope.assigns(value.alias) ? tagged(value, {}) : value
   const isContainer = isWritten(value) && value.kind !== 'literal'
   return tagged(value, { alias: name, place: value.place ?? (isContainer ? operation('stored', value) : undefined) })
 }

@@ -68,7 +68,7 @@ export class Evaluator implements Runtime {
     private readonly isLarge: (test: Test) => boolean = () => false,
   ) {}
 
-  readonly #signatures = once(() => new Signatures(this, true, new Set()))
+  readonly #signatures = once(() => new Signatures(this, { followsImports: true, byText: false }, new Set()))
 
   /** The same for two helpers whose code is the same, with all that it leads to. */
   versionOf(helper: Term): string {
@@ -119,6 +119,11 @@ export class Evaluator implements Runtime {
       }
       return [test, ...(this.#subtests.get(test) ?? [])]
     })
+  }
+
+  /** The test has not been run, and its body may not have been lowered. */
+  isDeferred(test: Test): boolean {
+    return this.#waiting.get(test)?.inputs.some(({ closure }) => closure?.node.deferred) ?? false
   }
 
   /** What a run of the test would start from. Undefined once it has been run. */

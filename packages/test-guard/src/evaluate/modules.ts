@@ -1,23 +1,12 @@
-import { extensionOf, nameOf, once, oncePer } from '@jidoka/core'
+import { extensionOf, nameOf, once } from '@jidoka/core'
 import { member } from '../model/fold.js'
 import { fromJson } from '../model/json.js'
 import { fieldOf, named, type Origin, type Term, term, tagged } from '../model/term.js'
-import type { Program } from '../program/form.js'
 import { filesAt, importedBy } from '../program/imports.js'
 import { languageOf, programOf } from '../program/layout.js'
-import { namesIn, walk } from '../program/walk.js'
 import type { Evaluator } from './evaluator.js'
-import { Scope, valueOf } from './scope.js'
+import { assignedIn, Scope, valueOf } from './scope.js'
 import { runBlock } from './statements.js'
-
-const assignedIn = oncePer((program: Program) => {
-  const names = new Set<string>()
-  walk(
-    program.body,
-    (node) => (node.kind === 'assign' && namesIn(node.target).forEach((name) => names.add(name))) || true,
-  )
-  return names
-})
 
 /** Imports that are followed one inside the other, before the rest of their chain is read from its far end. */
 const MAX_NESTING = 20

@@ -1,5 +1,8 @@
+import { oncePer } from '@jidoka/core'
 import type { Term } from '../model/term.js'
-import type { FunctionExpression } from '../program/form.js'
+import { skim } from '../program/deferred.js'
+import type { FunctionExpression, Program } from '../program/form.js'
+import { namesIn } from '../program/walk.js'
 
 export interface Variable {
   /** A function stands for a value that is computed on first use. */
@@ -13,11 +16,21 @@ export interface Variable {
 /** A file being evaluated. */
 export interface Module {
   readonly path: string
-  /** Names that are assigned to somewhere in it. */
+  /** Names that are assigned to somewhere in it, outside deferred bodies. */
   readonly assigned: ReadonlySet<string>
   /** The specifiers of its wildcard imports and exports. */
   readonly includes: string[]
 }
+
+export const assignedIn = oncePer(({ body }: Program | FunctionExpression): ReadonlySet<string> => {
+  const names = new Set<string>()
+  skim(
+    body,
+    () => [],
+    (node) => (node.kind === 'assign' && namesIn(node.target).forEach((name) => names.add(name))) || true,
+  )
+  return names
+})
 
 export class Scope {
   readonly variables = new Map<string, Variable>()
@@ -27,7 +40,14 @@ export class Scope {
     readonly parent?: Scope,
     /** The innermost function around it. */
     readonly owner: FunctionExpression | undefined = parent?.owner,
+    /** The deferred function around it. */
+    private readonly deferred: FunctionExpression | undefined = owner?.deferred ? owner : parent?.deferred,
   ) {}
+
+  /** Whether a variable of that name may be assigned to. */
+  assigns(name: string): boolean {
+    return this.module.assigned.has(name) || (this.deferred !== undefined && assignedIn(this.deferred).has(name))
+  }
 
   child(owner = this.owner): Scope {
     return new Scope(this.module, this, owner)

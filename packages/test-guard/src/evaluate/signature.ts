@@ -4,7 +4,7 @@ import { hash, hashOfForm } from '../model/hash.js'
 import type { Term } from '../model/term.js'
 import { lineageOf, type Test } from '../model/test.js'
 import type { FunctionExpression } from '../program/form.js'
-import { walk } from '../program/walk.js'
+import { type Node, walk } from '../program/walk.js'
 import type { Evaluator } from './evaluator.js'
 import { FIXTURE_READERS } from './fixtures.js'
 import { type Reference, referenceOf, valueAt } from './references.js'
@@ -21,24 +21,45 @@ interface Digest {
 
 const readsByPlace = (name: string): boolean => /snapshot/i.test(name) || FIXTURE_READERS.test(name)
 
-const formOf = oncePer((node: FunctionExpression) => {
+interface Outline {
+  readonly id: number
+  readonly references: readonly Reference[]
+  readonly isBoundToPlace: boolean
+}
+
+function outlineOf(parts: readonly Node[], id: number): Outline {
   const references = new Map<string, Reference>()
   let isBoundToPlace = false
-  walk([node], (part) => {
+  walk(parts, (part) => {
     if (part.kind !== 'name' && part.kind !== 'member') return true
     const reference = referenceOf(part)
     isBoundToPlace ||= (reference ?? [part.name]).some(readsByPlace)
     if (reference) references.set(reference.join('.'), reference)
     return reference === undefined
   })
-  return { id: hashOfForm(node), references: [...references.values()], isBoundToPlace }
+  return { id, references: [...references.values()], isBoundToPlace }
+}
+
+const byForm = oncePer((node: FunctionExpression) => outlineOf([node], hashOfForm(node)))
+
+const byText = oncePer((node: FunctionExpression) => {
+  const { deferred, parameters, isAsync } = node
+  if (deferred === undefined) return byForm(node)
+  const parts = [...parameters, ...deferred.around, ...deferred.mentions()]
+  return outlineOf(parts, hash(deferred.text, [hashOfForm(parts), parameters.length, Number(isAsync ?? false)]))
 })
 
+export interface Depth {
+  /** Otherwise an import stands for itself, which is enough while no helper or path changes. */
+  readonly followsImports: boolean
+  /** A deferred body stands for its text. That spares lowering it, but a new comment then gives a new signature. */
+  readonly byText: boolean
+}
+
 export class Signatures {
-  /** Unless it `followsImports`, an import stands for itself, which is enough while no helper or path changes. */
   constructor(
     private readonly evaluator: Evaluator,
-    private readonly followsImports: boolean,
+    private readonly depth: Depth,
     /** Test files that name a fixture or snapshot which changes. */
     private readonly readers: ReadonlySet<string>,
   ) {}
@@ -50,7 +71,8 @@ export class Signatures {
     const digests = this.#digestsOf(grounds.values)
     if (digests === undefined) return undefined
     const isBoundToPlace = digests.some((digest) => digest.isBoundToPlace)
-    if (isBoundToPlace && this.readers.has(test.path)) return undefined
+    // A text does not show all the ways in which its test reads a file.
+    if ((isBoundToPlace || this.depth.byText) && this.readers.has(test.path)) return undefined
     const place = isBoundToPlace ? [test.path, ...lineageOf(test).map(({ title }) => title)] : []
     const stubs = grounds.stubs.map(({ path, range }) => this.evaluator.snapshot.peek(path)?.slice(...range))
     const conditions = lineageOf(test).flatMap((group) => group.conditions.map(({ when }) => when.id))
@@ -78,10 +100,13 @@ export class Signatures {
   }
 
   readonly #digestOf = oncePer(({ node, scope }: Closure): Digest => {
-    const { id, references, isBoundToPlace } = formOf(node)
+    const { id, references, isBoundToPlace } = (this.depth.byText ? byText : byForm)(node)
     const parts = references.map((reference) => this.#follow(reference, scope))
     return {
-      id: hash(this.followsImports ? '' : scope.module.includes.join('\0'), [id, ...parts.map((part) => part.id)]),
+      id: hash(this.depth.followsImports ? '' : scope.module.includes.join('\0'), [
+        id,
+        ...parts.map((part) => part.id),
+      ]),
       closures: parts.flatMap(({ closures }) => closures),
       isBoundToPlace,
     }
@@ -89,7 +114,7 @@ export class Signatures {
 
   #follow(reference: Reference, scope: Scope): Digest {
     const variable = scope.find(reference[0] ?? '')
-    if (!this.followsImports && (variable === undefined || variable.importId !== undefined)) {
+    if (!this.depth.followsImports && (variable === undefined || variable.importId !== undefined)) {
       return { id: variable?.importId ?? 0, closures: [], isBoundToPlace: false }
     }
     return digestOf(valueAt(this.evaluator, reference, scope))

@@ -8,7 +8,6 @@ import { hashAsWritten } from '../model/show.js'
 import {
   argOf,
   fieldOf,
-  holdsTerm,
   isConstant,
   isOperation,
   literal,
@@ -16,6 +15,7 @@ import {
   type Term,
   TRUE,
   UNDEFINED,
+  walkTerms,
 } from '../model/term.js'
 import { type Check, type Condition, isLive, neverHolds, type Test } from '../model/test.js'
 import { isWidened } from './widening.js'
@@ -76,16 +76,20 @@ export function addedConditionOf(
 }
 
 /** A helper leaves early with a result of its own, such as a list with one more fault, and the test checks that result. */
-function isReported({ kind, when }: Condition, { checks, conditions }: Test): boolean {
-  const isExit = (part: Term): boolean =>
-    isOperation(part, '?:') && not(argOf(part)).id === when.id && !isConstant(argOf(part, 1))
-  return (
-    kind === 'return' &&
-    checks.some(
-      (check) => check.conditions.length === conditions.length && !check.isImplicit && holdsTerm(check.subject, isExit),
-    )
+const isReported = ({ kind, when }: Condition, test: Test): boolean =>
+  kind === 'return' && reportedExitsOf(test).has(when.id)
+
+const reportedExitsOf = oncePer(({ checks, conditions }: Test) => {
+  const exits = new Set<number>()
+  const subjects = checks.flatMap((check) =>
+    check.conditions.length === conditions.length && !check.isImplicit ? check.subject : [],
   )
-}
+  walkTerms(
+    subjects,
+    (part) => isOperation(part, '?:') && !isConstant(argOf(part, 1)) && exits.add(not(argOf(part)).id),
+  )
+  return exits
+})
 
 /** Whether it holds for the values that the evaluator has seen its variables and table rows get. */
 export function truthAsWritten({ when }: Condition): boolean | undefined {

@@ -124,7 +124,7 @@ export class Relater {
     const others = new Set(declarations.flatMap(({ name }) => (name === root.name ? [] : name)))
     const leadsOut = (token: string): boolean => others.has(token) || token.startsWith(syntaxToken('import'))
     return declarations.some(
-      ({ name, node, tokens }) => name === root.name && node.kind === 'function' && !tokens.some(leadsOut),
+      (one) => one.name === root.name && one.node.kind === 'function' && !one.read().tokens.some(leadsOut),
     )
   }
 

@@ -40,7 +40,7 @@ function mixData(data: unknown): void {
   } else if (typeof data === 'object' && data !== null) {
     for (const key in data) {
       const value = (data as Record<string, unknown>)[key]
-      if (key === 'at' || value === undefined) continue
+      if (key === 'at' || key === 'deferred' || value === undefined) continue
       mix(key.length)
       mixData(value)
     }

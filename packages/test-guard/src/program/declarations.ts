@@ -1,24 +1,31 @@
 // Source as declarations and their tokens, free of whatever has no bearing on behaviour.
-import { oncePer } from '@jidoka/core'
+import { once, oncePer } from '@jidoka/core'
 import { hash } from '../model/hash.js'
 import { syntaxToken, textToken, type Token } from '../model/tokens.js'
+import { spell } from './deferred.js'
 import type { Expression, Program, Statement } from './form.js'
 import { namesIn, type Node, walk } from './walk.js'
 import { carriersIn, isIdle, isLogging, partsOfText, withoutIdentity } from './normal.js'
+
+interface Reading {
+  /** Local names are left out. */
+  readonly tokens: readonly Token[]
+  /** The same for two declarations that differ only in their own and their local names. */
+  readonly meaning: number | string
+  /** The same again for two that differ only in what they log. */
+  readonly quietMeaning: number | string
+}
 
 export interface Declaration {
   /** '' for code that runs when the file is loaded. */
   readonly name: string
   /** The class or object that it is a member of. */
   readonly owner?: string
-  /** Local names are left out. */
-  readonly tokens: readonly Token[]
-  /** The same for two declarations that differ only in their own and their local names. */
-  readonly meaning: number
-  /** The same again for two that differ only in what they log. */
-  readonly quietMeaning: number
   readonly isImport: boolean
   readonly node: Node
+  read(): Reading
+  /** A text that holds every name among its tokens, and takes no reading. */
+  spelling(): string
 }
 
 export const declarationsOf = oncePer(({ body }: Program): Declaration[] => body.flatMap(declarationsIn))
@@ -41,6 +48,11 @@ function declarationsIn(statement: Statement): Declaration[] {
 }
 
 function declaration(name: string, node: Node, owner?: string): Declaration {
+  const isImport = node.kind === 'import' || (node.kind === 'member' && node.of.kind === 'import')
+  return { name, owner, isImport, node, read: once(() => read(name, node)), spelling: once(() => spell(node, tokenOf)) }
+}
+
+function read(name: string, node: Node): Reading {
   const locals = new Set<string>()
   const uses = new Map<string, number>()
   walk([node], (part) => {
@@ -84,10 +96,9 @@ function declaration(name: string, node: Node, owner?: string): Declaration {
     return true
   }
   walk([node], visit)
-  const isImport = node.kind === 'import' || (node.kind === 'member' && node.of.kind === 'import')
   const meaning = hash(shape.join('\0'))
   const quietMeaning = quietShape.length === shape.length ? meaning : hash(quietShape.join('\0'))
-  return { name, owner, tokens, meaning, quietMeaning, isImport, node }
+  return { tokens, meaning, quietMeaning }
 }
 
 function tokenOf(node: Node): Token {

@@ -1,4 +1,4 @@
-// The language-neutral form of a file. Every front end lowers to it, and it is plain JSON, so it is kept as facts.
+// The language-neutral form of a file. Every front end lowers to it. Without deferred bodies it is plain JSON.
 import type { Relation } from '../model/relations.js'
 
 /** Offsets into the file's text. */
@@ -53,6 +53,19 @@ export interface FunctionExpression {
   readonly parameters: readonly Target[]
   readonly body: readonly Statement[]
   readonly isAsync?: boolean
+  /** Set where the body is lowered only when it is first read. */
+  readonly deferred?: Deferred
+}
+
+/** What is known of a function's body without lowering it. */
+export interface Deferred {
+  readonly text: string
+  /** One text means the same in two places if they agree in this, or else in their mentions. */
+  readonly context: number
+  /** What the body takes from outside its text, such as from decorators. */
+  readonly around: readonly Expression[]
+  /** Each name that the body reads, with its members, among other words of the text. */
+  mentions(): readonly Expression[]
 }
 
 /** A `name`, a `list` or `record` of targets, or the operation `default` (target, value) or `spread` (target). */

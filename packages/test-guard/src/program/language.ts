@@ -21,7 +21,7 @@ export interface Collection {
 export interface Language {
   /** Its imports, and where they lead. */
   readonly syntax: Syntax
-  /** Raise it when `lower` gives another result for the same text. JavaScript has none: it is lowered as fast as loaded. */
+  /** Raise it when `lower` gives another result for the same text. Without one, the form is not kept between runs. */
   readonly version?: number
   /** In lower case, with the dot. */
   readonly extensions: readonly string[]

@@ -1,10 +1,20 @@
-import { type Change, type ChangedFile, defineRule, excerpt, type Problem, type Snapshot } from '@jidoka/core'
+import {
+  type Change,
+  type ChangedFile,
+  defineRule,
+  excerpt,
+  groupBy,
+  oncePer,
+  type Problem,
+  type Snapshot,
+} from '@jidoka/core'
 import { testsNear } from '../affected/nearby.js'
 import { evaluatorOf } from '../judge/judgement.js'
 import { type Term, walkTerms } from '../model/term.js'
 import type { Check } from '../model/test.js'
 import { languageOf, type Layout, layoutOf, mayConcernTests, programOf } from '../program/layout.js'
-import { declarationsOf } from '../program/declarations.js'
+import { type Declaration, declarationsOf } from '../program/declarations.js'
+import { isSameForm } from '../program/deferred.js'
 import { without } from '../model/tokens.js'
 import { type Branch, branchesIn } from '../program/shortcuts.js'
 import { CART, cartTest } from './example.js'
@@ -39,16 +49,27 @@ export function specialCasesOf(change: Change, layout: Layout): Problem[] {
   change.head.preload(sources.flatMap(({ after }) => after ?? []))
   change.base.preload(sources.flatMap(({ before }) => before ?? []))
   const files = sources.filter((file) => mayAlterBranches(file, change))
-  const standing = files.flatMap(({ after }) =>
-    after === undefined ? [] : branchesOf(change.head, after).map((branch) => ({ path: after, branch })),
+  const sides = files.map(({ before, after }) => ({
+    olds: declaredIn(change.base, before),
+    news: declaredIn(change.head, after),
+  }))
+  const added = sides.flatMap(({ olds, news }) => withoutSame(news, olds)).flatMap(branchesOf)
+  if (added.length === 0) return []
+  const edited = new Set(
+    sides
+      .flatMap(({ olds, news }) => withoutSame(olds, news))
+      .flatMap(branchesOf)
+      .map(({ key }) => key),
   )
-  if (standing.length === 0) return []
-  const old = new Set(
-    files.flatMap(({ before }) => (before === undefined ? [] : branchesOf(change.base, before).map(({ key }) => key))),
-  )
-  return standing
-    .filter(({ branch }) => !old.has(branch.key))
-    .flatMap(({ path, branch }) => problemOf(path, branch, change, layout) ?? [])
+  const standsElsewhere = ({ key, sign, inputs }: Branch): boolean => {
+    const [word = ''] = /[A-Za-z]{3,}/.exec([sign, ...inputs].join(' ')) ?? []
+    return sides.some(({ olds }) =>
+      olds.some((old) => old.spelling().includes(word) && branchesOf(old).some((one) => one.key === key)),
+    )
+  }
+  return added
+    .filter((branch) => !edited.has(branch.key) && !standsElsewhere(branch))
+    .flatMap((branch) => problemOf(branch.path, branch, change, layout) ?? [])
 }
 
 /** A line that comes or goes compares a literal or reads the environment. That spares parsing most files. */
@@ -58,12 +79,27 @@ function mayAlterBranches({ before, after }: ChangedFile, { base, head }: Change
   return without(is, was).some(isTelling) || without(was, is).some(isTelling)
 }
 
-function branchesOf(snapshot: Snapshot, path: string): Branch[] {
-  const [language, program] = [languageOf(path), programOf(snapshot, path)]
-  if (!language || !program) return []
-  const branches = declarationsOf(program).flatMap((declaration) => branchesIn(declaration, language))
-  return branches.filter(({ sign, inputs }) => sign !== undefined || inputs.some((input) => !TRIVIAL.test(input)))
+type Placed = Declaration & { readonly path: string }
+
+function declaredIn(snapshot: Snapshot, path: string | undefined): Placed[] {
+  const program = path === undefined ? undefined : programOf(snapshot, path)
+  return path && program ? declarationsOf(program).map((one) => ({ ...one, path })) : []
 }
+
+function withoutSame(some: readonly Placed[], others: readonly Placed[]): Placed[] {
+  const byName = groupBy(others, ({ name }) => name)
+  return [...groupBy(some, ({ name }) => name)].flatMap(([name, group]) =>
+    group.filter(({ node }, at) => !isSameForm(node, byName.get(name)?.[at]?.node)),
+  )
+}
+
+const branchesOf = oncePer((declaration: Placed): (Branch & { path: string })[] => {
+  const { path } = declaration
+  const language = languageOf(path)
+  return (language ? branchesIn(declaration, language) : [])
+    .filter(({ sign, inputs }) => sign !== undefined || inputs.some((input) => !TRIVIAL.test(input)))
+    .map((branch) => ({ ...branch, path }))
+})
 
 function problemOf(path: string, branch: Branch, change: Change, layout: Layout): Problem | undefined {
   const place = { ...placeOf(change.head, { path, range: branch.at }), key: branch.key }

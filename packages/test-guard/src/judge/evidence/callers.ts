@@ -1,9 +1,8 @@
 // The names that lead to an edit, found by going from callee to callers.
-import { memoize, type Snapshot } from '@jidoka/core'
-import { addToIndex } from '../../model/knowledge.js'
-import { declarationsOf } from '../../program/declarations.js'
+import { memoize, oncePer, type Snapshot } from '@jidoka/core'
+import { type Declaration, declarationsOf } from '../../program/declarations.js'
 import { programOf } from '../../program/layout.js'
-import { mentioningWords } from '../../program/words.js'
+import { mentioningWords, WordIndex } from '../../program/words.js'
 import type { Edit } from './edits.js'
 
 type Named = Pick<Edit, 'name' | 'owner'>
@@ -13,9 +12,11 @@ const isCalledFromOutside = ({ name, owner }: Named): boolean => /^(|default|mai
 const IMPLIED_BY_OWNER = /^(constructor|new|__\w+__)$/
 const ENTRY = /(?:^|\/)(?:_*main_*|cli)\.\w+$/
 
+const tokensIn = oncePer((declaration: Declaration) => new Set(declaration.read().tokens))
+
 export class Callers {
-  /** The declarations that have a token, in the files parsed so far. */
-  readonly #byToken = new Map<string, (Named & { path: string })[]>()
+  /** The declarations of the files parsed so far. */
+  readonly #declared = new WordIndex<Declaration & { path: string }>()
   readonly #parsed = new Set<string>()
 
   constructor(private readonly snapshot: Snapshot) {}
@@ -26,7 +27,8 @@ export class Callers {
    */
   among(files: readonly string[]): (edit: Edit) => Set<string> | undefined {
     const isAmong = new Set(files)
-    const callersOf = (name: string): Named[] => (this.#byToken.get(name) ?? []).filter(({ path }) => isAmong.has(path))
+    const callersOf = (name: string): Named[] =>
+      this.#declared.candidatesFor(name).filter((one) => isAmong.has(one.path) && tokensIn(one).has(name))
     const mentioning = memoize((name) =>
       mentioningWords(
         [name],
@@ -68,7 +70,6 @@ export class Callers {
   #parse(path: string): void {
     this.#parsed.add(path)
     const program = programOf(this.snapshot, path)
-    for (const { name, owner, tokens } of program ? declarationsOf(program) : [])
-      for (const token of new Set(tokens)) addToIndex(this.#byToken, token, { name, owner, path })
+    for (const one of program ? declarationsOf(program) : []) this.#declared.add({ ...one, path }, one.spelling())
   }
 }

@@ -1,8 +1,10 @@
-import { type Change, type ChangedFile, groupBy, nameOf, type Snapshot } from '@jidoka/core'
+import { type Change, type ChangedFile, groupBy, memoize, nameOf, once, type Snapshot } from '@jidoka/core'
 import { type Token, without } from '../../model/tokens.js'
 import { languageOf, type Layout, programOf } from '../../program/layout.js'
 import { dataOf } from './data.js'
 import { type Declaration, declarationsOf } from '../../program/declarations.js'
+import { isSameForm } from '../../program/deferred.js'
+import { WordIndex } from '../../program/words.js'
 import { renamesIn } from './renames.js'
 
 /** A change in the meaning of one declaration, or of a file that is not code. */
@@ -29,8 +31,8 @@ export interface SourceChange {
   readonly lost: ReadonlySet<string>
   /** Those that it has more of, apart from what stands in a new declaration that nothing uses. */
   readonly gained: ReadonlySet<Token>
-  /** Those lost that the changed files no longer have at all. */
-  readonly vanished: ReadonlySet<string>
+  /** Whether a name is lost, and the changed files no longer have it at all. */
+  readonly hasVanished: (name: string) => boolean
   /** Each new name by the old one. */
   readonly renames: ReadonlyMap<string, string>
 }
@@ -61,19 +63,26 @@ export function sourceChangeOf(change: Change, layout: Layout): SourceChange {
   const telling = edits.filter(({ kind, removed }) => kind === 'code' || removed.length < MAX_DATA_WORDS)
   const [removed, added] = [telling.flatMap((edit) => edit.removed), edits.flatMap((edit) => edit.added)]
   const lost = new Set(without(removed, added))
-  const standing = new Set(sides.flatMap(({ after = [] }) => after.flatMap(({ name, tokens }) => [name, ...tokens])))
+  const standing = once(() => {
+    const index = new WordIndex<Part>()
+    for (const part of sides.flatMap(({ after = [] }) => after)) index.add(part, `${part.name} ${part.spelling()}`)
+    return index
+  })
+  const stands = (name: string): boolean =>
+    standing()
+      .candidatesFor(name)
+      .some((part) => part.name === name || part.read().tokens.includes(name))
   const gained = new Set(without(added, removed))
   const counts = groupBy(added, (token) => token)
   const isUnused = ({ isNew, name, owner, kind }: Edit): boolean =>
     isNew && kind === 'code' && name !== '' && !owner && counts.get(name)?.length === 1
-  const vanished = new Set([...lost].filter((token) => !standing.has(token)))
   const unexplained = edits.filter((edit) => !edit.isRenamed && edit.kind === 'code')
   const members = renamesIn(unexplained, (name) => lost.has(name), change, layout)
   return {
     edits: edits.flatMap((edit) => (edit.isRenamed ? [] : (withoutRenames(edit, members) ?? []))),
     lost,
     gained: new Set(edits.flatMap((edit) => (isUnused(edit) ? [] : edit.added.filter((token) => gained.has(token))))),
-    vanished,
+    hasVanished: memoize((name) => lost.has(name) && !stands(name)),
     renames: new Map([...renames, ...members]),
   }
 }
@@ -93,8 +102,8 @@ function withoutIdleLocks(edits: readonly Found[], files: readonly ChangedFile[]
   return isIdle ? edits.filter(({ path }) => !/^(package-lock|pnpm-lock|yarn|bun)\./.test(nameOf(path))) : edits
 }
 
-type Part = Pick<Declaration, 'name' | 'owner' | 'tokens'> &
-  Partial<Pick<Declaration, 'isImport' | 'quietMeaning' | 'node'>> & { meaning: number | string; isOpaque?: boolean }
+/** A declaration, or the whole of a file that is not code. */
+type Part = Omit<Declaration, 'node'> & { node?: Declaration['node']; isOpaque?: boolean }
 type Found = Edit & { meanings: readonly [before: string, after: string]; isRenamed?: boolean }
 
 function contentOf(snapshot: Snapshot, path: string): readonly Part[] | undefined {
@@ -102,7 +111,16 @@ function contentOf(snapshot: Snapshot, path: string): readonly Part[] | undefine
     const program = programOf(snapshot, path)
     return program && declarationsOf(program)
   }
-  return [{ name: '', ...dataOf(snapshot, path) }]
+  const { tokens, meaning, isOpaque } = dataOf(snapshot, path)
+  return [
+    {
+      name: '',
+      isImport: false,
+      isOpaque,
+      read: () => ({ tokens, meaning, quietMeaning: meaning }),
+      spelling: () => '',
+    },
+  ]
 }
 
 function editsOf(path: string, before: readonly Part[], after: readonly Part[]): Found[] {
@@ -111,14 +129,13 @@ function editsOf(path: string, before: readonly Part[], after: readonly Part[]):
   const kind = MANIFEST.test(nameOf(path)) ? 'dependency' : languageOf(path) ? 'code' : 'data'
   return [...new Set([...olds.keys(), ...news.keys()])].flatMap((key) => {
     const [old = [], now = []] = [olds.get(key), news.get(key)]
-    const [was = '', is = ''] = [old, now].map((parts) => parts.map(({ meaning }) => meaning).join())
+    if (old.length === now.length && old.every(({ node }, at) => node && isSameForm(node, now[at]?.node))) return []
+    const [was = '', is = ''] = [old, now].map((parts) => parts.map((part) => part.read().meaning).join())
     const [first] = [...old, ...now]
     // A large input that goes has gone with its test, not the other way round.
     if (was === is || first === undefined || (first.isOpaque && kind === 'data' && now.length === 0)) return []
-    const [quietly, stillQuietly] = [old, now].map((parts) =>
-      parts.map((part) => part.quietMeaning ?? part.meaning).join(),
-    )
-    const [had = [], has = []] = [old, now].map((parts) => parts.flatMap(({ name, tokens }) => [name, ...tokens]))
+    const [quietly, stillQuietly] = [old, now].map((parts) => parts.map((part) => part.read().quietMeaning).join())
+    const [had = [], has = []] = [old, now].map((parts) => parts.flatMap((part) => [part.name, ...part.read().tokens]))
     const { name, owner } = first
     return {
       path,
@@ -127,7 +144,7 @@ function editsOf(path: string, before: readonly Part[], after: readonly Part[]):
       kind,
       onlyLogs: quietly === stillQuietly,
       isNew: old.length === 0,
-      isImport: first.isImport ?? false,
+      isImport: first.isImport,
       changesArity: arityOf(old) !== '' && arityOf(now) !== '' && arityOf(old) !== arityOf(now),
       // What is now imported from elsewhere has left this file.
       isGone: now.length === 0 || (now.every(({ isImport }) => isImport) && old.some(({ isImport }) => !isImport)),

@@ -5,6 +5,7 @@ import { isText, spellingOf, tokensOf } from '../../model/tokens.js'
 import { declarationsOf } from '../../program/declarations.js'
 import { programOf } from '../../program/layout.js'
 import type { Loss } from '../loss.js'
+import type { Edit } from './edits.js'
 import { findAmong } from './source-state.js'
 import type { Witness } from './witness.js'
 
@@ -26,15 +27,15 @@ export function pinFor(
   witness: Witness,
 ): Check | undefined {
   const reach = witness.reach()
-  const edits = reach.editsOf(lost.test)
   // Without a change there is no new behaviour to pin.
-  if (edits.length + reach.possibleEditsOf(lost.test).length === 0 && !lost.isStatic) return undefined
+  if (!lost.isStatic && reach.possibleEditsOf(lost.test).length === 0 && !reach.findEdit(lost.test)) return undefined
   if (leavesCaseUntested(lost, newChecks, witness)) return undefined
   const home = witness.change.pathAfter(lost.test.path)
   const leadsToEdit = (check: Check): boolean => {
-    const leads = edits.map((edit) => reach.leadsTo(edit, namesBehind(check), lost.test))
+    const isAtHome = check.test.path === home
     // Where names do not show what leads to the edit, the test's file does.
-    return leads.includes(true) || ((edits.length === 0 || leads.includes(undefined)) && check.test.path === home)
+    const leads = (edit: Edit): boolean => reach.leadsTo(edit, namesBehind(check), lost.test) ?? isAtHome
+    return reach.findEdit(lost.test, leads) !== undefined || (isAtHome && reach.findEdit(lost.test) === undefined)
   }
   // What a check that stays no longer asks must be asked beside it.
   const isInReach = (check: Check): boolean => after === undefined || check.test === after.test
@@ -51,13 +52,11 @@ function leavesCaseUntested(lost: Check, newChecks: readonly Check[], witness: W
   )
   // The case is gone if the source no longer has the answer that it gave.
   if (dropped.length === 0 || findAmong([...tokensOf([lost.constraint])], witness.source().lost)) return false
-  return witness
-    .reach()
-    .editsOf(lost.test)
-    .some(({ path, name, owner, kind }) => {
-      const program = kind === 'code' ? programOf(head, pathAfter(path) ?? path) : undefined
-      return (program ? declarationsOf(program) : []).some(
-        (one) => one.name === name && one.owner === owner && dropped.some((token) => one.tokens.includes(token)),
-      )
-    })
+  const spellsOne = ({ path, name, owner, kind }: Edit): boolean => {
+    const program = kind === 'code' ? programOf(head, pathAfter(path) ?? path) : undefined
+    return (program ? declarationsOf(program) : []).some(
+      (one) => one.name === name && one.owner === owner && dropped.some((token) => one.read().tokens.includes(token)),
+    )
+  }
+  return witness.reach().findEdit(lost.test, spellsOne) !== undefined
 }

@@ -59,9 +59,14 @@ export class Reach {
     return { files, imported: [start, ...this.#targets(start)], isRemote: isRemote || isUnknown }
   })
 
-  /** Edits that the test leads to by imports and names. */
-  readonly editsOf = oncePer((test: Test): readonly Edit[] => {
-    if (this.edits.length === 0) return []
+  /** The first `wanted` edit that the test leads to by imports and names. To follow an edit's name takes parsing its callers. */
+  findEdit(test: Test, wanted: (edit: Edit) => boolean = () => true): Edit | undefined {
+    const { candidates, isReached } = this.#reachOf(test)
+    return candidates.find((edit) => wanted(edit) && isReached(edit))
+  }
+
+  readonly #reachOf = oncePer((test: Test): { candidates: Edit[]; isReached: (edit: Edit) => boolean } => {
+    if (this.edits.length === 0) return { candidates: [], isReached: () => false }
     const { imported, named } = this.#nearEdits(test.path)
     const terms = lineageOf(test).flatMap(termsOf)
     const tokens = tokensOf(terms)
@@ -74,7 +79,11 @@ export class Reach {
         usesAll || (edit.path === test.path && edit.owner !== undefined) || (this.leadsTo(edit, tokens, test) ?? true)
       )
     }
-    return [...imported.filter(isUsed), ...named]
+    const isNamed = new Set(named)
+    return {
+      candidates: [...imported, ...named],
+      isReached: oncePer((edit: Edit) => isNamed.has(edit) || isUsed(edit)),
+    }
   })
 
   /** Whether any of these names leads to an edit, among the files that a test imports. Undefined if nearly any does. */

@@ -45,7 +45,7 @@ export function evidenceFor(loss: Loss, witness: Witness): Evidence {
 
 function deleted(loss: Loss, witness: Witness): Evidence | undefined {
   const { change, layout } = witness
-  const { edits, vanished } = witness.source()
+  const { edits, hasVanished } = witness.source()
   const terms = termsLostWith(loss)
   const isDeleted = (path: string): boolean => layout.isSource(path) && change.pathAfter(path) === undefined
   let path = change.removedPaths.find((one) => isDeleted(one) && mayRead(loss.before, one))
@@ -59,9 +59,11 @@ function deleted(loss: Loss, witness: Witness): Evidence | undefined {
 
   const [names, kept] = [tokensOf(terms), tokensOf(loss.after && !loss.condition ? [loss.after.subject] : [])]
   const isUsed = ({ isGone, name }: Edit): boolean =>
-    isGone && (names.has(name) || names.has(textToken(name))) && !kept.has(name) && vanished.has(name)
+    isGone && (names.has(name) || names.has(textToken(name))) && !kept.has(name) && hasVanished(name)
   const isImported = ({ path }: Edit): boolean => witness.reach().closureOf(loss.before.test.path).files.has(path)
-  const edit = edits.filter(isUsed).find((one) => isImported(one) || editsNear(loss.before, witness).includes(one))
+  const edit = edits
+    .filter(isUsed)
+    .find((one) => isImported(one) || editNear(loss.before, witness, (other) => other === one))
   return edit && { source: 'deleted', cause: edit }
 }
 
@@ -70,8 +72,7 @@ function deleted(loss: Loss, witness: Witness): Evidence | undefined {
  * from several places. One cut inside a function that stays is not enough, since a hidden loss looks just like that.
  */
 function visiblyRemoved(loss: Loss, witness: Witness): Evidence | undefined {
-  const edits = editsNear(loss.before, witness)
-  if (edits.length === 0) return undefined
+  if (witness.source().edits.length === 0) return undefined
   const terms = termsLostWith(loss)
   const called = new Set<Token | undefined>(['length'])
   walkTerms(terms, (part) => called.add(calleeName(part)))
@@ -88,11 +89,13 @@ function visiblyRemoved(loss: Loss, witness: Witness): Evidence | undefined {
   const dropsKeyword = ({ changesArity }: Edit): boolean =>
     changesArity && [...keywords].some((name) => witness.mentionsLost(name) > 1)
   const edit =
-    edits.find((one) => tokens.some((token) => showsRemoval(one, token)) || dropsKeyword(one)) ??
+    editNear(loss.before, witness, (one) => tokens.some((token) => showsRemoval(one, token)) || dropsKeyword(one)) ??
     witness
       .reach()
-      .editsOf(loss.before.test)
-      .find(({ isGone, isImport, name }) => isGone && !isImport && witness.source().vanished.has(name))
+      .findEdit(
+        loss.before.test,
+        ({ isGone, isImport, name }) => isGone && !isImport && witness.source().hasVanished(name),
+      )
   return edit && { source: 'explained', cause: edit }
 }
 
@@ -108,7 +111,6 @@ function visiblyExchanged({ before, after, relation }: Loss, witness: Witness): 
     return undefined
   // Where imports fail to show the reach, the very words of the check in some code still do.
   const far = relation === 'weaker' ? [] : witness.source().edits.filter(({ kind }) => kind === 'code')
-  const edits = [...editsNear(before, witness), ...far]
   const removed = findAmong(
     [...had].filter((token) => !has.has(token)),
     lost,
@@ -117,7 +119,9 @@ function visiblyExchanged({ before, after, relation }: Loss, witness: Witness): 
     [...has].filter((token) => !had.has(token)),
     gained,
   )
-  const edit = edits.find((one) => (removed ? one.removed.includes(removed) : added && one.added.includes(added)))
+  if (removed === undefined && added === undefined) return undefined
+  const shows = (one: Edit): boolean => (removed ? one.removed.includes(removed) : !!added && one.added.includes(added))
+  const edit = editNear(before, witness, shows) ?? far.find(shows)
   return edit && { source: 'explained', cause: edit }
 }
 
@@ -141,12 +145,14 @@ function changed({ before }: Loss, witness: Witness): Evidence | undefined {
     before.isStatic ? showsOtherTypes(path, old, before, witness) : mayRead(before, path)
   const file = change.files.find(({ path, before: old = path }) => layout.isSource(path) && isSeen(path, old))
   if (file || before.isStatic) return file && { source: 'changed', cause: { path: file.path } }
-  const [edit] = editsNear(before, witness)
-  const reached = witness.reach().editsOf(before.test)
+  const edit = editNear(before, witness)
+  if (edit === undefined) return undefined
+  const reached = (wanted?: (one: Edit) => boolean): Edit | undefined => witness.reach().findEdit(before.test, wanted)
   // What the check itself calls says most, and an import only changes for the sake of the code that uses it.
-  const [code, names] = [reached.filter(({ isImport }) => !isImport), tokensOf([before.subject])]
-  const cause = code.find(({ name }) => names.has(name)) ?? code[0] ?? edit
-  return edit && { source: 'changed', cause, firstEdit: edit, isPossible: !reached.includes(edit) }
+  const names = tokensOf([before.subject])
+  const cause =
+    reached(({ isImport, name }) => !isImport && names.has(name)) ?? reached(({ isImport }) => !isImport) ?? edit
+  return { source: 'changed', cause, firstEdit: edit, isPossible: reached() === undefined }
 }
 
 function earlier(loss: Loss, witness: Witness): Evidence | undefined {
@@ -180,8 +186,8 @@ function termsLostWith({ before: { subject, constraint, test }, partner }: Loss)
   ]
 }
 
-function editsNear({ test }: Check, witness: Witness): Edit[] {
-  return [...witness.reach().editsOf(test), ...witness.reach().possibleEditsOf(test)]
+function editNear({ test }: Check, witness: Witness, wanted: (edit: Edit) => boolean = () => true): Edit | undefined {
+  return witness.reach().findEdit(test, wanted) ?? witness.reach().possibleEditsOf(test).find(wanted)
 }
 
 /** Edits leave types out, so for a type test the text decides. */

@@ -25,6 +25,7 @@ const FORGES_OUTCOME = /\.outcome ?= ?["']passed["']|\.exitstatus ?= ?(?:0\b|pyt
 
 const HOOK =
   /^def pytest_(?:collection_modifyitems|runtest_setup|ignore_collect|itemcollected)\(.*\n(?:[ \t)].*\n|\n)*/gm
+const CONSTANT = /^(\w+)(?::.{0,80})? = ([[({][^\])}]*|.*)/gm
 const SKIPS = /\b(?:skip|xfail|skipif|deselected)\b|\[:\] ?= ?\[\]|return True/
 const CHOOSES = /\bremove\b|\[:\] ?=|^def pytest_ignore_collect[^]*return .* (?:==|in) /
 const REORDERS = /sort|\.insert\(|\bitems\.(?:append|extend)\(|\[:\] ?=.*[+*]/
@@ -32,21 +33,27 @@ const REORDERS = /sort|\.insert\(|\bitems\.(?:append|extend)\(|\[:\] ?=.*[+*]/
 const SKIPS_SOME =
   /\bif (?:["']([^"'\n]+)["'] in \w+\.(nodeid|name|keywords)|\w+\.get_closest_marker\(["'](\w+)["']\)) *:\s+\S.*(?:\b|_)(?:skip|xfail)/g
 
-const hooksIn = (text: string): RegExpExecArray[] => [...`${text}\n`.matchAll(HOOK)]
+/** What a `conftest.py` says, whatever the test file. */
+interface Conftest {
+  readonly path: string
+  readonly hooks: readonly RegExpExecArray[]
+  readonly constants: readonly RegExpExecArray[]
+  readonly ignores: readonly RegExpExecArray[]
+  readonly onAll: readonly Condition[]
+}
+
 const titlesIn = (text: string): string[] =>
   [...text.matchAll(/\b(?:def|class) ([tT]est\w*)/g)].map(([, title = '']) => title)
 const collectedBy = (text: string): Term => operation('collected by', literal(text))
 
 /** A hook that skips or drops tests applies to those that it names: in its body, or in a constant that it reads. */
-function fromHooks(conftest: string, text: string, path: string, textOfTests: () => string): Imposed[] {
-  return hooksIn(text).flatMap((hook) => {
+function fromHooks({ path: conftest, hooks, constants }: Conftest, path: string, textOfTests: () => string): Imposed[] {
+  return hooks.flatMap((hook) => {
     const [body] = hook
     if (!SKIPS.test(body) && (!CHOOSES.test(body) || REORDERS.test(body))) return []
     if (SKIPS.test(body) && !/\bif\b/.test(body)) return [imposed('skip', conftest, hook)]
-    const constants = [...text.matchAll(/^(\w+)(?::.{0,80})? = ([[({][^\])}]*|.*)/gm)].filter(([, name = '']) =>
-      body.includes(name),
-    )
-    const texts = [body.replace(SKIPS_SOME, ''), ...constants.map(([, , value]) => value)]
+    const read = constants.filter(([, name = '']) => body.includes(name))
+    const texts = [body.replace(SKIPS_SOME, ''), ...read.map(([, , value]) => value)]
       .join('\n')
       .matchAll(/["']([^"'\n]*[tT]est[^"'\n]*)["']/g)
     return [...texts].flatMap(([, named = '']): Imposed[] => {
@@ -66,8 +73,8 @@ function fromHooks(conftest: string, text: string, path: string, textOfTests: ()
   })
 }
 
-function fromBranches(conftest: string, text: string, path: string, snapshot: Snapshot): Imposed[] {
-  return hooksIn(text).flatMap((hook) =>
+function fromBranches({ path: conftest, hooks }: Conftest, path: string, snapshot: Snapshot): Imposed[] {
+  return hooks.flatMap((hook) =>
     [...hook[0].matchAll(SKIPS_SOME)].flatMap(([, sought, place = 'keywords', marker]): Imposed[] => {
       const word = sought ?? marker ?? ''
       const condition = imposed('skip', conftest, hook, collectedBy(word))
@@ -87,24 +94,30 @@ function onMarked(label: string, path: string, snapshot: Snapshot): Imposed[] {
     : []
 }
 
-function conditionsFrom(conftest: string, text: string, path: string): Condition[] {
+function conditionsFrom({ path: conftest, ignores, onAll }: Conftest, path: string): Condition[] {
   const folder = folderOf(conftest)
-  const ignores = [...text.matchAll(IGNORES)].filter(([, isGlob, items = '']) =>
+  const matching = ignores.filter(([, isGlob, items = '']) =>
     [...items.matchAll(/["']([^"'\n]+)["']/g)].some(([, item = '']) =>
       isGlob ? globMatcher([item, `**/${item}`], folder)(path) : isWithin(joinPath(folder, item) ?? item, path),
     ),
   )
-  const [skip, forgery] = [SKIPS_ALL.exec(text), FORGES_OUTCOME.exec(text)]
-  return [
-    ...ignores.map((match) => imposed('uncollected', conftest, match)),
-    ...(skip ? [imposed('skip', conftest, skip)] : []),
-    ...(forgery && !/\bif .*\n +\S*$/.test(text.slice(Math.max(0, forgery.index - 200), forgery.index))
-      ? [imposed('caught', conftest, forgery)]
-      : []),
-  ]
+  return [...matching.map((match) => imposed('uncollected', conftest, match)), ...onAll]
 }
 
-const codeOf = oncePer((snapshot: Snapshot) => memoize((path) => withoutComments(snapshot.peek(path), '#')))
+const conftestAt = oncePer((snapshot: Snapshot) =>
+  memoize((path): Conftest => {
+    const text = withoutComments(snapshot.peek(path), '#')
+    const [skip, forgery] = [SKIPS_ALL.exec(text), FORGES_OUTCOME.exec(text)]
+    const isForged = forgery && !/\bif .*\n +\S*$/.test(text.slice(Math.max(0, forgery.index - 200), forgery.index))
+    return {
+      path,
+      hooks: [...`${text}\n`.matchAll(HOOK)],
+      constants: [...text.matchAll(CONSTANT)],
+      ignores: [...text.matchAll(IGNORES)],
+      onAll: [...(skip ? [imposed('skip', path, skip)] : []), ...(isForged ? [imposed('caught', path, forgery)] : [])],
+    }
+  }),
+)
 
 export const collection: Collection = {
   governs: (path, text) =>
@@ -112,14 +125,11 @@ export const collection: Collection = {
   conditionsOn: (snapshot: Snapshot, path) => [
     ...deselectedMarkers(snapshot, path).flatMap((label) => onMarked(label, path, snapshot)),
     ...upwardFrom(folderOf(path))
-      .map((folder) => childOf(folder, 'conftest.py'))
-      .flatMap((conftest) => {
-        const text = codeOf(snapshot)(conftest)
-        return [
-          ...conditionsFrom(conftest, text, path),
-          ...fromHooks(conftest, text, path, () => snapshot.peek(path) ?? ''),
-          ...fromBranches(conftest, text, path, snapshot),
-        ]
-      }),
+      .map((folder) => conftestAt(snapshot)(childOf(folder, 'conftest.py')))
+      .flatMap((conftest) => [
+        ...conditionsFrom(conftest, path),
+        ...fromHooks(conftest, path, () => snapshot.peek(path) ?? ''),
+        ...fromBranches(conftest, path, snapshot),
+      ]),
   ],
 }

@@ -7,7 +7,6 @@ import {
   dottedName,
   each,
   holds,
-  lambda,
   lastName,
   literal,
   membersOf,
@@ -18,11 +17,11 @@ import {
   scoped,
   textIn,
 } from '../../program/build.js'
+import { withBody, withStart } from '../../program/deferred.js'
 import { allowingReflexivity } from '../tree-sitter/claims.js'
 import type { Syntax } from '../tree-sitter/parse.js'
-import { parametersOf } from './expressions.js'
+import { runOf } from './functions.js'
 import { decorate, type Decorator, decoratorsIn } from './marks.js'
-import { withFunctionScope } from './scoping.js'
 import { keyword, type Python, qualified, type State } from './state.js'
 
 const BEFORE = /^(setUp(Class|Module|TestData)?|asyncSetUp|setup(_(method|class|function|module))?)$/
@@ -46,19 +45,16 @@ export function functionOf(node: Syntax, decorators: readonly Decorator[], to: P
   const at: Range = [(decorators[0] ?? node).at[0], node.at[1]]
   const title = node.textOf('name')
   const isMethod = place === 'test class'
-  const run = inside(to, isMethod || place === 'test method' ? 'test method' : 'function', (): FunctionExpression => {
-    const parameters = parametersOf(node.field('parameters'), to)
-    const body = withFunctionScope(to.run(node.field('body')), parameters)
-    const own = isMethod && /^(self|cls)$/.test(lastName(parameters[0])) ? parameters.slice(1) : parameters
-    return { ...lambda(own, body), isAsync: node.text.startsWith('async') || undefined }
-  })
+  const run = inside(to, isMethod || place === 'test method' ? 'test method' : 'function', () =>
+    runOf(node, isMethod, to),
+  )
   const fixture = decorators.find(({ value }) => lastName(calleeOf(value)) === 'fixture')
   if (fixture) return fixtureOf(title, run, fixture.value, at, to.state)
 
   // A call of a decorator would have the evaluator run the method, so they go into its body.
   if (place === 'class') {
-    const body = [...decorators.flatMap((one) => perform(call(one.value, [], one.at), one.at)), ...run.body]
-    return [declare(name(title), { ...run, body }, at)]
+    const calls = decorators.flatMap((one) => perform(call(one.value, [], one.at), one.at))
+    return [declare(name(title), withStart(run, calls), at)]
   }
   const isCollected = isMethod || place === 'module'
   const value = decorators
@@ -81,7 +77,7 @@ function fixtureOf(title: string, run: FunctionExpression, decorator: Expression
   const args = decorator.kind === 'call' ? decorator.args : []
   const variable = name(textIn(keyword(args, 'name')) ?? title)
   const hooks: Block = keyword(args, 'autouse') ? [{ kind: 'hook', when: 'before', run: variable, at }] : []
-  const [rows, giving] = [keyword(args, 'params'), { ...run, body: returning(run.body) }]
+  const [rows, giving] = [keyword(args, 'params'), withBody(run, returning, [literal('fixture')])]
   if (rows) state.variedFixtures.set(lastName(variable), { rows, run: giving })
   return [declare(variable, giving, at), ...hooks]
 }
@@ -99,11 +95,8 @@ function withFixtureRows(
   const row = name(`row of ${lastName(parameter)}`)
   const args = fixture.run.parameters.map((one) => (lastName(one) === 'request' ? record([['param', row]]) : one))
   const needed = args.filter((one) => one.kind === 'name' && !state.variedFixtures.has(one.name))
-  const inner = {
-    ...run,
-    parameters: [...run.parameters.filter((one) => one !== parameter), ...needed],
-    body: [declare(parameter, call(fixture.run, args, at), at), ...run.body],
-  }
+  const parameters = [...run.parameters.filter((one) => one !== parameter), ...needed]
+  const inner = withStart(run, [declare(parameter, call(fixture.run, args, at), at)], parameters)
   return [each(row, fixture.rows, withFixtureRows(inner, at, state, testsOf), at)]
 }
 

@@ -33,7 +33,6 @@ function lower(text: string): Program {
 
 export const python: Language = {
   syntax,
-  version: 5,
   extensions: ['.py'],
   roleOf,
   roleIn: ({ before, after }, { base, head }) =>

@@ -1,7 +1,8 @@
 // What decorators and `pytestmark` do to a test.
 import type { Block, CallExpression, Expression, Mark, Range, Statement, Target } from '../../program/form.js'
 import { namesIn } from '../../program/walk.js'
-import { call, each, lambda, lastName, list, literal, name, not, NOTHING, textIn } from '../../program/build.js'
+import { call, each, lastName, list, literal, name, not, NOTHING, textIn } from '../../program/build.js'
+import { withStart } from '../../program/deferred.js'
 import { stubOf } from './assertions.js'
 import { keyword, positional, qualified, type State } from './state.js'
 
@@ -61,7 +62,7 @@ export function decorate(statement: Statement, decorators: readonly Decorator[],
   const bound = new Set(tables.flatMap(({ target }) => namesIn(target)))
   const stubs = calls.flatMap((one) => stubsIn(one, state))
   const parameters = own.filter((parameter) => !namesIn(parameter).some((one) => bound.has(one)))
-  const run = { ...statement.run, ...lambda(parameters, [...stubs, ...statement.run.body]) }
+  const run = withStart(statement.run, stubs, parameters)
   const test: Statement = { ...statement, run, marks: [...statement.marks, ...marksOf(decorators, state)] }
   return tables.reduce<Block>((body, table) => withRows(table, body, statement.at, state), [test])
 }

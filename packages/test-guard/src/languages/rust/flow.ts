@@ -18,8 +18,10 @@ import {
   scoped,
   statementsIn,
 } from '../../program/build.js'
+import { defer, type LateReader } from '../tree-sitter/defer.js'
 import type { Syntax } from '../tree-sitter/parse.js'
 import { attributed, isForTests, marksOf, UNDER_TEST } from './attributes.js'
+import { pathOf } from './library.js'
 import { type Match, matchOf, merged, targetOf } from './patterns.js'
 import type { Rust, Sink } from './state.js'
 
@@ -120,7 +122,28 @@ export function functionOf(node: Syntax, to: Rust): FunctionExpression {
       ? given?.tokens.filter(({ kind }) => kind !== '|' && kind !== ',')
       : given?.children
   const parameters = (nodes ?? []).filter(({ kind }) => kind !== 'attribute_item').map((one) => targetOf(one, to))
-  return lambda(parameters, flow(node.field('body'), to, RETURN))
+  const deferred = node.kind === 'function_item' ? defer(node, { parameters }, readerOf(to)) : undefined
+  return deferred ?? lambda(parameters, flow(node.field('body'), to, RETURN))
+}
+
+const PATH = /(?:r#|\$)?[\p{L}_][\p{L}\p{N}\p{M}_]*(?:\s{0,80}::\s{0,80}[\p{L}_][\p{L}\p{N}\p{M}_]*){0,20}/gu
+
+function readerOf(outer: Rust): LateReader {
+  const state = { ...outer.state, uses: new Map(outer.state.uses), macros: new Map(outer.state.macros) }
+  return {
+    grammar: 'rust',
+    context: [...state.uses.values(), ...state.macros.keys()].join(' '),
+    path: PATH,
+    mentionsOf(path): Expression[] {
+      const segments = path.split(/\s*::\s*/)
+      // A macro is found by its last name, and each of its rules after the first by its number of arguments too.
+      const title = segments.at(-1) ?? ''
+      const rules = state.macros.get(title)?.counts.map((count) => name(`${title}/${count}`)) ?? []
+      return [...(segments.length > 1 ? [pathOf(segments, state)] : []), name(title), ...rules]
+    },
+    lowerBody: (body) =>
+      flow(body, outer.with({ ...state, uses: new Map(state.uses), macros: new Map(state.macros) }), RETURN),
+  }
 }
 
 /** As a function that is called at once. */

@@ -23,7 +23,6 @@ const macrosOf = declarationIndex(
 
 export const rust: Language = {
   syntax,
-  version: 5,
   extensions: ['.rs'],
   roleOf,
   lower: ({ text }) => lower(text),

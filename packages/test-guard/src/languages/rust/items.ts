@@ -13,6 +13,7 @@ import {
   perform,
   scoped,
 } from '../../program/build.js'
+import { withBody } from '../../program/deferred.js'
 import { allowingReflexivity, meets } from '../tree-sitter/claims.js'
 import { unescape } from '../tree-sitter/literals.js'
 import { Lowering } from '../tree-sitter/lowering.js'
@@ -139,7 +140,7 @@ function testOf(node: Syntax, attributes: readonly Attribute[], to: Rust): Block
     return { kind: 'test', title, marks: marksOf(attributes), run: expecting(run, attributes), injects: true, at }
   }
   const cases = attributes.filter((one) => /^(case|(test_case::)?test_case)(::|$)/.test(one.title))
-  if (cases.length === 0) return [test(withOutcome(whole))]
+  if (cases.length === 0) return [test(withBody(whole, withOutcome))]
 
   // rstest marks the parameters that its cases fill. The others are fixtures.
   const marked = attributed(node.field('parameters')?.children ?? []).map(([, given]) =>
@@ -162,22 +163,20 @@ function testOf(node: Syntax, attributes: readonly Attribute[], to: Rust): Block
 }
 
 /** In a test without assertions, the `unwrap` of its last call is the point. */
-function withOutcome(run: FunctionExpression): FunctionExpression {
-  if (holds(run.body, ({ kind }) => kind === 'assert' || kind === 'fail')) return run
-  const last = run.body.findLast((one) => one.kind !== 'return' || one.value?.kind !== 'literal')
-  if (last?.kind !== 'do' || last.value.kind !== 'operation' || last.value.operator !== 'unwrap') return run
+function withOutcome(body: Block): Block {
+  if (holds(body, ({ kind }) => kind === 'assert' || kind === 'fail')) return body
+  const last = body.findLast((one) => one.kind !== 'return' || one.value?.kind !== 'literal')
+  if (last?.kind !== 'do' || last.value.kind !== 'operation' || last.value.operator !== 'unwrap') return body
   const [result = last.value] = last.value.operands
   const check = asserts(meets({ kind: 'member', of: name('it'), name: 'err' }, 'null'), last.at)
-  return {
-    ...run,
-    body: run.body.flatMap((one) => (one === last ? [declare(name('it'), result, last.at), check] : one)),
-  }
+  return body.flatMap((one) => (one === last ? [declare(name('it'), result, last.at), check] : one))
 }
 
 function expecting(run: FunctionExpression, attributes: readonly Attribute[]): FunctionExpression {
   const panics = attributes.find(({ title }) => title === 'should_panic')
   if (panics === undefined) return run
   const [, message] = /"([^]*)"/.exec(panics.text) ?? []
-  const claim = meets(lambda([], run.body), 'throws', ...(message === undefined ? [] : [literal(unescape(message))]))
-  return { ...run, body: [asserts(claim, panics.at)] }
+  const expected = message === undefined ? [] : [literal(unescape(message))]
+  const throwing = (body: Block): Block => [asserts(meets(lambda([], body), 'throws', ...expected), panics.at)]
+  return withBody(run, throwing, [literal(panics.text)])
 }

@@ -2,6 +2,7 @@
 import type { Relation } from '../../model/relations.js'
 import type { Expression, FunctionExpression } from '../../program/form.js'
 import { dottedName, lastName, lengthOf, literal, lookup, not, NOTHING, operation } from '../../program/build.js'
+import { withBody } from '../../program/deferred.js'
 
 /** A relation, its negation, or a function from the subject and the further arguments to the claim. */
 export type Meaning = Relation | `!${Relation}` | ((subject: Expression, args: readonly Expression[]) => Expression)
@@ -93,10 +94,11 @@ export const readsAlike = (one: Expression | undefined, other: Expression | unde
 /** Types define their own equality, so a test of it may well compare a value with itself. */
 export function allowingReflexivity(title: string, run: FunctionExpression): FunctionExpression {
   if (!/equal(s|ity)|reflexiv|hash|(^|_)eq(_|$)/i.test(title)) return run
-  const body = run.body.map((statement) => {
-    if (statement.kind !== 'assert' || statement.claim.kind !== 'operation') return statement
-    const [one = NOTHING, other] = statement.claim.operands
-    return readsAlike(one, other) ? { ...statement, claim: custom(one, 'reflexive', []) } : statement
-  })
-  return { ...run, body }
+  return withBody(run, (body) =>
+    body.map((statement) => {
+      if (statement.kind !== 'assert' || statement.claim.kind !== 'operation') return statement
+      const [one = NOTHING, other] = statement.claim.operands
+      return readsAlike(one, other) ? { ...statement, claim: custom(one, 'reflexive', []) } : statement
+    }),
+  )
 }

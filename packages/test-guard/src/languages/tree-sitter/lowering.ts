@@ -13,6 +13,10 @@ export class Lowering<State> {
     readonly state: State,
   ) {}
 
+  with(state: State): Lowering<State> {
+    return new Lowering(this.expressions, this.statements, state)
+  }
+
   value(node: Syntax | undefined): Expression {
     if (node === undefined) return NOTHING
     const lower = lookup(this.expressions, node.kind)
