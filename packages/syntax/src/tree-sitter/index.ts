@@ -18,6 +18,11 @@ const GRAMMARS = new Map<string, GrammarName>([
   ['.java', 'java'],
 ])
 
+/** Several rules read the files of a change, one rule after the other. A tree takes about 30 bytes for a character. */
+const recent = new Map<string, { grammar: GrammarName; root: TreeNode }>()
+const [SHORTEST_KEPT, KEPT_LENGTH] = [5000, 4_000_000]
+let keptLength = 0
+
 const parser = once(() => {
   const library = require('@ast-grep/napi') as typeof AstGrep
   // Only the first registration in a process takes effect.
@@ -36,6 +41,22 @@ export function grammarOf(extension: string): GrammarName | undefined {
 
 /** The root of a tree-sitter tree. What the grammar cannot read becomes `ERROR` nodes; only an extreme text is `Unreadable`. */
 export function parseTree(grammar: GrammarName, text: string): TreeNode {
+  const known = recent.get(text)
+  if (known?.grammar === grammar) return known.root
+  const root = parseAnew(grammar, text)
+  if (text.length >= SHORTEST_KEPT && known === undefined) {
+    recent.set(text, { grammar, root })
+    keptLength += text.length
+    for (const oldest of recent.keys()) {
+      if (keptLength <= KEPT_LENGTH) break
+      keptLength -= oldest.length
+      recent.delete(oldest)
+    }
+  }
+  return root
+}
+
+function parseAnew(grammar: GrammarName, text: string): TreeNode {
   if (mayOverwhelmParser(grammar, text)) {
     const registration = `{ grammar: ${requireCode(require.resolve(`@ast-grep/lang-${grammar}`))} }`
     const library = requireCode(require.resolve('@ast-grep/napi'))

@@ -1,6 +1,6 @@
 import { defineFacts, locator } from '@jidoka/core'
 import type { Declaration } from '../language.js'
-import { isTopLevel, ITEMS, nameIn, plain, rangeOf, type Site, sitesOf, visibilityOf } from './tree.js'
+import { isTopLevel, ITEMS, nameIn, plain, rangeOf, type Site, outlineOf, visibilityOf } from './tree.js'
 
 /** Attributes that make no use of their item. Any other is a macro's, or like `no_mangle`. */
 const INERT =
@@ -21,7 +21,7 @@ export const declarations = defineFacts<readonly (Declaration & { readonly isPla
   version: 1,
   extract(file) {
     const locate = locator(file.text)
-    return sitesOf(file).flatMap((site) => {
+    return outlineOf(file).flatMap((site) => {
       const kind = site.inMacro ? undefined : ITEMS.get(site.kind)
       const owner = kind === 'function' ? ownerOf(site) : undefined
       const id = kind && (owner || isTopLevel(site)) ? site.node.field('name') : null
@@ -63,7 +63,7 @@ export const items = defineFacts<readonly Item[]>({
   name: 'syntax/rust-items',
   version: 1,
   extract: (file) =>
-    sitesOf(file).flatMap((site): Item | [] => {
+    outlineOf(file).flatMap((site): Item | [] => {
       const { kind, within, node, start } = site
       if (kind !== 'ERROR' && !isTopLevel(site)) return []
       if (kind === 'ERROR' || (kind === 'macro_invocation' && !CLOSED_MACRO.test(file.text.slice(start, start + 40))))

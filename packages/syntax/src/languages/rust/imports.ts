@@ -1,7 +1,7 @@
-import { defineFacts, groupBy, locator, type Span } from '@jidoka/core'
+import { defineFacts, groupBy, locator, type SourceFile, type Span } from '@jidoka/core'
 import type { TreeNode } from '../../tree-sitter/index.js'
 import type { Import } from '../language.js'
-import { isTopLevel, nameIn, plain, rangeOf, shiftOf, type Site, sitesOf, visibilityOf } from './tree.js'
+import { isTopLevel, nameIn, outlineOf, plain, rangeOf, shiftOf, type Site, sitesOf, visibilityOf } from './tree.js'
 
 export interface RustImport extends Import {
   /** `use` if absent. A `path` stands in code, and `tokens` in the arguments of a macro or an attribute. */
@@ -37,26 +37,38 @@ export const reaches = ({ block }: RustImport, line: number): boolean =>
 export const imports = defineFacts<readonly RustImport[]>({
   name: 'syntax/rust-imports',
   version: 1,
-  extract(file) {
-    const locate = locator(file.text)
-    const sites = sitesOf(file)
-    const modules = sites.filter(({ kind, end }) => kind === 'mod_item' && file.text[end - 1] === '}')
-    const inline = new Set(modules.map(({ within, node }) => [...within, nameIn(node)].join()))
-    let skipTo = 0
-    const all = sites.flatMap((site) => {
-      if (site.start < skipTo) return []
-      const { within, inTest, kind } = site
-      if (kind === 'use_declaration' || kind === 'visibility_modifier') skipTo = site.end
-      return importsAt(site, file.text, locate).map((one): RustImport => ({
-        ...one,
-        ...(within.length > 0 && { within }),
-        ...(inTest && { inTest }),
-        ...(one.kind !== 'part' && inline.has([...within, segmentsOf(one)[0]].join()) && { isInline: true }),
-      }))
-    })
-    return distinct(all.sort((a, b) => a.at.line - b.at.line || a.at.column - b.at.column))
-  },
+  extract: (file) => importsAmong(sitesOf(file), file),
 })
+
+/** The `mod`, `use` and `extern crate` among them, which are all that it takes to resolve a path. */
+export const binders = defineFacts<readonly RustImport[]>({
+  name: 'syntax/rust-binders',
+  version: 1,
+  extract: (file) =>
+    importsAmong(
+      outlineOf(file).filter(({ kind }) => !kind.startsWith('token_')),
+      file,
+    ),
+})
+
+function importsAmong(sites: readonly Site[], file: SourceFile): RustImport[] {
+  const locate = locator(file.text)
+  const modules = sites.filter(({ kind, end }) => kind === 'mod_item' && file.text[end - 1] === '}')
+  const inline = new Set(modules.map(({ within, node }) => [...within, nameIn(node)].join()))
+  let skipTo = 0
+  const all = sites.flatMap((site) => {
+    if (site.start < skipTo) return []
+    const { within, inTest, kind } = site
+    if (kind === 'use_declaration' || kind === 'visibility_modifier') skipTo = site.end
+    return importsAt(site, file.text, locate).map((one): RustImport => ({
+      ...one,
+      ...(within.length > 0 && { within }),
+      ...(inTest && { inTest }),
+      ...(one.kind !== 'part' && inline.has([...within, segmentsOf(one)[0]].join()) && { isInline: true }),
+    }))
+  })
+  return distinct(all.sort((a, b) => a.at.line - b.at.line || a.at.column - b.at.column))
+}
 
 function importsAt(site: Site, text: string, locate: Locate): RustImport[] {
   const spanOf = (node: TreeNode): Span => {

@@ -2,6 +2,7 @@
 import {
   childOf,
   folderOf,
+  groupBy,
   isWithin,
   joinPath,
   memoize,
@@ -11,7 +12,7 @@ import {
   withoutExtension,
 } from '@jidoka/core'
 import { type Package, packagesAbove } from './cargo.js'
-import { imports, isIn, type RustImport } from './imports.js'
+import { binders, isIn, type RustImport } from './imports.js'
 
 export interface Module {
   readonly file: string
@@ -40,16 +41,29 @@ export const parentOf = (module: Module): Module | undefined =>
 export const isSame = (a: Module, b: Module): boolean => a.file === b.file && isIn(a, b.within)
 
 const bindersIn = oncePer((snapshot: Snapshot) =>
-  memoize((file) => (snapshot.facts(imports, file) ?? []).filter(({ binds }) => binds !== undefined)),
+  memoize((file) => groupBy(snapshot.facts(binders, file) ?? [], ({ binds }) => binds)),
+)
+
+/** A file without it need not be parsed for its parts. */
+const DECLARES_PART = /\bmod\b\s*(?:(?:r#)?[\p{L}\p{N}\p{M}_]+\s*(?:;|\/[/*])|\/[/*])/u
+
+const partsIn = oncePer((snapshot: Snapshot) =>
+  memoize((file) => {
+    const mayHave = DECLARES_PART.test(snapshot.text(file) ?? '')
+    return ((mayHave && snapshot.facts(binders, file)) || []).filter(({ kind }) => kind === 'part')
+  }),
 )
 
 /** The `mod`, `use` and `extern crate` of a module that bind a name. */
 export function bindersOf(snapshot: Snapshot, module: Module, name: string): RustImport[] {
-  return bindersIn(snapshot)(module.file).filter((one) => one.binds === name && isIn(one, module.within))
+  return (
+    bindersIn(snapshot)(module.file)
+      .get(name)
+      ?.filter((one) => isIn(one, module.within)) ?? []
+  )
 }
 
-export const partsOf = (snapshot: Snapshot, file: string): RustImport[] =>
-  bindersIn(snapshot)(file).filter(({ kind }) => kind === 'part')
+export const partsOf = (snapshot: Snapshot, file: string): RustImport[] => partsIn(snapshot)(file)
 
 const hasPath = ({ route = '' }: RustImport): boolean => nameOf(route).includes('.')
 

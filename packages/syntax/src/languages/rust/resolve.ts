@@ -71,7 +71,10 @@ export class Walk {
 
   /** The deepest module that an import names. Only its first segment is looked up through other imports. */
   targetOf(module: Module, one: RustImport): Target | undefined {
-    return this.#following(one, () => {
+    // An import and the binder that stands for it are one step of a circle.
+    const isSame = ({ at }: RustImport): boolean => at.line === one.at.line && at.column === one.at.column
+    const binder = one.binds === undefined ? undefined : bindersOf(this.snapshot, module, one.binds).find(isSame)
+    return this.#following(binder ?? one, () => {
       if (one.kind === 'part') return this.#part(module, one)
       const path = segmentsOf(one)
       const start = this.#start(module, one, path[0] ?? '', path[1] ?? '')
@@ -166,7 +169,7 @@ export class Walk {
   }
 
   #child(module: Module, name: string): Target | undefined {
-    const parts = bindersOf(this.snapshot, module, name).filter(({ kind }) => kind === 'part')
+    const parts = partsOf(this.snapshot, module.file).filter((one) => one.binds === name && isIn(one, module.within))
     if (parts.length > 0) return firstOf(parts, (part) => this.#part(module, part))
     // An inline module matters here only if it leads to other files.
     const within = [...module.within, name]

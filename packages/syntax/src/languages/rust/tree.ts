@@ -29,12 +29,13 @@ export const ITEMS = new Map<string, 'function' | 'type' | 'value'>([
   ['const_item', 'value'],
   ['static_item', 'value'],
 ])
-const KINDS = [
+const OUTLINE = [
   ...ITEMS.keys(),
   ...['mod_item', 'impl_item', 'use_declaration', 'extern_crate_declaration', 'attribute_item', 'inner_attribute_item'],
-  ...['scoped_identifier', 'scoped_type_identifier', 'visibility_modifier'],
-  ...['macro_definition', 'macro_invocation', 'token_tree', 'token_repetition', 'ERROR'],
+  ...['macro_definition', 'macro_invocation', 'ERROR'],
 ]
+const TOKENS = ['token_tree', 'token_repetition']
+const PATHS = ['scoped_identifier', 'scoped_type_identifier', 'visibility_modifier']
 const BEFORE_ITEM = new Set(['attribute_item', 'line_comment', 'block_comment'])
 /** These hold their attributes, which elsewhere are siblings. */
 const HOLDS_ATTRIBUTES = new Set(['match_arm', 'field_initializer', 'shorthand_field_initializer'])
@@ -60,11 +61,27 @@ export function visibilityOf({ node }: Site): 'pub' | 'crate' | undefined {
 }
 
 /** The sites of a file, outer ones first. */
-export const sitesOf = sharingLastParse(({ text }): readonly Site[] => placed(found(text, 0, text.length), text))
+export const sitesOf = sharingLastParse(({ text }) => placed(everyKind(text, 0, text.length), text, everyKind))
 
-function found(text: string, from: number, to: number): Site[] {
-  const nodes = parseTree('rust', text.slice(from, to)).findAll({ rule: { any: KINDS.map((kind) => ({ kind })) } })
-  return nodes.map((node): Site => {
+/** The same without the paths in code, which are most of them. */
+export const outlineOf = sharingLastParse(({ text }) => placed(itemsOnly(text, 0, text.length), text, itemsOnly))
+
+type Finder = (text: string, from: number, to: number) => Site[]
+
+const everyKind: Finder = (text, from, to) =>
+  found(parseTree('rust', text.slice(from, to)), [...OUTLINE, ...TOKENS, ...PATHS], from)
+
+const itemsOnly: Finder = (text, from, to) => {
+  let functionEnd = 0
+  return found(parseTree('rust', text.slice(from, to)), OUTLINE, from).flatMap((site) => {
+    if (site.kind === 'function_item') functionEnd = Math.max(functionEnd, site.end)
+    if (site.kind !== 'macro_invocation') return site
+    return site.start < functionEnd ? [] : [site, ...found(site.node, TOKENS, from)]
+  })
+}
+
+function found(root: TreeNode, kinds: readonly string[], from: number): Site[] {
+  return root.findAll({ rule: { any: kinds.map((kind) => ({ kind })) } }).map((node): Site => {
     const [start, end] = rangeOf(node)
     return { node, kind: String(node.kind()), start: from + start, end: from + end, attributes: [], within: [] }
   })
@@ -73,7 +90,7 @@ function found(text: string, from: number, to: number): Site[] {
 /** How far a site's tree lies from the start of the file. */
 export const shiftOf = (site: Site): number => (site.inMacro ? site.start - rangeOf(site.node)[0] : 0)
 
-function placed(sites: readonly Site[], text: string, macro?: Site): Site[] {
+function placed(sites: readonly Site[], text: string, find: Finder, macro?: Site): readonly Site[] {
   const result: Site[] = []
   const pending = new Map<number, string[]>()
   let [testsEnd, skipTo] = [0, 0]
@@ -96,7 +113,7 @@ function placed(sites: readonly Site[], text: string, macro?: Site): Site[] {
     const wrapper = macro ? undefined : wrapperOf(site, text)
     if (wrapper) {
       // The grammar leaves these as tokens, so they are parsed again as items.
-      for (const one of placed(found(text, site.start + 1, site.end - 1), text, wrapper)) result.push(one)
+      for (const one of placed(find(text, site.start + 1, site.end - 1), text, find, wrapper)) result.push(one)
       skipTo = site.end
     } else result.push((parent = site))
   }
