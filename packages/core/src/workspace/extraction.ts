@@ -1,4 +1,5 @@
 // What a thread of the pool does.
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { historyOf } from '../git/history.js'
 import { gitIn } from '../git/run.js'
 import { Blobs } from '../snapshot/blobs.js'
@@ -12,13 +13,20 @@ export interface Task {
   gitDir: string
   env: NodeJS.ProcessEnv
   workTree: string | undefined
+  /** Set by whichever thread takes the task. */
+  taken: Int32Array
   files: readonly (readonly [path: string, blobId: string, factNames: readonly string[]])[]
 }
 
 export type Extracted = [factName: string, key: string, outcome: Outcome][]
 
+export const claim = (taken: Int32Array): boolean => Atomics.exchange(taken, 0, 1) === 0
+
 /** Returns `Extracted` as JSON, which passes between threads faster than objects do. */
-export function extract({ hash, gitDir, env, workTree, files }: Task): string {
+export async function extract({ hash, gitDir, env, workTree, taken, files }: Task): Promise<string> {
+  // Tasks arrive together, and each result must leave before the next task begins.
+  await nextTurn()
+  if (!claim(taken)) return '[]'
   const blobs = new Blobs(hash, gitIn(workTree ?? gitDir, { ...env, GIT_DIR: gitDir }), workTree)
   const results: Extracted = []
   // What is unreadable is left to the main thread, whose verdict must not depend on who came first.
