@@ -1,6 +1,6 @@
 // The declarations and files whose last user a change may have taken away, or never given.
 import { type Change, childOf, defineFacts, folderOf, type Snapshot } from '@jidoka/core'
-import { type Declaration, languageOf } from '@jidoka/syntax/languages'
+import { type Declaration, declarationsIn, languageOf } from '@jidoka/syntax/languages'
 import { codeLinesOf, isComment, mayDeclare, wordsIn } from '../source/declared.js'
 import { isProduct } from '../source/kinds.js'
 import { stemOf } from './mentions.js'
@@ -17,8 +17,7 @@ export const lonelyOf = defineFacts<readonly Declaration[]>({
   name: 'code/lonely',
   version: 1,
   extract(file) {
-    const declarations = languageOf(`file${file.extension}`)?.declarations.extract(file) ?? []
-    return declarations.filter((one) => isJudged(one, file.extension) && !isUsedIn(file.text, one))
+    return declarationsIn(file).filter((one) => isJudged(one, file.extension) && !isUsedIn(file.text, one))
   },
 })
 

@@ -43,8 +43,14 @@ function outputOf(git: Git, memory: Memory | undefined, args: string[], commits:
 
 /** What the ancestors of `revision` held. Outside git, or before the first commit, nothing. */
 export function historyOf(git: Git | undefined, revision: string, blobs: Blobs, memory?: Memory): GitHistory {
+  const listed = memoize(
+    (options) => git?.attempt(['rev-list', '--parents', ...options.split(' '), revision, '--']) ?? '',
+  )
   const latest = (limit: number, which: string): string => {
-    const commits = git?.attempt(['rev-list', '--parents', which, `--max-count=${limit}`, revision, '--']) ?? ''
+    // Starting git takes longer than listing a few more commits, which another question may need.
+    const commits = listed(`${which} --max-count=${Math.max(limit, COMMITS_FOR_LINES)}`)
+      .split('\n', limit)
+      .join('\n')
     return `${commits.replace(/^(\w+ \w+) .*/gm, '$1')}\n`
   }
   const mainline = once(() => latest(MAINLINE_COMMITS, '--first-parent'))

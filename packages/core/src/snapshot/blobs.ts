@@ -21,6 +21,7 @@ export class Blobs {
   readonly #sizes = new Map<string, number>()
   readonly #malformed = new Map<string, Buffer>()
   #keptBytes = 0
+  #readBytes = 0
   /** Whether git lacked a blob, which a later fetch may bring. */
   hasMissed = false
 
@@ -29,6 +30,11 @@ export class Blobs {
     private readonly git?: Git,
     private readonly workTree?: string,
   ) {}
+
+  /** So much has been read that texts may be dropped before what was extracted from them is. */
+  get mayForget(): boolean {
+    return this.#readBytes > KEPT_BYTES / 2
+  }
 
   content(file: Located): Content {
     if (!this.#contents.has(file[1].id)) this.load([file])
@@ -110,6 +116,7 @@ export class Blobs {
   #keep(id: string, bytes: Buffer): void {
     this.#sizes.set(id, bytes.length)
     this.#keptBytes += bytes.length
+    this.#readBytes += bytes.length
     this.#contents.set(id, bytes.length > MAX_FILE_BYTES ? TOO_LARGE : bytes)
   }
 

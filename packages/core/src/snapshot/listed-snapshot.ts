@@ -140,7 +140,8 @@ export class ListedSnapshot implements Snapshot {
       if (!('value' in text)) return this.#unwrap<Value>(file[0], text, facts)
       outcome = runExtractor(facts, file[0], text.value)
       // A word that was cut from a text keeps all of that text alive, and a copy does not.
-      if (isOneOfMany) outcome = { ...outcome, ...(JSON.parse(JSON.stringify(outcome)) as Outcome<Value>) }
+      if (isOneOfMany && this.stores.blobs.mayForget)
+        outcome = { ...outcome, ...(JSON.parse(JSON.stringify(outcome)) as Outcome<Value>) }
       this.stores.facts.set(facts, key, outcome)
     }
     return this.#unwrap(file[0], outcome, facts)

@@ -72,14 +72,17 @@ export function treeOf(entries: Listing, readLink: (link: Located) => string | u
   }
 
   // Resolvers try many names in few folders, and most do not exist.
-  const realFolder = memoize(walk)
+  const folderAt = memoize((folder) => {
+    const real = walk(folder)
+    return { real, subfolders: real === folder && !entries.has(folder) ? listFolder(folder).subfolders : undefined }
+  })
   function realPath(path: string): string | undefined {
-    const parent = folderOf(path)
-    const real = realFolder(parent)
+    const slash = path.lastIndexOf('/')
+    const { real, subfolders } = folderAt(slash === -1 ? '' : path.slice(0, slash))
     if (real === undefined) return undefined
-    const isPlain = real === parent && !entries.has(parent) && !entries.has(path) && !/^\/|(?:^|\/)\.{0,2}$/.test(path)
-    if (!isPlain) return walk(path)
-    return listFolder(parent).subfolders.has(path) ? path : undefined
+    // A name of up to two characters may be '', '.' or '..'.
+    if (subfolders === undefined || slash === 0 || path.length - slash <= 3 || entries.has(path)) return walk(path)
+    return subfolders.has(path) ? path : undefined
   }
   return { namesIn: (folder) => listFolder(folder).names, realPath }
 }

@@ -104,13 +104,18 @@ function areSynced(a: string, b: string, snapshot: Snapshot): boolean {
 const scriptIndexOf = oncePer((snapshot: Snapshot) => {
   const scripts = snapshot.files.filter((path) => SCRIPT.test(path) && !isTestCode(path) && !isVendored(path))
   const index = new Map<string, Set<string>>()
+  // Only documents and their folders are ever asked about.
+  const names = new Set(snapshot.files.filter(isMarkdown).flatMap((path) => path.split('/')))
   for (const script of snapshot.mentioning(['.md', 'docs'], scripts)) {
     const text = snapshot.peek(script) ?? ''
     if (!WRITES_A_FILE.test(text)) continue
     // `join('docs', 'a.md')` names `docs/a.md`.
-    for (const [word] of `${text} ${text.replace(/["'] ?[,/] ?["']/g, '/')}`.matchAll(/[\w./-]{3,200}/g))
+    const joined = text.replace(/["'] ?[,/] ?["']/g, '/')
+    for (const word of new Set([text, joined].flatMap((one) => one.match(/[\w./-]{3,200}/g) ?? []))) {
+      if (!names.has(nameOf(word)) && !/(?:^|\/)\.{0,2}$/.test(word)) continue
       for (const path of [joinPath('', word.replace(/^[./]*\//, '')), joinPath(folderOf(script), word)])
         if (path && snapshot.kindOf(path)) index.set(path, (index.get(path) ?? new Set<string>()).add(script))
+    }
   }
   return (path: string): ReadonlySet<string> => index.get(path) ?? new Set()
 })

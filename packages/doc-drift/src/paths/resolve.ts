@@ -27,7 +27,8 @@ export function resolve(
   listing = presentIn(snapshot),
 ): Match | undefined {
   const candidates = candidatesOf(snapshot, doc, mention)
-  const modules = (): string[] => (mention.text.endsWith('/') ? [] : candidates.flatMap(modulesAt))
+  const modules = (): string[] =>
+    mention.text.endsWith('/') ? [] : candidates.filter((stem) => listing.has(folderOf(stem))).flatMap(modulesAt)
   const path = candidates.find(listing.has) ?? modules().find(listing.has)
   if (path !== undefined) return { paths: [path], confidence: 'exact' }
   const paths = isInline(mention) ? pathsEndingIn(listing, mention.text) : []

@@ -1,8 +1,9 @@
 import { isTestData } from '@jidoka/core'
+import { sharingLastParse } from '../last-parse.js'
 import { go } from './go/index.js'
 import { java } from './java/index.js'
 import { javascript } from './javascript/index.js'
-import type { Import, Language } from './language.js'
+import type { Declaration, Import, Language } from './language.js'
 import { isSupportPath } from './paths.js'
 import { python } from './python/index.js'
 import { rust } from './rust/index.js'
@@ -16,6 +17,11 @@ export const LANGUAGES: readonly Language[] = [javascript, python, go, rust, jav
 export function languageOf(path: string): Language | undefined {
   return LANGUAGES.find((language) => language.owns(path))
 }
+
+/** For an extractor that builds on the declarations of its file. */
+export const declarationsIn = sharingLastParse(
+  (file): readonly Declaration[] => languageOf(`file${file.extension}`)?.declarations.extract(file) ?? [],
+)
 
 /** Stories, benchmarks and stand-ins, which no runner collects and no product ships. */
 const BESIDE_TESTS =

@@ -2,7 +2,7 @@
 import { isStackOverflow, oncePer } from '@jidoka/core'
 import { hash, hashOfForm } from '../model/hash.js'
 import type { Term } from '../model/term.js'
-import { lineageOf, type Test } from '../model/test.js'
+import { lineageOf, type Site, type Test } from '../model/test.js'
 import type { FunctionExpression } from '../program/form.js'
 import { type Node, walk } from '../program/walk.js'
 import type { Evaluator } from './evaluator.js'
@@ -74,15 +74,16 @@ export class Signatures {
     // A text does not show all the ways in which its test reads a file.
     if ((isBoundToPlace || this.depth.byText) && this.readers.has(test.path)) return undefined
     const place = isBoundToPlace ? [test.path, ...lineageOf(test).map(({ title }) => title)] : []
-    const stubs = grounds.stubs.map(({ path, range }) => this.evaluator.snapshot.peek(path)?.slice(...range))
     const conditions = lineageOf(test).flatMap((group) => group.conditions.map(({ when }) => when.id))
-    return hash([...place, ...stubs].join('\0'), [...conditions, ...digests.map(({ id }) => id)])
+    return hash(place.join('\0'), [...grounds.stubs.map(this.#textAt), ...conditions, ...digests.map(({ id }) => id)])
   }
 
   /** Of a helper and all that it leads to. */
   ofHelper(helper: Term): number {
     return hash('', this.#digestsOf([helper])?.map(({ id }) => id) ?? [])
   }
+
+  readonly #textAt = oncePer(({ path, range }: Site) => hash(this.evaluator.snapshot.peek(path)?.slice(...range) ?? ''))
 
   #digestsOf(values: readonly Term[]): Digest[] | undefined {
     const digests = values.map(digestOf)

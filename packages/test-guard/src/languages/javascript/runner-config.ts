@@ -2,6 +2,7 @@
 import {
   type Change,
   childOf,
+  defineFacts,
   folderOf,
   globMatcher,
   isUnreadable,
@@ -137,17 +138,21 @@ export function changesOnlyTheRun(path: string, { base, head }: Change): boolean
   return was === is && was !== '[]'
 }
 
-function bodyOf(snapshot: Snapshot, path: string): readonly Node[] {
-  const text = snapshot.peek(path) ?? ''
-  try {
-    return path.endsWith('.json')
-      ? lower({ text: `(${text})`, extension: '.js' }).body
-      : lower({ text, extension: '.ts' }).body
-  } catch (error) {
-    if (isUnreadable(error)) return []
-    throw error
-  }
-}
+/** As facts, so that the two sides of a change share it. A config that cannot be read says nothing. */
+const configBody = defineFacts<readonly Node[]>({
+  name: 'tests/runner-config',
+  extract({ text, extension }) {
+    try {
+      return lower(extension === '.json' ? { text: `(${text})`, extension: '.js' } : { text, extension: '.ts' }).body
+    } catch (error) {
+      if (isUnreadable(error)) return []
+      throw error
+    }
+  },
+})
+
+const bodyOf = (snapshot: Snapshot, path: string): readonly Node[] =>
+  (snapshot.peek(path) === undefined ? undefined : snapshot.facts(configBody, path)) ?? []
 
 const configsIn = oncePer((snapshot: Snapshot) => memoize((folder) => configsOf(snapshot, folder)))
 
