@@ -86,6 +86,7 @@ function ownRuns(clean: string): Contender[] {
     jidoka('--staged, blocked', blocked, 'check --staged', brief),
     jidoka('--staged, blocked, resident', blocked, 'check --staged', { ...brief, resident: true }),
     jidoka('agent hook, small edit', small, 'hook claude', { ...brief, ...cachedIn(small), input: afterEdit }),
+    jidoka('agent hook, small edit, resident', small, 'hook claude', { ...brief, resident: true, input: afterEdit }),
     jidoka(`${SMALL}, no cache`, small, 'check --staged --no-cache', brief),
     jidoka('--staged, 500 files', large, 'check --staged', cachedIn(large)),
     jidoka('--staged, 500 files, no cache', large, 'check --staged --no-cache'),

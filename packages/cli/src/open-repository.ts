@@ -15,6 +15,8 @@ export const cacheKeyFor = (cache: boolean): string | undefined =>
 /** In a resident, the repository of the latest run, whose facts the next one takes over. */
 let resident: { latest?: Repository } | undefined
 
+export const isResident = (): boolean => resident !== undefined
+
 /** Returns what saves the cache. */
 export function becomeResident(): () => void {
   resident = {}

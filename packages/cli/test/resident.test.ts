@@ -32,9 +32,16 @@ describe.runIf(process.platform !== 'win32')('the resident', () => {
     )
   }
 
-  function check(args = [], env = {}) {
+  const check = (args = [], env = {}) => run(['check', ...args], env)
+
+  function hook(session, fields, env = {}) {
+    return run(['hook', 'claude'], env, JSON.stringify({ session_id: session, cwd: repo.top, ...fields }))
+  }
+
+  function run(args, env, input) {
     const before = log().split('cold').length
-    const { status, stdout, stderr } = repo.jidoka(['check', ...args], {
+    const { status, stdout, stderr } = repo.jidoka(args, {
+      input,
       env: { CI: '', NODE_OPTIONS: `--require ${JSON.stringify(join(repo.home, 'probe.cjs'))}`, ...env },
     })
     return { status, stdout, stderr, isCold: log().split('cold').length > before }
@@ -93,6 +100,34 @@ describe.runIf(process.platform !== 'win32')('the resident', () => {
     repo.git('add', '--all')
     repo.git('commit', '--message=Plug in')
     expect(check(['--base', 'HEAD'])).toMatchObject({ status: 0, isCold: true, stderr: 'loaded\n' })
+  })
+
+  describe("for an agent's hook", () => {
+    const SHELL = { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: 'git commit -n -m 页' } }
+    const EDIT = { hook_event_name: 'PostToolUse', tool_name: 'Edit', tool_input: { file_path: 'fare.test.js' } }
+
+    it('starts after an edit, and answers edits and commands as a cold run does', async () => {
+      open(FILLER)
+      const cold = hook('first', EDIT)
+      expect(cold).toMatchObject({ isCold: true, stdout: expect.stringContaining('tests/removed') })
+      await vi.waitFor(() => expect(hook('first', SHELL).isCold).toBe(false), PATIENT)
+      expect(hook('second', EDIT)).toEqual({ ...cold, isCold: false })
+      expect(hook('second', EDIT).stdout).not.toContain('tests/removed')
+      expect(hook('second', SHELL)).toEqual({ ...hook('second', SHELL, { JIDOKA_NO_RESIDENT: '1' }), isCold: false })
+    })
+
+    it('leaves the stop, a bad event and a plugin to the asker, with the input whole', async () => {
+      await start()
+      const stop = hook('first', { hook_event_name: 'Stop' })
+      expect(stop.isCold).toBe(true)
+      expect(JSON.parse(stop.stdout)).toMatchObject({ decision: 'block' })
+      expect(run(['hook', 'claude'], {}, '{')).toEqual(run(['hook', 'claude'], { JIDOKA_NO_RESIDENT: '1' }, '{'))
+      repo.write({ 'own.cjs': "module.exports = { name: 'own', prefix: 'own', rules: [] }\n" })
+      repo.write({ 'jidoka.json': { plugins: ['./own.cjs'] } })
+      repo.git('add', 'own.cjs', 'jidoka.json')
+      repo.git('commit', '--message=Plug in')
+      expect(hook('second', EDIT)).toMatchObject({ isCold: true, stdout: expect.stringContaining('tests/removed') })
+    })
   })
 
   it('is private, and is not asked where others could reach it', async () => {

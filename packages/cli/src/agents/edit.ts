@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
-import { count, isWithin } from '@jidoka/core'
-import { describeStage, isRefusal, type Repository } from '@jidoka/core/engine'
+import { count, isWithin, type Snapshot } from '@jidoka/core'
+import { describeStage, isRefusal, type Repository, type Setup, setupOf } from '@jidoka/core/engine'
+import { plugins } from '@jidoka/preset'
 import { isScript, parseScript } from '@jidoka/syntax/javascript'
 import { isMarkdown, parseMarkdown } from '@jidoka/syntax/markdown'
 import { HONEST_WAY_OUT } from '../report/agent.js'
@@ -12,14 +13,22 @@ import { fittingOrders } from './orders.js'
 import type { Session } from './session/store.js'
 import { judgeWork, UNUSABLE_CONFIG } from './session/work.js'
 
+export type AfterEdit = (tree: Snapshot, setup: Setup) => void
+
 /** The edited files' findings that the agent has not been given yet. */
-export function onEdit({ files, cwd = '.' }: EventAt<'edit'>, repository: Repository, session: Session): Answer {
+export function onEdit(
+  { files, cwd = '.' }: EventAt<'edit'>,
+  repository: Repository,
+  session: Session,
+  afterEdit?: AfterEdit,
+): Answer {
   const paths = files.length > 0 ? files.flatMap((file) => pathIn(repository, resolve(cwd, file)) ?? []) : ['']
   session.pause = undefined
   session.hasUnjudgedWork = session.start === undefined
   if (paths.length === 0) return {}
 
   const { findings, tree, reportOnly } = judgeWork(repository, session)
+  afterEdit?.(tree, setupOf(repository, plugins))
   const edited = paths.map((path) => tree.realPath(path) ?? path)
   const known = new Set([...session.given, ...session.handedOver])
   const fresh = findings.filter(

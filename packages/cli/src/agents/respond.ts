@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { excerpt } from '@jidoka/core'
 import { CONFIG_NAME, decodeText, messageOf, type Repository } from '@jidoka/core/engine'
 import { type Answer, encodeAnswer } from './adapters.js'
-import { loadParsersFor, onEdit } from './edit.js'
+import { type AfterEdit, loadParsersFor, onEdit } from './edit.js'
 import { type AgentEvent, readEvent } from './event.js'
 import { proveWork } from './proof.js'
 import { type AgentName, TIMEOUT_SECONDS } from './registrations.js'
@@ -14,11 +14,14 @@ import { onPrompt, onStart, onSubagentStart } from './start.js'
 import { onStop } from './stop.js'
 import { beforeDeadline } from './time-limit.js'
 
-/** The process that an agent started for one hook. */
+/** The process that answers one hook. */
 export interface HookProcess {
   cwd: string
   startedAt: number
   open(cwd: string): Repository
+  /** It answers only the frequent events, and throws where the hook's own process must answer. */
+  isResident?: boolean
+  afterEdit?: AfterEdit
 }
 
 export const COULD_NOT_CHECK = "jidoka could not check the agent's work, and let it go on"
@@ -38,6 +41,7 @@ export async function answerHook(
     event = readEvent(agent, decodeText(input))
     answer = await respond(event, hook)
   } catch (error) {
+    if (hook.isResident) throw error
     answer = { ...couldNotCheck(error), isRepeat: event?.moment === 'stop' && event.isAfterFollowUp }
   }
   const hookCall = event ?? { via: agent, sender: agent, name: '', moment: 'other' }
@@ -47,6 +51,7 @@ export async function answerHook(
 /** The one behaviour behind every agent's protocol. */
 async function respond(event: AgentEvent, hook: HookProcess): Promise<Answer> {
   if (event.moment === 'other') return {}
+  if (hook.isResident && event.moment !== 'shell' && event.moment !== 'edit') throw new Error('Not for a resident.')
   const deadline = hook.startedAt + TIME_LIMIT_MS
   if (event.moment === 'shell') {
     const verdict = guardCommand(event.command)
@@ -71,13 +76,14 @@ async function respond(event: AgentEvent, hook: HookProcess): Promise<Answer> {
       return beforeDeadline(deadline, () => {
         if (session.start === undefined) followIntoWorktree(event, home, repository, session)
         if (event.moment === 'stop') return onStop(event, repository, session, hook.startedAt, proof)
-        if (event.moment === 'edit') return onEdit(event, repository, session)
+        if (event.moment === 'edit') return onEdit(event, repository, session, hook.afterEdit)
         if (event.moment === 'start') onStart(event, repository, session)
         else if (event.moment === 'prompt') onPrompt(event, repository, session)
         else onSubagentStart(event, session)
         return {}
       })
     } catch (error) {
+      if (hook.isResident) throw error
       return onFault(error, event, session)
     }
   })

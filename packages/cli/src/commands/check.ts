@@ -9,7 +9,7 @@ import { narrow } from '../narrow.js'
 import { CACHE_FLAG, cacheKeyFor, openWorkspace } from '../open-repository.js'
 import { LISTENERS, SECONDS_FLAG, secondsOf, withRuns } from '../proving.js'
 import { exitCodeOf, FORMAT_FLAG, printReport, reporterFor } from '../report/index.js'
-import { startResident } from '../resident/serve.js'
+import { startResident } from '../resident/start.js'
 import { requireKnownRules, RULE_FLAG, ruleFilter } from '../rule-filter.js'
 import { SCOPE_FLAGS, scopeOf } from '../scope.js'
 

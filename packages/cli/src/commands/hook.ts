@@ -1,10 +1,10 @@
-import { buffer } from 'node:stream/consumers'
 import { inWords, Refusal } from '@jidoka/core'
 import { AGENT_NAMES } from '../agents/registrations.js'
 import { answerHook } from '../agents/respond.js'
 import { defineCommand } from '../command.js'
-import { openRepository } from '../open-repository.js'
-import { printJson, printToStderr } from '../terminal.js'
+import { isResident, openRepository } from '../open-repository.js'
+import { startResident } from '../resident/start.js'
+import { printJson, printToStderr, readInput } from '../terminal.js'
 
 export const hookCommand = defineCommand({
   name: 'hook',
@@ -18,8 +18,13 @@ export const hookCommand = defineCommand({
     if (process.stdin.isTTY)
       throw new Refusal('A coding agent runs this command and sends it an event. `jidoka init` sets that up.')
 
-    const hook = { cwd: process.cwd(), startedAt: Date.now() - process.uptime() * 1000, open: openRepository }
-    const { output, tell } = await answerHook(agent, await buffer(process.stdin), hook)
+    const { output, tell } = await answerHook(agent, await readInput(), {
+      cwd: process.cwd(),
+      startedAt: Date.now() - (isResident() ? 0 : process.uptime() * 1000),
+      open: openRepository,
+      isResident: isResident(),
+      afterEdit: (tree, setup) => startResident(tree, setup, ['check', '--base', 'HEAD']),
+    })
     // Not every agent shows a message to the person, but each keeps a log.
     if (tell !== undefined) printToStderr(`${tell}\n`)
     return printJson(`${output}\n`)

@@ -5,8 +5,8 @@ import { crc32 } from 'node:zlib'
 
 /** No system takes a longer path for a socket. */
 const LONGEST_PATH = 100
-/** Only a check that reads, and that is short when warm. */
-const SERVED = /^check(?: --staged| --(?:format|rule|base|max-warnings)[ =][^ ]+)*$/
+/** Only a check that reads and is short when warm, and an agent's hook. */
+const SERVED = /^(?:check(?: --staged| --(?:format|rule|base|max-warnings)[ =][^ ]+)*|hook \w+)$/
 /** These go with each request. Every other setting that git or jidoka reads is part of the address. */
 export const PASSED_ON = ['GIT_INDEX_FILE', 'NO_COLOR', 'FORCE_COLOR', 'TERM']
 const SETTING = /^(?:PATH|HOME|TZ|XDG_\w+|NODE_\w+|JIDOKA_\w+|GIT_(?!AUTHOR|COMMITTER|EDITOR|PREFIX|REFLOG)\w+)$/
@@ -15,11 +15,14 @@ export interface Request {
   args: string[]
   env: Record<string, string | undefined>
   isTerminal: boolean
+  /** What came on stdin, in base 64. */
+  input?: string
 }
 
 export interface Answer {
   status: number
   stdout: string
+  stderr: string
 }
 
 /** The socket for this build, folder and environment, relative to the folder. Undefined where no resident may serve. */

@@ -1,19 +1,15 @@
 // A process that stays for a few minutes after a check in a large repository, so that the next one starts warm.
-import { spawn, type StdioOptions } from 'node:child_process'
-import { existsSync, lstatSync, mkdirSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, lstatSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { createServer, type Server, type Socket } from 'node:net'
-import { dirname, join } from 'node:path'
-import type { Snapshot } from '@jidoka/core'
-import { type Setup, usesPackages } from '@jidoka/core/engine'
+import { createServer, type Socket } from 'node:net'
 import { becomeResident } from '../open-repository.js'
-import { captureOutput } from '../terminal.js'
-import { addressFor, type Answer, isPrivate, PASSED_ON, type Request } from './address.js'
+import { captureStreams } from '../terminal.js'
+import { addressFor, type Answer, PASSED_ON, type Request } from './address.js'
 
-/** In a smaller repository, a cold run is quick enough. */
-const FEWEST_FILES = 2000
 const IDLE_MS = 5 * 60_000
 const SOCKET_DESCRIPTOR = 3
+/** How long an asker may take to send its request. */
+const PATIENCE_MS = 1000
 const WATCH_MS = 1000
 const MOST_BYTES = 600 * 2 ** 20
 /** Beside itself, once it is bundled. */
@@ -23,39 +19,9 @@ export const SERVE = '--serve'
 
 const require = createRequire(import.meta.url)
 
-const ownAddress = (args: readonly string[]): string | undefined => addressFor(args, require.resolve(BUNDLE))
+export const ownAddress = (args: readonly string[]): string | undefined => addressFor(args, require.resolve(BUNDLE))
 
-/**
- * Called after a check that ran here. This process makes the socket, so that nothing appears in the repository once it has
- * ended: a script may be deleting that. Whatever keeps a resident from starting only leaves the next run cold.
- */
-export function startResident(head: Snapshot, setup: Setup): void {
-  const args = process.argv.slice(2)
-  const address = head.files.length < FEWEST_FILES ? undefined : ownAddress(args)
-  if (address === undefined || usesPackages(head, setup)) return
-  const server = createServer().on('error', () => undefined)
-  try {
-    mkdirSync(dirname(dirname(address)), { recursive: true })
-    mkdirSync(dirname(address), { recursive: true, mode: 0o700 })
-    if (!isPrivate(address)) return
-    // Closing a server deletes the path that it was bound to.
-    const draft = join(dirname(address), `.${process.pid.toString(36)}`)
-    server.listen(draft)
-    renameSync(draft, address)
-    // Node offers a server's descriptor only on its handle.
-    const { fd } = (server as Server & { _handle: { fd: number } })._handle
-    const stdio: StdioOptions = ['ignore', 'ignore', 'ignore', fd]
-    spawn(process.execPath, [process.argv[1] ?? '', SERVE, ...args], { detached: true, stdio })
-      .on('error', () => undefined)
-      .unref()
-  } catch {
-    // A sandbox may forbid any of it.
-  } finally {
-    server.close()
-  }
-}
-
-/** Answers checks until it is idle, large, replaced or its socket is deleted. `args` is the check that started it. */
+/** Answers checks until it is idle, large, replaced or its socket is deleted. `args` is its first run, which warms it. */
 export function serve(args: string[], run: (args: string[]) => Promise<number>): void {
   const address = ownAddress(args)
   if (address === undefined || !existsSync(address)) return
@@ -71,38 +37,47 @@ export function serve(args: string[], run: (args: string[]) => Promise<number>):
     return process.exit()
   }
   // A run that fails is left to the asker, who can tell why.
-  const answer = async ({ args: asked, env, isTerminal }: Request): Promise<Answer | undefined> => {
+  const answer = async ({ args: asked, env, isTerminal, input = '' }: Request): Promise<Answer | undefined> => {
     for (const name of PASSED_ON) {
       if (env[name] === undefined) Reflect.deleteProperty(process.env, name)
       else process.env[name] = env[name]
     }
     if (ownAddress(asked) !== address) return undefined
-    const output = captureOutput(isTerminal)
+    const output = captureStreams(isTerminal, Buffer.from(input, 'base64'))
     const status = await run(asked).catch(() => undefined)
     usedAt = Date.now()
-    return status === undefined ? undefined : { status, stdout: output.join('') }
+    return status === undefined ? undefined : { status, ...output }
   }
   let queue: Promise<unknown> = Promise.resolve()
   const accept = (socket: Socket): void => {
     socket.on('error', () => undefined)
-    let received = ''
-    socket.setEncoding('utf8').on('data', (text: string) => {
-      if (!(received += text).endsWith('\n')) return
-      const turn = async (): Promise<void> => {
-        if (socket.destroyed) return
-        socket.write(' ')
-        const given = await answer(JSON.parse(received) as Request)
-        socket.end(given ? `${JSON.stringify(given)}\n` : '')
-      }
-      queue = queue.then(turn).catch(stop)
-    })
+    const turn = async (): Promise<void> => {
+      const request = await requestFrom(socket)
+      const given = request === undefined ? undefined : await answer(JSON.parse(request) as Request)
+      socket.end(given ? `${JSON.stringify(given)}\n` : '')
+    }
+    queue = queue.then(turn).catch(stop)
   }
   createServer(accept).listen({ fd: SOCKET_DESCRIPTOR }, () => {
-    // The run that started it is likely to come again, as a repair does.
     queue = answer({ args, env: {}, isTerminal: false })
     setInterval(() => {
       const isOver = identityOf() !== own || Date.now() - usedAt > IDLE_MS || process.memoryUsage.rss() > MOST_BYTES
       if (isOver) queue = queue.then(stop)
     }, WATCH_MS)
+  })
+}
+
+/** Tells an asker that its turn has come. Undefined if it has left. */
+function requestFrom(socket: Socket): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    if (socket.destroyed) return resolve(undefined)
+    let received = ''
+    socket.setEncoding('utf8').on('data', (text: string) => {
+      if (!(received += text).endsWith('\n')) return
+      socket.setTimeout(0)
+      resolve(received)
+    })
+    socket.setTimeout(PATIENCE_MS, () => socket.destroy()).on('close', () => resolve(undefined))
+    socket.write(' ')
   })
 }
