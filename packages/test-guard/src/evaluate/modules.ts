@@ -65,6 +65,12 @@ export class Modules {
     return builtIn() ?? (name === 'default' ? module : member(module, name))
   }
 
+  /** What a module of test code declares under any of some names. */
+  helpersAmong(names: Iterable<string>, origin: Origin): Term[] {
+    const paths = this.#helpersAt(origin)
+    return paths.length === 0 ? [] : [...names].flatMap((name) => this.#declared(paths, name) ?? [])
+  }
+
   /** A name that no scope declares. */
   global(name: string, { module }: Scope): Term {
     const language = languageOf(module.path)

@@ -1,13 +1,11 @@
 // A hash of all that a test's run depends on. Two tests with one signature make the same checks, so neither need be run.
 import { isStackOverflow, oncePer } from '@jidoka/core'
-import { hash, hashOfForm } from '../model/hash.js'
+import { hash } from '../model/hash.js'
 import type { Term } from '../model/term.js'
 import { lineageOf, type Site, type Test } from '../model/test.js'
-import type { FunctionExpression } from '../program/form.js'
-import { type Node, walk } from '../program/walk.js'
 import type { Evaluator } from './evaluator.js'
-import { FIXTURE_READERS } from './fixtures.js'
-import { type Reference, referenceOf, valueAt } from './references.js'
+import { outlineByForm, outlineByText } from './outline.js'
+import { type Reference, valueAt } from './references.js'
 import type { Closure } from './runtime.js'
 import type { Scope } from './scope.js'
 
@@ -19,40 +17,10 @@ interface Digest {
   readonly isBoundToPlace: boolean
 }
 
-const readsByPlace = (name: string): boolean => /snapshot/i.test(name) || FIXTURE_READERS.test(name)
-
-interface Outline {
-  readonly id: number
-  readonly references: readonly Reference[]
-  readonly isBoundToPlace: boolean
-}
-
-function outlineOf(parts: readonly Node[], id: number): Outline {
-  const references = new Map<string, Reference>()
-  let isBoundToPlace = false
-  walk(parts, (part) => {
-    if (part.kind !== 'name' && part.kind !== 'member') return true
-    const reference = referenceOf(part)
-    isBoundToPlace ||= (reference ?? [part.name]).some(readsByPlace)
-    if (reference) references.set(reference.join('.'), reference)
-    return reference === undefined
-  })
-  return { id, references: [...references.values()], isBoundToPlace }
-}
-
-const byForm = oncePer((node: FunctionExpression) => outlineOf([node], hashOfForm(node)))
-
-const byText = oncePer((node: FunctionExpression) => {
-  const { deferred, parameters, isAsync } = node
-  if (deferred === undefined) return byForm(node)
-  const parts = [...parameters, ...deferred.around, ...deferred.mentions()]
-  return outlineOf(parts, hash(deferred.text, [hashOfForm(parts), parameters.length, Number(isAsync ?? false)]))
-})
-
 export interface Depth {
   /** Otherwise an import stands for itself, which is enough while no helper or path changes. */
   readonly followsImports: boolean
-  /** A deferred body stands for its text. That spares lowering it, but a new comment then gives a new signature. */
+  /** A deferred body stands for its text. */
   readonly byText: boolean
 }
 
@@ -101,13 +69,15 @@ export class Signatures {
   }
 
   readonly #digestOf = oncePer(({ node, scope }: Closure): Digest => {
-    const { id, references, isBoundToPlace } = (this.depth.byText ? byText : byForm)(node)
-    const parts = references.map((reference) => this.#follow(reference, scope))
+    const { followsImports, byText } = this.depth
+    const isTextEnough = byText && !(followsImports && node.deferred?.mayImport)
+    const { id, references, imports, isBoundToPlace } = (isTextEnough ? outlineByText : outlineByForm)(node)
+    const taken = [...(followsImports ? imports : [])].flatMap(([specifier, names]) =>
+      this.evaluator.modules.helpersAmong(names, { from: scope.module.path, specifier }),
+    )
+    const parts = [...references.map((reference) => this.#follow(reference, scope)), ...taken.map(digestOf)]
     return {
-      id: hash(this.depth.followsImports ? '' : scope.module.includes.join('\0'), [
-        id,
-        ...parts.map((part) => part.id),
-      ]),
+      id: hash(followsImports ? '' : scope.module.includes.join('\0'), [id, ...parts.map((part) => part.id)]),
       closures: parts.flatMap(({ closures }) => closures),
       isBoundToPlace,
     }

@@ -7,7 +7,6 @@ import { parametersOf } from './expressions.js'
 import { withFunctionScope } from './scoping.js'
 import type { Python } from './state.js'
 
-const PATH = /[\p{L}_][\p{L}\p{N}\p{M}_]*(?:\s{0,80}\.\s{0,80}[\p{L}_][\p{L}\p{N}\p{M}_]*){0,20}/gu
 /** The variables that such a body assigns to are shared, so they must be known before any test runs. */
 const ASSIGNS_OUTER = /^[ \t]*(?:global|nonlocal) |; *(?:global|nonlocal) /m
 const ASSIGNS_OWN = /\b(?:self|cls)\.\w+(?:[^\n(=]{0,200}[^\n(=!<>])?=(?!=)/
@@ -30,9 +29,9 @@ function readerOf(parameters: readonly Expression[], outer: Python): LateReader 
   return {
     grammar: 'python',
     context: '',
-    path: PATH,
-    mentionsOf(path): Expression[] {
-      const [first = '', ...members] = path.split(/\s*\.\s*/)
+    separator: '\\.',
+    importStatement: /\bimport\b/,
+    mentionsOf([first = '', ...members]): Expression[] {
       const [own, ...rest] = /^(self|cls)$/.test(first) ? members : []
       return [members.reduce(member, name(first)), ...(own ? [rest.reduce(member, name(`self.${own}`))] : [])]
     },

@@ -126,16 +126,14 @@ export function functionOf(node: Syntax, to: Rust): FunctionExpression {
   return deferred ?? lambda(parameters, flow(node.field('body'), to, RETURN))
 }
 
-const PATH = /(?:r#|\$)?[\p{L}_][\p{L}\p{N}\p{M}_]*(?:\s{0,80}::\s{0,80}[\p{L}_][\p{L}\p{N}\p{M}_]*){0,20}/gu
-
 function readerOf(outer: Rust): LateReader {
   const state = { ...outer.state, uses: new Map(outer.state.uses), macros: new Map(outer.state.macros) }
   return {
     grammar: 'rust',
     context: [...state.uses.values(), ...state.macros.keys()].join(' '),
-    path: PATH,
-    mentionsOf(path): Expression[] {
-      const segments = path.split(/\s*::\s*/)
+    separator: '::',
+    importStatement: /(?:^|[;{}\]/])\s{0,200}use\b/m,
+    mentionsOf(segments): Expression[] {
       // A macro is found by its last name, and each of its rules after the first by its number of arguments too.
       const title = segments.at(-1) ?? ''
       const rules = state.macros.get(title)?.counts.map((count) => name(`${title}/${count}`)) ?? []

@@ -1,4 +1,4 @@
-import { folderOf, type Snapshot } from '@jidoka/core'
+import { escapeRegExp, folderOf, isWithin, nameOf, type Snapshot, withoutExtension } from '@jidoka/core'
 import { localLibrariesOf, rust as syntax } from '@jidoka/syntax/languages'
 import type { Language } from '../../program/language.js'
 import { declarationIndex } from '../tree-sitter/declarations.js'
@@ -21,12 +21,22 @@ const macrosOf = declarationIndex(
   /\bmacro_rules! *(\w+)/g,
 )
 
+/** A module's name is often a common word, and only one in a path or a declaration can lead to it. */
+function mayImport(snapshot: Snapshot, from: string, helper: string): boolean {
+  const module = withoutExtension(helper)
+  const name = escapeRegExp(nameOf(module))
+  if (/^(?:mod|lib|main)$/.test(name) || isWithin(module, from)) return true
+  const asModule = new RegExp(String.raw`\b${name}(?:\s*::|\.rs\b|\s*[;,}]|\s+as\b)`)
+  return asModule.test(snapshot.peek(from) ?? '')
+}
+
 export const rust: Language = {
   syntax,
   extensions: ['.rs'],
   roleOf,
   lower: ({ text }) => lower(text),
   spell: (specifier) => `${specifier.replaceAll('/', '::')}::*`,
+  mayImport,
   reachedBy: localLibrariesOf,
   collection,
   declaringFile(snapshot, from, name) {

@@ -1,4 +1,4 @@
-import { once } from '@jidoka/core'
+import { memoize, once } from '@jidoka/core'
 import type { GrammarName } from '@jidoka/syntax/tree-sitter'
 import { hash } from '../../model/hash.js'
 import { deferredFunction } from '../../program/deferred.js'
@@ -14,9 +14,10 @@ export interface LateReader {
   readonly grammar: GrammarName
   /** The part of that state which gives names their meaning. */
   readonly context: string
-  /** Finds each name with its members. It is global. */
-  readonly path: RegExp
-  mentionsOf(path: string): readonly Expression[]
+  /** What stands between a name and its member, as a pattern. */
+  readonly separator: string
+  readonly importStatement: RegExp
+  mentionsOf(path: readonly string[]): readonly Expression[]
   lowerBody(body: Syntax | undefined): Block
 }
 
@@ -40,8 +41,25 @@ function lateFunction(
   start: number,
   text: string,
 ): FunctionExpression {
-  const mentions = once(() => [...new Set(text.match(reader.path))].flatMap((path) => reader.mentionsOf(path)))
-  return deferredFunction(head, { text, context: hash(reader.context), around: [], mentions }, () =>
+  const mentions = once(() => pathsIn(text, reader.separator).flatMap((path) => reader.mentionsOf(path)))
+  const mayImport = reader.importStatement.test(text)
+  return deferredFunction(head, { text, context: hash(reader.context), mayImport, around: [], mentions }, () =>
     reader.lowerBody(parseAlone(reader.grammar, whole, start).children[0]?.field('body')),
   )
+}
+
+const NAME = String.raw`(?:r#|\$)?[\p{L}_][\p{L}\p{N}\p{M}_]*`
+const patternsFor = memoize((separator) => ({
+  path: new RegExp(String.raw`${NAME}(?:[\s\\)]{0,80}${separator}[\s\\]{0,80}${NAME}){0,20}`, 'gu'),
+  step: new RegExp(String.raw`([\s\\)]*${separator}[\s\\]*)`),
+}))
+
+/** Each name with its members. A gap may be the end of a comment's sentence, so a path may also start after one. */
+function pathsIn(text: string, separator: string): string[][] {
+  const { path, step } = patternsFor(separator)
+  return [...new Set(text.match(path))].flatMap((written) => {
+    const parts = written.split(step)
+    const from = (start: number): string[] => parts.slice(start).filter((_, at) => at % 2 === 0)
+    return [from(0), ...parts.flatMap((part, at) => (at % 2 === 1 && part.includes('\n') ? [from(at + 1)] : []))]
+  })
 }
