@@ -46,6 +46,12 @@ func ${name}(path string, limit int) ([]string, error) {
 `
   const BASE = { 'src/retry.js': js('retry') }
 
+  it('finds an original that has a comment on each line, in a long file', () => {
+    const padding = '// A note.\n'.repeat(300)
+    const original = padding + js('retry').replaceAll('\n', '\n// A note.\n// Another.\n') + padding
+    expect(check({ 'retry.js': original }, { 'sync.js': js('again') })).toMatchObject([{ file: 'sync.js' }])
+  })
+
   it.each([
     [
       BASE,

@@ -134,7 +134,10 @@ function dependentsOf(
     let level = [...reached].filter((path) => path === home || offersHelpers(path, base, layout))
     for (let searches = 0; level.length > 0; searches += 1) {
       const open = [...unread].filter((path) => !reached.has(path))
-      const likely = searches < SEARCHES ? mentioningWords(level.flatMap(spellingsOf), open, base) : open
+      const mayImport = (path: string): boolean =>
+        level.some((helper) => languageOf(home)?.mayImport?.(base, path, helper) ?? true)
+      const likely =
+        searches < SEARCHES ? mentioningWords(level.flatMap(spellingsOf), open, base).filter(mayImport) : open
       base.preload(likely)
       for (const path of likely) {
         unread.delete(path)

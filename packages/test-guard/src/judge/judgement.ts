@@ -62,7 +62,7 @@ function judge(change: Change, layout: Layout, runs: Runs | undefined): Judgemen
   const [base, head] = [evaluatorOf(change.base, layout), evaluatorOf(change.head, layout)]
   const paths = affectedTests(change, layout)
   const sides = evaluateSides(change, paths, base, head)
-  const pairing = pairTests(sides, change.pathAfter)
+  const pairing = pairTests(sides, change)
   const witness = new Witness(change, layout, new Set([...base.inlinedData, ...head.inlinedData]))
 
   const allVerdicts = once(() => {

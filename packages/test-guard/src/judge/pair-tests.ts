@@ -1,5 +1,5 @@
 // Finds what became of each test. Titles get reused, so content counts for more.
-import { groupBy, oncePer } from '@jidoka/core'
+import { type Change, groupBy, oncePer } from '@jidoka/core'
 import { addToIndex } from '../model/knowledge.js'
 import { hashAsWritten } from '../model/show.js'
 import { hash } from '../model/hash.js'
@@ -47,11 +47,7 @@ const contentOf = oncePer((test: Test) =>
   ]),
 )
 
-/** `pathAfter` says where a file of the base is now. */
-export function pairTests(
-  { before, after, untouched }: Sides,
-  pathAfter: (path: string) => string | undefined,
-): Pairing {
+export function pairTests({ before, after, untouched }: Sides, { base, head, pathAfter }: Change): Pairing {
   const [olds, news] = [new Set(before), new Set(after)]
   const homeOf = (test: Test): string | undefined => (olds.has(test) ? pathAfter(test.path) : test.path)
   const take = (into: Map<Test, Test | undefined>, old: Test, now: Test): void => {
@@ -77,7 +73,16 @@ export function pairTests(
   const changed = [...news]
   const partners = new Map<Test, Test | undefined>([...olds].map((old) => [old, undefined]))
   const gaps = gapsBetween(unchanged, before, after)
-  for (const { old, now } of candidatesOf([...olds], changed, homeOf, gaps)) {
+  // A file that only uses a changed helper has the tests that it had, and there may be thousands of them.
+  const isUnedited = ({ path }: Test): boolean => base.entries.get(path)?.id === head.entries.get(path)?.id
+  const [standing, stayed] = [olds, news].map((tests) =>
+    groupBy([...tests].filter(isUnedited), (test) => `${test.path} ${test.kind} ${fullTitle(test)}`),
+  )
+  for (const [key, [old, namesake]] of standing ?? []) {
+    const [now, other] = stayed?.get(key) ?? []
+    if (old && now && !namesake && !other) take(partners, old, now)
+  }
+  for (const { old, now } of candidatesOf([...olds], [...news], homeOf, gaps)) {
     if (olds.has(old) && news.has(now)) take(partners, old, now)
   }
   const newcomers = groupBy(news, (test) => gaps.get(test))

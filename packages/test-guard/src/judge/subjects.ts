@@ -1,4 +1,5 @@
 // How the subject of a new check stands to that of an old one.
+import { once, oncePer } from '@jidoka/core'
 import { alternativesOf, type Claim, isAsStrong, mustNotThrow } from '../model/claims.js'
 import { isMatchedPart, rawOf } from '../model/filters.js'
 import { hash } from '../model/hash.js'
@@ -9,6 +10,7 @@ import { ABSENT } from '../model/relations.js'
 import { hashAsWritten } from '../model/show.js'
 import {
   argOf,
+  contains,
   fieldOf,
   holdsTerm,
   isConstant,
@@ -51,7 +53,7 @@ export function likenessOf(was: Claim, is: Claim): Likeness {
   if (ownersOf(was.subject).at(-1)?.id === ownersOf(is.subject).at(-1)?.id)
     return implies(is.constraint, was.constraint) && tokensOf([was.constraint]).size > 0 ? 'call' : 'none'
   const result = resultOf(was.subject)
-  return result && !isVaguer && holdsTerm(is.subject, ({ id }) => id === result.id) ? 'call' : 'none'
+  return result && !isVaguer && contains(is.subject, result) ? 'call' : 'none'
 }
 
 /** What a new claim asks of the old subject, or of one that differs from it only in its input. */
@@ -83,13 +85,13 @@ const isAlike = (one: Term, other: Term): boolean => one.id === other.id || hash
 const resultOf = (subject: Term): Term | undefined => accessChainOf(subject).find(({ kind }) => kind === 'call')
 
 /** What is called and read, whatever the arguments. */
-export function shapeOf(subject: Term): number {
-  return hash(
+export const shapeOf = oncePer((subject: Term): number =>
+  hash(
     accessChainOf(subject)
       .map(({ kind, name }) => (kind === 'literal' ? '' : name))
       .join(' '),
-  )
-}
+  ),
+)
 
 /** A call that had to throw now has to return, or the other way round. */
 export function isFlipped(was: Claim, is: Claim): boolean {
@@ -116,18 +118,21 @@ export function isFiltered(before: Claim, after: Claim): boolean {
   return is.losses - is.emptyFallbacks > was.losses || EMPTY_VALUES.some((value) => implies(value, after.constraint))
 }
 
+const alternativesAsWritten = oncePer((claim: Claim) =>
+  alternativesOf(claim).map(({ subject, constraint }) => hash('', [hashAsWritten(subject), constraint.id])),
+)
+
 /** The old claim is now only one of several ways to pass. */
 export function isAlternative(before: Claim, after: Claim): boolean {
-  const [had = [], has = []] = [before, after].map((claim) =>
-    alternativesOf(claim).map(({ subject, constraint }) => hash('', [hashAsWritten(subject), constraint.id])),
-  )
+  const [had, has] = [alternativesAsWritten(before), alternativesAsWritten(after)]
   if (had.length > 1) return has.length > had.length && had.every((one) => has.includes(one))
-  const texts = tokensOf([before.constraint])
+  const texts = once(() => [...tokensOf([before.constraint])])
   const isOldClaim = ({ subject, constraint }: Claim): boolean =>
     subject.id === before.subject.id ||
-    (holdsTerm(subject, ({ id }) => id === before.subject.id) &&
+    (texts().length > 0 &&
+      contains(subject, before.subject) &&
       [...tokensOf([subject, constraint])].some(
-        (token) => isText(token) && [...texts].some((old) => old.includes(spellingOf(token))),
+        (token) => isText(token) && texts().some((old) => old.includes(spellingOf(token))),
       ))
   const hasChoice = ({ subject }: Claim): boolean =>
     isOperation(subject, 'any') || isOperation(resultOfCallback(subject) ?? subject, '||')
@@ -142,7 +147,7 @@ export function isDerived(before: Claim, after: Claim): boolean {
   return (
     resultOf(after.subject) !== undefined &&
     holdsTerm(after.constraint, isResult) &&
-    !holdsTerm(before.constraint, ({ id }) => id === before.subject.id)
+    !contains(before.constraint, before.subject)
   )
 }
 

@@ -1,4 +1,5 @@
 // Steps that throw information away before a value is checked.
+import { oncePer } from '@jidoka/core'
 import { hash } from './hash.js'
 import { receiverOf, resultOfCallback } from './projections.js'
 import { argOf, calleeName, isConstant, isOperation, numberOf, operation, type Term } from './term.js'
@@ -56,7 +57,7 @@ export interface Raw {
 }
 
 /** A subject without the steps that throw information away, and how many those were. */
-export function rawOf(subject: Term): Raw {
+export const rawOf = oncePer((subject: Term): Raw => {
   let [part, losses, emptyFallbacks, cuts] = [subject, 0, 0, 0]
   const names: string[] = []
   for (;;) {
@@ -70,4 +71,4 @@ export function rawOf(subject: Term): Raw {
     else return { id: hash(names.join(' '), [part.id]), root: part, losses, emptyFallbacks, cuts }
     part = inside ?? argOf(part)
   }
-}
+})

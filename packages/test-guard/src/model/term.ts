@@ -59,7 +59,9 @@ const CONTAINERS: ReadonlySet<TermKind> = new Set(['list', 'record', 'field', 'o
 
 export function term(kind: TermKind, name: string, args = NO_ARGS): Term {
   const parts = [KINDS.indexOf(kind)]
-  let [holdsFunction, depth, size] = [false, 0, 1]
+  let holdsFunction = false
+  let depth = 0
+  let size = 1
   for (const arg of args) {
     parts.push(arg.id)
     holdsFunction ||= arg.holdsFunction
@@ -163,6 +165,18 @@ export function holdsTerm(whole: Term, wanted: (part: Term) => boolean): boolean
   let found = false
   walkTerms([whole], (part) => (found ||= wanted(part)))
   return found
+}
+
+/** Whether one term is a part of another. It enters only what is deep enough to hold it. */
+export function contains(whole: Term, { id, depth }: Term): boolean {
+  const seen = new Set<number>()
+  for (let pending = [whole], next; (next = pending.pop());) {
+    if (next.id === id) return true
+    if (next.depth <= depth || seen.has(next.id)) continue
+    seen.add(next.id)
+    for (const arg of next.args) pending.push(arg)
+  }
+  return false
 }
 
 /** Rebuilds terms from the leaves up. */

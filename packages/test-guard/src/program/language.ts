@@ -38,6 +38,8 @@ export interface Language {
   reachedBy?(snapshot: Snapshot, source: string): readonly string[]
   /** False spares resolving a specifier that cannot lead to a helper. */
   mayLeadToSupport?(specifier: string): boolean
+  /** False spares reading the imports of a file that has the name of a helper file only as a word. */
+  mayImport?(snapshot: Snapshot, from: string, helper: string): boolean
   /** The test or support file that declares a name which `from` uses without an import. */
   declaringFile?(snapshot: Snapshot, from: string, name: string): string | undefined
   /** Those of `files` that can use a helper file without importing it. */
