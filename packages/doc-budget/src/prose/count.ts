@@ -8,7 +8,7 @@ const isAsciiSpace = (code: number): boolean => code === 32 || (code >= 9 && cod
 const startsAsciiWord = (code: number): boolean =>
   (code >= 48 && code <= 57) || ((code | 32) >= 97 && (code | 32) <= 122)
 
-/** Counts the matches of `WORD`. Most are told from their character codes, several times faster than by the pattern. */
+/** Counts the matches of `WORD`. Most are told from their character codes, which spares a string for each. */
 export function countWords(prose: string): number {
   const text = prose.includes('://') ? prose.replace(ADDRESS, ' ') : prose
   let words = 0

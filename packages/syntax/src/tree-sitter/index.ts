@@ -18,7 +18,7 @@ const GRAMMARS = new Map<string, GrammarName>([
   ['.java', 'java'],
 ])
 
-/** Several rules read the files of a change, one rule after the other. A tree takes about 30 bytes for a character. */
+/** Several rules read the files of a change, one rule after the other. A tree takes many times the memory of its text. */
 const recent = new Map<string, { grammar: GrammarName; root: TreeNode }>()
 const [SHORTEST_KEPT, KEPT_LENGTH] = [5000, 4_000_000]
 let keptLength = 0

@@ -38,6 +38,13 @@ describe('Python', () => {
     expect(verdict({ 'test_till.py': file('') }, { 'test_till.py': mocked })).toMatch(/^error/)
   })
 
+  it('does not let a variable of one test change another', () => {
+    const file = (more) =>
+      `import pytest, till\n@pytest.mark.parametrize("expect", ["ok", "Error"])\ndef test_a(expect):\n    if expect.startswith("ok"):\n        assert till.take() == 1\n${more}`
+    const more = 'def test_b(expect):\n    if till.is_open():\n        expect = 2\n    assert till.total() == expect\n'
+    expect(verdict({ 'test_till.py': file('') }, { 'test_till.py': file(more) })).toBe('')
+  })
+
   it('does not let an import in one test change another', () => {
     const file = (first) =>
       `import till\nfrom pytest import raises\n${first}def test_b():\n    with raises(KeyError):\n        till.take()\n`
