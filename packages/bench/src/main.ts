@@ -80,7 +80,7 @@ function ownRuns(clean: string): Contender[] {
   restoreCache(blocked)
   run(jidoka('filling the cache', blocked, 'check --staged'), scratch)
   return [
-    { name: NODE, cwd: clean, command: [process.execPath, '-e', '0'], brief: true },
+    { name: NODE, cwd: clean, command: [process.execPath, '-e', '0'], brief: true, unprobed: true },
     jidoka(SMALL, small, 'check --staged', { ...brief, ...cachedIn(small) }),
     jidoka(`${SMALL}, resident`, small, 'check --staged', { ...brief, resident: true }),
     jidoka('--staged, blocked', blocked, 'check --staged', brief),

@@ -13,8 +13,8 @@ export interface Contender {
   once?: boolean
   /** So short that each round runs it several times. */
   brief?: boolean
-  /** Its work is done outside Node, where the probe sees no memory. */
-  native?: boolean
+  /** Its memory is not measured: it works outside Node, or the probe would slow it. */
+  unprobed?: boolean
   /** It may be served by a resident process, whose memory is not counted. */
   resident?: boolean
   /** Puts the clone in the state to measure. It is not timed. */
@@ -23,7 +23,7 @@ export interface Contender {
 
 export interface Measured extends Contender {
   seconds: number
-  /** Of the largest Node process; undefined for a native program. */
+  /** Of the largest Node process; undefined where it is not measured. */
   megabytes: number | undefined
 }
 
@@ -56,14 +56,14 @@ export function run(contender: Contender, scratch: string): Run {
     cwd,
     command: [program, ...args],
     input,
-    native,
+    unprobed,
     resident,
   } = contender
   contender.reset?.()
   const [probe, log] = [join(scratch, 'memory.cjs'), join(scratch, 'memory.log')]
   writeFileSync(
     probe,
-    `if (process.argv[2] !== '--serve') process.on('exit', () => require('fs').appendFileSync(${JSON.stringify(log)}, process.resourceUsage().maxRSS + ' '))`,
+    `process.on('exit', () => require('fs').appendFileSync(${JSON.stringify(log)}, process.resourceUsage().maxRSS + ' '))`,
   )
   writeFileSync(log, '0 ')
   // Extra certificates add 70 ms to every start of Node.
@@ -73,7 +73,7 @@ export function run(contender: Contender, scratch: string): Run {
     JIDOKA_NO_CACHE: undefined,
     JIDOKA_NO_RESIDENT: resident ? undefined : '1',
     CI: undefined,
-    NODE_OPTIONS: `--require ${JSON.stringify(probe)}`,
+    NODE_OPTIONS: unprobed || resident ? undefined : `--require ${JSON.stringify(probe)}`,
   }
 
   const start = performance.now()
@@ -87,7 +87,7 @@ export function run(contender: Contender, scratch: string): Run {
   const seconds = (performance.now() - start) / 1000
   if (status === null || status > 1) throw new Error(`${name} failed: ${error?.message ?? String(stderr).slice(-1000)}`)
   const kilobytes = Math.max(...readFileSync(log, 'utf8').trim().split(' ').map(Number))
-  return { seconds, megabytes: kilobytes > 0 && !native && !resident ? kilobytes / 1024 : undefined }
+  return { seconds, megabytes: kilobytes > 0 ? kilobytes / 1024 : undefined }
 }
 
 export function tableOf(results: readonly Measured[]): string {

@@ -50,6 +50,6 @@ export function peersOn(cwd: string, against: string): Contender[] {
     command,
     against,
     once: true,
-    native: name === 'fallow',
+    unprobed: name === 'fallow',
   }))
 }

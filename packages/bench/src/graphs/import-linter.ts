@@ -35,8 +35,8 @@ const theirs: Contender['command'] = ['lint-imports', '--config', contract]
 const contenders: Contender[] = [
   { name: 'jidoka, no cache', cwd, command: [...ours, '--no-cache'] },
   { name: 'jidoka, warm', cwd, command: ours },
-  { name: 'import-linter, no cache', cwd, command: [...theirs, '--no-cache'], native: true },
-  { name: 'import-linter, warm', cwd, command: [...theirs, '--cache-dir', join(scratch, 'cache')], native: true },
+  { name: 'import-linter, no cache', cwd, command: [...theirs, '--no-cache'], unprobed: true },
+  { name: 'import-linter, warm', cwd, command: [...theirs, '--cache-dir', join(scratch, 'cache')], unprobed: true },
 ]
 try {
   for (const one of measure(contenders, ROUNDS, scratch)) console.log(`${one.name}\t${one.seconds.toFixed(2)} s`)
