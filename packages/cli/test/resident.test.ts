@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { TestRepo } from '@jidoka/testkit'
 import { afterEach, describe, expect, it, vi } from 'vitest'
@@ -141,6 +141,18 @@ describe.runIf(process.platform !== 'win32')('the resident', () => {
     await start()
     for (const pid of residents()) repo.run('kill', ['-9', String(pid)])
     expect(check()).toMatchObject({ status: 1, isCold: true })
+  })
+
+  it('is replaced when it does not answer, unless it has only just started', async () => {
+    await start()
+    repo.run('kill', ['-9', String(residents()[0])])
+    const socket = join(folder, sockets()[0])
+    const { mtimeMs } = statSync(socket)
+    check()
+    expect(statSync(socket).mtimeMs).toBe(mtimeMs)
+    utimesSync(socket, 0, 0)
+    await vi.waitFor(() => expect(check().isCold).toBe(false), PATIENT)
+    expect(residents()).toHaveLength(2)
   })
 
   it('ends when its socket goes', async () => {

@@ -1,5 +1,5 @@
 import { spawn, type StdioOptions } from 'node:child_process'
-import { mkdirSync, renameSync } from 'node:fs'
+import { lstatSync, mkdirSync, renameSync } from 'node:fs'
 import { createServer, type Server } from 'node:net'
 import { dirname, join } from 'node:path'
 import type { Snapshot } from '@jidoka/core'
@@ -9,10 +9,12 @@ import { ownAddress, SERVE } from './serve.js'
 
 /** In a smaller repository, a cold run is quick enough. */
 const FEWEST_FILES = 2000
+/** A younger resident that did not answer may be warming up, and so would the next. */
+const YOUNG_MS = 30_000
 
 /**
- * Called after a run that was done here. This process makes the socket, so that nothing appears in the repository once it has
- * ended: a script may be deleting that. Whatever keeps a resident from starting only leaves the next run cold.
+ * Called after a cold run. This process makes the socket, so that nothing appears in the repository once it has ended:
+ * a script may be deleting that. Whatever keeps a resident from starting only leaves the next run cold.
  */
 export function startResident(head: Snapshot, setup: Setup, firstRun = process.argv.slice(2)): void {
   const address = head.files.length < FEWEST_FILES ? undefined : ownAddress(process.argv.slice(2))
@@ -21,7 +23,8 @@ export function startResident(head: Snapshot, setup: Setup, firstRun = process.a
   try {
     mkdirSync(dirname(dirname(address)), { recursive: true })
     mkdirSync(dirname(address), { recursive: true, mode: 0o700 })
-    if (!isPrivate(address)) return
+    const startedAt = lstatSync(address, { throwIfNoEntry: false })?.mtimeMs ?? 0
+    if (!isPrivate(address) || Math.abs(Date.now() - startedAt) < YOUNG_MS) return
     // Closing a server deletes the path that it was bound to.
     const draft = join(dirname(address), `.${process.pid.toString(36)}`)
     server.listen(draft)

@@ -27,7 +27,9 @@ export const assignedIn = oncePer(({ body }: Program | FunctionExpression): Read
   skim(
     body,
     () => [],
-    (node) => (node.kind === 'assign' && namesIn(node.target).forEach((name) => names.add(name))) || true,
+    (node) => {
+      if (node.kind === 'assign') for (const name of namesIn(node.target)) names.add(name)
+    },
   )
   return names
 })
