@@ -23,7 +23,11 @@ function seemingSlow({ home }, code = '') {
     `const fs = require('node:fs')
      const threads = require('node:worker_threads')
      const { uptime } = process
-     process.uptime = () => uptime() * 1000
+     process.uptime = () => {
+       // The main thread dawdles until another has helped, or it might finish before that has started.
+       if (threads.isMainThread && !fs.existsSync(${mark})) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200)
+       return uptime() * 1000
+     }
      const send = MessagePort.prototype.postMessage
      if (!threads.isMainThread) MessagePort.prototype.postMessage = function (answer, ...rest) {
        if (answer?.result?.includes?.('"value"')) { fs.writeFileSync(${mark}, ''); ${code} }

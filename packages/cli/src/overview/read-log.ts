@@ -16,8 +16,9 @@ export function readOwnLog(location: Location): Log {
   return joined(
     logFilesOf(location).map((file) => {
       try {
-        return statSync(file, { throwIfNoEntry: false }) ? readLog(file, "the hooks' log") : { runs: [], notes: [] }
+        return readLog(file, "the hooks' log")
       } catch (error) {
+        if ((error as NodeJS.ErrnoException).code === 'ENOENT') return { runs: [], notes: [] }
         return { runs: [], notes: [`The hooks' log could not be read: ${messageOf(error)}.`] }
       }
     }),
