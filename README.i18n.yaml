@@ -9,8 +9,8 @@
   en: 2c40e3643c286794
   zh: 2ad93475f59cf33c
 /jidoka/limits:
-  en: 96dd674f0d13e998
-  zh: 5747d532b1bb0a75
+  en: 51e28ae33b5673ee
+  zh: 278a755d16fb828f
 /jidoka/docs:
   en: 0497e3aab4a24c10
   zh: 86fff3de6a22dba8
