@@ -46,9 +46,9 @@ func ${name}(path string, limit int) ([]string, error) {
 `
   const BASE = { 'src/retry.js': js('retry') }
 
-  it('finds an original that has a comment on each line, in a long file', () => {
+  it('finds an original that has a long comment on each line', () => {
     const padding = '// A note.\n'.repeat(300)
-    const original = padding + js('retry').replaceAll('\n', '\n// A note.\n// Another.\n') + padding
+    const original = padding + js('retry').replaceAll('\n', `\n${padding}`) + padding
     expect(check({ 'retry.js': original }, { 'sync.js': js('again') })).toMatchObject([{ file: 'sync.js' }])
   })
 

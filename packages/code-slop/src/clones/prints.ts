@@ -1,5 +1,5 @@
 // What is kept of a function to find its copies: hashes of short runs of its tokens, with local names left out.
-import { countLines, defineFacts, type Span } from '@jidoka/core'
+import { defineFacts, type Span } from '@jidoka/core'
 import { type Declaration, declarationsIn } from '@jidoka/syntax/languages'
 
 export interface Print extends Pick<Declaration, 'name' | 'kind' | 'isExported'> {
@@ -39,7 +39,7 @@ export const printsOf = defineFacts<readonly Print[]>({
     const globals = new Set(declarations.flatMap(({ kind, name }) => (kind === 'value' ? name : [])))
     return declarations.flatMap(({ name, kind, isExported, inTest, at, range }) => {
       const text = file.text.slice(...range)
-      const lines = countLines(text) + Number(text.endsWith('\n'))
+      const lines = text.split('\n').length
       if ((kind !== 'function' && kind !== 'method') || inTest || /^(?:init|main)$/.test(name) || lines < FEWEST_LINES)
         return []
       const tokens = tokensOf(text, name, globals, file.extension === '.py' ? PYTHON_TOKEN : TOKEN)

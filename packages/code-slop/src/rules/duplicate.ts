@@ -16,7 +16,6 @@ import { languageOf, python } from '@jidoka/syntax/languages'
 import { CopyIndex, type Located, printsIn, similarityOf } from '../clones/match.js'
 import { printsOf } from '../clones/prints.js'
 import { repairOf } from '../clones/repair.js'
-import { holdingAnchors } from '../clones/suspects.js'
 import { codeLinesOf, mayDeclare } from '../source/declared.js'
 import { isProduct } from '../source/kinds.js'
 
@@ -102,6 +101,19 @@ function newFunctions({ base, head, pathBefore }: Change, files: readonly string
     const prints = written.size === 0 ? [] : printsIn(head, [file]).filter(({ name }) => written.has(name))
     return prints.filter(({ name }) => !known.has(name) || !declares(base, before, name))
   })
+}
+
+/** A near copy may lack some of a function's longest words, but hardly most of them. */
+function holdingAnchors(snapshot: Snapshot, prints: readonly Located[], files: readonly string[]): string[] {
+  return snapshot
+    .mentioning(
+      prints.flatMap(({ anchors }) => anchors),
+      files,
+    )
+    .filter((file) => {
+      const text = snapshot.peek(file) ?? ''
+      return prints.some(({ anchors }) => anchors.filter((anchor) => text.includes(anchor)).length > anchors.length / 2)
+    })
 }
 
 /** A function that the change takes away in one place accounts for one copy in another. */

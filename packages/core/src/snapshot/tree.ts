@@ -77,11 +77,10 @@ export function treeOf(entries: Listing, readLink: (link: Located) => string | u
     return { real, subfolders: real === folder && !entries.has(folder) ? listFolder(folder).subfolders : undefined }
   })
   function realPath(path: string): string | undefined {
-    const slash = path.lastIndexOf('/')
-    const { real, subfolders } = folderAt(slash === -1 ? '' : path.slice(0, slash))
+    const { real, subfolders } = folderAt(folderOf(path))
     if (real === undefined) return undefined
-    // A name of up to two characters may be '', '.' or '..'.
-    if (subfolders === undefined || slash === 0 || path.length - slash <= 3 || entries.has(path)) return walk(path)
+    const needsTidying = path === '' || path.startsWith('/') || path.endsWith('/') || path.endsWith('.')
+    if (subfolders === undefined || needsTidying || entries.has(path)) return walk(path)
     return subfolders.has(path) ? path : undefined
   }
   return { namesIn: (folder) => listFolder(folder).names, realPath }

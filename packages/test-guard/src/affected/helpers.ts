@@ -1,7 +1,7 @@
 // What a change does to the helpers that test files share.
 import { groupBy, oncePer } from '@jidoka/core'
 import { textIn } from '../program/build.js'
-import { isSameForm, spell } from '../program/deferred.js'
+import { isSameForm, searchTextOf } from '../program/deferred.js'
 import type { Block, Program, Statement } from '../program/form.js'
 import { namesIn, type Node, walk } from '../program/walk.js'
 import { WordIndex } from '../program/words.js'
@@ -46,7 +46,8 @@ export class HelperIndex {
   readonly #helpers = new WordIndex<Helper>()
 
   add(program: Program | undefined): this {
-    for (const helper of program ? helpersIn(program) : []) this.#helpers.add(helper, spell(helper.statement, wordOf))
+    for (const helper of program ? helpersIn(program) : [])
+      this.#helpers.add(helper, searchTextOf(helper.statement, wordOf))
     return this
   }
 

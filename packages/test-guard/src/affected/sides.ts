@@ -1,7 +1,7 @@
 // Evaluates the affected test files on both sides, apart from the tests that the change cannot have altered.
 import { type Change, groupBy, type Snapshot } from '@jidoka/core'
 import { Evaluator } from '../evaluate/evaluator.js'
-import { type Depth, Signatures } from '../evaluate/signature.js'
+import { type Precision, Signatures } from '../evaluate/signature.js'
 import { fullTitle, type Site, type Test } from '../model/test.js'
 import type { Affected } from './files.js'
 import { withoutOtherRowsChecks, withoutOtherRowsTests } from './rows.js'
@@ -44,9 +44,9 @@ function evaluateWith(change: Change, paths: Affected, base: Evaluator, head: Ev
   const untouched = new Map<Test, Test>()
   const inPlace = (test: Test): string => `${test.path} ${fullTitle(test)}`
   const standing = olds.filter(({ path }) => !paths.users.has(path))
-  const match = (tests: readonly Test[], depth: Depth, ...keys: ((test: Test) => string)[]): void => {
-    const [was, is] = [new Signatures(base, depth, paths.readers), new Signatures(head, depth, paths.readers)]
-    const sought = depth.byText ? tests.filter((test) => base.isDeferred(test)) : tests
+  const match = (tests: readonly Test[], precision: Precision, ...keys: ((test: Test) => string)[]): void => {
+    const [was, is] = [new Signatures(base, precision, paths.readers), new Signatures(head, precision, paths.readers)]
+    const sought = precision.byText ? tests.filter((test) => base.isDeferred(test)) : tests
     for (const keyOf of keys) matchEquals(untouched, [sought, was], [news, is], keyOf)
   }
   // From the cheapest signature to the most telling.

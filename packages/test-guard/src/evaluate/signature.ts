@@ -17,7 +17,7 @@ interface Digest {
   readonly isBoundToPlace: boolean
 }
 
-export interface Depth {
+export interface Precision {
   /** Otherwise an import stands for itself, which is enough while no helper or path changes. */
   readonly followsImports: boolean
   /** A deferred body stands for its text. */
@@ -27,7 +27,7 @@ export interface Depth {
 export class Signatures {
   constructor(
     private readonly evaluator: Evaluator,
-    private readonly depth: Depth,
+    private readonly precision: Precision,
     /** Test files that name a fixture or snapshot which changes. */
     private readonly readers: ReadonlySet<string>,
   ) {}
@@ -40,10 +40,14 @@ export class Signatures {
     if (digests === undefined) return undefined
     const isBoundToPlace = digests.some((digest) => digest.isBoundToPlace)
     // A text does not show all the ways in which its test reads a file.
-    if ((isBoundToPlace || this.depth.byText) && this.readers.has(test.path)) return undefined
+    if ((isBoundToPlace || this.precision.byText) && this.readers.has(test.path)) return undefined
     const place = isBoundToPlace ? [test.path, ...lineageOf(test).map(({ title }) => title)] : []
     const conditions = lineageOf(test).flatMap((group) => group.conditions.map(({ when }) => when.id))
-    return hash(place.join('\0'), [...grounds.stubs.map(this.#textAt), ...conditions, ...digests.map(({ id }) => id)])
+    return hash(place.join('\0'), [
+      ...grounds.stubs.map(this.#hashOfText),
+      ...conditions,
+      ...digests.map(({ id }) => id),
+    ])
   }
 
   /** Of a helper and all that it leads to. */
@@ -51,7 +55,9 @@ export class Signatures {
     return hash('', this.#digestsOf([helper])?.map(({ id }) => id) ?? [])
   }
 
-  readonly #textAt = oncePer(({ path, range }: Site) => hash(this.evaluator.snapshot.peek(path)?.slice(...range) ?? ''))
+  readonly #hashOfText = oncePer(({ path, range }: Site) =>
+    hash(this.evaluator.snapshot.peek(path)?.slice(...range) ?? ''),
+  )
 
   #digestsOf(values: readonly Term[]): Digest[] | undefined {
     const digests = values.map(digestOf)
@@ -69,8 +75,8 @@ export class Signatures {
   }
 
   readonly #digestOf = oncePer(({ node, scope }: Closure): Digest => {
-    const { followsImports, byText } = this.depth
-    const isTextEnough = byText && !(followsImports && node.deferred?.mayImport)
+    const { followsImports, byText } = this.precision
+    const isTextEnough = byText && !(followsImports && node.deferred?.mayHoldImport)
     const { id, references, imports, isBoundToPlace } = (isTextEnough ? outlineByText : outlineByForm)(node)
     const taken = [...(followsImports ? imports : [])].flatMap(([specifier, names]) =>
       this.evaluator.modules.helpersAmong(names, { from: scope.module.path, specifier }),
@@ -85,7 +91,7 @@ export class Signatures {
 
   #follow(reference: Reference, scope: Scope): Digest {
     const variable = scope.find(reference[0] ?? '')
-    if (!this.depth.followsImports && (variable === undefined || variable.importId !== undefined)) {
+    if (!this.precision.followsImports && (variable === undefined || variable.importId !== undefined)) {
       return { id: variable?.importId ?? 0, closures: [], isBoundToPlace: false }
     }
     return digestOf(valueAt(this.evaluator, reference, scope))

@@ -2,7 +2,7 @@
 import { once, oncePer } from '@jidoka/core'
 import { hash } from '../model/hash.js'
 import { syntaxToken, textToken, type Token } from '../model/tokens.js'
-import { spell } from './deferred.js'
+import { searchTextOf } from './deferred.js'
 import type { Expression, Program, Statement } from './form.js'
 import { namesIn, type Node, walk } from './walk.js'
 import { carriersIn, isIdle, isLogging, partsOfText, withoutIdentity } from './normal.js'
@@ -24,8 +24,8 @@ export interface Declaration {
   readonly isImport: boolean
   readonly node: Node
   read(): Reading
-  /** A text that holds every name among its tokens, and takes no reading. */
-  spelling(): string
+  /** A text that holds every name among its tokens, and is known without `read`. */
+  searchText(): string
 }
 
 export const declarationsOf = oncePer(({ body }: Program): Declaration[] => body.flatMap(declarationsIn))
@@ -49,7 +49,14 @@ function declarationsIn(statement: Statement): Declaration[] {
 
 function declaration(name: string, node: Node, owner?: string): Declaration {
   const isImport = node.kind === 'import' || (node.kind === 'member' && node.of.kind === 'import')
-  return { name, owner, isImport, node, read: once(() => read(name, node)), spelling: once(() => spell(node, tokenOf)) }
+  return {
+    name,
+    owner,
+    isImport,
+    node,
+    read: once(() => read(name, node)),
+    searchText: once(() => searchTextOf(node, tokenOf)),
+  }
 }
 
 function read(name: string, node: Node): Reading {

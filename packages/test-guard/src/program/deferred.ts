@@ -55,7 +55,7 @@ export function skim(
 }
 
 /** A text in which to look for a word before lowering: that of each deferred body, and the word of every other node. */
-export function spell(root: Node, wordOf: (node: Node) => string | undefined): string {
+export function searchTextOf(root: Node, wordOf: (node: Node) => string | undefined): string {
   const parts: string[] = []
   skim(
     [root],

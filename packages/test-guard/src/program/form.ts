@@ -63,7 +63,7 @@ export interface Deferred {
   /** One text means the same in two places if they agree in this, or else in their mentions. */
   readonly context: number
   /** It may import names for itself, and its mentions do not show where those lead. */
-  readonly mayImport: boolean
+  readonly mayHoldImport: boolean
   /** What the body takes from outside its text, such as from decorators. */
   readonly around: readonly Expression[]
   /** Each name that the body reads, with its members, among other words of the text. */

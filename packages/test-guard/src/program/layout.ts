@@ -35,6 +35,7 @@ const entries = once(
         const { syntax, version } = language
         const entry: Entry = {
           language,
+          // Deferred bodies are not JSON, so only `programOf` may ask for these facts, never a rule's `facts` list.
           program: defineFacts({
             name: `tests/${syntax.name}`,
             version,

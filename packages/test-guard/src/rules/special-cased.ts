@@ -64,7 +64,7 @@ export function specialCasesOf(change: Change, layout: Layout): Problem[] {
   const standsElsewhere = ({ key, sign, inputs }: Branch): boolean => {
     const [word = ''] = /[A-Za-z]{3,}/.exec([sign, ...inputs].join(' ')) ?? []
     return sides.some(({ olds }) =>
-      olds.some((old) => old.spelling().includes(word) && branchesOf(old).some((one) => one.key === key)),
+      olds.some((old) => old.searchText().includes(word) && branchesOf(old).some((one) => one.key === key)),
     )
   }
   return added

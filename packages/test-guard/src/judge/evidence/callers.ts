@@ -70,6 +70,6 @@ export class Callers {
   #parse(path: string): void {
     this.#parsed.add(path)
     const program = programOf(this.snapshot, path)
-    for (const one of program ? declarationsOf(program) : []) this.#declared.add({ ...one, path }, one.spelling())
+    for (const one of program ? declarationsOf(program) : []) this.#declared.add({ ...one, path }, one.searchText())
   }
 }

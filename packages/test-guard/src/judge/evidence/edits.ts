@@ -65,7 +65,7 @@ export function sourceChangeOf(change: Change, layout: Layout): SourceChange {
   const lost = new Set(without(removed, added))
   const standing = once(() => {
     const index = new WordIndex<Part>()
-    for (const part of sides.flatMap(({ after = [] }) => after)) index.add(part, `${part.name} ${part.spelling()}`)
+    for (const part of sides.flatMap(({ after = [] }) => after)) index.add(part, `${part.name} ${part.searchText()}`)
     return index
   })
   const stands = (name: string): boolean =>
@@ -118,7 +118,7 @@ function contentOf(snapshot: Snapshot, path: string): readonly Part[] | undefine
       isImport: false,
       isOpaque,
       read: () => ({ tokens, meaning, quietMeaning: meaning }),
-      spelling: () => '',
+      searchText: () => '',
     },
   ]
 }

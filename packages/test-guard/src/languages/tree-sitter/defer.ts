@@ -42,10 +42,17 @@ function lateFunction(
   text: string,
 ): FunctionExpression {
   const mentions = once(() => pathsIn(text, reader.separator).flatMap((path) => reader.mentionsOf(path)))
-  const mayImport = reader.importStatement.test(text)
-  return deferredFunction(head, { text, context: hash(reader.context), mayImport, around: [], mentions }, () =>
-    reader.lowerBody(parseAlone(reader.grammar, whole, start).children[0]?.field('body')),
+  const mayHoldImport = reader.importStatement.test(text)
+  return deferredFunction(head, { text, context: hash(reader.context), mayHoldImport, around: [], mentions }, () =>
+    reader.lowerBody(bodyIn(parseAlone(reader.grammar, whole, start))),
   )
+}
+
+/** Reading less than the whole body would let the loss of its checks pass. */
+function bodyIn({ children: [definition, more], at }: Syntax): Syntax {
+  const body = definition?.field('body')
+  if (body === undefined || more) throw new Error(`the function at offset ${at[0]} cannot be parsed by itself`)
+  return body
 }
 
 const NAME = String.raw`(?:r#|\$)?[\p{L}_][\p{L}\p{N}\p{M}_]*`
